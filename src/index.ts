@@ -8,15 +8,15 @@ export { type BacktestFileOptions, backtestFile, type FileBacktest } from './app
 export { type CompareOptions, compare } from './app/compare.ts';
 export { exportOnnx, exportRules } from './app/export.ts';
 export { fetchPrices } from './app/fetch.ts';
+export { type LoadedMarket, type LoadOptions, loadMarket } from './app/inputs/load-market.ts';
+export { readStudy } from './app/inputs/study-config.ts';
 export { inspectPrices } from './app/inspect.ts';
-export { type LoadedMarket, type LoadOptions, loadMarket } from './app/load-market.ts';
 export * from './app/queue/public.ts';
 export { type ReplicateOptions, type Replication, replicate } from './app/replicate.ts';
 export { demo, type Run, type RunOptions, run } from './app/run.ts';
 export type { SearchResult } from './app/search/command.ts';
 export { type SelectOptions, select } from './app/select.ts';
 export { type DailySignals, type SignalsOptions, signals } from './app/signals.ts';
-export { readStudy } from './app/study-config.ts';
 export { track } from './app/track.ts';
 export { type TuneOptions, tune } from './app/tune.ts';
 export * from './browser.ts';

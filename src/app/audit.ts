@@ -1,10 +1,10 @@
 import { type Audit, auditStudy } from '../study/audit/audit-study.ts';
 import { parseStudy, type StudyConfig } from '../study/schema.ts';
 import { auditDocument } from '../ui/audit-document.ts';
-import { documentFolder, saveDocument } from './document-folder.ts';
+import { loadStudyPrices } from './inputs/study-config.ts';
+import { documentFolder, saveDocument } from './reports/document-folder.ts';
 import type { RunOptions } from './run.ts';
-import { loadStudyPrices } from './study-config.ts';
-import { withWorkers } from './workers.ts';
+import { withWorkers } from './with-workers.ts';
 
 /** Audits a study on price files or tickers, and saves the findings as a page. */
 export async function audit(config: StudyConfig, options: RunOptions = {}): Promise<Audit & { folder: string }> {

@@ -10,7 +10,7 @@ import type { DataWarning, Market, Stock } from '../market/market.ts';
 import { type Backtest, backtest } from '../trade/backtest.ts';
 import { type TradingOptions, tradingSchema } from '../trade/options.ts';
 import type { Strategy } from '../trade/strategies/custom.ts';
-import { type LoadOptions, loadMarket } from './load-market.ts';
+import { type LoadOptions, loadMarket } from './inputs/load-market.ts';
 
 export interface BacktestFileOptions {
   readonly trading?: TradingOptions;

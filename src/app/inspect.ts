@@ -4,7 +4,7 @@ import { buildMarket, withinDates } from '../market/build-market.ts';
 import { cleanHistory } from '../market/clean/clean-history.ts';
 import type { DataWarning, PriceHistory } from '../market/market.ts';
 import { formatTime, isIntraday } from '../market/time.ts';
-import { gatherInputs, type LoadOptions, type MarketInputs } from './load-market.ts';
+import { gatherInputs, type LoadOptions, type MarketInputs } from './inputs/load-market.ts';
 
 const FIELDS = ['open', 'high', 'low', 'close', 'adjClose', 'volume'] as const;
 

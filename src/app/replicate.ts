@@ -10,11 +10,11 @@ import { recipeNamed } from '../recipes/registry.ts';
 import { type RecipeOptions, type RecipeResult, runRecipe } from '../recipes/run-recipe.ts';
 import { parseStudy } from '../study/schema.ts';
 import { csvLine, toCsv } from '../ui/csv.ts';
-import { documentFolder, saveDocument } from './document-folder.ts';
-import { namesTickers } from './gather-prices.ts';
-import { gatherInputs } from './load-market.ts';
-import { withAbsolutePaths } from './study-config.ts';
-import { type WorkerOptions, withWorkers } from './workers.ts';
+import { namesTickers } from './inputs/gather-prices.ts';
+import { gatherInputs } from './inputs/load-market.ts';
+import { withAbsolutePaths } from './inputs/study-config.ts';
+import { documentFolder, saveDocument } from './reports/document-folder.ts';
+import { type WorkerOptions, withWorkers } from './with-workers.ts';
 
 export interface ReplicateOptions extends RecipeOptions, WorkerOptions {
   /** How prices are read, and extra inputs. */

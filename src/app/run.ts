@@ -3,11 +3,11 @@ import { checkOutputFolder, datedFolder, writeFolder } from '../io/output-folder
 import { hashPrices, RUN_FILES, RUN_FORMAT, type RunRecord, runFiles } from '../io/run-folder.ts';
 import type { StudyOptions, StudyResult } from '../study/run-study.ts';
 import { parseStudy, type StudyConfig } from '../study/schema.ts';
-import { runCounted, storeBeside } from './counted-study.ts';
-import { reportFiles } from './report-files.ts';
-import { loadStudyPrices, withAbsolutePaths } from './study-config.ts';
+import { loadStudyPrices, withAbsolutePaths } from './inputs/study-config.ts';
+import { reportFiles } from './reports/report-files.ts';
+import { runCounted, storeBeside } from './search/counted-study.ts';
 import { version } from './version.ts';
-import { type WorkerOptions, withWorkers } from './workers.ts';
+import { type WorkerOptions, withWorkers } from './with-workers.ts';
 
 export const DEFAULT_WORKSPACE = 'runs';
 

@@ -10,10 +10,10 @@ import { checkPlugins, type Plugins } from '../study/plugins.ts';
 import { hasHindsight, isRefitDue, modelProblems, type Problem } from '../study/problems.ts';
 import type { Summary } from '../study/summary.ts';
 import type { OrderPlan } from '../trade/orders-for.ts';
-import { checkUniverse, recentWarnings, staleProblems, type WhenToAct, whenToAct } from './daily-checks.ts';
-import { checkRefittable, openRun, readModels, refitModel, type SavedRun } from './daily-model.ts';
-import { type AccountOptions, planOrders } from './daily-orders.ts';
-import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily-prices.ts';
+import { checkUniverse, recentWarnings, staleProblems, type WhenToAct, whenToAct } from './daily/checks.ts';
+import { checkRefittable, openRun, readModels, refitModel, type SavedRun } from './daily/model.ts';
+import { type AccountOptions, planOrders } from './daily/orders.ts';
+import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily/prices.ts';
 import { version } from './version.ts';
 
 export interface SignalsOptions extends DailyPriceOptions, AccountOptions {

@@ -1,4 +1,4 @@
-import { readWebFile } from './web-files.ts';
+import { readWebFile } from './reports/web-files.ts';
 
 /** In the order in which they override each other. */
 const SHARED = ['theme', 'elements', 'layout', 'notices', 'controls', 'tables', 'charts'];

@@ -8,8 +8,8 @@ import { formatTime, parseIsoTime } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
 import type { Tracking } from '../study/track-record.ts';
 import { expectedFigures, readingOf, type SettledSignal, trackRecord } from '../study/track-record.ts';
-import { openRun } from './daily-model.ts';
-import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily-prices.ts';
+import { openRun } from './daily/model.ts';
+import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily/prices.ts';
 
 interface Entry extends Omit<SettledSignal, 'return'> {
   readonly isLive: boolean;

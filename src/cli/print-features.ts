@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { loadMarket } from '../app/load-market.ts';
+import { loadMarket } from '../app/inputs/load-market.ts';
 import { loadPlugins } from '../io/plugin-file.ts';
 import { featuresCsv } from '../io/row-files.ts';
 import type { DataOptions } from '../market/data-options.ts';

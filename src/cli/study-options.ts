@@ -43,7 +43,7 @@ export async function studyFromFlags(
   flags: StudyFlags,
 ): Promise<{ config: StudyConfig; options: RunOptions }> {
   const [{ overlay, readStudy }, { loadPlugins }] = await Promise.all([
-    import('../app/study-config.ts'),
+    import('../app/inputs/study-config.ts'),
     import('../io/plugin-file.ts'),
   ]);
   const { testFrom, features, learner, horizon, seed, threads, queue, out } = flags;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { namesTickers } from '../app/gather-prices.ts';
+import { namesTickers } from '../app/inputs/gather-prices.ts';
 import { FEATURE_SET_NAMES } from '../dataset/feature-sets.ts';
 import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { openRun, readModels } from '../app/daily-model.ts';
-import { loadDailyPrices } from '../app/daily-prices.ts';
+import { openRun, readModels } from '../app/daily/model.ts';
+import { loadDailyPrices } from '../app/daily/prices.ts';
 import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
 import { someOf } from '../input/some-of.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
-import { CHARTS_FILE, CHARTS_FORMAT, type RunCharts } from '../app/report-files.ts';
+import { CHARTS_FILE, CHARTS_FORMAT, type RunCharts } from '../app/reports/report-files.ts';
 import { InputError } from '../input/input-error.ts';
 import { readConfig } from '../io/config-file.ts';
 import { readText } from '../io/files.ts';

@@ -1,8 +1,8 @@
 import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { absoluteDataPaths, loadMarket } from '../../src/app/inputs/load-market.ts';
 import { inspectPrices } from '../../src/app/inspect.ts';
-import { absoluteDataPaths, loadMarket } from '../../src/app/load-market.ts';
 import { InputError } from '../../src/input/input-error.ts';
 import { formatTimes } from '../../src/market/time.ts';
 import { dailyRows, priceService } from '../support/price-service.ts';

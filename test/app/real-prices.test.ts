@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadMarket } from '../../src/app/load-market.ts';
+import { loadMarket } from '../../src/app/inputs/load-market.ts';
 import { readPrices } from '../../src/io/prices/read-prices.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { hasSharedPrices, sharedPath } from '../support/needs.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reportCharts, thinnedPositions } from '../../src/app/run-charts.ts';
+import { reportCharts, thinnedPositions } from '../../src/app/reports/run-charts.ts';
 import { readTyped, withOption } from '../../src/ui/app/schema.ts';
 import { packBars, unpackBars } from '../../src/ui/chart-data.ts';
 import { numberScale, timeScale } from '../../src/ui/charts/scale.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { run, simulatePrices } from '../../dist/index.js';
-import { documentHtml } from '../../src/app/report-files.ts';
+import { documentHtml } from '../../src/app/reports/report-files.ts';
 import { overflowOf, usePages } from '../support/browser.ts';
 import { hasProgram } from '../support/needs.ts';
 import { priceFolder } from '../support/prices.ts';

@@ -12,12 +12,12 @@ import type { PreparedStudy } from '../../study/prepare.ts';
 import { customStrategyOf } from '../../study/run-study.ts';
 import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
 import type { Document } from '../../ui/document.ts';
-import { runCounted, storeBeside } from '../counted-study.ts';
-import { documentFolder, saveDocument } from '../document-folder.ts';
+import { loadStudyPrices, withAbsolutePaths } from '../inputs/study-config.ts';
+import { documentFolder, saveDocument } from '../reports/document-folder.ts';
 import type { RunOptions } from '../run.ts';
-import { loadStudyPrices, withAbsolutePaths } from '../study-config.ts';
 import { version } from '../version.ts';
-import { withWorkers } from '../workers.ts';
+import { withWorkers } from '../with-workers.ts';
+import { runCounted, storeBeside } from './counted-study.ts';
 import { type Page, type SearchRecord, searchDocument } from './final-test.ts';
 
 const SEARCH_FORMAT = 1;

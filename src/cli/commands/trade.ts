@@ -11,7 +11,7 @@ interface BacktestFlags {
 }
 
 // A study's schema brings every learner with it, so it is loaded only when there is a file to check.
-const readStudyFile = async (path: string) => (await import('../../app/study-config.ts')).readStudy(path);
+const readStudyFile = async (path: string) => (await import('../../app/inputs/study-config.ts')).readStudy(path);
 
 async function runBacktest(prices: string[], flags: BacktestFlags): Promise<void> {
   const { backtestFile } = await import('../../app/backtest.ts');

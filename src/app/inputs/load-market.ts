@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
-import type { ComputeOptions } from '../compute/executor.ts';
-import type { ProgressOptions } from '../compute/progress.ts';
-import { parseOptions } from '../input/parse-options.ts';
-import { type DownloadFailure, failureError } from '../io/download/download.ts';
-import { readExtras } from '../io/extras/read-extras.ts';
-import { buildMarket, type MarketOptions } from '../market/build-market.ts';
-import { type DataOptions, dataSchema } from '../market/data-options.ts';
-import type { Extras } from '../market/extras.ts';
-import type { Market } from '../market/market.ts';
+import type { ComputeOptions } from '../../compute/executor.ts';
+import type { ProgressOptions } from '../../compute/progress.ts';
+import { parseOptions } from '../../input/parse-options.ts';
+import { type DownloadFailure, failureError } from '../../io/download/download.ts';
+import { readExtras } from '../../io/extras/read-extras.ts';
+import { buildMarket, type MarketOptions } from '../../market/build-market.ts';
+import { type DataOptions, dataSchema } from '../../market/data-options.ts';
+import type { Extras } from '../../market/extras.ts';
+import type { Market } from '../../market/market.ts';
 import { type DataSettings, type GatheredPrices, gatherPrices, namesTickers } from './gather-prices.ts';
 
 export type LoadOptions = DataOptions & ComputeOptions & ProgressOptions;

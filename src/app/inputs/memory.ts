@@ -1,8 +1,8 @@
 import { totalmem } from 'node:os';
-import { InputError } from '../input/input-error.ts';
-import type { Market } from '../market/market.ts';
-import { bytesNeeded } from '../study/memory-needed.ts';
-import type { Study } from '../study/schema.ts';
+import { InputError } from '../../input/input-error.ts';
+import type { Market } from '../../market/market.ts';
+import { bytesNeeded } from '../../study/memory-needed.ts';
+import type { Study } from '../../study/schema.ts';
 
 const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
 

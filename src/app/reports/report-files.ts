@@ -1,17 +1,17 @@
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import pLimit from 'p-limit';
-import { encodeChunks } from '../compute/codec.ts';
-import { toYaml } from '../io/config-file.ts';
-import type { FileContent } from '../io/files.ts';
-import type { RunRecord } from '../io/run-folder.ts';
-import type { StudyResult } from '../study/run-study.ts';
-import type { Question } from '../study/verdict.ts';
-import type { Document } from '../ui/document.ts';
-import { whole } from '../ui/format.ts';
-import type { ReportContent, RunDetail } from '../ui/run-view.ts';
-import { stocksInWords } from '../ui/run-words.ts';
-import { DIRECTION_WARNINGS, intervalWords, QUESTION_TITLES, STATUS_WORDS } from '../ui/verdict-words.ts';
+import { encodeChunks } from '../../compute/codec.ts';
+import { toYaml } from '../../io/config-file.ts';
+import type { FileContent } from '../../io/files.ts';
+import type { RunRecord } from '../../io/run-folder.ts';
+import type { StudyResult } from '../../study/run-study.ts';
+import type { Question } from '../../study/verdict.ts';
+import type { Document } from '../../ui/document.ts';
+import { whole } from '../../ui/format.ts';
+import type { ReportContent, RunDetail } from '../../ui/run-view.ts';
+import { stocksInWords } from '../../ui/run-words.ts';
+import { DIRECTION_WARNINGS, intervalWords, QUESTION_TITLES, STATUS_WORDS } from '../../ui/verdict-words.ts';
 import { reportPage } from './report-page.ts';
 import { type ChartedStock, chartedStocks, reportCharts, runDetail, stockChart } from './run-charts.ts';
 

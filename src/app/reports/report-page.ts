@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { stylesOf } from './style-sheets.ts';
-import { readWebFile } from './web-files.ts';
+import { readWebFile, stylesOf } from './web-files.ts';
 
 const escaped = (text: string) => text.replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt(0)};`);
 const allowed = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;

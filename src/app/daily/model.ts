@@ -1,13 +1,13 @@
-import { InputError } from '../input/input-error.ts';
-import { type ModelInUse, readRefit, saveRefit } from '../io/refit-file.ts';
-import { type RunRecord, readRunModel, readRunRecord, readRunStudy } from '../io/run-folder.ts';
-import type { Market } from '../market/market.ts';
-import { fitLastFold } from '../study/refit.ts';
-import type { StudyOptions } from '../study/run-study.ts';
-import type { Study } from '../study/schema.ts';
-import { summariseStocks } from '../study/summary.ts';
-import { withAbsolutePaths } from './study-config.ts';
-import { withWorkers } from './workers.ts';
+import { InputError } from '../../input/input-error.ts';
+import { type ModelInUse, readRefit, saveRefit } from '../../io/refit-file.ts';
+import { type RunRecord, readRunModel, readRunRecord, readRunStudy } from '../../io/run-folder.ts';
+import type { Market } from '../../market/market.ts';
+import { fitLastFold } from '../../study/refit.ts';
+import type { StudyOptions } from '../../study/run-study.ts';
+import type { Study } from '../../study/schema.ts';
+import { summariseStocks } from '../../study/summary.ts';
+import { withAbsolutePaths } from '../inputs/study-config.ts';
+import { withWorkers } from '../with-workers.ts';
 
 export interface SavedRun {
   readonly folder: string;

@@ -2,16 +2,16 @@ import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type * as z from 'zod';
-import type { ComputeOptions } from '../compute/executor.ts';
-import type { ProgressOptions } from '../compute/progress.ts';
-import { InputError } from '../input/input-error.ts';
-import { type DownloadFailure, download, failureError, fetchSchema } from '../io/download/download.ts';
-import { isTicker } from '../io/download/tickers.ts';
-import { explainFileError } from '../io/files.ts';
-import { readPrices } from '../io/prices/read-prices.ts';
-import { withoutUnfinishedBar } from '../io/unfinished-bar.ts';
-import type { dataSchema } from '../market/data-options.ts';
-import type { DataWarning, PriceHistory } from '../market/market.ts';
+import type { ComputeOptions } from '../../compute/executor.ts';
+import type { ProgressOptions } from '../../compute/progress.ts';
+import { InputError } from '../../input/input-error.ts';
+import { type DownloadFailure, download, failureError, fetchSchema } from '../../io/download/download.ts';
+import { isTicker } from '../../io/download/tickers.ts';
+import { explainFileError } from '../../io/files.ts';
+import { readPrices } from '../../io/prices/read-prices.ts';
+import { withoutUnfinishedBar } from '../../io/unfinished-bar.ts';
+import type { dataSchema } from '../../market/data-options.ts';
+import type { DataWarning, PriceHistory } from '../../market/market.ts';
 
 /** Commands run one after another should not each ask the service again. */
 const FRESH_MINUTES = 15;

@@ -1,13 +1,13 @@
-import { someOf } from '../input/some-of.ts';
-import { BarClock } from '../io/bar-clock.ts';
-import type { ModelInUse } from '../io/refit-file.ts';
-import { barLength } from '../market/calendar.ts';
-import { DAY, type DataWarning, type Market } from '../market/market.ts';
-import { formatTime } from '../market/time.ts';
-import { type Problem, universeProblems } from '../study/problems.ts';
-import type { Study } from '../study/schema.ts';
-import { lastTimeOf, universeGaps } from '../study/universe-gaps.ts';
-import { type DailyPrices, symbolsOf } from './daily-prices.ts';
+import { someOf } from '../../input/some-of.ts';
+import { BarClock } from '../../io/bar-clock.ts';
+import type { ModelInUse } from '../../io/refit-file.ts';
+import { barLength } from '../../market/calendar.ts';
+import { DAY, type DataWarning, type Market } from '../../market/market.ts';
+import { formatTime } from '../../market/time.ts';
+import { type Problem, universeProblems } from '../../study/problems.ts';
+import type { Study } from '../../study/schema.ts';
+import { lastTimeOf, universeGaps } from '../../study/universe-gaps.ts';
+import { type DailyPrices, symbolsOf } from './prices.ts';
 
 /** Another market may be shut for a long weekend. */
 const SERIES_GRACE = 4 * DAY;

@@ -1,10 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import { TrialStore } from '../io/trials/trial-store.ts';
-import type { Market } from '../market/market.ts';
-import { identityOf } from '../search/study-trial.ts';
-import { allowingFor, runStudy, type StudyOptions, type StudyResult } from '../study/run-study.ts';
-import type { Study } from '../study/schema.ts';
-import { barReturns } from '../validate/sharpe.ts';
+import { TrialStore } from '../../io/trials/trial-store.ts';
+import type { Market } from '../../market/market.ts';
+import { identityOf } from '../../search/study-trial.ts';
+import { allowingFor, runStudy, type StudyOptions, type StudyResult } from '../../study/run-study.ts';
+import type { Study } from '../../study/schema.ts';
+import { barReturns } from '../../validate/sharpe.ts';
 
 /** The workspace is the folder that holds the output folder. */
 export function storeBeside(folder: string, pricesHash: string): TrialStore {

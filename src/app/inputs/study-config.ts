@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
-import type { ProgressOptions } from '../compute/progress.ts';
-import { readConfig } from '../io/config-file.ts';
-import type { Stock } from '../market/market.ts';
-import { parseStudy, type Study, type StudyConfig } from '../study/schema.ts';
-import { loadIndex } from './backtest.ts';
+import type { ProgressOptions } from '../../compute/progress.ts';
+import { readConfig } from '../../io/config-file.ts';
+import type { Stock } from '../../market/market.ts';
+import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
+import { loadIndex } from '../backtest.ts';
 import { absoluteDataPaths, absolutePrices, type LoadedMarket, loadMarket } from './load-market.ts';
 import { checkMemory } from './memory.ts';
 

@@ -1,12 +1,12 @@
-import { InputError } from '../input/input-error.ts';
-import { someOf } from '../input/some-of.ts';
-import { readHoldings } from '../io/holdings-file.ts';
-import type { Market } from '../market/market.ts';
-import { type Forecasting, lastBarSignals } from '../study/daily-signals.ts';
-import type { LatestSignal } from '../study/latest-signals.ts';
-import { customStrategyOf } from '../study/run-study.ts';
-import { type Holdings, type OrderPlan, ordersFor } from '../trade/orders-for.ts';
-import type { DailyPriceOptions } from './daily-prices.ts';
+import { InputError } from '../../input/input-error.ts';
+import { someOf } from '../../input/some-of.ts';
+import { readHoldings } from '../../io/holdings-file.ts';
+import type { Market } from '../../market/market.ts';
+import { type Forecasting, lastBarSignals } from '../../study/daily-signals.ts';
+import type { LatestSignal } from '../../study/latest-signals.ts';
+import { customStrategyOf } from '../../study/run-study.ts';
+import { type Holdings, type OrderPlan, ordersFor } from '../../trade/orders-for.ts';
+import type { DailyPriceOptions } from './prices.ts';
 
 export interface AccountOptions extends Pick<DailyPriceOptions, 'data'> {
   /** A file of `symbol,shares` rows, or the holdings themselves. With this or `cash`, orders are listed. */

@@ -1,13 +1,13 @@
-import type { Stock } from '../market/market.ts';
-import { formatTimes } from '../market/time.ts';
-import { pick } from '../numeric/arrays.ts';
-import { sum } from '../numeric/statistics.ts';
-import type { StudyResult } from '../study/run-study.ts';
-import type { Curves, Trade } from '../trade/ledger.ts';
-import { drawdownsOf } from '../trade/returns.ts';
-import { type ChartBars, packBars, type ShownTrade, type StockChart } from '../ui/chart-data.ts';
-import { whole } from '../ui/format.ts';
-import type { RunDetail, ShownCurves } from '../ui/run-view.ts';
+import type { Stock } from '../../market/market.ts';
+import { formatTimes } from '../../market/time.ts';
+import { pick } from '../../numeric/arrays.ts';
+import { sum } from '../../numeric/statistics.ts';
+import type { StudyResult } from '../../study/run-study.ts';
+import type { Curves, Trade } from '../../trade/ledger.ts';
+import { drawdownsOf } from '../../trade/returns.ts';
+import { type ChartBars, packBars, type ShownTrade, type StockChart } from '../../ui/chart-data.ts';
+import { whole } from '../../ui/format.ts';
+import type { RunDetail, ShownCurves } from '../../ui/run-view.ts';
 
 const MOST_CURVE_POINTS = 4000;
 const MOST_LISTED_TRADES = 5000;

@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
-import type { ComputeOptions } from '../compute/executor.ts';
-import type { ProgressOptions } from '../compute/progress.ts';
-import { InputError } from '../input/input-error.ts';
-import { parseOptions } from '../input/parse-options.ts';
-import { someOf } from '../input/some-of.ts';
-import { isTicker } from '../io/download/tickers.ts';
-import { buildMarket, withinDates } from '../market/build-market.ts';
-import { type DataOptions, dataSchema } from '../market/data-options.ts';
-import type { Market, PriceHistory } from '../market/market.ts';
-import type { ReadOptions } from '../market/read-options.ts';
-import { rowsBetween } from '../market/rows.ts';
-import type { Study } from '../study/schema.ts';
-import { lastTimeOf } from '../study/universe-gaps.ts';
-import { type GatheredPrices, gatherPrices } from './gather-prices.ts';
-import { gatherInputs, type MarketInputs } from './load-market.ts';
+import type { ComputeOptions } from '../../compute/executor.ts';
+import type { ProgressOptions } from '../../compute/progress.ts';
+import { InputError } from '../../input/input-error.ts';
+import { parseOptions } from '../../input/parse-options.ts';
+import { someOf } from '../../input/some-of.ts';
+import { isTicker } from '../../io/download/tickers.ts';
+import { buildMarket, withinDates } from '../../market/build-market.ts';
+import { type DataOptions, dataSchema } from '../../market/data-options.ts';
+import type { Market, PriceHistory } from '../../market/market.ts';
+import type { ReadOptions } from '../../market/read-options.ts';
+import { rowsBetween } from '../../market/rows.ts';
+import type { Study } from '../../study/schema.ts';
+import { lastTimeOf } from '../../study/universe-gaps.ts';
+import { type GatheredPrices, gatherPrices } from '../inputs/gather-prices.ts';
+import { gatherInputs, type MarketInputs } from '../inputs/load-market.ts';
 
 export interface DailyPriceOptions extends ComputeOptions, ProgressOptions {
   /** Files, folders or tickers. They replace the study's stocks of the same symbol, and choose which are shown. */
