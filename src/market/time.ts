@@ -4,13 +4,23 @@ import { DAY } from './market.ts';
 export const HOUR = DAY / 24;
 export const YEAR = 365.25 * DAY;
 
+const TWO_DIGITS = Array.from({ length: 100 }, (_, number) => String(number).padStart(2, '0'));
+
+export const startOfDay = (time: number): number => Math.floor(time / DAY) * DAY;
+
+const hasClock = (time: number) => time !== startOfDay(time);
+
 export function isIntraday(times: Float64Array): boolean {
-  return times.some((time) => time % DAY !== 0);
+  for (let i = 0; i < times.length; i++) if (hasClock(times[i])) return true;
+  return false;
 }
 
-/** `2024-03-25`, or `2024-03-25T09:30:00` with the clock. */
-export function formatTime(time: number, withClock = time % DAY !== 0): string {
-  return new Date(time).toISOString().slice(0, withClock ? 19 : 10);
+/** `2024-03-25`, or `2024-03-25T09:30:00` with the clock. `toISOString` takes several times as long. */
+export function formatTime(time: number, withClock = hasClock(time)): string {
+  const at = new Date(time);
+  const date = `${at.getUTCFullYear()}-${TWO_DIGITS[at.getUTCMonth() + 1]}-${TWO_DIGITS[at.getUTCDate()]}`;
+  if (!withClock) return date;
+  return `${date}T${TWO_DIGITS[at.getUTCHours()]}:${TWO_DIGITS[at.getUTCMinutes()]}:${TWO_DIGITS[at.getUTCSeconds()]}`;
 }
 
 /** Each time as text, all with the clock or all without. */
@@ -33,7 +43,5 @@ export function parseIsoTime(text: string): number {
 export function barsPerYear(calendar: Float64Array): number {
   return ((calendar.length - 1) * YEAR) / (calendar[calendar.length - 1] - calendar[0]);
 }
-
-export const startOfDay = (time: number): number => Math.floor(time / DAY) * DAY;
 
 export const isWeekend = (time: number): boolean => new Date(time).getUTCDay() % 6 === 0;

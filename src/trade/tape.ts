@@ -1,6 +1,6 @@
 import { DAY, type Market } from '../market/market.ts';
+import { formatTime, isIntraday } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
-import { dateWriter } from './date-writer.ts';
 import type { Trading } from './options.ts';
 import { PriceWindow } from './price-window.ts';
 import { Ticker } from './ticker.ts';
@@ -33,7 +33,8 @@ export class Tape {
       market.stocks,
       (prices, stock) => new Ticker(stock, prices, countBelow(prices.day, day) - 1),
     );
-    this.dateAt = dateWriter(market.calendar);
+    const withClock = isIntraday(market.calendar);
+    this.dateAt = (time) => formatTime(time, withClock);
     this.day = day - 1;
     this.delistAfter = delistAfter;
     this.payouts = this.tickers.flatMap((ticker) => {

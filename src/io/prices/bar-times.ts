@@ -1,5 +1,5 @@
 import { DAY } from '../../market/market.ts';
-import { HOUR, isWeekend, startOfDay } from '../../market/time.ts';
+import { HOUR, isIntraday, isWeekend, startOfDay } from '../../market/time.ts';
 
 // A day is an hour short when the clocks go forward, and sessions open at odd hours now and then.
 const SHORTEST_DAY = 22 * HOUR;
@@ -75,14 +75,9 @@ interface BarTimes {
   readonly isInferred?: boolean;
 }
 
-function areAllDates(times: Float64Array): boolean {
-  for (let i = 0; i < times.length; i++) if (times[i] !== startOfDay(times[i])) return false;
-  return true;
-}
-
 /** Ascending times on the exchange's clock as far as it is known, and only the date for daily and longer bars. */
 export function barTimes(times: Float64Array, isUtc: boolean, timeZone?: string): BarTimes {
-  if (areAllDates(times)) return { time: times, isUtc: false };
+  if (!isIntraday(times)) return { time: times, isUtc: false };
   const local = isUtc && timeZone ? times.map(zoneClock(timeZone)) : times;
   const staysUtc = isUtc && !timeZone;
   if (!isDailyOrLonger(times)) return { time: local, isUtc: staysUtc };
