@@ -1,9 +1,9 @@
 import { InputError } from '../input/input-error.ts';
-import { instantOf } from '../io/prices/bar-times.ts';
 import { buildMarket, withinDates } from '../market/build-market.ts';
 import { cleanHistory } from '../market/clean/clean-history.ts';
 import type { DataWarning, PriceHistory } from '../market/market.ts';
 import { formatTime, isIntraday } from '../market/time.ts';
+import { instantOf } from '../market/zones.ts';
 import { gatherInputs, type LoadOptions, type MarketInputs } from './inputs/load-market.ts';
 
 const FIELDS = ['open', 'high', 'low', 'close', 'adjClose', 'volume'] as const;

@@ -3,8 +3,7 @@ import { exchangeOf, NEW_YORK } from '../market/exchanges.ts';
 import { DAY, type PriceHistory } from '../market/market.ts';
 import { HOUR, isWeekend, startOfDay } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
-import { zoneClock } from './prices/bar-times.ts';
-import { lastDateOf } from './unfinished-bar.ts';
+import { intradayClock, lastDateOf } from './unfinished-bar.ts';
 
 const SESSION = 6.5 * HOUR;
 /** Enough daily bars to show whether a market trades at weekends. */
@@ -15,7 +14,6 @@ export class BarClock {
   readonly #time: Float64Array;
   readonly #length: ReturnType<typeof barLength>;
   readonly #closesAt: number;
-  /** A real moment on the clock that intraday bars are stamped by. */
   readonly #onBarClock: (moment: number) => number;
 
   constructor(history: PriceHistory, timeZones?: Readonly<Record<string, string>>) {
@@ -23,8 +21,7 @@ export class BarClock {
     this.#time = history.time;
     this.#length = barLength(history.time);
     this.#closesAt = exchange.closesAt * HOUR;
-    const isLocal = this.#length.name === 'intraday' && !history.isUtc;
-    this.#onBarClock = isLocal ? zoneClock(history.timeZone ?? exchange.timeZone) : (moment) => moment;
+    this.#onBarClock = intradayClock(history, exchange);
   }
 
   /** When the bar after this one is expected: its time or, for daily and longer bars, its first date. */

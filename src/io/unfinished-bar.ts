@@ -2,8 +2,9 @@ import { barLength } from '../market/calendar.ts';
 import { type Exchange, exchangeOf, NEW_YORK } from '../market/exchanges.ts';
 import { DAY, type DataWarning, type PriceHistory } from '../market/market.ts';
 import { rowsBetween } from '../market/rows.ts';
-import { formatTime, HOUR } from '../market/time.ts';
-import { zoneClock } from './prices/bar-times.ts';
+import { formatTime, HOUR, startOfDay } from '../market/time.ts';
+import { zoneClock } from '../market/zones.ts';
+import { countBelow } from '../numeric/arrays.ts';
 
 const FRIDAY = 5;
 const MONTHS_IN: Readonly<Record<string, number>> = { monthly: 1, quarterly: 3 };
@@ -25,6 +26,33 @@ export function lastDateOf(stamp: number, length: string): number {
   return months && date.getUTCDate() === 1 ? Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months, 0) : stamp;
 }
 
+/** Puts a real moment on the clock that a history's intraday bars are stamped by. */
+export function intradayClock({ isUtc, timeZone }: PriceHistory, exchange: Exchange): (moment: number) => number {
+  return isUtc ? (moment) => moment : zoneClock(timeZone ?? exchange.timeZone);
+}
+
+/** A stamp may be its bar's start, so the bar's length must pass, unless the close cuts it short. */
+function intradayCutOff(history: PriceHistory, exchange: Exchange, savedAt: number): number {
+  const { time, isUtc } = history;
+  const last = time[time.length - 1];
+  if (Math.abs(savedAt - last) > 2 * DAY) return Infinity;
+  const { lasts } = barLength(time);
+  const onClock = intradayClock(history, exchange);
+  const now = onClock(savedAt);
+  const closing = onClock(closingMoment(exchange, startOfDay(last)));
+  const hasClosed = !isUtc && last <= closing && closing <= now;
+  // A stamp well past that moment is on another clock, or invented.
+  return hasClosed || last > now + lasts ? Infinity : now - lasts + 1;
+}
+
+function dailyCutOff({ time }: PriceHistory, exchange: Exchange, savedAt: number): number {
+  const last = time[time.length - 1];
+  const lastDate = lastDateOf(last, barLength(time).name);
+  // Dates well past that moment are invented ones, as in a simulation.
+  const isRecent = last < savedAt + DAY && savedAt < lastDate + 2 * DAY;
+  return isRecent && savedAt < closingMoment(exchange, lastDate) ? last : Infinity;
+}
+
 /** Leaves out a last bar that was still trading at the moment `savedAt`, when the prices were taken. */
 export function withoutUnfinishedBar(
   history: PriceHistory,
@@ -32,13 +60,14 @@ export function withoutUnfinishedBar(
   timeZones?: Readonly<Record<string, string>>,
 ): { history: PriceHistory; warnings: DataWarning[] } {
   const { symbol, time } = history;
-  const stamp = time[time.length - 1];
-  const { name } = barLength(time);
-  const lastDate = lastDateOf(stamp, name);
-  // Dates well past that moment are invented ones, as in a simulation.
-  const isRecent = name !== 'intraday' && stamp < savedAt + DAY && savedAt < lastDate + 2 * DAY;
   const exchange = exchangeOf(history, timeZones) ?? NEW_YORK;
-  if (!isRecent || savedAt >= closingMoment(exchange, lastDate)) return { history, warnings: [] };
-  const message = `This bar was taken before the close (${exchange.timeZone}); it is left out as unfinished`;
-  return { history: rowsBetween(history, -Infinity, stamp), warnings: [{ symbol, date: formatTime(stamp), message }] };
+  const cutOff = barLength(time).name === 'intraday' ? intradayCutOff : dailyCutOff;
+  const end = cutOff(history, exchange, savedAt);
+  const unfinished = time.at(countBelow(time, end));
+  if (unfinished === undefined) return { history, warnings: [] };
+  const message = `This bar was taken before its close (${history.isUtc ? 'UTC' : exchange.timeZone}); it is left out as unfinished`;
+  return {
+    history: rowsBetween(history, -Infinity, end),
+    warnings: [{ symbol, date: formatTime(unfinished), message }],
+  };
 }

@@ -4,11 +4,11 @@ import { parseOptions } from '../input/parse-options.ts';
 import { calendarOf, checkBarLengths, daysOf } from './calendar.ts';
 import { cleanHistory } from './clean/clean-history.ts';
 import { checkHistory } from './clean/usable-rows.ts';
+import { currencyOf, currencyWarnings } from './currencies.ts';
 import { marketSchema } from './data-options.ts';
-import { exchangeOf, NEW_YORK } from './exchanges.ts';
+import { closingHourWarnings, exchangeOf, NEW_YORK } from './exchanges.ts';
 import { type Extras, ExtrasJoin } from './extras.ts';
 import { DAY, type Market, type PriceHistory, type Stock } from './market.ts';
-import { mixedMarketWarnings } from './mixed-markets.ts';
 import { rowsBetween } from './rows.ts';
 import { parseIsoTime } from './time.ts';
 
@@ -47,9 +47,7 @@ export function buildMarket(
   }));
   const listings = cleaned.flatMap(({ history, stock }) => {
     const exchange = exchangeOf(history, settings.exchanges);
-    return stock
-      ? [{ ...stock, exchange, isUtc: history.isUtc, currency: history.currency ?? exchange?.currency }]
-      : [];
+    return stock ? [{ ...stock, exchange, isUtc: history.isUtc, currency: currencyOf(history, exchange) }] : [];
   });
   if (listings.length === 0) throw noPricesError(settings);
   checkBarLengths(listings);
@@ -69,7 +67,8 @@ export function buildMarket(
     };
   });
   const warnings = [
-    ...mixedMarketWarnings(listings),
+    ...currencyWarnings(stocks),
+    ...closingHourWarnings(stocks),
     ...join.warnings(listings, calendar[calendar.length - 1]),
     ...cleaned.flatMap((one) => one.warnings),
   ];

@@ -1,4 +1,4 @@
-import type { Market, PriceHistory } from './market.ts';
+import type { DataWarning, Market, PriceHistory, Stock } from './market.ts';
 
 export interface Exchange {
   readonly timeZone: string;
@@ -53,6 +53,8 @@ const byName = new Map(TABLE.flatMap((row, i) => row[3].split(' ').map((name) =>
 export const NEW_YORK = byName.get('.US') as Exchange;
 export const exchangeTimeZones = exchanges.map(({ timeZone }) => timeZone);
 
+export const isExchangeCurrency = (code?: string): boolean => exchanges.some(({ currency }) => currency === code);
+
 /** Currencies, futures and coins trade around the clock, whichever zone their vendor names. */
 const ALL_DAY = /=[XF]$|-(USDT?|EUR|BTC)$/;
 const AROUND_THE_CLOCK: Exchange = { timeZone: 'UTC', closesAt: 24 };
@@ -77,4 +79,12 @@ export function closesBy(other: Exchange | undefined, own: Exchange | undefined)
 /** The different hours at which a market's stocks close, earliest first. */
 export function closingHours({ stocks }: Market): number[] {
   return [...new Set(stocks.map(({ closesAt }) => closesAt))].sort((a, b) => a - b);
+}
+
+export function closingHourWarnings(stocks: readonly Stock[]): DataWarning[] {
+  const inOrder = stocks.toSorted((a, b) => a.closesAt - b.closesAt);
+  const [first, last] = [inOrder[0], inOrder[inOrder.length - 1]];
+  if (last.closesAt - first.closesAt < 1) return [];
+  const message = `${first.symbol} closes hours before ${last.symbol}. Each stock is compared only with those that have closed by then`;
+  return [{ symbol: '', date: null, message }];
 }

@@ -22,7 +22,7 @@ export interface PriceHistory {
   readonly isUtc?: boolean;
   /** An IANA name such as `Europe/London`, where the source gives one. */
   readonly timeZone?: string;
-  /** An ISO code, or `GBp` for pence, where the source gives one. */
+  /** As the source gives it: an ISO code, `GBp` for pence, or a sign such as `$`. */
   readonly currency?: string;
 }
 
@@ -60,6 +60,7 @@ export interface Stock extends Bars {
   /** When its exchange closes, in hours after midnight UTC. A later exchange's close of the same date is its future. */
   readonly closesAt: number;
   readonly sector?: string;
+  /** An ISO code, or `GBX` for pence. */
   readonly currency?: string;
 }
 

@@ -1,17 +1,10 @@
 import * as z from 'zod';
 import { valueColumns } from './rows.ts';
+import { isTimeZone } from './zones.ts';
 
 export const priceFields = ['date', 'time', 'symbol', ...valueColumns, 'currency'] as const;
 
 export type PriceField = (typeof priceFields)[number];
-
-export function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
-}
 
 /** What settles a file that could be read in more than one way. Left out, each is worked out from the file. */
 export const readOptionsSchema = z.strictObject({

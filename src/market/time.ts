@@ -2,6 +2,7 @@ import { InputError } from '../input/input-error.ts';
 import { DAY } from './market.ts';
 
 export const HOUR = DAY / 24;
+export const MINUTE = HOUR / 60;
 export const YEAR = 365.25 * DAY;
 
 const TWO_DIGITS = Array.from({ length: 100 }, (_, number) => String(number).padStart(2, '0'));

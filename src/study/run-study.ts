@@ -3,6 +3,7 @@ import type { ProgressOptions } from '../compute/progress.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { InputError } from '../input/input-error.ts';
 import { engineOn } from '../learn/engine.ts';
+import { checkOneCurrency } from '../market/currencies.ts';
 import type { Market, Stock } from '../market/market.ts';
 import { type Backtest, backtest } from '../trade/backtest.ts';
 import type { Strategy } from '../trade/strategies/custom.ts';
@@ -127,6 +128,7 @@ export async function runStudy(
   const { onProgress, signal, plugins } = options;
   const study = parseStudy(config);
   customStrategyOf(study, checkPlugins(plugins ?? {}));
+  checkOneCurrency(market.stocks);
   onProgress?.({ stage: 'Working out features', done: 0, total: 1 });
   const prepared = prepareStudy(market, study, plugins);
   const fitting = { seed: study.seed, executor: executorFor(options), onProgress, signal };

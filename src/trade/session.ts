@@ -1,5 +1,6 @@
 import { InputError } from '../input/input-error.ts';
 import { suggest } from '../input/suggest.ts';
+import { checkOneCurrency } from '../market/currencies.ts';
 import type { Market } from '../market/market.ts';
 import type { Signals } from '../validate/signals.ts';
 import { Account } from './account.ts';
@@ -21,17 +22,8 @@ export interface Session {
   readonly policy: Policy;
 }
 
-function checkOneCurrency({ stocks }: Market): void {
-  const examples = new Map(stocks.filter(({ currency }) => currency).map(({ currency, symbol }) => [currency, symbol]));
-  if (examples.size <= 1) return;
-  const found = [...examples].map(([currency, symbol]) => `${symbol} is in ${currency}`).join(', ');
-  throw new InputError(
-    `One account cannot hold several currencies: ${found}. Trade each currency's stocks apart, or convert the prices.`,
-  );
-}
-
 export function openSession(market: Market, signals: Signals, trading: Trading, day: number, own?: Strategy): Session {
-  checkOneCurrency(market);
+  checkOneCurrency(market.stocks);
   const symbols = market.stocks.map(({ symbol }) => symbol);
   const unknown = Object.keys(trading.delistingPrices).find((symbol) => !symbols.includes(symbol));
   if (unknown)

@@ -219,3 +219,35 @@ describe('a file name', () => {
     expect(Object.keys((await readContent(plain, {}, name)).symbols)).toEqual([symbol]);
   });
 });
+
+describe('columns of numbers that may not be stocks', () => {
+  const table = (header) =>
+    [`Date,${header}`, ...dates.map((date) => `${date},${header.replace(/[^,]+/g, '7')}`)].join('\n');
+
+  it.each(['Revenue,EPS', 'REVENUE,EPS', 'EPS', 'Net income (USD),Staff'])(
+    '%s are refused as figures',
+    async (header) => {
+      await expect(readContent(table(header))).rejects.toThrow(/reads as figures.*--own-columns/);
+    },
+  );
+
+  it.each(['NAV,AAPL,MSFT', 'NAV,AUM'])('%s is refused as ambiguous, and its cure works', async (header) => {
+    await expect(readContent(table(header))).rejects.toThrow(
+      /could be a fund's price, or a ticker.*--column close=NAV/,
+    );
+    expect((await readContent(table(header), { columns: { close: 'NAV' } })).symbols.X.close).toEqual([7, 7]);
+  });
+
+  it.each([
+    ['SPY,EPS', ['SPY', 'EPS']],
+    ['NAV.US,AAPL', ['NAV.US', 'AAPL']],
+    ['NAV', ['X']],
+    ['NAV,Shares Outstanding,Total Net Assets', ['X']],
+  ])('%s are prices', async (header, symbols) => {
+    expect(Object.keys((await readContent(table(header))).symbols)).toEqual(symbols);
+  });
+
+  it("a fund's market price comes before its NAV", async () => {
+    expect((await readContent('Date,NAV,Market Price\n2024-01-16,10,10.1')).symbols.X.close).toEqual([10.1]);
+  });
+});

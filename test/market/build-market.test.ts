@@ -49,7 +49,7 @@ describe('the market', () => {
   });
 
   test('mixed currencies are named, by ticker ending or by the source, and pence count as pounds', () => {
-    expect(messages(buildMarket([stock('SAP.DE'), stock('BP.L')]))).toContain('BP.L in GBP, SAP.DE in EUR');
+    expect(messages(buildMarket([stock('SAP.DE'), stock('BP.L')]))).toContain('BP.L is in GBP, SAP.DE is in EUR');
     expect(messages(buildMarket([stock('A', { currency: 'CAD' }), stock('B', { currency: 'USD' })]))).toContain(
       'mixed',
     );

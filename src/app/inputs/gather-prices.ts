@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type * as z from 'zod';
 import type { ComputeOptions } from '../../compute/executor.ts';
 import type { ProgressOptions } from '../../compute/progress.ts';
 import { InputError } from '../../input/input-error.ts';
 import { type DownloadFailure, download, failureError, fetchSchema } from '../../io/download/download.ts';
 import { isTicker } from '../../io/download/tickers.ts';
-import { explainFileError } from '../../io/files.ts';
-import { readPrices } from '../../io/prices/read-prices.ts';
+import { readSavedPrices } from '../../io/prices/read-prices.ts';
 import { withoutUnfinishedBar } from '../../io/unfinished-bar.ts';
 import type { dataSchema } from '../../market/data-options.ts';
 import type { DataWarning, PriceHistory } from '../../market/market.ts';
@@ -31,18 +29,11 @@ export interface GatheredPrices {
 export const namesTickers = (text: string, folder = '.') =>
   !existsSync(resolve(folder, text)) && text.split(',').every(isTicker);
 
-/** When the newest of the files was saved. */
-async function savedAt(path: string): Promise<number> {
-  if (!existsSync(path) && isTicker(path.toUpperCase())) {
-    throw new InputError(
-      `${path}: no such file or folder. Check the path or, for a ticker, write ${path.toUpperCase()}.`,
-    );
-  }
-  const found = await stat(path).catch(explainFileError(path));
-  if (!found.isDirectory()) return found.mtimeMs;
-  const names = await readdir(path).catch(explainFileError(path));
-  const inside = await Promise.all(names.map((name) => stat(join(path, name)).catch(() => found)));
-  return inside.reduce((newest, { mtimeMs }) => Math.max(newest, mtimeMs), found.mtimeMs);
+function checkNotTicker(path: string): void {
+  if (existsSync(path) || !isTicker(path.toUpperCase())) return;
+  throw new InputError(
+    `${path}: no such file or folder. Check the path or, for a ticker, write ${path.toUpperCase()}.`,
+  );
 }
 
 /** Reads the files and folders among `prices`, and only then downloads the tickers, so a bad path fails at once. */
@@ -55,18 +46,20 @@ export async function gatherPrices(
   const { dateOrder, decimal, columns, sheet, timeZone, source, offline, exchanges } = settings;
   const paths = prices.filter((text) => !namesTickers(text));
   const tickers = prices.filter((text) => namesTickers(text)).flatMap((text) => text.split(','));
-  const newest = Math.max(...(await Promise.all(paths.map(savedAt))));
+  paths.forEach(checkNotTicker);
   const read =
     paths.length > 0
-      ? await readPrices(paths, { dateOrder, decimal, columns, sheet, timeZone, ...work })
-      : { histories: [], warnings: [] };
+      ? await readSavedPrices(paths, { dateOrder, decimal, columns, sheet, timeZone, ...work })
+      : { histories: [], warnings: [], saved: new Map() };
   const fetched = await download(tickers, {
     ...fetchSchema.parse({ source, offline, maxAge: FRESH_MINUTES }),
     ...work,
   });
   const downloaded = fetched.downloads.map(({ history }) => history);
   if (paths.length === 0 && downloaded.length === 0) throw failureError(fetched.failures);
-  const trimmed = read.histories.map((history) => withoutUnfinishedBar(history, newest, exchanges));
+  const trimmed = read.histories.map((history) =>
+    withoutUnfinishedBar(history, read.saved.get(history.symbol), exchanges),
+  );
   return {
     written: [...read.histories, ...downloaded],
     finished: [...trimmed.map(({ history }) => history), ...downloaded],

@@ -1,5 +1,6 @@
 import { DAY } from '../../market/market.ts';
 import { HOUR, isIntraday, isWeekend, startOfDay } from '../../market/time.ts';
+import { zoneClock } from '../../market/zones.ts';
 
 // A day is an hour short when the clocks go forward, and sessions open at odd hours now and then.
 const SHORTEST_DAY = 22 * HOUR;
@@ -9,33 +10,6 @@ const EASTERN_MIDNIGHT = 10 * HOUR;
 const END_OF_DAY = 23.75 * HOUR;
 const EVENING = 18 * HOUR;
 const LATE_EVENING = 21 * HOUR;
-
-/** Turns instants into the clock time of a zone. The zone is asked once a fortnight, except around a change. */
-export function zoneClock(timeZone: string): (instant: number) => number {
-  const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset', year: 'numeric' });
-  const offsetAt = (instant: number) => {
-    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(instant)) ?? [];
-    return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
-  };
-  const span = 14 * DAY;
-  const edges = new Map<number, number>();
-  const offsetAtEdge = (edge: number) => {
-    if (!edges.has(edge)) edges.set(edge, offsetAt(edge * span));
-    return edges.get(edge) ?? 0;
-  };
-  return (instant) => {
-    const edge = Math.floor(instant / span);
-    const before = offsetAtEdge(edge);
-    return instant + (before === offsetAtEdge(edge + 1) ? before : offsetAt(instant));
-  };
-}
-
-/** The instant at which a zone's clock showed that time. */
-export function instantOf(time: number, timeZone: string): number {
-  const toLocal = zoneClock(timeZone);
-  const near = time - (toLocal(time) - time);
-  return time - (toLocal(near) - near);
-}
 
 /** Bars a day or more apart, whatever clock time they carry. The times are ascending. */
 function isDailyOrLonger(times: Float64Array): boolean {

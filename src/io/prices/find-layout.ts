@@ -1,8 +1,9 @@
+import { InputError } from '../../input/input-error.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
-import { HeaderNames, listHeaders, names } from '../tables/headers.ts';
+import { HeaderNames, listHeaders, looksLikeTicker, names } from '../tables/headers.ts';
 import { checkLimit } from '../tables/limits.ts';
 import { checkBodySize } from '../tables/read-columns.ts';
-import { checkEncoding, isBlank, placeOf, quote, type Sheet } from '../tables/sheet.ts';
+import { cellText, checkEncoding, isBlank, placeOf, quote, type Sheet } from '../tables/sheet.ts';
 import { findDatedRows } from './dated-rows.ts';
 import { findHeaderlessLayout } from './headerless-layout.ts';
 import { type Layout, mappedColumns, NoPricesError, NoRowsError } from './layout.ts';
@@ -22,6 +23,19 @@ function checkNotTrades({ sheet, header, start, series }: Layout, options: ReadO
   throw new NoPricesError(
     `${placeOf(sheet, start - 1)}: ${quote(header[side[0]])} and ${quote(header[quantity[0]])} make this a list of trades. ` +
       'If it holds closing prices, name them with --column close=HEADER.',
+  );
+}
+
+/** NAV is a fund's price, but also a ticker. Read as the first, it would hide the stocks beside it. */
+function checkNavIsPrice({ sheet, header, start, series }: Layout, options: ReadOptions): void {
+  const [{ columns }] = series;
+  if (series.length > 1 || options.columns?.close || cellText(header[columns.close ?? -1]) !== 'NAV') return;
+  const others = header.filter((cell, column) => !isBlank(cell) && column !== columns.close && column !== columns.date);
+  const tickers = others.filter((cell) => looksLikeTicker(cellText(cell)) && !priceHeaders.match(cell));
+  if (tickers.length <= others.length / 2) return;
+  throw new InputError(
+    `${placeOf(sheet, start - 1)}: "NAV" could be a fund's price, or a ticker like ${quote(tickers[0])} beside it. ` +
+      'For a fund, set --column close=NAV. For a stock, rename the column, as to NAV.US.',
   );
 }
 
@@ -66,6 +80,7 @@ export function findLayout(sheet: Sheet, options: ReadOptions): Layout {
   const layout = findNamedLayout(sheet, options) ?? findUnnamedLayout(sheet, options);
   if (!layout) throw explainNoPrices(sheet, options);
   checkNotTrades(layout, options);
+  checkNavIsPrice(layout, options);
   checkLimit('symbols', layout.series.length, placeOf(sheet));
   checkBodySize(layout, new Set(layout.series.flatMap(({ columns }) => Object.values(columns))).size);
   return layout;

@@ -8,6 +8,7 @@ import { isClutter } from '../tables/open-file.ts';
 export interface PriceFile {
   readonly path: string;
   readonly size: number;
+  readonly savedAt: number;
 }
 
 // In a folder, anything else is read: a file called BRK.B may well hold prices.
@@ -20,7 +21,7 @@ async function filesAt(path: string, parents: readonly string[], found: { count:
   if (!entry.isDirectory()) {
     checkLimit(sizeLimitFor(path), entry.size, path);
     checkLimit('files', ++found.count, parents[0] ?? path);
-    return [{ path, size: entry.size }];
+    return [{ path, size: entry.size, savedAt: entry.mtimeMs }];
   }
   const real = await realpath(path);
   if (parents.includes(real)) return [];

@@ -7,6 +7,7 @@ import { sharedArray } from '../../numeric/shared-array.ts';
 import { checkLimit } from '../tables/limits.ts';
 import type { PriceReading } from './build-history.ts';
 import { type ValueField, valueFields } from './price-headers.ts';
+import { differInCurrency } from './stated-currency.ts';
 
 export interface SourcedReading extends PriceReading {
   readonly source: string;
@@ -34,7 +35,7 @@ function checkAlike(first: Part, other: Part): void {
     refuse(first, other, 'their bars differ in length');
   }
   if (a.isUtc !== b.isUtc) refuse(first, other, 'only one is in UTC');
-  if (a.currency && b.currency && a.currency !== b.currency) refuse(first, other, 'their currencies differ');
+  if (differInCurrency([a, b])) refuse(first, other, 'their currencies differ');
 }
 
 function unitedTimes(parts: readonly Part[]): Float64Array {

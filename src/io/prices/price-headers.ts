@@ -27,7 +27,7 @@ export const priceHeaders = new HeaderNames<PriceField>({
     close close price adjusted for splits, schluss, schlusskurs, börsenschluss, clôture, cours de clôture, fermeture,
     clot, cierre, precio de cierre, cerrar, fechamento, fecho, zamknięcie, kurs zamknięcia, chiusura, 收盘, 收盘价, 收盤,
     收盤價, 收市, 終値, 종가, settle, px last, trdprc 1, last, last price, latest, zuletzt, letzter, dernier, último, ostatnio,
-    price, kurs, cours, precio, preço, cotação, cena, цена, şimdi, index value, nav, 单位净值`),
+    price, kurs, cours, precio, preço, cotação, cena, цена, şimdi, index value, market price, nav, net asset value, 单位净值`),
   adjClose: names(`
     adj close, adjusted close, close adj, close adjusted, adjusted, price adjusted, adj close price, adjusted close price,
     adj close adjusted close price adjusted for splits and dividend and/or capital gain distributions, adj schluss,

@@ -3,18 +3,22 @@ import type { DataWarning } from '../../market/market.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { startOfDay } from '../../market/time.ts';
 import { range } from '../../numeric/arrays.ts';
-import { type ColumnReader, NumberReader, TextReader } from '../tables/column-readers.ts';
+import { type ColumnReader, NumberReader, SignReader, TextReader } from '../tables/column-readers.ts';
+import { currencyIn } from '../tables/numbers.ts';
 import { readColumns } from '../tables/read-columns.ts';
-import { cellText, checkEncoding, placeOf, quote, type Sheet } from '../tables/sheet.ts';
+import { checkEncoding, placeOf, quote, type Sheet } from '../tables/sheet.ts';
 import { ClockReader, TimeReader } from '../tables/time-readers.ts';
 import { buildHistory, countOf, joinReadings, type PriceReading, type RawSeries } from './build-history.ts';
 import type { Layout, Series } from './layout.ts';
 import { valueFields } from './price-headers.ts';
 import { rowsBySymbol } from './rows-by-symbol.ts';
+import { currencyInHeader, currencyOfRows } from './stated-currency.ts';
 import { symbolInTitles } from './symbol-names.ts';
 
+const ROWS_TO_SHOW_SIGNS = 20;
+
 /** Series that share a column, as they do their dates, share its reader. */
-function makeReaders({ sheet, series }: Layout) {
+function makeReaders({ sheet, header, start, series }: Layout) {
   const all = new Map<string, ColumnReader>();
   function readerOf<Reader extends ColumnReader>(Kind: new (sheet: Sheet, column: number) => Reader, column?: number) {
     if (column === undefined) return undefined;
@@ -22,12 +26,15 @@ function makeReaders({ sheet, series }: Layout) {
     if (!all.has(key)) all.set(key, new Kind(sheet, column));
     return all.get(key) as Reader;
   }
+  const opening = sheet.head.slice(start, start + ROWS_TO_SHOW_SIGNS);
+  const ifSigned = (column = -1) => (opening.some((row) => currencyIn(row[column])) ? column : undefined);
   const readersOf = ({ symbol, columns }: Series) => ({
     name: symbol,
     date: readerOf(TimeReader, columns.date) as TimeReader,
     clock: readerOf(ClockReader, columns.time),
     symbols: readerOf(TextReader, columns.symbol),
-    currencies: readerOf(TextReader, columns.currency),
+    currency: sheet.currency ?? currencyInHeader(header[columns.close ?? -1]),
+    currencies: readerOf(TextReader, columns.currency) ?? readerOf(SignReader, ifSigned(columns.close)),
     numbers: valueFields.flatMap((field) => {
       const reader = readerOf(NumberReader, columns[field]);
       return reader ? [{ field, reader }] : [];
@@ -56,13 +63,6 @@ function reportUnreadable({ sheet, header }: Layout, reader: ColumnReader, rowCo
   );
 }
 
-function currencyInHeader({ header }: Layout, { numbers }: SeriesReaders): string | undefined {
-  const close = numbers.find(({ field }) => field === 'close');
-  return /\((USD|EUR|GBP|GBp|JPY|CHF|CAD|AUD|CNY|HKD|INR|BRL|PLN)\)$/.exec(
-    cellText(header[close?.reader.column ?? 0]),
-  )?.[1];
-}
-
 function splitSeries(
   layout: Layout,
   readers: SeriesReaders,
@@ -85,8 +85,12 @@ function splitSeries(
     timeZone: options.timeZone ?? sheet.timeZone,
     values: Object.fromEntries(numbers.map(({ field, reader }) => [field, reader.values])) as RawSeries['values'],
   };
-  const currency = sheet.currency ?? currencyInHeader(layout, readers);
-  return groups.map((group) => ({ ...shared, ...group, currency: currencies?.values[group.rows[0]] || currency }));
+  return groups.map(({ symbol, rows }) => ({
+    ...shared,
+    symbol,
+    rows,
+    currency: readers.currency ?? (currencies && currencyOfRows(symbol, rows, currencies.values, place)),
+  }));
 }
 
 const isBar = ({ time, values }: RawSeries, row: number) => !Number.isNaN(time[row] + values.close[row]);

@@ -1,10 +1,10 @@
 import { InputError } from '../../input/input-error.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
-import { looksLikeTicker } from '../tables/headers.ts';
+import { HeaderNames, isShortTicker, listHeaders, looksLikeTicker, names } from '../tables/headers.ts';
 import { isMissing } from '../tables/numbers.ts';
 import { checkEncoding, isBlank, nameIn, placeOf, quote } from '../tables/sheet.ts';
 import { type DatedRows, liesBetween, sampleColumns } from './dated-rows.ts';
-import { type Layout, mappedColumns } from './layout.ts';
+import { type Layout, mappedColumns, NoPricesError } from './layout.ts';
 import { namesDate, priceHeaders } from './price-headers.ts';
 
 const MOST_BAR_COLUMNS = 14;
@@ -21,10 +21,29 @@ function looksLikeBars(columns: readonly number[][]): boolean {
 }
 
 /** LOW and OPEN are tickers too, but only among many others. */
-function namesFields(names: readonly string[]): boolean {
-  const fields = names.filter((name) => priceHeaders.match(name) && !namesDate(name));
-  const isFew = fields.length === 1 || fields.length <= names.length / 4;
-  return fields.length > 0 && !(isFew && (fields.every(looksLikeTicker) || names.length > MOST_BAR_COLUMNS));
+function namesFields(symbols: readonly string[]): boolean {
+  const fields = symbols.filter((name) => priceHeaders.match(name) && !namesDate(name));
+  const isFew = fields.length === 1 || fields.length <= symbols.length / 4;
+  return fields.length > 0 && !(isFew && (fields.every(looksLikeTicker) || symbols.length > MOST_BAR_COLUMNS));
+}
+
+const figureHeaders = new HeaderNames({
+  figure: names(`
+    revenue, revenues, total revenue, sales, net sales, turnover, eps, diluted eps, basic eps, eps estimate, reported eps,
+    earnings, earnings per share, net income, operating income, profit, net profit, gross profit, ebit, ebitda, margin,
+    assets, total assets, liabilities, total liabilities, debt, total debt, book value, cash flow, free cash flow,
+    market cap, shares outstanding, p/e, pe ratio, p/b, roe, roa, dividend yield, return, returns, daily return, signal,
+    score, sentiment, umsatz, gewinn, chiffre d'affaires, ingresos, receita, przychody, 营业收入, 净利润`),
+});
+
+/** EPS and ROE are funds too, but only as a few among other tickers. */
+function checkNotFigures({ sheet, headerIndex }: DatedRows, symbols: readonly string[]): void {
+  const figures = symbols.filter((symbol) => figureHeaders.match(symbol));
+  if (figures.every(isShortTicker) && figures.length <= symbols.length / 2) return;
+  throw new NoPricesError(
+    `${placeOf(sheet, headerIndex)}: ${listHeaders(figures)} reads as figures, not as a stock's prices. ` +
+      'Give such a table with --own-columns or, if a column holds closes, name it with --column close=HEADER.',
+  );
 }
 
 /** A column of closes for each symbol. One that is empty at first may belong to a later listing. */
@@ -37,20 +56,21 @@ export function findWideLayout(data: DatedRows, options: ReadOptions): Layout | 
   const named = [...header.keys()].filter((column) => column !== date && !isBlank(header[column]));
   const holdsNumbers = new Set(numeric);
   const columns = named.filter((column) => holdsNumbers.has(column) || rows.every((row) => isMissing(row[column])));
-  const names = columns.map((column) => nameIn(header[column]));
-  const areTickers = names.every((name) => looksLikeTicker(name) && name.length < 6);
+  const symbols = columns.map((column) => nameIn(header[column]));
+  const areTickers = symbols.every(isShortTicker);
   const holdsSymbols = named.some(
     (column) => !holdsNumbers.has(column) && priceHeaders.match(header[column])?.field === 'symbol',
   );
-  if (holdsSymbols || namesFields(names)) return undefined;
+  if (holdsSymbols || namesFields(symbols)) return undefined;
   if (!areTickers && numeric.length <= MOST_BAR_COLUMNS && looksLikeBars(sampleColumns(data, numeric, options)))
     return undefined;
   checkEncoding(sheet, header, headerIndex);
-  const twice = names.toSorted().find((name, i, sorted) => name === sorted[i - 1]);
+  checkNotFigures(data, symbols);
+  const twice = symbols.toSorted().find((name, i, sorted) => name === sorted[i - 1]);
   if (twice)
     throw new InputError(`${placeOf(sheet, headerIndex)}: two columns are called ${quote(twice)}. Remove one.`);
   const series = columns.map((close, i) => ({
-    symbol: names.length === 1 && NOT_A_SYMBOL.test(names[i]) ? undefined : names[i],
+    symbol: symbols.length === 1 && NOT_A_SYMBOL.test(symbols[i]) ? undefined : symbols[i],
     columns: { date, close },
   }));
   return { sheet, header, start, series };

@@ -1,11 +1,11 @@
 import { InputError } from '../../input/input-error.ts';
 import type { PriceHistory } from '../../market/market.ts';
-import { isTimeZone, type ReadOptions } from '../../market/read-options.ts';
+import type { ReadOptions } from '../../market/read-options.ts';
 import { startOfDay } from '../../market/time.ts';
+import { isTimeZone, zoneClock } from '../../market/zones.ts';
 import { countBelow } from '../../numeric/arrays.ts';
 import { sharedArray } from '../../numeric/shared-array.ts';
 import { quote, sheetOfRows, toCell } from '../tables/sheet.ts';
-import { zoneClock } from './bar-times.ts';
 import type { PriceReading } from './build-history.ts';
 import { readSheet } from './read-sheet.ts';
 import { symbolOfFile } from './symbol-names.ts';

@@ -1,6 +1,6 @@
 import { InputError } from '../../input/input-error.ts';
-import { type DecimalMark, isMissing, isNumberLike, parseNumber } from './numbers.ts';
-import { type Cell, checkEncoding, nameIn, placeOf, quote, type RowView, type Sheet } from './sheet.ts';
+import { currencyIn, type DecimalMark, isMissing, isNumberLike, parseNumber } from './numbers.ts';
+import { type Cell, cellText, checkEncoding, nameIn, placeOf, quote, type RowView, type Sheet } from './sheet.ts';
 import { TextRow } from './text-row.ts';
 
 /** The cells of a column that were neither empty nor readable. */
@@ -58,6 +58,18 @@ export class TextReader extends ColumnReader {
       this.known.set(cell, text);
     }
     this.values[at] = text;
+  }
+}
+
+/** The currency that is written beside each number. */
+export class SignReader extends ColumnReader {
+  readonly values: string[] = [];
+
+  read(row: RowView, at: number): void {
+    const cell = row.at(this.column);
+    const sign = currencyIn(cell);
+    // A note or a placeholder may hold three capitals too.
+    this.values[at] = sign && /^\D{0,5}\d/.test(cellText(cell)) ? sign : '';
   }
 }
 

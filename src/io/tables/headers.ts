@@ -18,6 +18,8 @@ export const symbolHeaders = names(`
 
 export const looksLikeTicker = (name: string): boolean => /^[A-Z\d^.][A-Z\d.^=&:/_-]*$/.test(name);
 
+export const isShortTicker = (name: string): boolean => looksLikeTicker(name) && name.length < 6;
+
 /** A header without its case, accents, spacing, punctuation or numbering: `5. Adj. Close` is `adjclose`. */
 export function headerKey(cell: Cell): string {
   return cellText(cell)
@@ -29,13 +31,13 @@ export function headerKey(cell: Cell): string {
     .replace(/[^\p{L}\p{N}%]/gu, '');
 }
 
-const withoutUnit = (cell: Cell) =>
-  cellText(cell)
-    .slice(0, LONGEST)
-    .replace(
-      /(?<=\S)\s*([([（].*[)\]）]|(\sin|[\s,_-])\s*(USD|EUR|GBP|CHF|JPY|INR|BRL|PLN|CNY)|(?<=^[Vv]olume) \d*[A-Z]{3,8})$/,
-      '',
-    );
+/** A unit after a name: `Close (EUR)`, `Close in USD` or `Volume BTC`. */
+const UNIT =
+  /(?<=\S)\s*([([（].*[)\]）]|(\sin|[\s,_-])\s*(USD|EUR|GBP|CHF|JPY|INR|BRL|PLN|CNY|\p{Sc})|(?<=^[Vv]olume) \d*[A-Z]{3,8})$/u;
+
+const withoutUnit = (cell: Cell) => cellText(cell).slice(0, LONGEST).replace(UNIT, '');
+
+export const unitOf = (cell: Cell): string => UNIT.exec(cellText(cell).slice(0, LONGEST))?.[0] ?? '';
 
 /** Looks headers up among the names of some fields. */
 export class HeaderNames<Field extends string> {

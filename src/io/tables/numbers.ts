@@ -41,6 +41,10 @@ export function isMissing(cell: Cell): boolean {
   return text.length <= LONGEST && MISSING.test(text);
 }
 
+/** The sign or code of a currency in a cell such as `$12.50` or `(EUR)`. Otherwise ''. */
+export const currencyIn = (cell: Cell): string =>
+  CURRENCY.exec(cellText(cell).slice(0, LONGEST).normalize('NFKC'))?.[0].replace('.', '') ?? '';
+
 /** Signs, thousands marks, currencies, exponents and magnitudes such as 1.5M. */
 function readDressed(text: string, decimal: DecimalMark): number {
   const bare = text

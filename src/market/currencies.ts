@@ -1,0 +1,78 @@
+import { InputError } from '../input/input-error.ts';
+import type { Exchange } from './exchanges.ts';
+import type { DataWarning, PriceHistory } from './market.ts';
+
+interface Quoted {
+  readonly symbol: string;
+  readonly currency?: string;
+}
+
+/** What each sign may stand for, the likeliest first. */
+const SIGNS: ReadonlyMap<string, readonly string[]> = new Map(
+  Object.entries({
+    $: ['USD', 'CAD', 'AUD', 'NZD', 'HKD', 'SGD', 'TWD', 'MXN', 'BRL'],
+    US$: ['USD'],
+    C$: ['CAD'],
+    CA$: ['CAD'],
+    A$: ['AUD'],
+    AU$: ['AUD'],
+    HK$: ['HKD'],
+    R$: ['BRL'],
+    '€': ['EUR'],
+    EURO: ['EUR'],
+    '£': ['GBP'],
+    '¥': ['JPY', 'CNY'],
+    円: ['JPY'],
+    元: ['CNY', 'TWD', 'HKD'],
+    RMB: ['CNY'],
+    '₩': ['KRW'],
+    '₹': ['INR'],
+    RS: ['INR'],
+    KR: ['SEK', 'NOK', 'DKK'],
+    ZŁ: ['PLN'],
+  }),
+);
+
+/** Vendors quote some exchanges in hundredths, which changes no return. */
+const WHOLE_UNITS = new Map(Object.entries({ GBX: 'GBP', ZAC: 'ZAR', ILA: 'ILS' }));
+
+/** The code of the currency that a source states, or else that of the exchange. */
+export function currencyOf({ currency }: Pick<PriceHistory, 'currency'>, exchange?: Exchange): string | undefined {
+  if (!currency) return exchange?.currency;
+  const capitals = currency === 'GBp' ? 'GBX' : currency.toUpperCase();
+  const codes = SIGNS.get(capitals) ?? [capitals];
+  return codes.find((code) => code === exchange?.currency) ?? codes[0];
+}
+
+/** For each currency that is known, a stock that is quoted in it. */
+function examplesOf(stocks: readonly Quoted[]): Map<string, string> {
+  const examples = new Map<string, string>();
+  for (const { symbol, currency } of stocks) {
+    const unit = currency && (WHOLE_UNITS.get(currency) ?? currency);
+    if (unit && !examples.has(unit)) examples.set(unit, `${symbol} is in ${unit}`);
+  }
+  return examples;
+}
+
+export function checkOneCurrency(stocks: readonly Quoted[]): void {
+  const examples = [...examplesOf(stocks).values()];
+  if (examples.length < 2) return;
+  throw new InputError(
+    `One account cannot hold several currencies: ${examples.join(', ')}. Trade each currency's stocks apart, or convert the prices.`,
+  );
+}
+
+function currencyDoubt(stocks: readonly Quoted[]): string | undefined {
+  const examples = examplesOf(stocks);
+  const known = [...examples.values()].join(', ');
+  if (examples.size > 1) return `Currencies are mixed (${known}), so these stocks cannot be traded in one account`;
+  const unstated = stocks.find(({ currency }) => !currency);
+  // A ticker with no ending is most often American.
+  if (!unstated || examples.size === 0 || examples.has('USD')) return undefined;
+  return `${known}, and nothing states the currency of ${unstated.symbol}. If it differs, the account leaves out the exchange rate; --exchange says where it trades`;
+}
+
+export function currencyWarnings(stocks: readonly Quoted[]): DataWarning[] {
+  const message = currencyDoubt(stocks);
+  return message ? [{ symbol: '', date: null, message }] : [];
+}
