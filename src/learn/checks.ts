@@ -5,6 +5,7 @@ import { sum } from '../numeric/statistics.ts';
 import type { LearningTask, TrainingSet } from './definition.ts';
 
 const MOST_CLASSES = 1000;
+const MOST_COLUMNS = 1_000_000;
 
 /** The first cell that is infinite or, if that matters, missing. */
 function findUnusable(x: Matrix, allowsMissing: boolean) {
@@ -76,7 +77,12 @@ function checkedWeights(given: ArrayLike<number>, rowCount: number): Float64Arra
   return weights;
 }
 
-export function checkNotEmpty(x: Matrix): void {
+export function checkSize(x: Matrix): void {
+  if (x.columnCount > MOST_COLUMNS) {
+    throw new InputError(
+      `x has ${x.columnCount} columns, and the most is ${MOST_COLUMNS}. Give one row for each example.`,
+    );
+  }
   if (x.rowCount > 0 && x.columnCount > 0) return;
   throw new InputError(
     `x has ${x.rowCount} rows and ${x.columnCount} columns. Give at least one of each to learn from.`,
@@ -91,7 +97,7 @@ export function checkedTrainingSet(
   weights?: ArrayLike<number>,
 ): TrainingSet {
   checkMatrix(x);
-  checkNotEmpty(x);
+  checkSize(x);
   const y = perRow('y', targets, x.rowCount);
   const classCount = task === 'regression' ? 0 : countClasses(y);
   return { x, y, classCount, weights: weights && checkedWeights(weights, x.rowCount) };

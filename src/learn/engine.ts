@@ -5,7 +5,7 @@ import { parseOptions } from '../input/parse-options.ts';
 import { suggest } from '../input/suggest.ts';
 import { argMax } from '../numeric/arrays.ts';
 import type { Matrix } from '../numeric/matrix.ts';
-import { checkCells, checkNotEmpty } from './checks.ts';
+import { checkCells, checkSize } from './checks.ts';
 import type { Engine, Fitted, LearnerDefinition, LearnerSpec, LearningTask, TrainingSet } from './definition.ts';
 import * as registry from './registry.ts';
 import { type AnyLearnerSchema, nestedSpecs, provideAnyLearner } from './wrappers/nested.ts';
@@ -66,7 +66,7 @@ export const fitTask: Task<FitInput, Fitted> = {
     const task = data.classCount === 0 ? 'regression' : 'classification';
     const spec = { ...completeSpec(given), task, seed: (given.seed as number | undefined) ?? seed };
     checkTask(spec, task);
-    checkNotEmpty(data.x);
+    checkSize(data.x);
     checkInput(spec, data.x);
     const state = await definitionOf(spec).fit(data, spec, engineOn(executor));
     return { spec, classCount: data.classCount, columnCount: data.x.columnCount, state };

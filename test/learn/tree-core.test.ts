@@ -136,7 +136,7 @@ test('a full tree on a table too large for any block gives each row its own targ
   const weights = y.map(Math.abs);
   const { tree } = new Grower(planFor({ x, y, classCount: 0, weights }, 'random', { featuresPerSplit: 500 })).grow(1);
   const outputs = new Float64Array(y.length);
-  addLeafValues(tree, x, outputs);
+  addLeafValues([tree], [0], x, outputs);
   expect(outputs).toEqual(y);
 });
 
@@ -175,7 +175,7 @@ test.each([2, 127, 128])('a full Extra Tree on %d rows finds the one row of a ra
   const x = Matrix.fromRows(Array.from({ length: rowCount }, (_, row) => [3.9 ** (row - 63), 7]));
   const y = Float64Array.from({ length: rowCount }, (_, row) => (row === 0 ? 0 : 3));
   const outputs = new Float64Array(4 * rowCount);
-  addLeafValues(new Grower(planFor({ x, y, classCount: 4 }, 'random')).grow(1).tree, x, outputs);
+  addLeafValues([new Grower(planFor({ x, y, classCount: 4 }, 'random')).grow(1).tree], [0], x, outputs);
   expect(outputs).toEqual(outputs.map((_, i) => +(i % 4 === y[i >> 2])));
 });
 
@@ -190,12 +190,19 @@ test('a tree does not depend on those that its grower grew before', () => {
 });
 
 test('rows walked together reach the leaves that they reach one by one', () => {
-  for (const rowCount of [1, 5, 700, 3000]) {
-    const data = awkwardData({ seed: rowCount, rowCount, classCount: 3, weighted: false });
+  for (const [rowCount, isPatchy] of [
+    [1, true],
+    [5, true],
+    [700, false],
+    [3000, true],
+    [9000, false],
+    [9000, true],
+  ]) {
+    const data = awkwardData({ seed: rowCount, rowCount: Math.min(rowCount, 3000), classCount: 3, weighted: false });
     const { tree } = new Grower(planFor(data, 'random')).grow(1);
-    const { x } = awkwardData({ seed: 9, rowCount, classCount: 3, weighted: false });
+    const { x } = awkwardData({ seed: 9, rowCount, classCount: 3, weighted: false, isPatchy });
     const outputs = new Float64Array(3 * rowCount);
-    addLeafValues(tree, x, outputs);
+    addLeafValues([tree], [0], x, outputs);
     expect(outputs).toEqual(outputs.map((_, i) => leafValue(tree, leafOf(tree, x, Math.floor(i / 3)), i % 3)));
   }
 });
@@ -221,7 +228,8 @@ test('a tree whose columns and nodes overflow one word takes a third', () => {
   const tree = builder.finish();
   const outputs = new Float64Array(3);
   addLeafValues(
-    tree,
+    [tree],
+    [0],
     Matrix.fromRows([
       [6.5, 6.5],
       [99, 99],

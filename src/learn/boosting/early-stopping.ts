@@ -11,7 +11,7 @@ export function watchLoss(held: TrainingSet, { base, link }: Pick<Ensemble, 'bas
   let best = { rounds: 0, loss: Infinity };
   let rounds = 0;
   return (trees: readonly Tree[]): number => {
-    for (const [margin, tree] of trees.entries()) addLeafValues(tree, x, margins, base.length, margin);
+    addLeafValues(trees, [...trees.keys()], x, margins);
     const loss = totalLoss(links[link](margins, base.length), held);
     rounds++;
     if (loss < best.loss) best = { rounds, loss };

@@ -35,7 +35,7 @@ export const outOfBagTask: Task<Grown & { start: number; end: number }, Float64A
       for (const row of draw.next(new Random(seeds[index]))) lastDrawnBy[row] = index;
       const unseen = positionsWhere(x.rowCount, (row) => lastDrawnBy[start + row] !== index);
       const values = new Float64Array(unseen.length * width);
-      addLeafValues(tree, Matrix.pickRows(x, unseen), values);
+      addLeafValues([tree], [0], Matrix.pickRows(x, unseen), values);
       for (let i = 0; i < unseen.length; i++) {
         votes[unseen[i]]++;
         for (let k = 0; k < width; k++) sums[unseen[i] * width + k] += values[i * width + k];

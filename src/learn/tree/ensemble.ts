@@ -25,7 +25,7 @@ const WALKS_WORTH_A_THREAD = 100_000;
 /** By row, then margin. */
 export function margins({ trees, treeOutputs, scale, base }: Ensemble, x: Matrix): Float64Array {
   const sums = new Float64Array(x.rowCount * base.length);
-  for (let i = 0; i < trees.length; i++) addLeafValues(trees[i], x, sums, base.length, treeOutputs[i]);
+  addLeafValues(trees, treeOutputs, x, sums);
   for (let i = 0; i < sums.length; i++) sums[i] = base[i % base.length] + scale * sums[i];
   return sums;
 }

@@ -1,77 +1,199 @@
+/*
+ * Rows go down a tree in batches, and no branch of the code depends on a value. While many rows share a node, one pass
+ * over a column deals them to its children. Those that scatter join a crowd of walkers, who each take a step in turn,
+ * so that their cache misses overlap.
+ */
+import { range } from '../../numeric/arrays.ts';
 import { Matrix } from '../../numeric/matrix.ts';
-import { ROOT, ruleMask, type Tree } from './tree.ts';
+import { stretches } from './parts.ts';
+import { isLeaf, leftChild, nodeCount, ROOT, ruleMask, type Tree } from './tree.ts';
 
-/** Four rows walk down a tree side by side, so that their cache misses overlap and no branch depends on a value. */
-const LANES = 4;
-const IDLE = -1;
-const laneRow = new Int32Array(LANES);
-const laneRowStart = new Int32Array(LANES);
-/** Where each lane's node begins in `nodes`. */
-const laneAt = new Int32Array(LANES);
-
+/** A small batch stays in cache; a large one keeps its rows together deep into a large tree. */
+const BATCH_ROWS = { fewest: 4000, most: 60_000 };
+const MOST_CELLS = 2 ** 22;
+const ROWS_WORTH_DEALING = 12;
+const CROWD = 256;
 const WORDS_PER_CACHE_LINE = 16;
+const HALF = 2 ** 16;
 
-/** As `childFor`, in words, given the split's second word. */
-const step = (tree: Tree, thresholds: Float32Array, at: number, rule: number, value: number): number => {
-  let goesRight = +(value > thresholds[at]);
-  if (Number.isNaN(value)) goesRight = rule & 1;
-  if (tree.wordsPerNode === 2) return (((rule >> tree.pairShift) << 2) + 2 + (goesRight << 1)) | 0;
-  return (3 * (2 * tree.nodes[at + 2] + 1 + goesRight)) | 0;
-};
+// The engine reads an array faster when it is a constant of the module.
+/** The batch's values, a column for each rule. A missing value is -Infinity where the rule sends it left. */
+const cells = new Float32Array(MOST_CELLS);
+/** Each node's rows. Dealing moves them from one half of the array to the same place in the other. */
+const rows = new Uint16Array(2 * HALF);
+const rowsInOrder = Uint16Array.from(range(0, BATCH_ROWS.most));
+const walkerRow = new Int32Array(CROWD + ROWS_WORTH_DEALING);
+/** Where each walker's node begins in `nodes`. */
+const walkerAt = new Int32Array(walkerRow.length);
+/** By row: where its leaf's values begin. */
+const leafPlaces = new Int32Array(BATCH_ROWS.most);
 
-function walkUntilALeaf(tree: Tree, thresholds: Float32Array, cells: Float32Array): void {
-  const { nodes } = tree;
-  const mask = ruleMask(tree);
-  let a = laneAt[0];
-  let b = laneAt[1];
-  let c = laneAt[2];
-  let d = laneAt[3];
-  for (;;) {
-    const ruleA = nodes[(a + 1) | 0];
-    const ruleB = nodes[(b + 1) | 0];
-    const ruleC = nodes[(c + 1) | 0];
-    const ruleD = nodes[(d + 1) | 0];
-    if ((ruleA | ruleB | ruleC | ruleD) < 0) break;
-    a = step(tree, thresholds, a, ruleA, cells[(laneRowStart[0] + ((ruleA & mask) >> 1)) | 0]);
-    b = step(tree, thresholds, b, ruleB, cells[(laneRowStart[1] + ((ruleB & mask) >> 1)) | 0]);
-    c = step(tree, thresholds, c, ruleC, cells[(laneRowStart[2] + ((ruleC & mask) >> 1)) | 0]);
-    d = step(tree, thresholds, d, ruleD, cells[(laneRowStart[3] + ((ruleD & mask) >> 1)) | 0]);
+/** Fills `cells`, and returns whether any value is missing. If none is, the columns of odd rules are left unused. */
+function loadBatch(x: Matrix): boolean {
+  const { values, rowCount, columnCount } = x;
+  let hasMissing = false;
+  for (let row = 0; row < rowCount; row++) {
+    const start = Matrix.rowStart(x, row);
+    for (let column = 0, to = row; column < columnCount; column++, to += 2 * rowCount) {
+      cells[to] = values[start + column];
+      if (Number.isNaN(cells[to])) hasMissing = true;
+    }
   }
-  laneAt[0] = a;
-  laneAt[1] = b;
-  laneAt[2] = c;
-  laneAt[3] = d;
+  for (let start = 0; hasMissing && start < 2 * columnCount * rowCount; start += 2 * rowCount) {
+    cells.copyWithin(start + rowCount, start, start + rowCount);
+    for (let i = start; i < start + rowCount; i++) if (Number.isNaN(cells[i])) cells[i] = -Infinity;
+  }
+  return hasMissing;
 }
 
-/** Reading a tree in order brings it into the cache far sooner than the walks would. */
-function preload(nodes: Int32Array): void {
-  for (let at = 0; at < nodes.length; at += WORDS_PER_CACHE_LINE) laneAt[0] = nodes[at];
+/** Each row is written at both ends of the gap, and only its own end moves on. Returns how many went left. */
+function deal(threshold: number, column: number, start: number, count: number): number {
+  const limit = Math.fround(threshold);
+  const base = column | 0;
+  let low = start ^ HALF;
+  let high = (low + count - 1) | 0;
+  let i = start | 0;
+  for (const end = i + (count & 3); i < end; i++) {
+    const left = +(cells[(base + rows[i]) | 0] <= limit);
+    rows[low] = rows[high] = rows[i];
+    low = (low + left) | 0;
+    high = (high + left - 1) | 0;
+  }
+  // Four rows are fetched before any is stored, so that their trips to memory overlap.
+  for (const end = (start + count) | 0; i < end; i = (i + 4) | 0) {
+    const a = rows[i];
+    const b = rows[(i + 1) | 0];
+    const c = rows[(i + 2) | 0];
+    const d = rows[(i + 3) | 0];
+    const leftA = +(cells[(base + a) | 0] <= limit);
+    const leftB = +(cells[(base + b) | 0] <= limit);
+    const leftC = +(cells[(base + c) | 0] <= limit);
+    const leftD = +(cells[(base + d) | 0] <= limit);
+    rows[low] = rows[high] = a;
+    low = (low + leftA) | 0;
+    high = (high + leftA - 1) | 0;
+    rows[low] = rows[high] = b;
+    low = (low + leftB) | 0;
+    high = (high + leftB - 1) | 0;
+    rows[low] = rows[high] = c;
+    low = (low + leftC) | 0;
+    high = (high + leftC - 1) | 0;
+    rows[low] = rows[high] = d;
+    low = (low + leftD) | 0;
+    high = (high + leftD - 1) | 0;
+  }
+  return low - (start ^ HALF);
 }
 
-/** A lane with no row left to take walks the last one again. */
-function startRow(lane: number, x: Matrix, row: number): void {
-  laneRow[lane] = row < x.rowCount ? row : IDLE;
-  laneRowStart[lane] = Matrix.rowStart(x, Math.min(row, x.rowCount - 1));
-  laneAt[lane] = ROOT;
+/** Every walker steps as if its node were a split. One that was at a leaf is written over. Returns how many remain. */
+function step(
+  nodes: Int32Array,
+  thresholds: Float32Array,
+  wordsPerNode: number,
+  pairShift: number,
+  mask: number,
+  rowCount: number,
+  walkerCount: number,
+): number {
+  let kept = 0;
+  for (let i = 0; i < walkerCount; i = (i + 1) | 0) {
+    const at = walkerAt[i];
+    const row = walkerRow[i];
+    const rule = nodes[(at + 1) | 0];
+    leafPlaces[row] = nodes[at];
+    const left = +(cells[(Math.imul(rule & mask, rowCount) + row) | 0] <= thresholds[at]);
+    const pair = nodes[(at + wordsPerNode - 1) | 0] >> pairShift;
+    walkerAt[kept] = Math.imul((pair << 1) + 2 - left, wordsPerNode);
+    walkerRow[kept] = row;
+    kept = (kept + 1 + (rule >> 31)) | 0;
+  }
+  return kept;
 }
 
-/** Adds the values of the leaf that each row reaches to `sums`, at `row * stride + offset`. */
-export function addLeafValues(tree: Tree, x: Matrix, sums: Float64Array, stride = tree.width, offset = 0): void {
-  const { nodes, width, values } = tree;
-  const thresholds = new Float32Array(nodes.buffer, nodes.byteOffset, nodes.length);
-  if (x.rowCount === 0) return;
-  if (4 * x.rowCount > nodes.length / WORDS_PER_CACHE_LINE) preload(nodes);
-  for (let lane = 0; lane < LANES; lane++) startRow(lane, x, lane);
-  for (let finished = 0, nextRow = LANES; finished < x.rowCount; ) {
-    walkUntilALeaf(tree, thresholds, x.values);
-    for (let lane = 0; lane < LANES; lane++) {
-      const at = laneAt[lane];
-      if (nodes[at + 1] >= 0) continue;
-      if (laneRow[lane] !== IDLE) {
-        for (let k = 0; k < width; k++) sums[laneRow[lane] * stride + offset + k] += values[nodes[at] + k];
-        finished++;
+/** The loaded batch's way down one tree. */
+class Descent {
+  readonly #tree: Tree;
+  readonly #thresholds: Float32Array;
+  readonly #rowCount: number;
+  readonly #mask: number;
+  #walkerCount = 0;
+
+  constructor(tree: Tree, rowCount: number, mask: number) {
+    this.#tree = tree;
+    this.#thresholds = new Float32Array(tree.nodes.buffer, tree.nodes.byteOffset, tree.nodes.length);
+    this.#rowCount = rowCount;
+    this.#mask = ruleMask(tree) & mask;
+  }
+
+  /** Sets `leafPlaces`. */
+  run(): void {
+    const { nodes } = this.#tree;
+    // Reading a tree in order brings it into the cache far sooner than the rows would.
+    if (4 * this.#rowCount * WORDS_PER_CACHE_LINE > nodes.length) {
+      for (let at = 0; at < nodes.length; at += WORDS_PER_CACHE_LINE) walkerAt[0] = nodes[at];
+    }
+    rows.set(rowsInOrder.subarray(0, this.#rowCount));
+    this.#send(ROOT, 0, this.#rowCount);
+    while (this.#walkerCount > 0) this.#step();
+  }
+
+  /** Recurses into the smaller share and carries on with the larger, so the stack stays shallow however deep the tree. */
+  #send(node: number, start: number, count: number): void {
+    const tree = this.#tree;
+    while (count >= ROWS_WORTH_DEALING && !isLeaf(tree, node)) {
+      const at = node * tree.wordsPerNode;
+      const leftCount = deal(this.#thresholds[at], (tree.nodes[at + 1] & this.#mask) * this.#rowCount, start, count);
+      node = leftChild(tree, node);
+      start ^= HALF;
+      if (2 * leftCount < count) {
+        this.#send(node++, start, leftCount);
+        start += leftCount;
+        count -= leftCount;
+      } else {
+        this.#send(node + 1, start + leftCount, count - leftCount);
+        count = leftCount;
       }
-      startRow(lane, x, nextRow++);
+    }
+    const at = node * tree.wordsPerNode;
+    if (count < ROWS_WORTH_DEALING) this.#scatter(at, start, count);
+    else for (let i = start, place = tree.nodes[at]; i < start + count; i++) leafPlaces[rows[i]] = place;
+  }
+
+  #scatter(at: number, start: number, count: number): void {
+    for (let i = start; i < start + count; i++) {
+      walkerAt[this.#walkerCount] = at;
+      walkerRow[this.#walkerCount++] = rows[i];
+    }
+    while (this.#walkerCount > CROWD) this.#step();
+  }
+
+  #step(): void {
+    const { nodes, wordsPerNode, pairShift } = this.#tree;
+    const count = this.#walkerCount;
+    this.#walkerCount = step(nodes, this.#thresholds, wordsPerNode, pairShift, this.#mask, this.#rowCount, count);
+  }
+}
+
+function addLeaves({ values, width }: Tree, rowCount: number, sums: Float64Array, first: number, stride: number): void {
+  for (let k = 0; k < width; k++) {
+    for (let row = 0, to = first + k; row < rowCount; row++, to = (to + stride) | 0)
+      sums[to] += values[(leafPlaces[row] + k) | 0];
+  }
+}
+
+/** Adds each tree's leaf for each row to the row's share of `sums`, from the place there that `outputs` gives the tree. */
+export function addLeafValues(trees: readonly Tree[], outputs: ArrayLike<number>, x: Matrix, sums: Float64Array): void {
+  if (trees.length === 0) return;
+  const stride = sums.length / x.rowCount;
+  const wanted = Math.max(BATCH_ROWS.fewest, nodeCount(trees[0]));
+  // A power of two, so that whatever bits a walker takes for a rule at a leaf, it reads inside `cells`.
+  const ruleCount = 2 ** Math.ceil(Math.log2(2 * x.columnCount));
+  const batchRows = Math.min(wanted, BATCH_ROWS.most, MOST_CELLS / ruleCount);
+  for (const { start, end } of stretches(x.rowCount, Math.ceil(x.rowCount / batchRows))) {
+    const mask = ruleCount - (loadBatch(Matrix.sliceRows(x, start, end)) ? 1 : 2);
+    for (const [index, tree] of trees.entries()) {
+      new Descent(tree, end - start, mask).run();
+      addLeaves(tree, end - start, sums, start * stride + outputs[index], stride);
     }
   }
 }
