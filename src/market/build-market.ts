@@ -3,13 +3,12 @@ import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
 import { calendarOf, checkBarLengths, daysOf } from './calendar.ts';
 import { cleanHistory } from './clean/clean-history.ts';
-import { checkHistory } from './clean/usable-rows.ts';
 import { currencyOf, currencyWarnings } from './currencies.ts';
 import { marketSchema } from './data-options.ts';
 import { closingHourWarnings, exchangeOf, NEW_YORK } from './exchanges.ts';
 import { type Extras, ExtrasJoin } from './extras.ts';
 import { DAY, type Market, type PriceHistory, type Stock } from './market.ts';
-import { rowsBetween } from './rows.ts';
+import { checkHistory, rowsBetween } from './rows.ts';
 import { parseIsoTime } from './time.ts';
 
 export type MarketOptions = z.input<typeof marketSchema>;

@@ -1,6 +1,7 @@
 import { InputError } from '../input/input-error.ts';
 import { someOf } from '../input/some-of.ts';
 import { countBelow } from '../numeric/arrays.ts';
+import { groupBy } from '../numeric/groups.ts';
 import { barLength } from './calendar.ts';
 import { exchangeOf } from './exchanges.ts';
 import { DAY, type DataWarning, type PriceHistory } from './market.ts';
@@ -42,14 +43,8 @@ const OUT_OF_DATE = 35 * DAY;
 /** Lists write BRK.B where price files write BRK-B, in either case. */
 export const symbolKey = (symbol: string) => symbol.trim().toUpperCase().replace(/[./]/g, '-');
 
-function bySymbol<Item extends { readonly symbol?: string }>(items: readonly Item[]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = symbolKey(item.symbol ?? '');
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
+const bySymbol = <Item extends { readonly symbol?: string }>(items: readonly Item[]) =>
+  groupBy(items, ({ symbol = '' }) => symbolKey(symbol));
 
 function checkDistinct(names: readonly string[]): void {
   const repeated = names.find((name, i) => names.indexOf(name) !== i);

@@ -1,10 +1,27 @@
+import { InputError } from '../input/input-error.ts';
 import { countBelow, pick } from '../numeric/arrays.ts';
 import type { PriceHistory } from './market.ts';
 
 export const valueColumns = ['open', 'high', 'low', 'close', 'adjClose', 'volume', 'split', 'dividend'] as const;
 export const historyColumns = ['time', ...valueColumns] as const;
 
+export type ValueColumn = (typeof valueColumns)[number];
 type HistoryColumn = (typeof historyColumns)[number];
+
+/** What the columns of events hold on a row without one. */
+export const NO_EVENT: Partial<Record<HistoryColumn, number>> = { split: 1, dividend: 0 };
+
+/** Histories that a program built itself may break what the readers guarantee. */
+export function checkHistory(history: PriceHistory): void {
+  const { symbol, time } = history;
+  const uneven = historyColumns.find((name) => history[name] && history[name].length !== time.length);
+  if (uneven) throw new InputError(`${symbol}: ${uneven} must have one value for each of the ${time.length} times.`);
+  for (let row = 0; row < time.length; row++) {
+    if (!Number.isFinite(time[row]) || (row > 0 && time[row] < time[row - 1])) {
+      throw new InputError(`${symbol}: time ${row + 1} is missing or out of order. Give the rows oldest first.`);
+    }
+  }
+}
 
 /** The history with `change` applied to each column that it has. */
 export function mapColumns(

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { parseOptions } from '../input/parse-options.ts';
 import { deriveSeed, Random } from '../numeric/random.ts';
 import { DAY, type PriceHistory } from './market.ts';
-import { isWeekend, parseIsoTime } from './time.ts';
+import { isWeekend, MINUTE, parseIsoTime } from './time.ts';
 
 const simulationSchema = z.strictObject({
   stocks: z.int().min(1).default(10),
@@ -33,7 +33,7 @@ const SPELL_DEPTH = 0.3;
 
 function barTimes({ bars, start, minutes }: Simulation): Float64Array {
   const times = new Float64Array(bars);
-  for (let bar = 0, time = parseIsoTime(start); bar < bars; time += minutes ? minutes * 60_000 : DAY) {
+  for (let bar = 0, time = parseIsoTime(start); bar < bars; time += minutes ? minutes * MINUTE : DAY) {
     if (minutes || !isWeekend(time)) times[bar++] = time;
   }
   return times;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { delimitedSheet } from '../../src/io/tables/delimited.ts';
 import { parseNumber } from '../../src/io/tables/numbers.ts';
-import { TextRow } from '../../src/io/tables/text-row.ts';
+import { linesOf, TextRow } from '../../src/io/tables/text-row.ts';
 import { parseTime } from '../../src/io/tables/times.ts';
 import { formatTime } from '../../src/market/time.ts';
 
@@ -43,7 +43,7 @@ describe('a number', () => {
   it('is the same to the last bit when a row works it out', () => {
     fc.assert(
       fc.property(fc.stringMatching(/^[0-9]{1,9}(\.[0-9]{0,9})?x?$/), (text) => {
-        const row = new TextRow(`${text},"${text}"\n`, ',', 'a.csv');
+        const row = new TextRow(linesOf(`${text},"${text}"\n`, 'a.csv'), ',');
         row.next();
         const expected = text.length > 15 ? Number.NaN : Number(text);
         expect([...row.numbers.subarray(0, 2)]).toEqual([expected, expected]);

@@ -5,7 +5,7 @@ import { stoppingTogether } from '../../compute/stopping.ts';
 import { InputError } from '../../input/input-error.ts';
 import { downloadSchema } from '../../market/data-options.ts';
 import { DAY, type DataWarning, type PriceHistory } from '../../market/market.ts';
-import { formatTime } from '../../market/time.ts';
+import { formatTime, HOUR, MINUTE } from '../../market/time.ts';
 import { withoutUnfinishedBar } from '../unfinished-bar.ts';
 import { type CacheEntry, readCache, writeCache } from './cache.ts';
 import { DownloadError, type FailureReason, requestPrices } from './request.ts';
@@ -14,7 +14,6 @@ import { type Update, updated } from './update.ts';
 
 const AT_ONCE = 4;
 const MOST_TICKERS = 20_000;
-const MINUTE = 60_000;
 /** After this many such failures in a row, the service itself is at fault and is left alone. */
 const FAILURES_TO_STOP = AT_ONCE;
 const SERVICE_FAULTS: readonly FailureReason[] = ['rate-limit', 'refused', 'unreachable'];
@@ -50,7 +49,7 @@ export interface Downloads {
 
 function ageOf({ downloadedAt, history }: CacheEntry): string {
   const age = Date.now() - downloadedAt;
-  const [count, unit] = age < 2 * DAY ? [age / (60 * MINUTE), 'hour'] : [age / DAY, 'day'];
+  const [count, unit] = age < 2 * DAY ? [age / HOUR, 'hour'] : [age / DAY, 'day'];
   const ago = new Intl.RelativeTimeFormat('en').format(-Math.max(0, Math.round(count)), unit as 'hour' | 'day');
   return `Using cached prices to ${formatTime(history.time[history.time.length - 1])}, downloaded ${ago}`;
 }

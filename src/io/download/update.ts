@@ -1,5 +1,5 @@
 import { DAY, type PriceHistory } from '../../market/market.ts';
-import { historyColumns, mapColumns, rowsBetween } from '../../market/rows.ts';
+import { historyColumns, mapColumns, NO_EVENT, rowsBetween } from '../../market/rows.ts';
 import { countBelow } from '../../numeric/arrays.ts';
 import { DownloadError } from './request.ts';
 
@@ -15,7 +15,6 @@ export interface Update {
 }
 
 const isSame = (a?: number, b?: number) => Object.is(a, b) || Math.abs(Number(a) / Number(b) - 1) < WOBBLE;
-const NO_EVENT: Readonly<Record<string, number>> = { split: 1, dividend: 0 };
 
 /** The cached rows followed by the recent ones, unless a split or a dividend has changed the scale between them. */
 function extended(cached: PriceHistory, recent: PriceHistory): PriceHistory | undefined {

@@ -19,6 +19,8 @@ const wanted = {
 } as const;
 
 type Members = Table<typeof wanted>;
+/** A spell whose end is still to be found. */
+type Stay = Omit<MembershipSpell, 'end'> & { end: number };
 
 const JOINS = /^(add|join|in$|enter|entry|includ)/i;
 const LEAVES = /^(remov|delet|drop|le(ave|ft)|out$|exit|exclu)/i;
@@ -42,7 +44,7 @@ function rowsByDate(dates: Float64Array, { place }: Members): number[] {
 
 /** A row for each joining and leaving. A stock whose first row is its leaving was always in until then. */
 function fromChanges(table: Members, dates: Float64Array, actions: readonly string[]): MembershipSpell[] {
-  const stays = new Map<string, { symbol: string; start: number; end: number }[]>();
+  const stays = new Map<string, Stay[]>();
   for (const row of rowsByDate(dates, table)) {
     const symbol = table.columns.symbol[row];
     const joins = JOINS.test(actions[row]);
@@ -62,7 +64,7 @@ function fromSnapshots(table: Members, dates: Float64Array): MembershipSpell[] {
   const distinct = [...new Set(dates.toSorted())];
   const nextDate = new Map(distinct.map((date, i) => [date, distinct[i + 1] ?? Infinity]));
   const spells: MembershipSpell[] = [];
-  const latest = new Map<string, { symbol: string; start: number; end: number }>();
+  const latest = new Map<string, Stay>();
   for (const row of rowsByDate(dates, table)) {
     for (const symbol of table.columns.symbol[row].split(/[,;\s]+/)) {
       let stay = latest.get(symbol);

@@ -1,6 +1,7 @@
 import { InputError } from '../../input/input-error.ts';
 import { type OwnColumn, symbolKey } from '../../market/extras.ts';
 import { pick } from '../../numeric/arrays.ts';
+import { groupBy } from '../../numeric/groups.ts';
 import { names } from '../tables/headers.ts';
 import type { StyleOptions } from '../tables/read-columns.ts';
 import { readTable, symbolColumn } from '../tables/read-table.ts';
@@ -13,7 +14,7 @@ const publicationHeaders = names(`
 
 /** Every numeric column of a table, for each symbol in it or, where it has none, for all stocks. */
 export async function readOwnColumns(path: string, style: StyleOptions): Promise<OwnColumn[]> {
-  const { columns, others, rowCount, place } = await readTable(
+  const { columns, others, place } = await readTable(
     path,
     { published: { type: 'time', aliases: publicationHeaders }, symbol: { ...symbolColumn, optional: true } },
     { ...style, otherNumbers: true },
@@ -21,17 +22,12 @@ export async function readOwnColumns(path: string, style: StyleOptions): Promise
   if (Object.keys(others).length === 0) {
     throw new InputError(`${path}: no column holds numbers. Put your figures beside the dates, with a header each.`);
   }
-  const rowsOf = new Map<string | undefined, number[]>();
-  for (let row = 0; row < rowCount; row++) {
-    const symbol = columns.symbol && symbolKey(columns.symbol[row]);
-    if (Number.isNaN(columns.published[row]) || symbol === '') {
-      throw new InputError(
-        `${place(row)}: the ${symbol === '' ? 'symbol' : 'date'} is missing. Fill it in, or remove the row.`,
-      );
-    }
-    if (!rowsOf.get(symbol)?.push(row)) rowsOf.set(symbol, [row]);
+  const symbols = columns.symbol?.map(symbolKey);
+  const empty = { date: columns.published.findIndex(Number.isNaN), symbol: symbols?.indexOf('') ?? -1 };
+  for (const [name, row] of Object.entries(empty)) {
+    if (row >= 0) throw new InputError(`${place(row)}: the ${name} is missing. Fill it in, or remove the row.`);
   }
-  return [...rowsOf].flatMap(([symbol, rows]) => {
+  return [...groupBy(columns.published.keys(), (row) => symbols?.[row])].flatMap(([symbol, rows]) => {
     rows.sort((a, b) => columns.published[a] - columns.published[b]);
     const time = pick(columns.published, rows);
     const repeat = symbol === undefined ? time.findIndex((at, i) => at === time[i - 1]) : -1;

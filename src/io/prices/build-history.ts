@@ -1,9 +1,9 @@
 import { InputError } from '../../input/input-error.ts';
 import type { DataWarning, PriceHistory } from '../../market/market.ts';
+import { NO_EVENT, type ValueColumn, valueColumns } from '../../market/rows.ts';
 import { formatTime } from '../../market/time.ts';
-import { pick, positionsWhere, range } from '../../numeric/arrays.ts';
+import { pick, positionsWhere } from '../../numeric/arrays.ts';
 import { barTimes } from './bar-times.ts';
-import type { ValueField } from './price-headers.ts';
 
 export interface PriceReading {
   readonly histories: PriceHistory[];
@@ -18,7 +18,7 @@ export interface RawSeries extends Pick<PriceHistory, 'symbol' | 'timeZone' | 'c
   readonly isUtc: boolean;
   /** It shares its rows with other symbols. */
   readonly isWide: boolean;
-  readonly values: Partial<Record<ValueField, Float64Array>> & { readonly close: Float64Array };
+  readonly values: Partial<Record<ValueColumn, Float64Array>> & { readonly close: Float64Array };
 }
 
 const FEWEST_TO_REFUSE = 5;
@@ -37,6 +37,16 @@ function rowsWithBars({ rows, time, values: { close } }: RawSeries): Int32Array 
   let count = 0;
   for (let i = 0; i < rows.length; i++) if (!Number.isNaN(time[rows[i]] + close[rows[i]])) bars[count++] = rows[i];
   return bars.subarray(0, count);
+}
+
+function isEveryRow(rows: Int32Array, rowCount: number): boolean {
+  for (let i = 0; i < rows.length; i++) if (rows[i] !== i) return false;
+  return rows.length === rowCount;
+}
+
+/** Takes those rows of a column. A clean file of one symbol needs no copy. */
+function takerOf({ time, isWide }: RawSeries, rows: Int32Array): (column: Float64Array) => Float64Array {
+  return !isWide && isEveryRow(rows, time.length) ? (column) => column : (column) => pick(column, rows);
 }
 
 function risesStrictly(times: Float64Array): boolean {
@@ -96,16 +106,16 @@ function withoutRepeats(raw: RawSeries, { rows, times }: ReturnType<typeof inOrd
   return { rows: pick(rows, kept), times: pick(times, kept), notes: [describeRepeats(raw, rows, times)] };
 }
 
-function pickValues({ values }: RawSeries, rows: Int32Array) {
-  const picked = Object.entries(values).map(([field, column]) => [field, pick(column, rows)] as const);
-  const columns = Object.fromEntries(picked.filter(([, column]) => !column.every(Number.isNaN))) as RawSeries['values'];
-  columns.split?.forEach((ratio, i, split) => {
-    split[i] = ratio || 1;
-  });
-  columns.dividend?.forEach((cash, i, dividend) => {
-    dividend[i] = cash || 0;
-  });
-  return columns;
+function pickValues(raw: RawSeries, rows: Int32Array): RawSeries['values'] {
+  const take = takerOf(raw, rows);
+  const columns: Partial<Record<ValueColumn, Float64Array>> = {};
+  for (const field of valueColumns) {
+    const values = raw.values[field] && take(raw.values[field]);
+    if (!values || values.every(Number.isNaN)) continue;
+    const none = NO_EVENT[field];
+    columns[field] = none === undefined ? values : values.map((value) => value || none);
+  }
+  return columns as RawSeries['values'];
 }
 
 /** Keeps the rows that have a time and a close: oldest first, one for each time. */
@@ -116,14 +126,14 @@ export function buildHistory(raw: RawSeries): PriceReading {
     const message = `Left out: no row of ${raw.place} has its date and close.`;
     return { histories: [], warnings: [{ symbol, date: null, message }] };
   }
-  const written = inOrder(usable, pick(raw.time, usable));
+  const written = inOrder(usable, takerOf(raw, usable)(raw.time));
   const bars = barTimes(written.times, raw.isUtc, timeZone);
   // In order once more, as a zone's clock goes back an hour each year.
   const { rows, times, notes: repeats } = withoutRepeats(raw, inOrder(written.rows, bars.time));
   const moved = bars.isInferred ? [{ at: times[0], message: MOVED_ON }] : [];
   const history: PriceHistory = {
     symbol,
-    time: pick(times, range(0, times.length)),
+    time: times,
     ...pickValues(raw, rows),
     ...(bars.isUtc && { isUtc: true }),
     ...(timeZone && { timeZone }),

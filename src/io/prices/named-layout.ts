@@ -1,40 +1,32 @@
 import { InputError } from '../../input/input-error.ts';
 import type { PriceField, ReadOptions } from '../../market/read-options.ts';
+import { valueColumns } from '../../market/rows.ts';
+import { groupBy } from '../../numeric/groups.ts';
 import { isNumberLike } from '../tables/numbers.ts';
 import { cellText, checkEncoding, isBlank, placeOf, quote, type Row, type Sheet } from '../tables/sheet.ts';
 import { isTimeLike, isWrittenTime } from '../tables/stamps.ts';
 import { withFullHeader } from './full-header.ts';
 import { type Heading, headingAt } from './heading.ts';
 import { type Columns, type Layout, mappedColumns, type Series, withMapped } from './layout.ts';
-import { clockHeaders, namesDate, priceHeaders, valueFields } from './price-headers.ts';
+import { clockHeaders, namesDate, priceHeaders } from './price-headers.ts';
 
 const ROWS_SAMPLED = 20;
 // TradingView follows these with the chart's indicators, which may be called anything.
 const CHART_EXPORT = 'time,open,high,low,close';
 
-function membersBySymbol({ fields, symbols }: Heading): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  fields.forEach((_, column) => {
-    const symbol = symbols[column] ?? '';
-    if (!groups.has(symbol)) groups.set(symbol, []);
-    groups.get(symbol)?.push(column);
-  });
-  return groups;
-}
-
 /** The columns of each symbol that has a close. A field may stand twice only where that leaves no doubt. */
 function findSeries(sheet: Sheet, heading: Heading, sample: readonly Row[], mapped: Columns): Series[] {
-  const { fields, start } = heading;
+  const { fields, symbols, start } = heading;
   const isHarmless = (field: PriceField, first: number, second: number) =>
     mapped[field] !== undefined ||
     fields.slice(0, 5).join() === CHART_EXPORT ||
     sample.every((row) => row[first] === row[second]) ||
     // Exchanges of coins give the volume in each of two units, the coin's first.
     (field === 'volume' && fields[first] !== fields[second]);
-  return [...membersBySymbol(heading)].flatMap(([symbol, members]) => {
+  return [...groupBy(fields.keys(), (column) => symbols[column] ?? '')].flatMap(([symbol, members]) => {
     const located = priceHeaders.locate(members.map((column) => fields[column]));
     const found: Columns = {};
-    for (const field of [...valueFields, 'symbol', 'currency'] as const) {
+    for (const field of [...valueColumns, 'symbol', 'currency'] as const) {
       const [first, ...others] = located[field]?.map((position) => members[position]) ?? [];
       if (!others.every((other) => isHarmless(field, first, other))) throw repeated(sheet, start, field, fields[first]);
       if (first !== undefined) found[field] = first;

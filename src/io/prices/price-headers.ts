@@ -2,10 +2,6 @@ import type { PriceField } from '../../market/read-options.ts';
 import { dateHeaders, HeaderNames, names, symbolHeaders } from '../tables/headers.ts';
 import type { Cell } from '../tables/sheet.ts';
 
-export const valueFields = ['open', 'high', 'low', 'close', 'adjClose', 'volume', 'split', 'dividend'] as const;
-
-export type ValueField = (typeof valueFields)[number];
-
 /** Where a file has two names of one field, the earlier wins: `Close` over `Last`, `<TICKVOL>` over `<VOL>`. */
 export const priceHeaders = new HeaderNames<PriceField>({
   date: [...dateHeaders, ...names('dtyyyymmdd, index, index level 0, unnamed 0')],

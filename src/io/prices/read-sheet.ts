@@ -1,6 +1,7 @@
 import { InputError } from '../../input/input-error.ts';
 import type { DataWarning } from '../../market/market.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
+import { valueColumns } from '../../market/rows.ts';
 import { startOfDay } from '../../market/time.ts';
 import { range } from '../../numeric/arrays.ts';
 import { type ColumnReader, NumberReader, SignReader, TextReader } from '../tables/column-readers.ts';
@@ -10,7 +11,6 @@ import { checkEncoding, placeOf, quote, type Sheet } from '../tables/sheet.ts';
 import { ClockReader, TimeReader } from '../tables/time-readers.ts';
 import { buildHistory, countOf, joinReadings, type PriceReading, type RawSeries } from './build-history.ts';
 import type { Layout, Series } from './layout.ts';
-import { valueFields } from './price-headers.ts';
 import { rowsBySymbol } from './rows-by-symbol.ts';
 import { currencyInHeader, currencyOfRows } from './stated-currency.ts';
 import { symbolInTitles } from './symbol-names.ts';
@@ -35,7 +35,7 @@ function makeReaders({ sheet, header, start, series }: Layout) {
     symbols: readerOf(TextReader, columns.symbol),
     currency: sheet.currency ?? currencyInHeader(header[columns.close ?? -1]),
     currencies: readerOf(TextReader, columns.currency) ?? readerOf(SignReader, ifSigned(columns.close)),
-    numbers: valueFields.flatMap((field) => {
+    numbers: valueColumns.flatMap((field) => {
       const reader = readerOf(NumberReader, columns[field]);
       return reader ? [{ field, reader }] : [];
     }),

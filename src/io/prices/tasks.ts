@@ -7,19 +7,33 @@ import { NoPricesError, NoRowsError } from './layout.ts';
 import { parseFile } from './parse-file.ts';
 import { symbolOfFile } from './symbol-names.ts';
 
-export const readFileTask: Task<{ path: string; options: ReadOptions; isAlone: boolean }, PriceReading> = {
-  name: 'read-price-file',
-  run: ({ path, options, isAlone }) =>
-    parseFile(readBytes(path), path, options).catch((error) => {
-      if (isAlone || !(error instanceof NoPricesError)) throw error;
-      if (!(error instanceof NoRowsError)) {
-        throw new InputError(
-          `${error.message} If this file is not meant as prices, keep it apart from those that are.`,
-        );
-      }
-      const message = 'The file has a header and no rows; left out';
-      return { histories: [], warnings: [{ symbol: symbolOfFile(path), date: null, message }] };
-    }),
+interface Request {
+  readonly paths: readonly string[];
+  readonly options: ReadOptions;
+  /** No other file is being read, so one without prices is not forgiven. */
+  readonly isAlone: boolean;
+}
+
+async function readFile(path: string, { options, isAlone }: Request): Promise<PriceReading> {
+  try {
+    return await parseFile(readBytes(path), path, options);
+  } catch (error) {
+    if (isAlone || !(error instanceof NoPricesError)) throw error;
+    if (!(error instanceof NoRowsError)) {
+      throw new InputError(`${error.message} If this file is not meant as prices, keep it apart from those that are.`);
+    }
+    const message = 'The file has a header and no rows; left out';
+    return { histories: [], warnings: [{ symbol: symbolOfFile(path), date: null, message }] };
+  }
+}
+
+export const readFilesTask: Task<Request, PriceReading[]> = {
+  name: 'read-price-files',
+  async run(request) {
+    const readings: PriceReading[] = [];
+    for (const path of request.paths) readings.push(await readFile(path, request));
+    return readings;
+  },
 };
 
-export const priceTasks: readonly Task<never, unknown>[] = [readFileTask];
+export const priceTasks: readonly Task<never, unknown>[] = [readFilesTask];

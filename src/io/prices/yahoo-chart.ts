@@ -4,7 +4,6 @@ import type { ReadOptions } from '../../market/read-options.ts';
 import { startOfDay } from '../../market/time.ts';
 import { isTimeZone, zoneClock } from '../../market/zones.ts';
 import { countBelow } from '../../numeric/arrays.ts';
-import { sharedArray } from '../../numeric/shared-array.ts';
 import { quote, sheetOfRows, toCell } from '../tables/sheet.ts';
 import type { PriceReading } from './build-history.ts';
 import { readSheet } from './read-sheet.ts';
@@ -37,8 +36,8 @@ function withEvents(history: PriceHistory, events: { dividends?: Events; splits?
   const toLocal = zoneClock(timeZone ?? 'UTC');
   const barOf = (stamp: string) =>
     /^-?\d{1,11}$/.test(stamp) ? countBelow(time, startOfDay(toLocal(Number(stamp) * 1000))) : time.length;
-  const split = sharedArray(Float64Array, time.length).fill(1);
-  const dividend = sharedArray(Float64Array, time.length);
+  const split = new Float64Array(time.length).fill(1);
+  const dividend = new Float64Array(time.length);
   for (const [stamp, event] of Object.entries(events.splits ?? {})) {
     const ratio = Number(event?.numerator) / Number(event?.denominator);
     if (ratio > 0 && ratio < Infinity) split[barOf(stamp)] *= ratio;

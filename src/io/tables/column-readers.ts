@@ -1,7 +1,6 @@
 import { InputError } from '../../input/input-error.ts';
 import { currencyIn, type DecimalMark, isMissing, isNumberLike, parseNumber } from './numbers.ts';
 import { type Cell, cellText, checkEncoding, nameIn, placeOf, quote, type RowView, type Sheet } from './sheet.ts';
-import { TextRow } from './text-row.ts';
 
 /** The cells of a column that were neither empty nor readable. */
 interface Unreadable {
@@ -29,7 +28,7 @@ export abstract class ColumnReader {
 
   /** The cell's value where a text file's row has already worked it out. Otherwise NaN. */
   protected digitsIn(row: RowView): number {
-    return row instanceof TextRow && this.column < row.length ? row.numbers[this.column] : Number.NaN;
+    return row.numbers !== undefined && this.column < row.length ? row.numbers[this.column] : Number.NaN;
   }
 
   protected reject(cell: Cell, index: number): void {

@@ -1,6 +1,6 @@
 import { checkLimit } from './limits.ts';
 import { cellsOf, HEAD_ROWS, type Row, type Sheet } from './sheet.ts';
-import { TextRow } from './text-row.ts';
+import { type Lines, linesOf, TextRow } from './text-row.ts';
 
 // A tie goes to the earlier one, as commas also stand inside numbers.
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -39,9 +39,9 @@ function agreeingRows(rows: TextRow): number {
 }
 
 /** By agreement among the rows, which neither a title nor decimal commas can sway. Spaces are the last resort. */
-function findDelimiter(text: string, lineCount: number, fileName: string): string {
+function findDelimiter(lines: Lines, lineCount: number): string {
   const scoreOf = (delimiter: string) =>
-    text.includes(delimiter) ? agreeingRows(new TextRow(text, delimiter, fileName)) : 0;
+    lines.text.includes(delimiter) ? agreeingRows(new TextRow(lines, delimiter)) : 0;
   const scores = DELIMITERS.map(scoreOf);
   const best = Math.max(...scores);
   if (best <= 1 && scoreOf(' ') > Math.max(best, Math.min(lineCount, HEAD_ROWS) / 2)) return ' ';
@@ -56,21 +56,22 @@ function withoutLineQuotes(text: string): string {
 
 /** CSV, TSV and their kin. */
 export function delimitedSheet(content: string, fileName: string): Sheet {
-  const lines = content.includes('\r') ? content.replace(/\r\n?/g, '\n') : content;
-  const endsMidLine = !lines.endsWith('\n');
-  const text = withoutLineQuotes(endsMidLine ? `${lines}\n` : lines);
+  const unified = content.includes('\r') ? content.replace(/\r\n?/g, '\n') : content;
+  const endsMidLine = !unified.endsWith('\n');
+  const text = withoutLineQuotes(endsMidLine ? `${unified}\n` : unified);
   const mostRows = countLines(text, fileName);
-  const delimiter = findDelimiter(text, mostRows, fileName);
+  const lines = linesOf(text, fileName);
+  const delimiter = findDelimiter(lines, mostRows);
   const opening = text.slice(0, OPENING);
   return {
     fileName,
-    head: readHead(new TextRow(text, delimiter, fileName)),
+    head: readHead(new TextRow(lines, delimiter)),
     mostRows,
     delimiter,
     favoursPoint: delimiter === ',' ? !/"[\d.]+"/.test(opening) : METATRADER_ROW.test(opening),
     endsMidLine,
     scan(start, visit, decimal) {
-      const row = new TextRow(text, delimiter, fileName, decimal);
+      const row = new TextRow(lines, delimiter, decimal);
       for (let index = 0; row.next(); index++) if (index >= start && visit(row, index)) return;
     },
   };

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../input/input-error.ts';
-import { explainFileError } from '../files.ts';
+import { fileError } from '../files.ts';
 import { delimitedSheet } from './delimited.ts';
 import { looksLikeJson, parseJson } from './json.ts';
 import { checkLimit, limitOf, sizeLimitFor } from './limits.ts';
@@ -96,6 +96,6 @@ export function readBytes(path: string): Uint8Array {
     checkLimit(sizeLimitFor(path), statSync(path).size, path);
     return readFileSync(path);
   } catch (error) {
-    return explainFileError(path)(error as NodeJS.ErrnoException);
+    throw fileError(path, error as NodeJS.ErrnoException);
   }
 }

@@ -44,7 +44,7 @@ function settleStyle({ sheet, start }: Body, readers: readonly ColumnReader[], o
 }
 
 function opensWithDigit(row: RowView): boolean {
-  const code = row instanceof TextRow ? row.text.charCodeAt(row.starts[0]) : 0;
+  const code = row instanceof TextRow ? row.codes[row.starts[0]] : 0;
   return code >= 48 && code <= 57;
 }
 

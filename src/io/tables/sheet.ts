@@ -6,7 +6,10 @@ import type { DecimalMark } from './numbers.ts';
 export type Cell = string | number | Date | null | undefined;
 export type Row = readonly Cell[];
 /** A row that lasts only as long as the visit to it. */
-export type RowView = Pick<Row, 'at' | 'length'>;
+export interface RowView extends Pick<Row, 'at' | 'length'> {
+  /** In a text file, the value of each cell that is bare digits with a decimal mark. NaN for any other. */
+  readonly numbers?: Float64Array;
+}
 
 /** Rows of cells from any kind of file, before anything is known of their meaning. */
 export interface Sheet {

@@ -1,5 +1,6 @@
 import { checkLimit, limitOf } from './limits.ts';
 import type { DecimalMark } from './numbers.ts';
+import type { RowView } from './sheet.ts';
 
 const NEWLINE = 10;
 const SPACE = 32;
@@ -10,23 +11,35 @@ const EXACT_DIGITS = 15;
 // By the length of a fraction with its mark.
 const DIVISORS = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, length) => Number(`1e${Math.max(0, length - 1)}`));
 
+/** Text that ends in a line feed, with a byte for each of its characters, as bytes are quicker to walk. */
+export interface Lines {
+  readonly fileName: string;
+  readonly text: string;
+  readonly codes: Uint8Array;
+}
+
+export function linesOf(text: string, fileName: string): Lines {
+  return { fileName, text, codes: Buffer.from(text.replace(/[\u0100-\uffff]/g, '?'), 'latin1') };
+}
+
 /**
- * Steps through delimited text that ends in a line feed, and notes where the cells of each row lie. CSV libraries make
+ * Steps through delimited text, and notes where the cells of each row lie. CSV libraries make
  * a string of every cell, which takes longer than all the rest of reading prices.
  */
-export class TextRow {
+export class TextRow implements RowView {
   readonly text: string;
+  readonly codes: Uint8Array;
   length = 0;
   starts = new Int32Array(64);
   ends = new Int32Array(64);
-  /** The value of each cell that is bare digits with a decimal mark. NaN for any other. */
   numbers = new Float64Array(64);
   private readonly mark: number;
   private readonly delimiter: number;
   private readonly fileName: string;
   private position = 0;
 
-  constructor(text: string, delimiter: string, fileName: string, decimal?: DecimalMark) {
+  constructor({ text, codes, fileName }: Lines, delimiter: string, decimal?: DecimalMark) {
+    this.codes = codes;
     this.text = text;
     const mark = decimal === 'comma' ? ',' : '.';
     this.mark = mark === delimiter ? -1 : mark.charCodeAt(0);
@@ -42,13 +55,13 @@ export class TextRow {
 
   /** Moves to the next row; false at the end. */
   next(): boolean {
-    if (this.position >= this.text.length) return false;
+    if (this.position >= this.codes.length) return false;
     let end = this.position - 1;
     let column = 0;
     do {
       if (column === this.starts.length) this.grow();
       end = this.readCell(end + 1, column++);
-    } while (this.text.charCodeAt(end) !== NEWLINE);
+    } while (this.codes[end] !== NEWLINE);
     this.length = column;
     this.position = end + 1;
     return true;
@@ -56,13 +69,13 @@ export class TextRow {
 
   /** Returns where the cell ends. */
   private readCell(start: number, column: number): number {
-    const { text, delimiter } = this;
-    if (text.charCodeAt(start) <= QUOTE) {
+    const { codes, delimiter } = this;
+    if (codes[start] <= QUOTE) {
       const end = this.readQuoted(start, column);
       if (end > start) return end;
     }
     let end = this.readDigits(start, column);
-    for (let code = text.charCodeAt(end); code !== delimiter && code !== NEWLINE; code = text.charCodeAt(++end)) {
+    for (let code = codes[end]; code !== delimiter && code !== NEWLINE; code = codes[++end]) {
       this.numbers[column] = Number.NaN;
     }
     this.starts[column] = start;
@@ -72,15 +85,14 @@ export class TextRow {
 
   /** Notes the value of the digits and decimal mark from `start` on, and returns where they end. */
   private readDigits(start: number, column: number): number {
-    const { text } = this;
+    const { codes } = this;
     let at = start;
     let digits = 0;
-    let code = text.charCodeAt(at);
-    for (; code >= ZERO && code <= NINE; code = text.charCodeAt(++at)) digits = digits * 10 + (code - ZERO);
+    let code = codes[at];
+    for (; code >= ZERO && code <= NINE; code = codes[++at]) digits = digits * 10 + (code - ZERO);
     const wholeEnd = at;
     if (code === this.mark) {
-      for (code = text.charCodeAt(++at); code >= ZERO && code <= NINE; code = text.charCodeAt(++at))
-        digits = digits * 10 + (code - ZERO);
+      for (code = codes[++at]; code >= ZERO && code <= NINE; code = codes[++at]) digits = digits * 10 + (code - ZERO);
     }
     // Up to 15 digits are held exactly, so one division rounds as `Number` does.
     const isExact = wholeEnd > start && at - start <= EXACT_DIGITS;
@@ -90,20 +102,20 @@ export class TextRow {
 
   private skipSpaces(from: number): number {
     let at = from;
-    while (this.delimiter !== SPACE && this.text.charCodeAt(at) === SPACE) at++;
+    while (this.delimiter !== SPACE && this.codes[at] === SPACE) at++;
     return at;
   }
 
   /** Returns where a quoted cell ends, or `start` if quotes do not enclose the cell. */
   private readQuoted(start: number, column: number): number {
-    const { text } = this;
+    const { text, codes } = this;
     const opening = this.skipSpaces(start);
-    if (text.charCodeAt(opening) !== QUOTE) return start;
+    if (codes[opening] !== QUOTE) return start;
     let closing = text.indexOf('"', opening + 1);
-    while (closing >= 0 && text.charCodeAt(closing + 1) === QUOTE) closing = text.indexOf('"', closing + 2);
+    while (closing >= 0 && codes[closing + 1] === QUOTE) closing = text.indexOf('"', closing + 2);
     if (closing < 0) return start;
     const end = this.skipSpaces(closing + 1);
-    if (text.charCodeAt(end) !== this.delimiter && text.charCodeAt(end) !== NEWLINE) return start;
+    if (codes[end] !== this.delimiter && codes[end] !== NEWLINE) return start;
     if (this.readDigits(opening + 1, column) < closing) this.numbers[column] = Number.NaN;
     this.starts[column] = opening + 1;
     this.ends[column] = closing;

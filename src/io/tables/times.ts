@@ -27,7 +27,10 @@ const MONTHS = [
   /^(dec|dez|dic|gru)/,
 ];
 const FILLER = /^(de|del|feira|of|at|st|nd|rd|th|er|r|年|月|日(星期.)?)$/;
-const ISO_TIME = /\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?/y;
+const ISO_CLOCK = /[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?/y;
+const ISO_DATE_LENGTH = 'yyyy-mm-dd'.length;
+const HYPHEN = 45;
+const ZERO = 48;
 const NUMBERED = /^(\d+)[-./](\d+)[-./](\d+)$/;
 const CLOCK =
   /^(\d\d?):(\d\d)(?::(\d\d)(?:[.,:]\d+)?)?\s*(?:([ap])\.?m\.?(?![a-z]))?(?:\s*(?:z|[a-z][\w/]+)?\s*(?:[+-]\d\d?:?(?:\d\d)?)?(?: \(.*\))?)$/i;
@@ -63,15 +66,23 @@ function clockTime(hours: number, minutes: number, seconds: number): number {
   return minutes < 60 && seconds < 60 && time <= DAY ? time : Number.NaN;
 }
 
-const twoDigits = (text: string, at: number) => 10 * (text.charCodeAt(at) - 48) + text.charCodeAt(at + 1) - 48;
+/** Far below zero if either is no digit, which keeps the sums whole and makes no date. */
+function twoDigits(text: string, at: number): number {
+  const tens = text.charCodeAt(at) - ZERO;
+  const ones = text.charCodeAt(at + 1) - ZERO;
+  return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? 10 * tens + ones : -10_000;
+}
 
 /** A stretch of text that is a time in ISO 8601, or NaN. */
 export function readIsoTime(text: string, start: number, end: number): number {
-  ISO_TIME.lastIndex = start;
-  if (!ISO_TIME.test(text) || ISO_TIME.lastIndex !== end) return Number.NaN;
+  const dateEnd = start + ISO_DATE_LENGTH;
+  if (end < dateEnd || text.charCodeAt(start + 4) !== HYPHEN || text.charCodeAt(start + 7) !== HYPHEN)
+    return Number.NaN;
   const year = 100 * twoDigits(text, start) + twoDigits(text, start + 2);
   const day = calendarDay(year, twoDigits(text, start + 5), twoDigits(text, start + 8));
-  if (end - start === 10) return day;
+  if (end === dateEnd) return day;
+  ISO_CLOCK.lastIndex = dateEnd;
+  if (!ISO_CLOCK.test(text) || ISO_CLOCK.lastIndex !== end) return Number.NaN;
   return day + clockTime(twoDigits(text, start + 11), twoDigits(text, start + 14), twoDigits(text, start + 17));
 }
 

@@ -1,22 +1,9 @@
-import { InputError } from '../../input/input-error.ts';
 import { positionsWhere } from '../../numeric/arrays.ts';
 import type { PriceHistory } from '../market.ts';
-import { historyColumns, pickRows } from '../rows.ts';
+import { pickRows } from '../rows.ts';
 import type { Findings } from './findings.ts';
 
 export const isPrice = (value: number) => value > 0 && value < Infinity;
-
-/** Histories that a program built itself may break what the readers guarantee. */
-export function checkHistory(history: PriceHistory): void {
-  const { symbol, time } = history;
-  const uneven = historyColumns.find((name) => history[name] && history[name].length !== time.length);
-  if (uneven) throw new InputError(`${symbol}: ${uneven} must have one value for each of the ${time.length} times.`);
-  for (let row = 0; row < time.length; row++) {
-    if (!Number.isFinite(time[row]) || (row > 0 && time[row] < time[row - 1])) {
-      throw new InputError(`${symbol}: time ${row + 1} is missing or out of order. Give the rows oldest first.`);
-    }
-  }
-}
 
 function isAllUsable({ time, close }: PriceHistory): boolean {
   for (let row = 0; row < time.length; row++) {

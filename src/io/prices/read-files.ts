@@ -1,0 +1,63 @@
+import { setImmediate } from 'node:timers/promises';
+import { type ComputeOptions, type Executor, executorFor, inline } from '../../compute/executor.ts';
+import type { ProgressOptions } from '../../compute/progress.ts';
+import type { ReadOptions } from '../../market/read-options.ts';
+import { checkLimit } from '../tables/limits.ts';
+import type { PriceReading } from './build-history.ts';
+import type { PriceFile } from './list-files.ts';
+import { readFilesTask } from './tasks.ts';
+
+/** Less than this is read sooner than a thread can start and warm up. */
+const BYTES_WORTH_THREADS = 64_000_000;
+/** A thread gets its next files only between two of the caller's, so it takes several at a time. */
+const BYTES_FOR_A_THREAD = 2_000_000;
+
+const sizeOf = (files: readonly PriceFile[]) => files.reduce((sum, { size }) => sum + size, 0);
+
+/** The calling thread is always one of them, so nothing waits for the others to start. */
+function executorsFor(files: readonly PriceFile[], work: ComputeOptions): Executor[] {
+  const offered = executorFor(work);
+  const isWorthThreads = offered.sharesMemory && sizeOf(files) > BYTES_WORTH_THREADS;
+  return [inline, ...new Array<Executor>(isWorthThreads ? offered.slots - 1 : 0).fill(offered)];
+}
+
+/** A reading of each file, in their order. */
+export async function readFiles(
+  files: readonly PriceFile[],
+  options: ReadOptions,
+  work: ComputeOptions & ProgressOptions,
+): Promise<PriceReading[]> {
+  const readings = new Array<PriceReading>(files.length);
+  const total = sizeOf(files);
+  let [taken, done, bars] = [0, 0, 0];
+
+  async function readNext(executor: Executor): Promise<void> {
+    const first = taken;
+    let size = files[taken++].size;
+    while (executor !== inline && size < BYTES_FOR_A_THREAD && taken < files.length) size += files[taken++].size;
+    const paths = files.slice(first, taken).map(({ path }) => path);
+    // Between files, a server can answer and a signal can arrive.
+    await setImmediate();
+    work.signal?.throwIfAborted();
+    const read = await executor.run(readFilesTask, { paths, options, isAlone: files.length === 1 });
+    read.forEach((reading, i) => {
+      readings[first + i] = reading;
+      bars += reading.histories.reduce((sum, { time }) => sum + time.length, 0);
+      checkLimit('bars', bars, `The prices as far as ${paths[i]}`);
+    });
+    done += size;
+    work.onProgress?.({ stage: 'Reading prices', done, total });
+  }
+
+  async function keepReading(executor: Executor): Promise<void> {
+    try {
+      while (taken < files.length) await readNext(executor);
+    } finally {
+      // After a fault, the others stop too.
+      taken = files.length;
+    }
+  }
+
+  await Promise.all(executorsFor(files, work).map(keepReading));
+  return readings;
+}
