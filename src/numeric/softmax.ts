@@ -1,17 +1,17 @@
 import type { Grid } from './grid.ts';
 
-const STEPS_PER_UNIT = 64;
+const STEPS_PER_UNIT = 256;
 const LARGEST_EXPONENT = 50;
 const decays = Float64Array.from({ length: LARGEST_EXPONENT * STEPS_PER_UNIT + 1 }, (_, step) =>
   Math.exp(-step / STEPS_PER_UNIT),
 );
 
-/** exp(-t) for t of 0 or more, to 12 digits, and 0 below 1e-21. A table and a short series are quicker than `Math.exp`. */
+/** exp(-t) for t of 0 or more, to 11 digits, and 0 below 1e-21. A table and a short series are quicker than `Math.exp`. */
 export function decay(t: number): number {
   if (t > LARGEST_EXPONENT) return 0;
-  const step = (t * STEPS_PER_UNIT + 0.5) | 0;
+  const step = (t * STEPS_PER_UNIT) | 0;
   const rest = step / STEPS_PER_UNIT - t;
-  return decays[step] * (1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24)))));
+  return decays[step] * (1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6))));
 }
 
 /** Turns `count` scores into probabilities in place. Returns the logarithm of the sum of their exponentials. */

@@ -1,11 +1,16 @@
 import { InputError } from '../../../input/input-error.ts';
-import { pick, range } from '../../../numeric/arrays.ts';
+import { pick, positionsWhere } from '../../../numeric/arrays.ts';
 import { addScaled } from '../../../numeric/grid.ts';
 import { mean } from '../../../numeric/statistics.ts';
-import { kernelInto, pointsOf } from './kernel.ts';
 import type { KernelCache } from './kernel-cache.ts';
 import { type Bounded, PairOptimizer } from './smo.ts';
-import { chooseWorkingSet, extremes, isFree, pickMembers } from './working-set.ts';
+import { disorderOf, isFree, nextWorkingSet, pickMembers } from './working-set.ts';
+
+/** Coefficients, and for each the kernel of its row with all rows times theirs. */
+export interface Position {
+  readonly coefficients: Float64Array;
+  readonly outputs: Float64Array;
+}
 
 /**
  * The dual of every kind of SVM: minimise ½ cᵀKc − targetsᵀc over coefficients c from 0 to their signed limits, keeping
@@ -14,14 +19,12 @@ import { chooseWorkingSet, extremes, isFree, pickMembers } from './working-set.t
 export interface Dual {
   readonly targets: Float64Array;
   readonly limits: Float64Array;
-  readonly start: Float64Array;
   readonly groups: readonly Int32Array[];
+  /** Default: all 0. */
+  readonly start?: Position;
 }
 
-interface Solution {
-  /** For each row, its coefficient and its kernel with all rows times theirs. */
-  readonly coefficients: Float64Array;
-  readonly outputs: Float64Array;
+interface Solution extends Position {
   /** For each group, the residual that its free coefficients share. */
   readonly levels: number[];
 }
@@ -34,62 +37,48 @@ const mostSteps = (rowCount: number) => 1e7 + 200 * rowCount;
 function levelOf(all: Bounded, group: Int32Array): number {
   const free = group.filter((i) => isFree(all, i));
   if (free.length > 0) return mean(pick(all.residuals, free));
-  const { highest, lowest } = extremes(all, group);
+  const { highest, lowest } = disorderOf(all, group);
   return mean([highest, lowest].filter(Number.isFinite));
 }
 
-/** Settles one small working set after another, until no residuals are out of order by more than `tolerance`. */
-export function solveDual(kernel: KernelCache, { targets, limits, start, groups }: Dual, tolerance: number): Solution {
+/** Settles the working sets on their own, then brings all residuals up to date. Returns the steps taken. */
+function improve(all: Bounded, kernel: KernelCache, workingSets: number[][], tolerance: number): number {
   const { rowCount } = kernel.x;
+  const members = new Int32Array(workingSets.flat());
+  const rows = members.map((i) => i % rowCount);
+  const part = pickMembers(all, members);
+  const sizes = workingSets.map((set) => set.length);
+  const steps = new PairOptimizer(part, kernel.among(rows)).settle(sizes, tolerance);
+
+  const changes = addScaled(part.coefficients.slice(), pick(all.coefficients, members), -1);
+  const moved = positionsWhere(members.length, (place) => changes[place] !== 0);
+  for (const place of moved) all.coefficients[members[place]] = part.coefficients[place];
+  const outputChanges = kernel.combine(pick(rows, moved), pick(changes, moved));
+  for (let first = 0; first < all.residuals.length; first += rowCount)
+    addScaled(all.residuals.subarray(first, first + rowCount), outputChanges, -1);
+  return steps;
+}
+
+/** Settles one small working set after another, until no residuals are out of order by more than `tolerance`. */
+export function solveDual(kernel: KernelCache, { targets, limits, groups, start }: Dual, tolerance: number): Solution {
+  const lessFromTargets = (values: Float64Array) => addScaled(targets.slice(), values, -1);
   const all = {
-    coefficients: start.slice(),
-    residuals: targets.slice(),
+    coefficients: start ? start.coefficients.slice() : new Float64Array(targets.length),
+    residuals: start ? lessFromTargets(start.outputs) : targets.slice(),
     lower: limits.map((limit) => Math.min(0, limit)),
     upper: limits.map((limit) => Math.max(0, limit)),
   };
-  const rowsOf = (members: Int32Array) => members.map((i) => i % rowCount);
-  let kernelWithin = new Float64Array();
-
-  function updateResiduals(members: Int32Array, changes: Float64Array): void {
-    const moved = members.filter((_, place) => changes[place] !== 0);
-    const sums = kernel.combine(
-      rowsOf(moved),
-      changes.filter((change) => change !== 0),
-    );
-    for (let first = 0; first < targets.length; first += rowCount)
-      addScaled(all.residuals.subarray(first, first + rowCount), sums, -1);
-  }
-
-  function improve(sets: Int32Array[], partTolerance: number): number {
-    const members = Int32Array.from(sets.flatMap((set) => [...set]));
-    if (kernelWithin.length < members.length ** 2) kernelWithin = new Float64Array(2 * members.length ** 2);
-    const points = pointsOf(kernel.x, rowsOf(members));
-    kernelInto(kernelWithin, points, points, kernel.gamma);
-    const part = pickMembers(all, members);
-    const steps = new PairOptimizer(part, kernelWithin).settle(
-      sets.map((set) => set.length),
-      partTolerance,
-    );
-    updateResiduals(
-      members,
-      part.coefficients.map((value, place) => value - all.coefficients[members[place]]),
-    );
-    for (const [place, i] of members.entries()) all.coefficients[i] = part.coefficients[place];
-    return steps;
-  }
-
-  updateResiduals(range(0, start.length), start);
-  let workingSets: Int32Array[] = groups.map(() => new Int32Array());
+  let workingSets: number[][] = groups.map(() => []);
   for (let steps = 0; ; ) {
-    const gaps = groups.map((group) => extremes(all, group)).map(({ highest, lowest }) => highest - lowest);
-    const gap = Math.max(...gaps);
+    const disorders = groups.map((group) => disorderOf(all, group));
+    const gap = Math.max(...disorders.map(({ highest, lowest }) => highest - lowest));
     if (gap <= tolerance) break;
-    if (steps > mostSteps(rowCount)) throw new InputError('svm did not settle. Scale the columns, or lower cost.');
-    workingSets = workingSets.map((last, i) => chooseWorkingSet(all, groups[i], last));
-    steps += improve(workingSets, Math.max(tolerance / 2, LEFT_FOR_LATER * gap));
+    if (steps > mostSteps(kernel.x.rowCount))
+      throw new InputError('svm did not settle. Scale the columns, or lower cost.');
+    workingSets = workingSets.map((last, i) => nextWorkingSet(all, last, disorders[i]));
+    // A round counts even without a step, so that rounding cannot keep this loop going for ever.
+    steps += improve(all, kernel, workingSets, Math.max(tolerance / 2, LEFT_FOR_LATER * gap)) || 1;
   }
-  const coefficients = new Float64Array(rowCount);
-  for (const [i, coefficient] of all.coefficients.entries()) coefficients[i % rowCount] += coefficient;
-  const outputs = coefficients.map((_, row) => targets[row] - all.residuals[row]);
-  return { coefficients, outputs, levels: groups.map((group) => levelOf(all, group)) };
+  const levels = groups.map((group) => levelOf(all, group));
+  return { coefficients: all.coefficients, outputs: lessFromTargets(all.residuals), levels };
 }

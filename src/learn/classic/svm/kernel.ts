@@ -23,7 +23,7 @@ export function pointsOf(x: Matrix, rows?: ArrayLike<number>): Points {
   return { ...points, squares };
 }
 
-function slicePoints({ values, columnCount, squares }: Points, start: number, end: number): Points {
+export function slicePoints({ values, columnCount, squares }: Points, start: number, end: number): Points {
   const own = squares.subarray(start, end);
   return { ...grid(own.length, columnCount, values.subarray(start * columnCount)), squares: own };
 }

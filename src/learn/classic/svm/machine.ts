@@ -1,5 +1,7 @@
-import { positionsWhere, range } from '../../../numeric/arrays.ts';
-import { type Dual, solveDual } from './dual.ts';
+import { pick, positionsWhere, range } from '../../../numeric/arrays.ts';
+import { addScaled } from '../../../numeric/grid.ts';
+import { mean, sum } from '../../../numeric/statistics.ts';
+import { type Position, solveDual } from './dual.ts';
 import type { KernelCache } from './kernel-cache.ts';
 
 export interface MachineOptions {
@@ -11,14 +13,14 @@ export interface MachineOptions {
   readonly tolerance: number;
 }
 
-/** A row's margin is the bias plus its kernel with each training row times that row's coefficient. */
+/** A row's margin is the bias plus its output: its kernel with each training row times that row's coefficient. */
 export interface Machine {
   readonly coefficients: Float64Array;
   readonly bias: number;
 }
 
-/** With the margin of each row, even of those that had no weight. */
-type Trained = Machine & { readonly margins: Float64Array };
+/** With the output at each row, even at those that had no weight. */
+type Trained = Machine & Position;
 
 /** A classifier's targets are 1 and -1. */
 interface Examples {
@@ -27,60 +29,53 @@ interface Examples {
   readonly weights: Float64Array;
 }
 
-function fitByCost(kernel: KernelCache, dual: Omit<Dual, 'groups'>, tolerance: number): Trained {
-  const { coefficients, outputs, levels } = solveDual(
-    kernel,
-    { ...dual, groups: [range(0, dual.start.length)] },
-    tolerance,
-  );
-  return { coefficients, bias: levels[0], margins: outputs.map((output) => output + levels[0]) };
-}
-
 /** ε-SVR: one coefficient for the floor of each row's tube, and one for its ceiling. */
 export function fitRegressor({ kernel, y, weights }: Examples, { cost, epsilon, tolerance }: MachineOptions): Machine {
   const forEachSide = (of: (row: number, sign: number) => number) =>
     Float64Array.from({ length: 2 * y.length }, (_, i) => of(i % y.length, i < y.length ? 1 : -1));
   const targets = forEachSide((row, sign) => y[row] - sign * epsilon);
   const limits = forEachSide((row, sign) => sign * weights[row] * cost);
-  return fitByCost(kernel, { targets, limits, start: new Float64Array(limits.length) }, tolerance);
+  const { coefficients, levels } = solveDual(kernel, { targets, limits, groups: [range(0, limits.length)] }, tolerance);
+  return { coefficients: addScaled(coefficients.slice(0, y.length), coefficients.subarray(y.length)), bias: levels[0] };
 }
 
-/** Nu-SVC: each side's coefficients add up to half of nu times the weight. Margins are then scaled as C-SVC's are. */
-function fitByNu({ kernel, y, weights }: Examples, nu: number, tolerance: number): Trained {
-  const groups = [1, -1].map((sign) => positionsWhere(y.length, (row) => y[row] === sign));
-  const totals = groups.map((rows) => rows.reduce((total, row) => total + weights[row], 0));
-  const start = new Float64Array(y.length);
-  for (const rows of groups) {
-    let left = Math.min((nu * (totals[0] + totals[1])) / 2, ...totals);
+/** Each side's first rows take their full weight, until its coefficients add up to half of nu times all the weight. */
+function startForNu({ kernel, y, weights }: Examples, sides: Int32Array[], nu: number): Position {
+  const totals = sides.map((rows) => sum(pick(weights, rows)));
+  const coefficients = new Float64Array(y.length);
+  for (const rows of sides) {
+    let left = Math.min((nu * sum(totals)) / 2, ...totals);
     for (const row of rows) {
-      start[row] = y[row] * Math.min(left, weights[row]);
-      left -= Math.abs(start[row]);
+      coefficients[row] = y[row] * Math.min(left, weights[row]);
+      left -= Math.abs(coefficients[row]);
     }
   }
-  const dual = {
-    targets: new Float64Array(y.length),
-    limits: y.map((sign, row) => sign * weights[row]),
-    start,
-    groups,
-  };
+  const used = positionsWhere(y.length, (row) => coefficients[row] !== 0);
+  return { coefficients, outputs: kernel.combine(used, pick(coefficients, used)) };
+}
+
+/** Nu-SVC, in which each side keeps its own sum. Its margins are then scaled to be 1 and -1, as C-SVC's are. */
+function fitByNu(examples: Examples, nu: number, tolerance: number): Trained {
+  const { kernel, y, weights } = examples;
+  const groups = [1, -1].map((sign) => positionsWhere(y.length, (row) => y[row] === sign));
+  const limits = y.map((sign, row) => sign * weights[row]);
+  const dual = { targets: new Float64Array(y.length), limits, groups, start: startForNu(examples, groups, nu) };
   const { coefficients, outputs, levels } = solveDual(kernel, dual, tolerance);
-  const middle = (levels[0] + levels[1]) / 2;
+  const middle = mean(levels);
   const halfWidth = Math.max(tolerance, levels[1] - middle);
-  return {
-    coefficients: coefficients.map((value) => value / halfWidth),
-    bias: middle / halfWidth,
-    margins: outputs.map((output) => (output + middle) / halfWidth),
-  };
+  const scale = (value: number) => value / halfWidth;
+  return { coefficients: coefficients.map(scale), outputs: outputs.map(scale), bias: scale(middle) };
 }
 
 /** C-SVC, which starts from a machine of fewer of these rows if there is one, or Nu-SVC. */
-export function fitClassifier(examples: Examples, { cost, nu, tolerance }: MachineOptions, earlier?: Machine): Trained {
+export function fitClassifier(examples: Examples, { cost, nu, tolerance }: MachineOptions, start?: Trained): Trained {
   if (nu) return fitByNu(examples, nu, tolerance);
   const { kernel, y, weights } = examples;
   const limits = y.map((sign, row) => sign * weights[row] * cost);
-  return fitByCost(
+  const { levels, ...position } = solveDual(
     kernel,
-    { targets: y, limits, start: earlier?.coefficients ?? new Float64Array(y.length) },
+    { targets: y, limits, groups: [range(0, y.length)], start },
     tolerance,
   );
+  return { ...position, bias: levels[0] };
 }

@@ -1,3 +1,5 @@
+import type { WorkingKernel } from './kernel-cache.ts';
+
 /**
  * Signed coefficients within bounds. A coefficient's residual is its target less the machine's output at its row. At
  * the optimum, none that can rise has a larger residual than one that can fall.
@@ -12,21 +14,24 @@ export interface Bounded {
 const LEAST_CURVATURE = 1e-12;
 const MOST_STEPS_PER_COEFFICIENT = 100;
 
-/** Sequential minimal optimisation: moves weight between two coefficients at a time, chosen as Fan, Chen and Lin do. */
+/**
+ * Sequential minimal optimisation. Each step raises one coefficient and lowers another of its group by as much, so the
+ * group's sum holds. Moving by m gains m · gap − m² · curvature / 2, where the gap is that between their residuals.
+ * Pairs are chosen as Fan, Chen and Lin (2005) do.
+ */
 export class PairOptimizer {
   readonly #bounded: Bounded;
-  readonly #kernel: Float64Array;
-  readonly #diagonal: Float64Array;
-  // Adding an infinity to those that cannot move leaves one comparison in each loop, and that one predictable.
+  readonly #kernel: WorkingKernel;
+  // A bar is 0 where a coefficient can move that way, and otherwise the infinity that makes it lose every comparison.
+  // That leaves one test in each loop, and a predictable one.
   readonly #riseBars: Float64Array;
   readonly #fallBars: Float64Array;
 
-  /** `kernel` is the matrix among the coefficients, which change in place. */
-  constructor(bounded: Bounded, kernel: Float64Array) {
+  /** The coefficients and their residuals change in place. */
+  constructor(bounded: Bounded, kernel: WorkingKernel) {
     const { coefficients } = bounded;
     this.#bounded = bounded;
     this.#kernel = kernel;
-    this.#diagonal = coefficients.map((_, i) => kernel[i * (coefficients.length + 1)]);
     this.#riseBars = new Float64Array(coefficients.length);
     this.#fallBars = new Float64Array(coefficients.length);
     for (let i = 0; i < coefficients.length; i++) this.#place(i, coefficients[i]);
@@ -34,7 +39,7 @@ export class PairOptimizer {
 
   /** Counts the steps until no group's residuals are out of order by more than `tolerance`. Groups lie end to end. */
   settle(groupSizes: readonly number[], tolerance: number): number {
-    const mostSteps = MOST_STEPS_PER_COEFFICIENT * this.#diagonal.length;
+    const mostSteps = MOST_STEPS_PER_COEFFICIENT * this.#riseBars.length;
     let steps = 0;
     for (let stepsBefore = -1; steps > stepsBefore && steps < mostSteps; ) {
       stepsBefore = steps;
@@ -67,20 +72,20 @@ export class PairOptimizer {
     return highest - lowest > tolerance ? riser : -1;
   }
 
-  /** The partner that gains most, bounds aside. */
+  /** The partner that gains most, bounds aside: gap² / curvature, for a gap above 0. */
   #chooseFaller(start: number, end: number, riser: number): number {
     const { residuals } = this.#bounded;
     const fallBars = this.#fallBars;
-    const diagonal = this.#diagonal;
-    const kernel = this.#kernel;
-    const row = riser * diagonal.length;
+    const { diagonal } = this.#kernel;
+    const withRiser = this.#kernel.row(riser);
     const highest = residuals[riser];
-    const own = diagonal[riser];
+    const ownKernel = diagonal[riser];
     let faller = riser;
     let bestGain = 0;
     for (let i = start; i < end; i++) {
       const gap = highest - residuals[i] - fallBars[i];
-      const curvature = curvatureOf(own, diagonal[i], kernel[(row + i) | 0]);
+      const curvature = curvatureOf(ownKernel, diagonal[i], withRiser[i]);
+      // The square keeps the gap's sign, so that this one test also turns away a negative gap.
       if (gap * Math.abs(gap) <= bestGain * curvature) continue;
       bestGain = (gap * gap) / curvature;
       faller = i;
@@ -90,17 +95,16 @@ export class PairOptimizer {
 
   #move(riser: number, faller: number): void {
     const { coefficients, residuals, lower, upper } = this.#bounded;
-    const kernel = this.#kernel;
-    const risen = riser * residuals.length;
-    const fallen = faller * residuals.length;
-    const curvature = curvatureOf(kernel[risen + riser], kernel[fallen + faller], kernel[risen + faller]);
+    const withRiser = this.#kernel.row(riser);
+    const withFaller = this.#kernel.row(faller);
+    const curvature = curvatureOf(withRiser[riser], withFaller[faller], withRiser[faller]);
     const roomAbove = upper[riser] - coefficients[riser];
     const roomBelow = coefficients[faller] - lower[faller];
     const move = Math.min((residuals[riser] - residuals[faller]) / curvature, roomAbove, roomBelow);
+    // One that reaches a bound is put exactly on it, or it would count as free by a rounding error.
     this.#place(riser, move === roomAbove ? upper[riser] : coefficients[riser] + move);
     this.#place(faller, move === roomBelow ? lower[faller] : coefficients[faller] - move);
-    for (let i = 0; i < residuals.length; i++)
-      residuals[i] -= move * (kernel[(risen + i) | 0] - kernel[(fallen + i) | 0]);
+    for (let i = 0; i < residuals.length; i++) residuals[i] -= move * (withRiser[i] - withFaller[i]);
   }
 
   #place(i: number, value: number): void {

@@ -33,7 +33,7 @@ export const pairTask: Task<MachineInput, Machine & { sigmoid: Sigmoid }> = {
       return { held, ...fitClassifier({ kernel, y, weights: keptWeights }, trialOptions) };
     });
     const sigmoid = await fitSigmoid(
-      trials.flatMap(({ held, margins }) => [...pick(margins, held)]),
+      trials.flatMap(({ held, outputs, bias }) => Array.from(held, (row) => outputs[row] + bias)),
       trials.flatMap(({ held }) => [...pick(y, held)]),
       trials.flatMap(({ held }) => [...pick(weights, held)]),
     );
