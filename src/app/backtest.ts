@@ -6,11 +6,11 @@ import { equityCsv, tradesCsv } from '../io/ledger-files.ts';
 import { writeFolder } from '../io/output-folder.ts';
 import { RUN_FILES } from '../io/run-folder.ts';
 import { readSignals } from '../io/signals-file.ts';
-import type { DataWarning, Market, Stock } from '../market/market.ts';
+import type { DataWarning } from '../market/market.ts';
 import { type Backtest, backtest } from '../trade/backtest.ts';
 import { type TradingOptions, tradingSchema } from '../trade/options.ts';
 import type { Strategy } from '../trade/strategies/custom.ts';
-import { type LoadOptions, loadMarket } from './inputs/load-market.ts';
+import { type LoadOptions, loadIndex, loadMarket } from './inputs/load-market.ts';
 
 export interface BacktestFileOptions {
   readonly trading?: TradingOptions;
@@ -25,16 +25,6 @@ export interface FileBacktest extends Backtest {
   readonly priceWarnings: readonly DataWarning[];
   /** The signals that were left out or moved. */
   readonly signalWarnings: readonly string[];
-}
-
-/** The index that a `benchmark` option names: one of the market's stocks, or else a file or a ticker. */
-export async function loadIndex(benchmark: string, market: Market, options: LoadOptions = {}): Promise<Stock> {
-  const own = market.stocks.find(({ symbol }) => symbol === benchmark);
-  if (own) return own;
-  const { adjust, source, offline, dateOrder, decimal, timeZone, signal } = options;
-  const { stocks } = await loadMarket(benchmark, { adjust, source, offline, dateOrder, decimal, timeZone, signal });
-  if (stocks.length === 1) return stocks[0];
-  throw new InputError(`The benchmark ${benchmark} holds ${stocks.length} symbols. Give a file with only one.`);
 }
 
 /** Trades the signals in a file on any mix of price files, folders and tickers. */

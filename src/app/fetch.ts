@@ -6,10 +6,7 @@ import { parseOptions } from '../input/parse-options.ts';
 import { type Downloads, download, fetchSchema } from '../io/download/download.ts';
 import { isTicker } from '../io/download/tickers.ts';
 import { saveFile } from '../io/files.ts';
-import type { PriceHistory } from '../market/market.ts';
-import { historyColumns } from '../market/rows.ts';
-import { formatTimes } from '../market/time.ts';
-import { csvLine } from '../ui/csv.ts';
+import { pricesCsv } from '../io/row-files.ts';
 
 export type FetchOptions = z.input<typeof fetchSchema> &
   ProgressOptions & {
@@ -24,14 +21,6 @@ function toTicker(text: string): string {
   return ticker;
 }
 
-function historyCsv(history: PriceHistory): string {
-  const names = historyColumns.filter((name) => name !== 'time' && history[name]);
-  const lines = formatTimes(history.time).map((date, row) =>
-    csvLine([date, ...names.map((name) => history[name]?.[row])]),
-  );
-  return csvLine(['date', ...names]) + lines.join('');
-}
-
 /** Downloads daily prices into the cache, or brings them up to date. Tickers that fail are listed, not thrown. */
 export async function fetchPrices(tickers: string | readonly string[], options: FetchOptions = {}): Promise<Downloads> {
   const { onProgress, signal, out, ...given } = options;
@@ -41,7 +30,7 @@ export async function fetchPrices(tickers: string | readonly string[], options: 
   const fetched = await download(symbols, { ...settings, onProgress, signal });
   if (out) {
     for (const { history } of fetched.downloads)
-      await saveFile(join(out, `${history.symbol}.csv`), historyCsv(history));
+      await saveFile(join(out, `${history.symbol}.csv`), pricesCsv([history]));
   }
   return fetched;
 }

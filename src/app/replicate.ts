@@ -3,16 +3,15 @@ import { parseOptions } from '../input/parse-options.ts';
 import { toYaml } from '../io/config-file.ts';
 import { listFiles } from '../io/prices/list-files.ts';
 import { readPrices } from '../io/prices/read-prices.ts';
+import { pricesCsv } from '../io/row-files.ts';
 import type { DataOptions } from '../market/data-options.ts';
-import type { PriceHistory } from '../market/market.ts';
-import { formatTimes } from '../market/time.ts';
 import { recipeNamed } from '../recipes/registry.ts';
 import { type RecipeOptions, type RecipeResult, runRecipe } from '../recipes/run-recipe.ts';
 import { parseStudy } from '../study/schema.ts';
-import { csvLine, toCsv } from '../ui/csv.ts';
+import { toCsv } from '../ui/csv.ts';
+import { withAbsolutePaths } from './inputs/absolute-paths.ts';
 import { namesTickers } from './inputs/gather-prices.ts';
 import { gatherInputs } from './inputs/load-market.ts';
-import { withAbsolutePaths } from './inputs/study-config.ts';
 import { documentFolder, saveDocument } from './reports/document-folder.ts';
 import { type WorkerOptions, withWorkers } from './with-workers.ts';
 
@@ -28,16 +27,6 @@ export interface Replication extends RecipeResult {
 }
 
 const FILES = { study: 'study.yaml', forecasts: 'forecasts.csv', stocks: 'prices.csv', series: 'series.csv' };
-const PRICE_COLUMNS = ['open', 'high', 'low', 'close', 'adjClose', 'volume', 'split', 'dividend'] as const;
-
-function pricesCsv(histories: readonly PriceHistory[]): string {
-  const names = PRICE_COLUMNS.filter((name) => histories.some((history) => history[name]));
-  const linesOf = (history: PriceHistory) =>
-    formatTimes(history.time).map((date, row) =>
-      csvLine([date, history.symbol, ...names.map((name) => history[name]?.[row])]),
-    );
-  return csvLine(['date', 'symbol', ...names]) + histories.flatMap(linesOf).join('');
-}
 
 /** Each file that holds several stocks is a sector, named after the file. */
 async function sectorsByFile(prices: readonly string[], data: DataOptions): Promise<Map<string, string> | undefined> {
@@ -61,8 +50,8 @@ function studyFiles({ study: config, studyPrices }: RecipeResult, prices: string
   const own = { ...study, prices: [FILES.stocks], data: { ...data, ...(series && { series: [FILES.series] }) } };
   return {
     [FILES.study]: toYaml(own),
-    [FILES.stocks]: pricesCsv(stocks),
-    ...(series && { [FILES.series]: pricesCsv(series) }),
+    [FILES.stocks]: pricesCsv(stocks, { withSymbols: true }),
+    ...(series && { [FILES.series]: pricesCsv(series, { withSymbols: true }) }),
   };
 }
 

@@ -1,18 +1,13 @@
-import { fileURLToPath } from 'node:url';
-import { checkOutputFolder, datedFolder, writeFolder } from '../io/output-folder.ts';
+import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../io/output-folder.ts';
 import { hashPrices, RUN_FILES, RUN_FORMAT, type RunRecord, runFiles } from '../io/run-folder.ts';
 import type { StudyOptions, StudyResult } from '../study/run-study.ts';
 import { parseStudy, type StudyConfig } from '../study/schema.ts';
-import { loadStudyPrices, withAbsolutePaths } from './inputs/study-config.ts';
+import { withAbsolutePaths } from './inputs/absolute-paths.ts';
+import { loadStudyPrices } from './inputs/study-config.ts';
 import { reportFiles } from './reports/report-files.ts';
 import { runCounted, storeBeside } from './search/counted-study.ts';
 import { version } from './version.ts';
 import { type WorkerOptions, withWorkers } from './with-workers.ts';
-
-export const DEFAULT_WORKSPACE = 'runs';
-
-/** The S&P 500 index from 2000 to 2020, which the build copies beside this code. */
-export const demoPrices = fileURLToPath(new URL('./demo/SP500.csv', import.meta.url));
 
 export interface RunOptions extends Omit<StudyOptions, 'index'>, WorkerOptions {
   /** The run folder. An earlier run there is replaced once this one has succeeded. Default: a new one under `runs`. */
@@ -41,9 +36,4 @@ export async function run(config: StudyConfig, options: RunOptions = {}): Promis
   const record = { format: RUN_FORMAT, version, createdAt: new Date().toISOString(), pricesHash, ...result.summary };
   await writeFolder(folder, { ...runFiles(result, record), ...(await reportFiles(result, record)) }, signal);
   return { ...result, folder, record };
-}
-
-/** The main job on the bundled prices, offline. */
-export function demo(options: RunOptions = {}): Promise<Run> {
-  return run({ prices: demoPrices }, { ...options, out: options.out ?? datedFolder(DEFAULT_WORKSPACE, 'demo-') });
 }

@@ -30,7 +30,7 @@ export async function select(config: StudyConfig, options: SelectOptions = {}): 
       sample: ReturnsSample.of(selection.finalists),
       widerSample: evidence.subsets || evidence.forward ? subsetSample : undefined,
       details: { objective, selected: winner.features, finalists, features, evidence },
-      page: selectPage(selection),
+      page: selectPage(selection, prepared.dataset.features),
     };
   };
   return runSearch({ ...own, name: 'select', search }, config, options);

@@ -9,13 +9,17 @@ import type { TaskReply, TaskRequest } from './threads.ts';
 /** All that a worker can be asked to do. A request names one of these; it never carries code. */
 const tasks: readonly Task<never, unknown>[] = [foldTask, subsetTask, ...learnerTasks, ...priceTasks];
 
-export async function performTask({ name, input }: TaskRequest, executor: Executor = inline): Promise<TaskReply> {
-  const task = tasks.find((known) => known.name === name);
-  if (!task) throw new Error(`No task is called "${name}".`);
+export async function replyTo(work: () => unknown): Promise<TaskReply> {
   try {
-    return { output: await task.run(input as never, executor) };
+    return { output: await work() };
   } catch (error) {
     if (error instanceof InputError) return { badInput: error.message };
     throw error;
   }
+}
+
+export async function performTask({ name, input }: TaskRequest, executor: Executor = inline): Promise<TaskReply> {
+  const task = tasks.find((known) => known.name === name);
+  if (!task) throw new Error(`No task is called "${name}".`);
+  return replyTo(() => task.run(input as never, executor));
 }

@@ -8,8 +8,8 @@ import { formatTime, parseIsoTime } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
 import type { Tracking } from '../study/track-record.ts';
 import { expectedFigures, readingOf, type SettledSignal, trackRecord } from '../study/track-record.ts';
-import { openRun } from './daily/model.ts';
 import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily/prices.ts';
+import { openRun, type SavedRun } from './daily/saved-run.ts';
 
 interface Entry extends Omit<SettledSignal, 'return'> {
   readonly isLive: boolean;
@@ -50,13 +50,11 @@ function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: nu
 
 const signalCount = (batches: readonly LoggedBatch[]) => batches.reduce((sum, { signals }) => sum + signals.length, 0);
 
-/** Scores a run's log of signals against what prices went on to do, beside the backtest's figures. */
-export async function track(runFolder: string, options: DailyPriceOptions = {}): Promise<Tracking> {
-  const { record, study } = await openRun(runFolder);
+export async function trackRun({ folder, record, study }: SavedRun, options: DailyPriceOptions): Promise<Tracking> {
   const { horizon } = record;
-  const { batches, damagedLines } = await readSignalLog(runFolder);
+  const { batches, damagedLines } = await readSignalLog(folder);
   if (batches.length === 0)
-    throw new InputError(`No signals have been logged in ${runFolder}. Run "treecast signals" on it each day first.`);
+    throw new InputError(`No signals have been logged in ${folder}. Run "treecast signals" on it each day first.`);
   const comparable = batches.filter(({ model }) => model.horizon === horizon);
   const counted = comparable.filter(({ problems }) => !problems.includes('hindsight'));
   const logged = symbolsOf(counted.flatMap(({ signals }) => signals));
@@ -88,4 +86,9 @@ export async function track(runFolder: string, options: DailyPriceOptions = {}):
     warnings: prices.warnings.filter(({ date }) => date === null),
     outcomes: live,
   };
+}
+
+/** Scores a run's log of signals against what prices went on to do, beside the backtest's figures. */
+export async function track(runFolder: string, options: DailyPriceOptions = {}): Promise<Tracking> {
+  return trackRun(await openRun(runFolder), options);
 }

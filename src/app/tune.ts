@@ -18,7 +18,13 @@ export async function tune(config: StudyConfig, options: TuneOptions = {}): Prom
   const search: SearchCommand<TuneDetails>['search'] = async (prepared, given, running) => {
     const tuning = await tuneStudy(prepared, given, { ...running, ...own });
     const { winner, sample, ...details } = tuning;
-    return { winner: winner.study, trial: winner.trial, sample, details, page: tunePage(tuning) };
+    return {
+      winner: winner.study,
+      trial: winner.trial,
+      sample,
+      details,
+      page: tunePage(tuning, { ...prepared.study, features: given.features }),
+    };
   };
   return runSearch({ ...own, name: 'tune', moreFeatures: featuresIn(own.space), search }, config, options);
 }

@@ -9,7 +9,7 @@ import { colors } from './terminal.ts';
 const ROWS_SHOWN = 15;
 const TONES = { good: colors.green, bad: colors.red, warning: colors.yellow, muted: colors.dim };
 
-const toned = (text: string, tone?: Tone) => (tone ? TONES[tone](plain(text)) : plain(text));
+export const toned = (text: string, tone?: Tone) => (tone ? TONES[tone](plain(text)) : plain(text));
 const indented = (text: string) => text.replace(/^/gm, '  ');
 
 function cellText(cell: Cell, format?: Format): string {
@@ -35,15 +35,26 @@ function paragraph({ text, tone }: TextBlock): string {
 }
 
 /** Plots are left to the report page. */
-function blockText(block: Block, most: number): string[] {
-  const titled = (body: string) => [block.title ? `  ${colors.underline(plain(block.title))}\n${body}` : body];
-  if (block.kind === 'text') return titled(paragraph(block));
-  if (block.kind === 'code') return titled(indented(plain(block.code.trimEnd())));
-  return block.kind === 'table' ? titled(tableText(block, most)) : [];
+function bodyOf(block: Block, most: number): string | undefined {
+  if (block.kind === 'text') return paragraph(block);
+  if (block.kind === 'code') return indented(plain(block.code.trimEnd()));
+  return block.kind === 'table' ? tableText(block, most) : undefined;
+}
+
+function blockText(block: Block, most: number, heading: (title: string) => string): string[] {
+  const { title, note } = block;
+  const body = bodyOf(block, most);
+  if (body === undefined) return [];
+  return [[title && heading(plain(title)), body, note && indented(toned(note, 'muted'))].filter(Boolean).join('\n')];
+}
+
+/** Blocks that stand alone, whole. */
+export function blocksText(blocks: readonly Block[]): string {
+  return blocks.flatMap((block) => blockText(block, Infinity, colors.bold)).join('\n\n');
 }
 
 function sectionText({ title, text, blocks }: Section, most: number): string[] {
-  const bodies = blocks.flatMap((block) => blockText(block, most));
+  const bodies = blocks.flatMap((block) => blockText(block, most, (name) => indented(colors.underline(name))));
   if (bodies.length === 0 && blocks.length > 0) return [];
   return [`${colors.bold(plain(title))}\n${[...(text ? [indented(plain(text))] : []), ...bodies].join('\n\n')}`];
 }

@@ -3,21 +3,16 @@ import type { Run } from '../app/run.ts';
 import type { Summary } from '../study/summary.ts';
 import type { Findings, Question } from '../study/verdict.ts';
 import { percent, signedPercent, significant, threePlaces, whole, wholePercent } from '../ui/format.ts';
-import { counted } from '../ui/run-words.ts';
-import { intervalWords, QUESTION_TITLES, STATUS_WORDS } from '../ui/verdict-words.ts';
+import { counted, spanInWords, stocksInWords } from '../ui/run-words.ts';
+import { intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../ui/verdict-words.ts';
 import { plain, print, printDataWarnings, printJson, warn } from './output.ts';
 import { accountsTable } from './print-backtest.ts';
+import { toned } from './print-document.ts';
 import { SIGNAL_MARKS, signalsTable } from './print-signals.ts';
 import { table } from './table.ts';
 import { colors } from './terminal.ts';
 
 const SIGNALS_SHOWN = 10;
-const STATUS_COLORS = {
-  supported: colors.green,
-  unproven: colors.yellow,
-  worse: colors.red,
-  'too-little-data': colors.dim,
-};
 
 const section = (title: string, ...parts: string[]) => `${colors.bold(title)}\n${parts.join('\n\n')}`;
 
@@ -25,7 +20,7 @@ function verdictLines(findings: Findings): string {
   const lines = Object.entries(findings).flatMap(([question, finding]) => {
     const { status, summary, measure } = finding;
     const interval = intervalWords(question as Question, finding);
-    const title = `  ${QUESTION_TITLES[question as Question]}: ${STATUS_COLORS[status](STATUS_WORDS[status])}`;
+    const title = `  ${QUESTION_TITLES[question as Question]}: ${toned(STATUS_WORDS[status], STATUS_TONES[status])}`;
     return [title, `    ${summary}`, ...(interval ? [colors.dim(`    ${interval}: ${measure}`)] : [])];
   });
   return lines.join('\n');
@@ -64,22 +59,12 @@ function testedSections({ forecast, folds, horizon, backtest, trading }: Summary
   ];
 }
 
-function pricesLine({ stocks }: Summary): string {
-  const first = stocks.map((stock) => stock.first).sort()[0];
-  const last = stocks
-    .map((stock) => stock.last)
-    .sort()
-    .at(-1);
-  const bars = stocks.reduce((total, stock) => total + stock.bars, 0);
-  return `${stocks.length === 1 ? plain(stocks[0].symbol) : counted(stocks.length, 'stock')}, ${counted(bars, 'bar')}, ${first} to ${last}`;
-}
-
 function runText({ record, folder }: Run): string {
-  const { findings, leaks, signals, folds, verdict, trials } = record;
+  const { findings, leaks, signals, folds, verdict, trials, stocks } = record;
   const parts = [
     ...leaks.map((leak) => colors.red(`LEAKS THE FUTURE: ${leak}`)),
     section(
-      `Verdict on ${pricesLine(record)}${trials > 1 ? `, allowing for ${whole(trials)} studies tried` : ''}`,
+      `Verdict on ${plain(stocksInWords(stocks))}, ${spanInWords(stocks)}${trials > 1 ? `, allowing for ${whole(trials)} studies tried` : ''}`,
       verdictLines(findings),
     ),
     ...(folds.length > 0 ? testedSections(record) : []),

@@ -10,7 +10,7 @@ function timeLeft({ done, total }: Progress, startedAt: number): string {
 }
 
 /**
- * Runs `work` with a progress bar on stderr, or in a log a line now and then. Nothing listens for Ctrl-C: a listener
+ * Runs `work` with a progress bar on stderr, or in a log a line now and then. It does not listen for Ctrl-C: a listener
  * would have to wait for a long calculation to end, and whatever is stored survives a kill.
  */
 export async function withProgress<Value>(work: (options: ProgressOptions) => Promise<Value>): Promise<Value> {

@@ -5,6 +5,9 @@ import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../input/input-error.ts';
 import { withDraft } from './drafts.ts';
 import { explainFileError, type FileContent, fileError } from './files.ts';
+import { stoppingTidily } from './interruptions.ts';
+
+export const DEFAULT_WORKSPACE = 'runs';
 
 /** A complete new set of files, waiting inside a folder to take the place of the old. */
 const READY = '.ready';
@@ -61,20 +64,24 @@ function publish(draft: string, folder: string, names: readonly string[]): void 
   settleFolder(folder);
 }
 
-/** Writes all the files or none; the first marks the kind of result. Other files in the folder stay. */
-export async function writeFolder(
-  folder: string,
-  files: Readonly<Record<string, FileContent>>,
-  signal?: AbortSignal,
-): Promise<void> {
+type Files = Readonly<Record<string, FileContent>>;
+
+function writeAndPublish(folder: string, files: Files, signal: AbortSignal): Promise<void> {
   const path = resolve(folder);
-  await withDraft(existsSync(path) ? path : dirname(path), path, async (draft) => {
+  return withDraft(existsSync(path) ? path : dirname(path), path, async (draft) => {
     await mkdir(draft);
     for (const [name, content] of Object.entries(files))
       await writeFile(join(draft, name), content, { signal, flush: true });
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     publish(draft, folder, Object.keys(files));
-  }).catch(explainFileError(folder));
+  });
+}
+
+/** Writes all the files or none; the first marks the kind of result. Other files in the folder stay. */
+export function writeFolder(folder: string, files: Files, signal?: AbortSignal): Promise<void> {
+  return stoppingTidily((interrupted) =>
+    writeAndPublish(folder, files, AbortSignal.any([interrupted, signal ?? interrupted])),
+  ).catch(explainFileError(folder));
 }
 
 /** A new folder's name under `parent`, from the time, such as runs/2024-03-25-093000. */

@@ -1,10 +1,11 @@
 // CSV with a line for each stock and day. There can be millions, so the text is made a piece at a time.
-import type { Market } from '../market/market.ts';
+
+import type { Market, PriceHistory } from '../market/market.ts';
+import { valueColumns } from '../market/rows.ts';
 import { formatTimes } from '../market/time.ts';
 import type { FeatureTable } from '../study/feature-table.ts';
-import type { LatestSignal } from '../study/latest-signals.ts';
 import type { StudyResult } from '../study/run-study.ts';
-import { type Cell, csvCell, csvLine, toCsv } from '../ui/csv.ts';
+import { type Cell, csvCell, csvLine } from '../ui/csv.ts';
 import { SIGNAL_NAMES } from '../validate/signals.ts';
 
 const LINES_A_PIECE = 2000;
@@ -60,21 +61,16 @@ export function predictionsCsv({
   });
 }
 
-/** `cautions`, such as the verdict on direction, stand on every line, so that no signal travels without them. */
-export function signalsCsv(signals: readonly LatestSignal[], cautions: Readonly<Record<string, () => Cell>>): string {
-  return toCsv(signals, {
-    date: ({ date }) => date,
-    symbol: ({ symbol }) => symbol,
-    signal: ({ signal }) => signal,
-    p_sell: ({ pSell }) => pSell,
-    p_hold: ({ pHold }) => pHold,
-    p_buy: ({ pBuy }) => pBuy,
-    score: ({ score }) => score,
-    ...(signals[0]?.expectedReturn !== undefined && {
-      expected_return: ({ expectedReturn }: LatestSignal) => expectedReturn,
-    }),
-    close: ({ close }) => close,
-    ...cautions,
-    reasons: ({ reasons }) => reasons.map(({ text }) => text).join(' | '),
-  });
+/** Prices as they were read, with the columns that any of them has. */
+export function* pricesCsv(histories: readonly PriceHistory[], { withSymbols = false } = {}): Generator<string> {
+  const names = valueColumns.filter((name) => histories.some((history) => history[name]));
+  const line = (date: string, symbol: string, cells: readonly Cell[]) =>
+    csvLine([date, ...(withSymbols ? [symbol] : []), ...cells]);
+  yield line('date', 'symbol', names);
+  for (const history of histories) {
+    const cellsAt = (row: number) => names.map((name) => history[name]?.[row]);
+    yield formatTimes(history.time)
+      .map((date, row) => line(date, history.symbol, cellsAt(row)))
+      .join('');
+  }
 }

@@ -9,13 +9,14 @@ import type { StudyResult } from '../study/run-study.ts';
 import type { SavedModel } from '../study/saved-model.ts';
 import { parseStudy, type Study } from '../study/schema.ts';
 import type { Summary } from '../study/summary.ts';
+import { signalsCsv } from '../ui/daily-csv.ts';
 import { readConfig, toYaml } from './config-file.ts';
 import { type FileContent, readText } from './files.ts';
 import { jsonOrNothing } from './json-or-nothing.ts';
 import { equityCsv, tradesCsv } from './ledger-files.ts';
 import { loadData } from './models/data-file.ts';
 import { settleFolder } from './output-folder.ts';
-import { predictionsCsv, signalsCsv } from './row-files.ts';
+import { predictionsCsv } from './row-files.ts';
 
 export const RUN_FORMAT = 1;
 /** A run's model holds learners' states, so its version moves with theirs. */

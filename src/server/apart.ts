@@ -5,8 +5,6 @@ import { InputError } from '../input/input-error.ts';
 import type { Message, Work } from './job-process.ts';
 import { UPLOADS } from './uploads.ts';
 
-/** Time to let go of file locks, after which a busy process is killed outright. */
-const GRACE_MS = 200;
 const UPLOAD_FOLDER = new RegExp(`${UPLOADS}[/\\\\][\\da-f]{16}[/\\\\]`, 'g');
 
 /** The user knows an uploaded file by its own name, not by where it is kept. */
@@ -28,10 +26,8 @@ export function workApart<Name extends keyof Work>(
       else if ('result' in message) resolve(message.result as never);
       else reject(new (message.isInputError ? InputError : Error)(withFileNames(message.error, workspace)));
     });
-    child.on('error', (error) => {
-      setTimeout(() => child.kill('SIGKILL'), GRACE_MS);
-      if (child.pid === undefined) reject(error);
-    });
+    // Stopping it is an error too, but that is answered only once the process has gone.
+    child.on('error', (error) => child.pid === undefined && reject(error));
     child.once('close', (status, killer) => {
       const cause = killer ?? `exit status ${status}`;
       reject(

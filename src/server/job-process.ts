@@ -4,15 +4,16 @@ import { existsSync } from 'node:fs';
 import { inspectPrices } from '../app/inspect.ts';
 import { replicate } from '../app/replicate.ts';
 import { run } from '../app/run.ts';
-import { signals } from '../app/signals.ts';
-import { track } from '../app/track.ts';
+import { signalsOfRun } from '../app/signals.ts';
+import { trackRun } from '../app/track.ts';
 import type { Progress, ProgressOptions } from '../compute/progress.ts';
 import { InputError } from '../input/input-error.ts';
 import { signalLogPath } from '../io/signal-log.ts';
 import type { Study } from '../study/schema.ts';
 import type { Tracking } from '../study/track-record.ts';
-import type { FreshSignals, Plan, PricesRead } from '../ui/api-types.ts';
-import { checkStandIns, type Refresh } from './refresh.ts';
+import type { Plan, PricesRead } from '../ui/api-types.ts';
+import type { DailySignals } from '../ui/daily-view.ts';
+import { type Refresh, runToRefresh } from './refresh.ts';
 
 const MOST_OUTCOMES = 5000;
 
@@ -22,15 +23,14 @@ const WORK = {
     if (recipe) await replicate(recipe.name, study.prices, { ...options, out, data: study.data, set: recipe.options });
     else await run(study, { ...options, out });
   },
-  async signals(refresh: Refresh, options: ProgressOptions): Promise<FreshSignals> {
-    await checkStandIns(refresh, 'signals');
-    return signals(refresh.folder, { ...refresh.options, ...options });
+  async signals(refresh: Refresh, options: ProgressOptions): Promise<DailySignals> {
+    return signalsOfRun(await runToRefresh(refresh, 'signals'), { ...refresh.options, ...options });
   },
   async track(refresh: Refresh, options: ProgressOptions): Promise<Tracking> {
     if (!existsSync(signalLogPath(refresh.folder)))
       throw new InputError('There is no track record yet. It starts with the first refresh of the signals.');
-    await checkStandIns(refresh, 'track');
-    const tracking = await track(refresh.folder, { prices: refresh.options.prices, ...options });
+    const run = await runToRefresh(refresh, 'track');
+    const tracking = await trackRun(run, { prices: refresh.options.prices, ...options });
     return { ...tracking, outcomes: tracking.outcomes.slice(-MOST_OUTCOMES) };
   },
 };

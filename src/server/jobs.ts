@@ -1,85 +1,75 @@
-import { readdir, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
+import type { ProgressOptions } from '../compute/progress.ts';
 import { datedFolder } from '../io/output-folder.ts';
 import type { Study } from '../study/schema.ts';
-import type { Job, Plan } from '../ui/api-types.ts';
+import type { Job, Plan, RefreshJob } from '../ui/api-types.ts';
 import { workApart } from './apart.ts';
+import { Background } from './background.ts';
+import type { Refresh } from './refresh.ts';
 
+/** Of studies, and as many again of refreshes. */
 const MOST_RUNNING = 2;
 const MOST_REMEMBERED = 50;
+/** Long enough to come back to, and short enough that old signals are never shown as fresh. */
+const REFRESH_KEPT_MS = 15 * 60_000;
 
-/** A process that is killed while it writes cannot remove its own draft. */
-async function removeDraft(workspace: string, id: string): Promise<void> {
-  const drafts = (await readdir(workspace)).filter(
-    (name) => name.startsWith(`.${id.slice(0, 40)}`) && name.endsWith('.part'),
-  );
-  for (const name of drafts) await rm(join(workspace, name), { recursive: true, force: true });
+function checkRoom(all: Iterable<{ isRunning: boolean }>, what: string, where: string): void {
+  if ([...all].filter(({ isRunning }) => isRunning).length < MOST_RUNNING) return;
+  const message = `${MOST_RUNNING} ${what} are under way already. Wait for one, or cancel it in ${where}.`;
+  throw new HTTPException(429, { message });
 }
 
-/** The studies started since the server was. They go on whether or not a page is watching. */
+/** The studies started since the server was, and each run's latest refresh. Both go by the name of their folder. */
 export class Jobs {
   readonly #workspace: string;
-  readonly #jobs = new Map<string, { job: Job; stop: AbortController; ended: Promise<void> }>();
+  readonly #studies = new Map<string, Background<Job>>();
+  readonly #refreshes = new Map<string, Background<RefreshJob>>();
 
   constructor(workspace: string) {
     this.#workspace = workspace;
   }
 
-  list(): Job[] {
-    return [...this.#jobs.values()].map(({ job }) => job).reverse();
+  /** Newest first. */
+  studies(): Job[] {
+    return [...this.#studies.values()].map(({ status }) => status).reverse();
   }
 
-  #entry(id: string) {
-    const entry = this.#jobs.get(id);
-    if (entry) return entry;
+  study(id: string): Background<Job> {
+    const job = this.#studies.get(id);
+    if (job) return job;
     throw new HTTPException(404, {
       message: 'The server was restarted since this run began. If it finished, it is in History.',
     });
   }
 
-  get(id: string): Job {
-    return this.#entry(id).job;
-  }
-
-  #update(id: string, changes: Partial<Job>): void {
-    const entry = this.#jobs.get(id);
-    if (entry?.job.state === 'running') entry.job = { ...entry.job, ...changes };
-  }
-
-  start(study: Study, recipe: Plan['recipe']): Job {
-    const known = this.list();
-    if (known.filter(({ state }) => state === 'running').length >= MOST_RUNNING)
-      throw new HTTPException(429, {
-        message: `${MOST_RUNNING} runs are under way already. Wait for one, or cancel it in History.`,
-      });
-    for (const old of known.slice(MOST_REMEMBERED)) if (old.state !== 'running') this.#jobs.delete(old.id);
-
+  startStudy(study: Study, recipe: Plan['recipe']): Job {
+    checkRoom(this.#studies.values(), 'runs', 'History');
+    for (const old of this.studies().slice(MOST_REMEMBERED)) if (old.state !== 'running') this.#studies.delete(old.id);
     const out = datedFolder(this.#workspace, recipe ? `${recipe.name}-` : '');
     const id = basename(out);
-    const job: Job = { id, kind: recipe ? 'document' : 'run', state: 'running', startedAt: Date.now() };
-    const stop = new AbortController();
-    const ended = workApart(
-      this.#workspace,
-      'study',
-      { study, recipe, out },
-      { signal: stop.signal, onProgress: (progress) => this.#update(id, { progress }) },
-    )
-      .then(() => this.#update(id, { state: 'done' }))
-      .catch((error: Error) => {
-        this.#update(id, { state: 'failed', error: error.message });
-        return removeDraft(this.#workspace, id).catch(console.error);
-      });
-    this.#jobs.set(id, { job, stop, ended });
-    return job;
+    const work = (options: ProgressOptions) => workApart(this.#workspace, 'study', { study, recipe, out }, options);
+    const job = new Background<Job>({ id, kind: recipe ? 'document' : 'run' }, work);
+    this.#studies.set(id, job);
+    return job.status;
   }
 
-  /** Resolves once its process has gone. */
-  async cancel(id: string): Promise<Job> {
-    const entry = this.#entry(id);
-    this.#update(id, { state: 'cancelled' });
-    entry.stop.abort();
-    await entry.ended;
-    return entry.job;
+  refresh(id: string): Background<RefreshJob> | undefined {
+    return this.#refreshes.get(id);
+  }
+
+  startRefresh(id: string, kind: RefreshJob['kind'], refresh: Refresh): RefreshJob {
+    if (this.refresh(id)?.isRunning)
+      throw new HTTPException(409, { message: 'This run is being refreshed already. Wait for that, or cancel it.' });
+    checkRoom(this.#refreshes.values(), 'refreshes', "its run's Live tab");
+    const job = new Background<RefreshJob>({ kind }, (options) => workApart(this.#workspace, kind, refresh, options));
+    const forget = () => this.refresh(id) === job && this.#refreshes.delete(id);
+    job.ended.then(() => setTimeout(forget, REFRESH_KEPT_MS).unref());
+    this.#refreshes.set(id, job);
+    return job.status;
+  }
+
+  async cancelAll(): Promise<void> {
+    await Promise.all([...this.#studies.values(), ...this.#refreshes.values()].map((job) => job.cancel()));
   }
 }

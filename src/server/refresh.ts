@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { openRun, readModels } from '../app/daily/model.ts';
-import { loadDailyPrices } from '../app/daily/prices.ts';
+import { loadDailyPrices, symbolsOf } from '../app/daily/prices.ts';
+import { openRun, readModels, type SavedRun } from '../app/daily/saved-run.ts';
 import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
 import { someOf } from '../input/some-of.ts';
 import { readSignalLog } from '../io/signal-log.ts';
 import type { Study } from '../study/schema.ts';
 import type { Holdings } from '../trade/orders-for.ts';
-import type { LiveUse } from '../ui/api-types.ts';
+import type { LiveUse, RefreshJob } from '../ui/api-types.ts';
 import { commandLine } from './plans.ts';
 import { checkInput, checkStudy, resultPath } from './workspace.ts';
 
@@ -33,7 +33,7 @@ export async function liveUse(workspace: string, id: string): Promise<LiveUse> {
   return {
     arePricesOutside,
     obstacle: await refusalOf(workspace, { ...study, prices: [] }),
-    canRefit: !arePricesOutside && study.validation.kind === 'walk-forward',
+    canRefit: study.validation.kind === 'walk-forward',
     commands: ['signals', 'track'].map((command) => commandLine(command, folder)),
   };
 }
@@ -42,27 +42,30 @@ export async function liveUse(workspace: string, id: string): Promise<LiveUse> {
 export async function readRefresh(workspace: string, id: string, sent: unknown) {
   const options = parseOptions(refreshSchema, sent, 'request');
   const { folder, study } = await openRun(await resultPath(workspace, id));
-  // A refit always reads the run's own prices. Otherwise newer ones may stand in for them.
-  const mayStandIn = options.prices.length > 0 && !options.refit;
-  await checkStudy(workspace, { ...study, prices: [...options.prices, ...(mayStandIn ? [] : study.prices)] });
+  await checkStudy(workspace, options.prices.length > 0 ? { ...study, prices: options.prices } : study);
   if (typeof options.holdings === 'string') await checkInput(workspace, options.holdings);
-  return { folder, options, mustStandIn: (await refusalOf(workspace, study)) !== undefined };
+  return { folder, options, arePricesOutside: (await refusalOf(workspace, study)) !== undefined };
 }
 
 export type Refresh = Awaited<ReturnType<typeof readRefresh>>;
 
-/** A stock that the newer prices lack would be read from the run's own, which may be outside the workspace. */
-export async function checkStandIns({ folder, options: { prices }, mustStandIn }: Refresh, work: 'signals' | 'track') {
-  if (!mustStandIn) return;
+async function neededStocks(run: SavedRun, kind: RefreshJob['kind']): Promise<Iterable<string>> {
+  if (kind === 'signals') return (await readModels(run)).latest.model.universe;
+  return symbolsOf((await readSignalLog(run.folder)).batches.flatMap(({ signals }) => signals));
+}
+
+/** The run, without its own prices if those are outside the workspace. The newer ones must then hold every stock. */
+export async function runToRefresh(
+  { folder, options: { prices }, arePricesOutside }: Refresh,
+  kind: RefreshJob['kind'],
+) {
   const run = await openRun(folder);
-  const needed =
-    work === 'signals'
-      ? (await readModels(run)).latest.model.universe
-      : (await readSignalLog(folder)).batches.flatMap(({ signals }) => signals.map(({ symbol }) => symbol));
-  const { asked } = await loadDailyPrices({ ...run.study, prices: [] }, [], { prices });
-  const missing = [...new Set(needed)].filter((symbol) => !asked.has(symbol));
-  if (missing.length > 0)
-    throw new InputError(
-      `The run's own prices are outside the workspace, so every stock needs a newer file. Add ${someOf(missing)}.`,
-    );
+  if (!arePricesOutside) return run;
+  const study = { ...run.study, prices: [] };
+  const { asked } = await loadDailyPrices(study, [], { prices });
+  const missing = [...(await neededStocks(run, kind))].filter((symbol) => !asked.has(symbol));
+  if (missing.length === 0) return { ...run, study };
+  throw new InputError(
+    `The run's own prices are outside the workspace, so every stock needs a newer file. Add ${someOf(missing)}.`,
+  );
 }

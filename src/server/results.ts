@@ -6,6 +6,7 @@ import { CHARTS_FILE, CHARTS_FORMAT, type RunCharts } from '../app/reports/repor
 import { InputError } from '../input/input-error.ts';
 import { readConfig } from '../io/config-file.ts';
 import { readText } from '../io/files.ts';
+import { jsonOrNothing } from '../io/json-or-nothing.ts';
 import { loadData } from '../io/models/data-file.ts';
 import { settleFolder } from '../io/output-folder.ts';
 import { readRunRecord } from '../io/run-folder.ts';
@@ -49,7 +50,7 @@ async function filesOf(workspace: string, id: string): Promise<FolderFile[]> {
   return Promise.all(names.map(async (name) => ({ name, bytes: (await stat(join(workspace, id, name))).size })));
 }
 
-export async function openRun(workspace: string, id: string): Promise<OpenedRun> {
+export async function viewRun(workspace: string, id: string): Promise<OpenedRun> {
   const record = await readRecord(workspace, id);
   const { detail } = await readCharts(workspace, id);
   const studyPath = await resultPath(workspace, id, 'study.yaml');
@@ -64,9 +65,9 @@ export async function readStockChart(workspace: string, id: string, symbol: stri
   throw new HTTPException(404, { message: `This run has no stock called ${symbol}.` });
 }
 
-export async function openDocument(workspace: string, id: string): Promise<DocumentRecord & { files: FolderFile[] }> {
+export async function viewDocument(workspace: string, id: string): Promise<DocumentRecord & { files: FolderFile[] }> {
   const text = await readText(await resultPath(workspace, id, DOCUMENT_MARK));
-  const record: DocumentRecord | null = await new Response(text).json().catch(() => null);
+  const record = jsonOrNothing<DocumentRecord | null>(text);
   if (Number(record?.format) > DOCUMENT_FORMAT)
     throw new InputError(`${id} was written by a newer treecast. Upgrade treecast to open it.`);
   if (!record?.document?.sections) throw new InputError(`${id}/${DOCUMENT_MARK} is damaged. Run its command again.`);
@@ -78,7 +79,7 @@ async function describe(workspace: string, id: string, mark: string): Promise<Hi
     const { createdAt, stocks, leaks, verdict } = await readRecord(workspace, id);
     return { id, command: 'run', createdAt, title: stocksInWords(stocks), leaks: leaks.length > 0, verdict };
   }
-  const { command, createdAt, document } = await openDocument(workspace, id);
+  const { command, createdAt, document } = await viewDocument(workspace, id);
   return { id, command, createdAt, title: document.title, leaks: document.leaks.length > 0 };
 }
 

@@ -5,8 +5,8 @@ import { createAdaptorServer } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { readWebFile, stylesOf } from '../app/reports/web-files.ts';
-import { DEFAULT_WORKSPACE } from '../app/run.ts';
 import { InputError } from '../input/input-error.ts';
+import { DEFAULT_WORKSPACE } from '../io/output-folder.ts';
 import { api } from './api.ts';
 import { ownPagesOnly } from './guard.ts';
 import { Jobs } from './jobs.ts';
@@ -79,7 +79,7 @@ export async function serve({
     workspace,
     async close() {
       server.close().closeAllConnections();
-      await Promise.all(jobs.list().map(({ id }) => jobs.cancel(id)));
+      await jobs.cancelAll();
     },
   };
 }

@@ -1,11 +1,11 @@
+// What the web app and its server say to each other.
+
 import type { Progress } from '../compute/progress.ts';
 import type { DataWarning } from '../market/market.ts';
-import type { Problem } from '../study/problems.ts';
 import type { Summary } from '../study/summary.ts';
-import type { OrderPlan } from '../trade/orders-for.ts';
+import type { Tracking } from '../study/track-record.ts';
+import type { DailySignals } from './daily-view.ts';
 import type { RunView } from './run-view.ts';
-
-/** What the web app and its server say to each other. */
 
 export type Options = Readonly<Record<string, unknown>>;
 
@@ -71,15 +71,23 @@ export interface PricesRead {
   readonly warnings: readonly DataWarning[];
 }
 
-export interface Job {
-  /** The name of the folder that it writes. */
-  readonly id: string;
-  readonly kind: 'run' | 'document';
+export interface WorkStatus<Result = unknown> {
   readonly state: 'running' | 'done' | 'failed' | 'cancelled';
   readonly startedAt: number;
   readonly progress?: Progress;
+  readonly result?: Result;
   readonly error?: string;
 }
+
+/** A study or a replication. */
+export interface Job extends WorkStatus {
+  /** The name of the folder that it writes. */
+  readonly id: string;
+  readonly kind: 'run' | 'document';
+}
+
+export type RefreshJob =
+  (WorkStatus<DailySignals> & { readonly kind: 'signals' }) | (WorkStatus<Tracking> & { readonly kind: 'track' });
 
 export interface HistoryEntry {
   readonly id: string;
@@ -116,13 +124,4 @@ export interface LiveUse {
   readonly canRefit: boolean;
   /** `signals` and `track`, for a terminal. */
   readonly commands: readonly string[];
-}
-
-/** The part of what `signals` gives that the app shows. */
-export interface FreshSignals extends Pick<Summary, 'verdict' | 'horizon' | 'signals' | 'notices' | 'warnings'> {
-  readonly problems: readonly Problem[];
-  readonly act: { readonly text: string };
-  readonly model: { readonly trainedThrough: string };
-  readonly log: { readonly error?: string };
-  readonly account?: OrderPlan;
 }

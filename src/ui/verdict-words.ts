@@ -1,4 +1,5 @@
 import type { Finding, Question, Status } from '../study/verdict.ts';
+import type { Tone } from './document.ts';
 import { threePlaces, twoPlaces } from './format.ts';
 
 export const QUESTION_TITLES: Readonly<Record<Question, string>> = {
@@ -12,6 +13,13 @@ export const STATUS_WORDS: Readonly<Record<Status, string>> = {
   unproven: 'unproven',
   worse: 'worse',
   'too-little-data': 'too little data',
+};
+
+export const STATUS_TONES: Readonly<Record<Status, Tone>> = {
+  supported: 'good',
+  unproven: 'warning',
+  worse: 'bad',
+  'too-little-data': 'muted',
 };
 
 /** What stands beside any table of signals. */

@@ -1,7 +1,8 @@
 import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { absoluteDataPaths, loadMarket } from '../../src/app/inputs/load-market.ts';
+import { absoluteDataPaths } from '../../src/app/inputs/absolute-paths.ts';
+import { loadMarket } from '../../src/app/inputs/load-market.ts';
 import { inspectPrices } from '../../src/app/inspect.ts';
 import { InputError } from '../../src/input/input-error.ts';
 import { formatTimes } from '../../src/market/time.ts';

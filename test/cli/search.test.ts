@@ -51,12 +51,12 @@ test('--try reads choices, and ranges that are whole unless an end has a decimal
   expect(() => anotherDimension('a=')).toThrow('Write it like');
 });
 
-test('compare prints its leaderboard, failures and verdict, and writes its folder', async () => {
+test('compare prints its final test, then its leaderboard and failures, and writes its folder', async () => {
   const cwd = scratchFolder();
   const { stdout } = await search('compare --learners naive-bayes,ridge-regression --out board', cwd);
   expect(stdout).toMatch(/Bayes +\d\d\.\d% \(\d\d\.\d% to \d\d\.\d%\)/);
   expect(stdout).toMatch(
-    /Baseline +33\.3%[\s\S]*Could not be fitted[\s\S]*final test[\s\S]*Report: board.report\.html/,
+    /winner's final test[\s\S]*Baseline +33\.3%[\s\S]*Could not be fitted[\s\S]*Report: board.report\.html/,
   );
   expect(readdirSync(join(cwd, 'board'))).toEqual(['document.json', 'report.html', 'search.json', 'study.yaml']);
   const record = JSON.parse(readFileSync(join(cwd, 'board/document.json'), 'utf8'));

@@ -64,7 +64,7 @@ describe('the log', () => {
     expect(ran).toMatchObject([0, 0].map((status) => ({ status, stderr: expect.stringContaining('out of date') })));
     expect(JSON.parse(ran[0].stdout)).toMatchObject({ isCurrent: false, signals: { length: 6 } });
     expect(await readSignalLog(folder)).toMatchObject({ batches: { length: 2 }, damagedLines: 0 });
-    expect((await treecast(['track', folder, prices])).stdout).toMatch(/too late to act on.*12 on 2 bars/);
+    expect((await treecast(['track', folder, prices])).stdout).toMatch(/too late to act on.*12 signals on 2 bars/);
   }, 60_000);
 });
 

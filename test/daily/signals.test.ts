@@ -54,6 +54,18 @@ test("replaying history a day at a time, across a refit, gives exactly the backt
   expect(kindsOf(await ask({ prices }, folder))).toEqual(['refit-due']);
 }, 60_000);
 
+test.each([
+  ['long', 10, 2, true],
+  ['long', 10, 1, false],
+  ['short', -10, 0.5, true],
+  ['short', -10, 1, false],
+])('a %s of %i entered at %d times the close is told that its stop is passed: %s', async (_, count, times, isTold) => {
+  const { symbol, close } = (await ask()).signals.find(({ signal }) => signal === 'hold');
+  const holdings = { cash: 10_000, shares: { [symbol]: count }, entries: { [symbol]: { price: times * close } } };
+  const { notices } = await ask({ holdings, force: true });
+  expect(notices.some((text) => text.includes(`already past the stop or target for ${symbol}`))).toBe(isTold);
+});
+
 describe('the universe', () => {
   test("one stock, cut off early, gets exactly the full run's signal", async () => {
     const one = await ask({ prices: pricesTo([histories[2]], '2001-07-05') });

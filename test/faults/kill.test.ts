@@ -96,19 +96,29 @@ describe('a kill at any step of writing', () => {
 });
 
 describe('a real signal', () => {
-  test.each(['SIGINT', 'SIGKILL'])(
-    '%s during writing leaves no run, and its draft goes with the next',
-    async (SIGNAL) => {
-      const cwd = scratchFolder();
-      const running = command(RUN, { cwd, env: diskFault({ SIGNAL, SIGNAL_AT: 'predictions.csv' }) });
-      await running;
-      const runs = join(cwd, 'runs');
-      expect([running.child.signalCode, draftsIn(runs).length]).toEqual([SIGNAL, 1]);
-      expect(readdirSync(runs).filter((name) => !name.startsWith('.'))).toEqual([]);
-      await run(study, { out: join(runs, 'next'), executor });
-      expect(draftsIn(runs)).toEqual([]);
-    },
-  );
+  test.each([
+    ['SIGINT', 0],
+    ['SIGTERM', 0],
+    ['SIGKILL', 1],
+  ])('%s during writing leaves no run and %i drafts, and none after the next run', async (SIGNAL, drafts) => {
+    const cwd = scratchFolder();
+    const running = command(RUN, { cwd, env: diskFault({ SIGNAL, SIGNAL_AT: 'predictions.csv' }) });
+    const { stderr } = await running;
+    const runs = join(cwd, 'runs');
+    expect([running.child.signalCode, stderr, draftsIn(runs).length]).toEqual([SIGNAL, '', drafts]);
+    expect(readdirSync(runs).filter((name) => !name.startsWith('.'))).toEqual([]);
+    await run(study, { out: join(runs, 'next'), executor });
+    expect(draftsIn(runs)).toEqual([]);
+  });
+
+  test('a program that listens for Ctrl-C itself gets it once, and its folder is written', async () => {
+    const [folder, listener] = [join(scratchFolder(), 'out'), vi.fn()];
+    process.once('SIGINT', listener);
+    const writing = writeFolder(folder, { 'a.txt': 'whole' });
+    process.emit('SIGINT', 'SIGINT');
+    await writing;
+    expect([listener.mock.calls.length, filesIn(folder)]).toEqual([1, { 'a.txt': 'whole' }]);
+  });
 
   test('Ctrl-C ends a calculation that never yields', async () => {
     const cwd = scratchFolder();

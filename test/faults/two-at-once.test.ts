@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRunModel, readRunRecord, run, signals, track } from '../../dist/index.js';
-import { openRun, readModels } from '../../src/app/daily/model.ts';
+import { openRun, readModels } from '../../src/app/daily/saved-run.ts';
 import { checkOutputFolder, settleFolder, writeFolder } from '../../src/io/output-folder.ts';
 import { readSignalLog } from '../../src/io/signal-log.ts';
 import { scratchFolder } from '../support/scratch.ts';

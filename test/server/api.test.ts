@@ -2,9 +2,11 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { request } from 'node:http';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { openRun, readModels } from '../../src/app/daily/saved-run.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { Uploads } from '../../src/server/uploads.ts';
 import { treecast } from '../support/cli.ts';
+import { upTo } from '../support/market.ts';
 import { priceFolder } from '../support/prices.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startWebApp } from '../support/web-app.ts';
@@ -38,14 +40,20 @@ function call(path, body, headers = {}) {
   });
 }
 
-const ended = (id) =>
+const outcomeAt = (path) =>
   vi.waitUntil(
     async () => {
-      const job = await call(`/api/jobs/${id}`);
+      const job = await call(path);
       return job.state !== 'running' && job;
     },
     { timeout: 30_000, interval: 100 },
   );
+const ended = (id) => outcomeAt(`/api/jobs/${id}`);
+
+async function refreshed(run, request) {
+  const started = await call(`/api/runs/${run}/signals`, request);
+  return started.refusal ? started : outcomeAt(`/api/runs/${run}/refresh`);
+}
 
 test.each([
   { host: 'example.test' },
@@ -158,7 +166,15 @@ test('the config that is shown makes the same forecasts from the command line', 
 
 test('a refresh reads no prices from outside the workspace', async () => {
   expect((await call('/api/runs/typed/signals', { prices: [outside] })).refusal).toContain('outside the workspace');
-  expect((await call('/api/runs/typed/signals', {})).signals).toHaveLength(2);
+  expect((await refreshed('typed', {})).result.signals).toHaveLength(2);
+});
+
+test('a refresh goes on with nobody waiting, one at a time for a run, and can be cancelled', async () => {
+  expect(await call('/api/runs/typed/track', {})).toMatchObject({ kind: 'track', state: 'running' });
+  expect((await call('/api/runs/typed/signals', {})).status).toBe(409);
+  expect((await outcomeAt('/api/runs/typed/refresh')).result.pending).toBe(2);
+  await call('/api/runs/typed/signals', {});
+  expect((await call('/api/runs/typed/refresh/cancel', '')).state).toBe('cancelled');
 });
 
 test('holdings are not read from outside the workspace', async () => {
@@ -166,20 +182,26 @@ test('holdings are not read from outside the workspace', async () => {
   expect(refusal).toContain('outside the workspace');
 });
 
-test('a run on outside prices is refreshed only from newer prices for every stock', { timeout: 60_000 }, async () => {
-  await treecast(['run', outside, '--learner', 'naive-bayes', '--out', join(workspace, 'my run')]);
-  const refresh = (request) => call('/api/runs/my%20run/signals', request);
+test('a run on outside prices is refreshed and refitted from newer prices alone, given every stock', async () => {
+  const earlier = priceFolder(upTo(histories, histories[0].time[600]));
+  await treecast(['run', earlier, '--learner', 'naive-bayes', '--out', join(workspace, 'my run')]);
+  // A refit that read the run's own folder would take this stock in.
+  priceFolder([{ ...histories[0], symbol: 'LATER' }], earlier);
+  const refresh = (request) => refreshed('my%20run', request);
   expect(await call('/api/runs/my%20run/live')).toMatchObject({
     arePricesOutside: true,
-    canRefit: false,
     commands: [expect.stringMatching(/^treecast signals '.*my run'$/), expect.stringContaining('treecast track')],
   });
-  for (const request of [{}, { prices: ['prices'], refit: true }])
-    expect((await refresh(request)).refusal).toContain('outside the workspace');
-  expect((await refresh({ prices: [`prices/${histories[0].symbol}.csv`] })).refusal).toContain(
+  expect((await refresh({})).refusal).toContain('outside the workspace');
+  expect((await refresh({ prices: [`prices/${histories[0].symbol}.csv`] })).error).toContain(
     `Add ${histories[1].symbol}.`,
   );
-  expect((await refresh({ prices: ['prices'] })).signals).toHaveLength(2);
+  const { result: before } = await refresh({ prices: ['prices'] });
+  const { result: after } = await refresh({ prices: ['prices'], refit: true });
+  const kinds = ({ problems }) => problems.map(({ kind }) => kind);
+  expect([kinds(before), kinds(after)]).toEqual([['stale-prices', 'refit-due'], ['stale-prices']]);
+  const { latest } = await readModels(await openRun(join(workspace, 'my run')));
+  expect(latest.stocks.map(({ symbol }) => symbol)).toEqual(histories.map(({ symbol }) => symbol));
 });
 
 test('a damaged run is listed with its problem', async () => {

@@ -103,7 +103,8 @@ describe.runIf(hasProgram('chromium'))('the web app', { timeout: 90_000 }, () =>
     await follow(page, 'Live');
     await press(page, 'Show the track record');
     await page.getByText('There is no track record yet').waitFor();
-    await press(page, 'Refresh the signals');
+    await Promise.all([page.waitForResponse(/signals$/), press(page, 'Refresh the signals')]);
+    await page.reload();
     await page.getByRole('heading', { name: 'Refreshed signals' }).waitFor();
     expect(await page.getByRole('alert').innerText()).toContain(`The prices end on ${rows.at(-1).date}`);
     await press(page, 'Show the track record');
@@ -117,6 +118,9 @@ describe.runIf(hasProgram('chromium'))('the web app', { timeout: 90_000 }, () =>
     await press(page, 'List the orders');
     const worth = Math.round(1000 + 10 * close.at(-1)).toLocaleString('en-US');
     await page.getByRole('heading', { name: `Orders for an account worth ${worth}` }).waitFor();
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save the orders as CSV')]);
+    expect(download.suggestedFilename()).toBe(`orders-${rows.at(-1).date}.csv`);
+    expect(readFileSync(await download.path(), 'utf8')).toMatch(/^date,symbol,action,type,shares,price,/);
   });
 
   test("history opens another command's document, with its leak", async () => {

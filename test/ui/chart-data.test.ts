@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reportCharts, thinnedPositions } from '../../src/app/reports/run-charts.ts';
-import { readTyped, withOption } from '../../src/ui/app/schema.ts';
 import { packBars, unpackBars } from '../../src/ui/chart-data.ts';
 import { numberScale, timeScale } from '../../src/ui/charts/scale.ts';
+import { readTyped, withOption } from '../../src/ui/option-schema.ts';
 
 const DAY = 86_400_000;
 const barsOf = (closes) => ({

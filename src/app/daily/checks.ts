@@ -1,3 +1,4 @@
+import { InputError } from '../../input/input-error.ts';
 import { someOf } from '../../input/some-of.ts';
 import { BarClock } from '../../io/bar-clock.ts';
 import type { ModelInUse } from '../../io/refit-file.ts';
@@ -7,18 +8,12 @@ import { formatTime } from '../../market/time.ts';
 import { type Problem, universeProblems } from '../../study/problems.ts';
 import type { Study } from '../../study/schema.ts';
 import { lastTimeOf, universeGaps } from '../../study/universe-gaps.ts';
+import type { WhenToAct } from '../../ui/daily-view.ts';
 import { type DailyPrices, symbolsOf } from './prices.ts';
 
 /** Another market may be shut for a long weekend. */
 const SERIES_GRACE = 4 * DAY;
 const RECENT_BARS = 10;
-
-export interface WhenToAct {
-  readonly at: 'open' | 'close';
-  /** When the next bar is expected. A holiday puts it off. */
-  readonly date: string;
-  readonly text: string;
-}
 
 const clockOf = ({ latest, options }: DailyPrices) => new BarClock(latest, options.exchanges);
 
@@ -55,4 +50,8 @@ export function checkUniverse(prices: DailyPrices, { stocks }: ModelInUse): { pr
 export function recentWarnings(prices: DailyPrices, { calendar, warnings }: Market): DataWarning[] {
   const since = formatTime(calendar[Math.max(0, calendar.length - RECENT_BARS)]);
   return [...prices.warnings, ...warnings].filter(({ date }) => date === null || date >= since);
+}
+
+export function refuse(problems: readonly Problem[], what: string): void {
+  if (problems.length > 0) throw new InputError([...problems.map(({ message }) => message), what].join('\n'));
 }

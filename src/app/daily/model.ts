@@ -1,31 +1,44 @@
 import { InputError } from '../../input/input-error.ts';
-import { type ModelInUse, readRefit, saveRefit } from '../../io/refit-file.ts';
-import { type RunRecord, readRunModel, readRunRecord, readRunStudy } from '../../io/run-folder.ts';
+import { type ModelInUse, saveRefit } from '../../io/refit-file.ts';
 import type { Market } from '../../market/market.ts';
+import type { Plugins } from '../../study/plugins.ts';
+import { hasHindsight, isRefitDue } from '../../study/problems.ts';
 import { fitLastFold } from '../../study/refit.ts';
-import type { StudyOptions } from '../../study/run-study.ts';
-import type { Study } from '../../study/schema.ts';
 import { summariseStocks } from '../../study/summary.ts';
-import { withAbsolutePaths } from '../inputs/study-config.ts';
 import { withWorkers } from '../with-workers.ts';
+import { checkUniverse, refuse } from './checks.ts';
+import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './prices.ts';
+import { readModels, type SavedRun } from './saved-run.ts';
 
-export interface SavedRun {
-  readonly folder: string;
-  readonly record: RunRecord;
-  readonly study: Study;
+export interface ModelOptions extends DailyPriceOptions {
+  /** Fit the model that the study's schedule calls for, if the saved one is not it. */
+  readonly refit?: boolean;
+  /** List orders, or refit, though the prices are stale or the universe is incomplete. */
+  readonly force?: boolean;
+  readonly plugins?: Plugins;
 }
 
-export async function openRun(folder: string): Promise<SavedRun> {
-  return { folder, record: await readRunRecord(folder), study: withAbsolutePaths(await readRunStudy(folder), folder) };
+/** A model with the prices that it is to be used on. */
+interface Setting {
+  readonly inUse: ModelInUse;
+  /** The model's own stocks. Absent if none of them has prices. */
+  readonly universe?: Market;
+  /** Those and the newcomers. */
+  readonly market: Market;
+  readonly newcomers: readonly string[];
+  readonly notices?: readonly string[];
 }
 
-/** The run's own model, and the latest, which is the same until a refit. */
-export async function readModels({ folder, record }: SavedRun): Promise<{ tested: ModelInUse; latest: ModelInUse }> {
-  const tested = { model: await readRunModel(folder), stocks: record.stocks };
-  return { tested, latest: (await readRefit(folder, record)) ?? tested };
+function settingOf(prices: DailyPrices, inUse: ModelInUse): Setting {
+  const members = new Set(inUse.model.universe);
+  const newcomers = [...prices.asked].filter((symbol) => !members.has(symbol));
+  const universe = marketOf(prices, (symbol) => members.has(symbol));
+  const market =
+    newcomers.length > 0 ? marketOf(prices, (symbol) => members.has(symbol) || prices.asked.has(symbol)) : universe;
+  return { inUse, universe, market: market as Market, newcomers };
 }
 
-export function checkRefittable({ study }: SavedRun): void {
+function checkRefittable({ study }: SavedRun): void {
   if (study.validation.kind === 'walk-forward') return;
   throw new InputError(
     `This study (${study.validation.kind}) has no schedule of refits. Leave out --refit, or run the study again.`,
@@ -33,11 +46,11 @@ export function checkRefittable({ study }: SavedRun): void {
 }
 
 /** Fits the model that the schedule calls for, and keeps it unless the run already has a later one. */
-export async function refitModel(
+async function refitModel(
   { folder, record, study }: SavedRun,
   market: Market,
   latest: ModelInUse,
-  options: StudyOptions,
+  options: ModelOptions,
 ): Promise<{ inUse: ModelInUse; notice: string }> {
   const { plugins, onProgress, signal } = options;
   const model = await withWorkers(options, (executor) =>
@@ -52,4 +65,23 @@ export async function refitModel(
     (error) => `${fitted}, but the model could not be saved. ${error.message}`,
   );
   return { inUse, notice };
+}
+
+/** The model that the study would use on the last bar, as far as there is one or `refit` may fit it. */
+export async function chooseModel(run: SavedRun, options: ModelOptions): Promise<Setting & { prices: DailyPrices }> {
+  if (options.refit) checkRefittable(run);
+  const { tested, latest } = await readModels(run);
+  const prices = await loadDailyPrices(run.study, options.refit ? 'all' : latest.model.universe, options);
+  let saved = settingOf(prices, latest);
+  if (latest !== tested && hasHindsight(latest.model, saved.market)) saved = settingOf(prices, tested);
+  const { model } = saved.inUse;
+  const isOnSchedule = !isRefitDue(model, saved.market) && !hasHindsight(model, saved.market);
+  if (!options.refit || isOnSchedule) return { ...saved, prices };
+
+  if (!options.force)
+    refuse(checkUniverse(prices, saved.inUse).problems, 'The model was not refitted. To refit anyway, add --force.');
+  const members = new Set([...model.universe, ...symbolsOf(saved.inUse.stocks), ...prices.own]);
+  const market = marketOf(prices, (symbol) => members.has(symbol)) ?? saved.market;
+  const { inUse, notice } = await refitModel(run, market, latest, options);
+  return { ...settingOf(prices, inUse), prices, notices: [notice] };
 }

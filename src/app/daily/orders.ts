@@ -6,7 +6,7 @@ import { type Forecasting, lastBarSignals } from '../../study/daily-signals.ts';
 import type { LatestSignal } from '../../study/latest-signals.ts';
 import { customStrategyOf } from '../../study/run-study.ts';
 import { type Holdings, type OrderPlan, ordersFor } from '../../trade/orders-for.ts';
-import type { DailyPriceOptions } from './prices.ts';
+import { type DailyPriceOptions, symbolsOf } from './prices.ts';
 
 export interface AccountOptions extends Pick<DailyPriceOptions, 'data'> {
   /** A file of `symbol,shares` rows, or the holdings themselves. With this or `cash`, orders are listed. */
@@ -34,6 +34,20 @@ function entryNotices({ study }: Forecasting, { shares = {}, entries = {} }: Hol
   });
 }
 
+/** A broker may refuse such an order, where the backtest fills it at the open. */
+function passedStopNotices({ stops }: OrderPlan, { stocks }: Market): string[] {
+  const closes = new Map(stocks.map(({ symbol, quotedClose }) => [symbol, quotedClose[quotedClose.length - 1]]));
+  const passed = stops.filter(({ symbol, action, reason, price }) => {
+    const close = closes.get(symbol) as number;
+    const waitsBelow = (action === 'sell') !== (reason === 'take-profit');
+    return waitsBelow ? close < price : close > price;
+  });
+  if (passed.length === 0) return [];
+  return [
+    `The last close is already past the stop or target for ${someOf([...symbolsOf(passed)])}. Unless the price comes back, the tested strategy exits at once.`,
+  ];
+}
+
 /** What the tested strategy would do with the user's account, given the signals of its whole universe. */
 export async function planOrders(
   by: Forecasting,
@@ -45,5 +59,5 @@ export async function planOrders(
   const holdings = await holdingsOf(options, universe);
   const strategy = customStrategyOf(by.study, by.plugins);
   const account = ordersFor(universe, lastBarSignals(universe, signals), by.study.trading, holdings, { strategy });
-  return { account, notices: entryNotices(by, holdings) };
+  return { account, notices: [...entryNotices(by, holdings), ...passedStopNotices(account, universe)] };
 }

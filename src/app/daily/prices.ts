@@ -12,7 +12,7 @@ import type { ReadOptions } from '../../market/read-options.ts';
 import { rowsBetween } from '../../market/rows.ts';
 import type { Study } from '../../study/schema.ts';
 import { lastTimeOf } from '../../study/universe-gaps.ts';
-import { type GatheredPrices, gatherPrices } from '../inputs/gather-prices.ts';
+import { gatherPrices, NO_PRICES } from '../inputs/gather-prices.ts';
 import { gatherInputs, type MarketInputs } from '../inputs/load-market.ts';
 
 export interface DailyPriceOptions extends ComputeOptions, ProgressOptions {
@@ -44,11 +44,10 @@ function sourcesOf({ prices }: Study): string[] {
 
 /** Trouble here only leaves the universe incomplete, which the caller reports. */
 async function gatherRest(sources: string[], data: DataOptions, work: ComputeOptions & ProgressOptions) {
-  const nothing: GatheredPrices = { written: [], finished: [], warnings: [], failures: [] };
-  if (sources.length === 0) return nothing;
+  if (sources.length === 0) return NO_PRICES;
   return gatherPrices(sources, parseOptions(dataSchema, data, 'data'), work).catch((error) => {
     work.signal?.throwIfAborted();
-    return { ...nothing, warnings: [{ symbol: '', date: null, message: error.message }] };
+    return { ...NO_PRICES, warnings: [{ symbol: '', date: null, message: error.message }] };
   });
 }
 

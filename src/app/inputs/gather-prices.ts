@@ -25,6 +25,8 @@ export interface GatheredPrices {
   readonly failures: DownloadFailure[];
 }
 
+export const NO_PRICES: GatheredPrices = { written: [], finished: [], warnings: [], failures: [] };
+
 /** A file or folder of that name wins over a ticker. */
 export const namesTickers = (text: string, folder = '.') =>
   !existsSync(resolve(folder, text)) && text.split(',').every(isTicker);

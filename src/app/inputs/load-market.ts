@@ -1,14 +1,14 @@
-import { resolve } from 'node:path';
 import type { ComputeOptions } from '../../compute/executor.ts';
 import type { ProgressOptions } from '../../compute/progress.ts';
+import { InputError } from '../../input/input-error.ts';
 import { parseOptions } from '../../input/parse-options.ts';
 import { type DownloadFailure, failureError } from '../../io/download/download.ts';
 import { readExtras } from '../../io/extras/read-extras.ts';
 import { buildMarket, type MarketOptions } from '../../market/build-market.ts';
 import { type DataOptions, dataSchema } from '../../market/data-options.ts';
 import type { Extras } from '../../market/extras.ts';
-import type { Market } from '../../market/market.ts';
-import { type DataSettings, type GatheredPrices, gatherPrices, namesTickers } from './gather-prices.ts';
+import type { Market, Stock } from '../../market/market.ts';
+import { type DataSettings, type GatheredPrices, gatherPrices, NO_PRICES } from './gather-prices.ts';
 
 export type LoadOptions = DataOptions & ComputeOptions & ProgressOptions;
 
@@ -17,26 +17,9 @@ export interface LoadedMarket extends Market {
   readonly failures: readonly DownloadFailure[];
 }
 
-/** Files and folders as absolute paths, counted from `folder`. Tickers stay as they are. */
-export function absolutePrices(prices: readonly string[], folder = '.'): string[] {
-  return prices.map((text) => (namesTickers(text, folder) ? text : resolve(folder, text)));
-}
-
-/** The options with every path absolute, counted from `folder`, so that they hold wherever they are saved. */
-export function absoluteDataPaths<Options extends DataOptions>(options: Options, folder = '.'): Options {
-  const { series, sectors, ownColumns, membership } = options;
-  return {
-    ...options,
-    ...(series && { series: absolutePrices(series, folder) }),
-    ...(sectors && { sectors: resolve(folder, sectors) }),
-    ...(ownColumns && { ownColumns: ownColumns.map((path) => resolve(folder, path)) }),
-    ...(membership && { membership: resolve(folder, membership) }),
-  };
-}
-
 /** A study without one of its inputs would be another study, so here a failed download is an error. */
 async function gatherSeries(settings: DataSettings, work: ComputeOptions & ProgressOptions): Promise<GatheredPrices> {
-  if (settings.series.length === 0) return { written: [], finished: [], warnings: [], failures: [] };
+  if (settings.series.length === 0) return NO_PRICES;
   // Columns, sheet and time zone describe the stocks' files. Their zone, lent to a later market, would leak its close.
   const ownLayout = { ...settings, columns: undefined, sheet: undefined, timeZone: undefined };
   const series = await gatherPrices(settings.series, ownLayout, work);
@@ -73,4 +56,14 @@ export async function loadMarket(prices: string | readonly string[], options: Lo
   const inputs = await gatherInputs(prices, options);
   const market = buildMarket(inputs.finished, inputs.options, inputs.extras);
   return { ...market, warnings: [...inputs.warnings, ...market.warnings], failures: inputs.failures };
+}
+
+/** The index that a `benchmark` option names: one of the market's stocks, or else a file or a ticker. */
+export async function loadIndex(benchmark: string, market: Market, options: LoadOptions = {}): Promise<Stock> {
+  const own = market.stocks.find(({ symbol }) => symbol === benchmark);
+  if (own) return own;
+  const { adjust, source, offline, dateOrder, decimal, timeZone, signal } = options;
+  const { stocks } = await loadMarket(benchmark, { adjust, source, offline, dateOrder, decimal, timeZone, signal });
+  if (stocks.length === 1) return stocks[0];
+  throw new InputError(`The benchmark ${benchmark} holds ${stocks.length} symbols. Give a file with only one.`);
 }

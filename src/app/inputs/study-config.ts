@@ -4,26 +4,9 @@ import type { ProgressOptions } from '../../compute/progress.ts';
 import { readConfig } from '../../io/config-file.ts';
 import type { Stock } from '../../market/market.ts';
 import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
-import { loadIndex } from '../backtest.ts';
-import { absoluteDataPaths, absolutePrices, type LoadedMarket, loadMarket } from './load-market.ts';
+import { withAbsolutePaths } from './absolute-paths.ts';
+import { type LoadedMarket, loadIndex, loadMarket } from './load-market.ts';
 import { checkMemory } from './memory.ts';
-
-/** A symbol or a ticker stays as it is; only what can be nothing but a path is made absolute. */
-const looksLikePath = (text: string) => /[/\\]|\.(csv|tsv|txt|json|xlsx|parquet)$/i.test(text);
-
-/** The study with every path absolute, counted from `folder`, so that it holds wherever it is saved. */
-export function withAbsolutePaths(study: Study, folder = '.'): Study {
-  const { benchmark } = study.trading;
-  return {
-    ...study,
-    prices: absolutePrices(study.prices, folder),
-    data: absoluteDataPaths(study.data, folder),
-    trading:
-      benchmark && looksLikePath(benchmark)
-        ? { ...study.trading, benchmark: absolutePrices([benchmark], folder)[0] }
-        : study.trading,
-  };
-}
 
 /** The study in a YAML or JSON file. Its paths count from the file's own folder. */
 export async function readStudy(path: string): Promise<Study> {

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job } from 'bullmq';
 import type { Task } from '../../compute/executor.ts';
-import { InputError } from '../../input/input-error.ts';
 import { priceTasks } from '../../io/prices/tasks.ts';
+import { replyTo } from '../tasks.ts';
 import { pooledExecutor, type TaskReply, type TaskRequest } from '../threads.ts';
 import { version } from '../version.ts';
 import { type Client, clientBook } from './clients.ts';
@@ -17,7 +17,7 @@ const BEAT_MILLISECONDS = 2000;
 const LOCK_MILLISECONDS = 10_000;
 const MOST_LOST_WORKERS = 3;
 
-export interface WorkerOptions {
+interface ServingOptions {
   readonly threads?: number;
   /** Stops the worker at once. Other workers redo the jobs that it had. */
   readonly signal: AbortSignal;
@@ -26,12 +26,7 @@ export interface WorkerOptions {
 
 async function perform({ name, input }: TaskRequest, threads: number, signal: AbortSignal): Promise<TaskReply> {
   if (priceTasks.some((task) => task.name === name)) throw new Error("A queue's workers read no files.");
-  try {
-    return { output: await pooledExecutor(threads, signal).run({ name } as Task<unknown, unknown>, input) };
-  } catch (error) {
-    if (error instanceof InputError) return { badInput: error.message };
-    throw error;
-  }
+  return replyTo(() => pooledExecutor(threads, signal).run({ name } as Task<unknown, unknown>, input));
 }
 
 async function noticeOf(job: Job<JobData>, client: Client, threads: number): Promise<Notice> {
@@ -48,7 +43,7 @@ async function noticeOf(job: Job<JobData>, client: Client, threads: number): Pro
 }
 
 /** Runs the queue's jobs on threads until the signal. It outlasts restarts of Redis. */
-export async function serveQueue(url: string, { threads: wanted, signal, log }: WorkerOptions): Promise<void> {
+export async function serveQueue(url: string, { threads: wanted, signal, log }: ServingOptions): Promise<void> {
   const address = parseQueueUrl(url);
   const threads = pooledExecutor(wanted).slots;
   const { Worker } = await loadQueueLibraries();

@@ -1,7 +1,6 @@
 import type { FileContent } from '../../io/files.ts';
-import { checkOutputFolder, datedFolder, writeFolder } from '../../io/output-folder.ts';
+import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../../io/output-folder.ts';
 import { DOCUMENT_FORMAT, type Document, type DocumentRecord } from '../../ui/document.ts';
-import { DEFAULT_WORKSPACE } from '../run.ts';
 import { documentHtml } from './report-files.ts';
 
 /** The first marks a folder as a document's. */

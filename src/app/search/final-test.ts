@@ -3,20 +3,14 @@ import { OBJECTIVES, type Objective, type Scores } from '../../search/objectives
 import type { Overfitting } from '../../search/overfitting.ts';
 import type { Study } from '../../study/schema.ts';
 import type { Summary } from '../../study/summary.ts';
-import type { Question, Status } from '../../study/verdict.ts';
+import type { Question } from '../../study/verdict.ts';
 import type { Curves } from '../../trade/ledger.ts';
-import type { Block, Document, Section, Tone } from '../../ui/document.ts';
+import type { Block, Document, Section } from '../../ui/document.ts';
 import { formatted } from '../../ui/figures.ts';
-import { QUESTION_TITLES, STATUS_WORDS } from '../../ui/verdict-words.ts';
+import { QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../../ui/verdict-words.ts';
 import { baselineName, OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
 
 const POINTS_DRAWN = 1500;
-const STATUS_TONES: Record<Status, Tone> = {
-  supported: 'good',
-  unproven: 'warning',
-  worse: 'bad',
-  'too-little-data': 'muted',
-};
 
 /** What every search reports. The verdict, forecast and backtest are the winner's, in the final test period. */
 export interface SearchRecord
@@ -101,7 +95,7 @@ function luckSection({ trials, overfitting }: SearchRecord): Section {
     [
       'Chance of overfitting',
       overfitting.probability,
-      'How often the best trader on half the days trails on the rest. Luck gives 50%.',
+      'How often the best trial on half the days trails on the rest. Luck gives 50%.',
     ],
   ];
   const columns = [{ title: 'Measure' }, { title: 'Value', format: 'percent' as const }, { title: 'Meaning' }];
@@ -121,7 +115,7 @@ export function searchDocument(page: Page, record: SearchRecord, curves: Curves)
   const { finalTest, leaks, notices } = record;
   const finalSection: Section = {
     title: "The winner's final test",
-    text: `On ${finalTest.from} to ${finalTest.to}, which the search never saw. Run its study.yaml with --config to get signals.`,
+    text: `On ${finalTest.from} to ${finalTest.to}, which the search never saw. For its signals, run its study.yaml with --config.`,
     blocks: [verdictBlock(record), scoresBlock(page.scores, record), equityBlock(curves)],
   };
   const notes: Section[] = notices.length > 0 ? [{ title: 'Notes', blocks: [{ kind: 'text', text: notices }] }] : [];
@@ -129,6 +123,6 @@ export function searchDocument(page: Page, record: SearchRecord, curves: Curves)
     title: page.title,
     lead: leadOf(page, record),
     leaks,
-    sections: [...page.sections, finalSection, luckSection(record), ...notes],
+    sections: [finalSection, luckSection(record), ...page.sections, ...notes],
   };
 }

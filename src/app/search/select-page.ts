@@ -1,9 +1,11 @@
+import type { Feature } from '../../dataset/feature.ts';
 import type { ForwardSelection } from '../../learn/choosing/forward.ts';
 import { highest } from '../../learn/choosing/leaders.ts';
 import type { SelectionMethod } from '../../learn/choosing/selectors.ts';
 import type { Evidence, Finalist, Selection } from '../../search/select-features.ts';
 import type { Block, Cell, Column, Section } from '../../ui/document.ts';
 import { whole } from '../../ui/format.ts';
+import { capitalised } from '../../ui/run-words.ts';
 import type { Page } from './final-test.ts';
 import { estimateOf, OBJECTIVE_COLUMNS } from './objective-words.ts';
 
@@ -20,6 +22,8 @@ const METHOD_TITLES: Record<Finalist['method'], string> = {
   lasso: 'Lasso path',
   all: 'Every feature',
 };
+
+const titleOf = ({ name, title }: Feature) => (title ? capitalised(title) : name);
 
 type Plotter<Method extends SelectionMethod> = (found: Required<Evidence>[Method], names: readonly string[]) => Block[];
 
@@ -94,32 +98,36 @@ const plotters: { [Method in SelectionMethod]: Plotter<Method> } = {
   ],
 };
 
-function choicesSection({ finalists, objective, winner }: Selection): Section {
+function choicesSection({ finalists, objective, winner }: Selection, all: readonly Feature[]): Section {
   const columns: Column[] = [{ title: 'Method' }, { title: 'Features', format: 'whole' }, OBJECTIVE_COLUMNS[objective]];
   const rows = finalists.map(({ method, features, scores }) => [
     METHOD_TITLES[method],
     features.length,
     estimateOf(scores[objective]),
   ]);
+  const kept = all.filter(({ name }) => winner.features.includes(name));
   return {
     title: 'What each method chose',
     text: 'Each choice was tried in the study itself, on the same folds, before the final test.',
     blocks: [
       { kind: 'table', columns, rows },
-      { kind: 'text', title: 'The winner', text: winner.features.join(', ') },
+      { kind: 'text', title: 'The winner keeps', text: `${kept.map(titleOf).join('; ')}.` },
     ],
   };
 }
 
-function featuresTable({ features, evidence }: Selection): Block {
+function featuresTable({ evidence }: Selection, features: readonly Feature[]): Block {
   const { permutation, subsets } = evidence;
+  const methodCount = Object.keys(evidence).length;
+  const hasTitles = features.some(({ title }) => title);
   const choosers = (column: number) =>
     Object.entries(evidence).flatMap(([method, { columns }]) => (columns.includes(column) ? method : []));
   const rowOf = (column: number): Cell[] => [
-    features[column] ?? { value: CONTROL, tone: 'muted' },
+    features[column] ? titleOf(features[column]) : { value: CONTROL, tone: 'muted' },
     ...(permutation ? [{ value: (permutation.importances[column] ?? permutation.control).mean }] : []),
     ...(subsets ? [subsets.membership[column] ?? null] : []),
-    choosers(column).join(', '),
+    choosers(column).length === methodCount ? 'Every method' : capitalised(choosers(column).join(', ')),
+    ...(hasTitles ? [{ value: features[column]?.name ?? '', tone: 'muted' as const }] : []),
   ];
   const strengths = permutation
     ? [...permutation.importances, permutation.control].map(({ mean }) => mean)
@@ -129,13 +137,15 @@ function featuresTable({ features, evidence }: Selection): Block {
     columns.push({ title: 'Importance', format: 'signedPercent', help: 'The fall in score when shuffled.' });
   if (subsets)
     columns.push({ title: `In best ${subsets.leaders.length}`, format: 'whole', help: 'Subsets that hold it.' });
-  return { kind: 'table', columns: [...columns, { title: 'Chosen by' }], rows: highest(strengths).map(rowOf) };
+  columns.push({ title: 'Chosen by' });
+  if (hasTitles) columns.push({ title: 'Name in a config' });
+  return { kind: 'table', columns, rows: highest(strengths).map(rowOf) };
 }
 
-export function selectPage(selection: Selection): Page {
-  const { objective, features, evidence, finalists, winner } = selection;
+export function selectPage(selection: Selection, features: readonly Feature[]): Page {
+  const { objective, evidence, finalists, winner } = selection;
   const plots = Object.entries(evidence).flatMap(([method, found]) =>
-    plotters[method as SelectionMethod](found as never, features),
+    plotters[method as SelectionMethod](found as never, features.map(titleOf)),
   );
   const caveat = finalists[0] === winner ? '' : ', though keeping them all scored better in the search';
   return {
@@ -146,6 +156,9 @@ export function selectPage(selection: Selection): Page {
         : `${METHOD_TITLES[winner.method]} kept ${winner.features.length} of ${features.length} features${caveat}.`,
     objective,
     scores: winner.scores,
-    sections: [choicesSection(selection), { title: 'Features', blocks: [featuresTable(selection), ...plots] }],
+    sections: [
+      choicesSection(selection, features),
+      { title: 'Features', blocks: [featuresTable(selection, features), ...plots] },
+    ],
   };
 }

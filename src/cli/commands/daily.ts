@@ -35,7 +35,7 @@ async function trackAction(folder: string, prices: string[], flags: Flags): Prom
   const [{ track }, { withProgress }, { printTracking }] = await Promise.all([
     import('../../app/track.ts'),
     import('../progress.ts'),
-    import('../print-track.ts'),
+    import('../print-daily.ts'),
   ]);
   const options = { prices, data: dataOptionsFrom(flags) };
   printTracking(await withProgress((progress) => track(folder, { ...options, ...progress })), flags.json);

@@ -1,13 +1,11 @@
 import type { Command } from 'commander';
 import type { Run } from '../../app/run.ts';
+import type { ProgressOptions } from '../../compute/progress.ts';
 import { commaList, jsonOption, outOption, pluginOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { addStudyOptions, type StudyFlags, studyFromFlags } from '../study-options.ts';
 
-async function show(
-  json: boolean | undefined,
-  start: Parameters<typeof import('../progress.ts').withProgress<Run>>[0],
-) {
+async function show(json: boolean | undefined, start: (progress: ProgressOptions) => Promise<Run>): Promise<void> {
   const [{ withProgress }, { printRun }] = await Promise.all([import('../progress.ts'), import('../print-run.ts')]);
   printRun(await withProgress(start), json);
 }
@@ -19,7 +17,7 @@ async function runAction(prices: string[], flags: StudyFlags): Promise<void> {
 }
 
 async function demoAction({ out, threads, json }: StudyFlags): Promise<void> {
-  const { demo } = await import('../../app/run.ts');
+  const { demo } = await import('../../app/demo.ts');
   await show(json, (progress) => demo({ out, threads, ...progress }));
 }
 

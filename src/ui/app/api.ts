@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { type Loading, useLoaded } from '../parts/hooks.ts';
+import { useLoaded } from '../parts/hooks.ts';
 
 const POLL_MS = 300;
 
@@ -22,16 +22,17 @@ export function post<Answer>(path: string, body?: object, signal?: AbortSignal):
   return ask(path, { method: 'POST', body: body instanceof Blob ? body : JSON.stringify(body), signal });
 }
 
-/** Asks again for as long as the answer is unfinished. */
-export function usePolled<Answer>(path: string, isUnfinished: (answer: Answer) => boolean): Loading<Answer> {
+/** Asks again for as long as the answer is unfinished, and on `askAgain`. */
+export function usePolled<Answer>(path: string, isUnfinished: (answer: Answer) => boolean) {
   const [round, setRound] = useState(0);
+  const askAgain = () => setRound((before) => before + 1);
   const loading = useLoaded(() => get<Answer>(path), [path, round]);
   useEffect(() => {
     if (loading.isPending || !loading.value || !isUnfinished(loading.value)) return undefined;
-    const timer = setTimeout(() => setRound(round + 1), POLL_MS);
+    const timer = setTimeout(askAgain, POLL_MS);
     return () => clearTimeout(timer);
   }, [loading]);
-  return loading;
+  return { ...loading, askAgain };
 }
 
 /** For a button that asks something of the server. */

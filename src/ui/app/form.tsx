@@ -1,7 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import type { JsonSchema, Options } from '../api-types.ts';
-import { LEARNER_WORDS } from './learner-words.ts';
 import {
   asTyped,
   defaultKind,
@@ -12,7 +11,8 @@ import {
   titleOf,
   variantsOf,
   withOption,
-} from './schema.ts';
+} from '../option-schema.ts';
+import { LEARNER_WORDS } from './learner-words.ts';
 
 /** Those that a study sets by itself. */
 const HIDDEN = ['kind', 'task'];

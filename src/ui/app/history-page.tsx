@@ -5,8 +5,8 @@ import { Callout, Card, Empty, Loaded, PageTitle } from '../parts/layout.tsx';
 import { QUESTION_NAMES, QUESTIONS, StatusBadge } from '../run/verdict.tsx';
 import { capitalised } from '../run-words.ts';
 import { QUESTION_TITLES } from '../verdict-words.ts';
-import { pageLink, usePolled } from './api.ts';
-import { isRunning, JobProgress } from './job-page.tsx';
+import { pageLink, pathOf, usePolled } from './api.ts';
+import { isRunning, WorkProgress } from './progress.tsx';
 
 const localTime = (iso: string) =>
   iso && new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -84,7 +84,7 @@ function UnfinishedJob({ job }: { job: Job }) {
       <a class="symbol" href={pageLink('jobs', job.id)}>
         {job.id}
       </a>
-      <JobProgress job={job} />
+      <WorkProgress status={job} path={pathOf('jobs', job.id)} />
     </Card>
   );
 }

@@ -1,8 +1,8 @@
 import { useEffect } from 'preact/hooks';
 import type { Job } from '../api-types.ts';
 import { Callout, Loaded } from '../parts/layout.tsx';
-import { pageLink, pathOf, post, useAction, usePolled } from './api.ts';
-import { ProgressBar } from './progress.tsx';
+import { pageLink, pathOf, usePolled } from './api.ts';
+import { isRunning, WorkProgress } from './progress.tsx';
 import { Steps } from './steps.tsx';
 
 const TITLES = {
@@ -12,23 +12,11 @@ const TITLES = {
   cancelled: 'The run was cancelled',
 };
 
-export const isRunning = ({ state }: Job) => state === 'running';
-
-export function JobProgress({ job }: { job: Job }) {
-  const { error, act } = useAction();
-  return (
-    <>
-      <ProgressBar {...job} onCancel={() => act(() => post(pathOf('jobs', job.id, 'cancel')))} />
-      {error && <p class="bad">{error}</p>}
-    </>
-  );
-}
-
 function JobCard({ job }: { job: Job }) {
   return (
     <div class="card centred">
       <h1>{TITLES[job.state]}</h1>
-      {isRunning(job) && <JobProgress job={job} />}
+      {isRunning(job) && <WorkProgress status={job} path={pathOf('jobs', job.id)} />}
       {isRunning(job) && (
         <p class="note">You can reload or leave this page. The run goes on, and waits for you in History.</p>
       )}

@@ -1,21 +1,38 @@
 import type { Tracking } from '../../study/track-record.ts';
-import type { FreshSignals } from '../api-types.ts';
+import type { RefreshJob } from '../api-types.ts';
 import { Blocks } from '../blocks/blocks.tsx';
-import { PageSection } from '../parts/layout.tsx';
+import { modelWords, orderBlocks } from '../daily-blocks.ts';
+import { dailyCsv } from '../daily-csv.ts';
+import type { DailySignals } from '../daily-view.ts';
+import { Button } from '../parts/button.tsx';
+import { Callout, Card, PageSection } from '../parts/layout.tsx';
 import { warningsBlock } from '../run/data.tsx';
 import { SignalsTable } from '../run/signals.tsx';
 import type { StockSource } from '../run/stocks.tsx';
-import { orderBlocks, trackBlocks } from './live-blocks.ts';
+import { outcomesTable, trackBlocks } from '../track-blocks.ts';
+import { isRunning, WorkProgress } from './progress.tsx';
 
-export function Fresh({ fresh, linkTo }: { fresh: FreshSignals; linkTo: StockSource['linkTo'] }) {
+type Linking = Pick<StockSource, 'linkTo'>;
+
+function SaveCsv({ fresh }: { fresh: DailySignals }) {
+  const what = fresh.account ? 'orders' : 'signals';
+  const save = () => {
+    const href = URL.createObjectURL(new Blob([dailyCsv(fresh)], { type: 'text/csv' }));
+    Object.assign(document.createElement('a'), { href, download: `${what}-${fresh.asOf}.csv` }).click();
+  };
+  return (
+    <div class="row">
+      <Button onClick={save}>Save the {what} as CSV</Button>
+    </div>
+  );
+}
+
+function Fresh({ fresh, linkTo }: Linking & { fresh: DailySignals }) {
   const { problems, notices, warnings, act, log, model, account } = fresh;
   const unlogged = `These signals were not logged, so the track record will not score them. ${log.error}`;
   const remarks = log.error ? [...notices, unlogged] : notices;
   return (
-    <PageSection
-      title="Refreshed signals"
-      text={`${act.text} The model learned from prices up to ${model.trainedThrough}.`}
-    >
+    <PageSection title="Refreshed signals" text={`${act.text} ${modelWords(model)}`}>
       <Blocks
         blocks={[
           problems.length > 0 && {
@@ -29,16 +46,37 @@ export function Fresh({ fresh, linkTo }: { fresh: FreshSignals; linkTo: StockSou
       />
       <SignalsTable signals={fresh.signals} record={fresh} linkTo={linkTo}>
         {account && <Blocks blocks={orderBlocks(account)} />}
+        <SaveCsv fresh={fresh} />
       </SignalsTable>
       {warnings.length > 0 && <Blocks blocks={[warningsBlock(warnings)]} />}
     </PageSection>
   );
 }
 
-export function Tracked({ record }: { record: Tracking }) {
+function Tracked({ record }: { record: Tracking }) {
+  const { notices, outcomes } = record;
   return (
     <PageSection title="Track record">
-      <Blocks blocks={trackBlocks(record)} />
+      <Blocks
+        blocks={[
+          notices.length > 0 && { kind: 'text', tone: 'muted', text: notices },
+          ...trackBlocks(record),
+          outcomes.length > 0 && outcomesTable(record),
+        ]}
+      />
     </PageSection>
   );
+}
+
+/** A refresh's progress, then its answer or its refusal. */
+export function Refreshed({ job, path, linkTo }: Linking & { job: RefreshJob; path: string }) {
+  if (isRunning(job)) {
+    return (
+      <Card>
+        <WorkProgress status={job} path={path} />
+      </Card>
+    );
+  }
+  if (!job.result) return <Callout tone={job.error ? 'bad' : 'muted'}>{job.error ?? 'Cancelled.'}</Callout>;
+  return job.kind === 'signals' ? <Fresh fresh={job.result} linkTo={linkTo} /> : <Tracked record={job.result} />;
 }

@@ -1,58 +1,37 @@
-import type { ComponentChildren } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Progress } from '../../compute/progress.ts';
-import type { Tracking } from '../../study/track-record.ts';
-import type { FreshSignals, LiveUse } from '../api-types.ts';
+import { useEffect, useRef } from 'preact/hooks';
+import type { LiveUse, RefreshJob } from '../api-types.ts';
 import { Code } from '../blocks/blocks.tsx';
 import { Button } from '../parts/button.tsx';
 import { useLoaded } from '../parts/hooks.ts';
 import { Callout, Card, Loaded, PageSection } from '../parts/layout.tsx';
 import type { StockSource } from '../run/stocks.tsx';
-import { get, pathOf, post, usePolled } from './api.ts';
+import { get, pathOf, post, useAction, usePolled } from './api.ts';
 import { type Prices, pricesOf } from './draft.ts';
 import { accountOptions, HoldingsFields, NO_ACCOUNT } from './holdings-form.tsx';
 import { useKept } from './kept.ts';
-import { Fresh, Tracked } from './live-results.tsx';
+import { Refreshed } from './live-results.tsx';
 import { Chips, DropZone } from './prices-input.tsx';
-import { ProgressBar } from './progress.tsx';
+import { isRunning } from './progress.tsx';
 
 const SWITCHES = {
   refit: 'Refit the model first, if that is due (--refit)',
   force: 'Allow a refit or orders on stale or incomplete prices (--force)',
 };
 
-/** Not every step of a refresh reports its progress. */
-const WORKING: Progress = { stage: 'Working', done: 0, total: 1 };
-
 interface Props {
   readonly id: string;
   readonly source: StockSource;
 }
 
-function Working({ id, onCancel }: { id: string; onCancel: () => void }) {
-  const [startedAt] = useState(Date.now);
-  const { value } = usePolled<{ progress?: Progress }>(pathOf('runs', id, 'progress'), () => true);
-  return (
-    <Card>
-      <ProgressBar progress={value?.progress ?? WORKING} startedAt={startedAt} onCancel={onCancel} />
-    </Card>
-  );
-}
-
-/** One question to the server at a time, with what to show for it: its progress, then its answer or refusal. */
-function useAnswer(id: string) {
-  const [{ isBusy, shown }, setState] = useState<{ isBusy?: boolean; shown?: ComponentChildren }>({});
-  const asking = useRef<AbortController>(undefined);
-  const cancel = () => asking.current?.abort();
-  useEffect(() => cancel, []);
-  async function ask<Answer>(work: string, request: object, draw: (answer: Answer) => ComponentChildren) {
-    asking.current = new AbortController();
-    const { signal } = asking.current;
-    setState({ isBusy: true, shown: <Working id={id} onCancel={cancel} /> });
-    const refused = ({ message }: Error) => !signal.aborted && <Callout tone="bad">{message}</Callout>;
-    setState({ shown: await post<Answer>(pathOf('runs', id, work), request, signal).then(draw, refused) });
-  }
-  return { isBusy, shown, ask };
+/** The run's latest refresh. The server keeps it, so it outlasts a reload. */
+function useRefresh(id: string) {
+  const path = pathOf('runs', id, 'refresh');
+  const { value, error: silence, askAgain } = usePolled<RefreshJob | { state?: undefined }>(path, isRunning);
+  const { isBusy, error = silence, act } = useAction();
+  const job = value?.state ? value : undefined;
+  const start = (kind: RefreshJob['kind'], request: object) =>
+    act(() => post(pathOf('runs', id, kind), request).finally(askAgain));
+  return { path, job, error, isBusy: isBusy || job?.state === 'running', start };
 }
 
 function FromTerminal({ title, note, commands }: { title: string; note: string; commands: readonly string[] }) {
@@ -68,19 +47,16 @@ function FromTerminal({ title, note, commands }: { title: string; note: string; 
 function LiveForm({ id, source, use }: Props & { use: LiveUse }) {
   const [prices, changePrices] = useKept<Prices>(`prices of ${id}`, { tickers: [], files: [] });
   const [account, changeAccount] = useKept(`account of ${id}`, NO_ACCOUNT);
-  const [switches, setSwitches] = useState({ refit: false, force: false });
-  const { isBusy, shown, ask } = useAnswer(id);
+  const [switches, changeSwitches] = useKept(`switches of ${id}`, { refit: false, force: false });
+  const { path, job, error, isBusy, start } = useRefresh(id);
   const answer = useRef<HTMLDivElement>(null);
-  useEffect(() => void (shown && answer.current?.scrollIntoView({ block: 'nearest' })), [shown]);
+  useEffect(() => void answer.current?.scrollIntoView({ block: 'nearest' }), [job?.state, error]);
 
   const request = { prices: pricesOf(prices), ...switches };
   const disabled = isBusy || (use.arePricesOutside && request.prices.length === 0);
-  const refresh = (more?: object) =>
-    ask<FreshSignals>('signals', { ...request, ...more }, (fresh) => <Fresh fresh={fresh} linkTo={source.linkTo} />);
-  const track = () => ask<Tracking>('track', request, (record) => <Tracked record={record} />);
   const listOrders = (event: Event) => {
     event.preventDefault();
-    refresh(accountOptions(account));
+    start('signals', { ...request, ...accountOptions(account) });
   };
   const pricesNote = use.arePricesOutside
     ? "This run's prices are outside the workspace, where the app does not read. Drop a file for every stock, with its whole history, or use the commands below."
@@ -103,16 +79,16 @@ function LiveForm({ id, source, use }: Props & { use: LiveUse }) {
               <input
                 type="checkbox"
                 checked={switches[name]}
-                onChange={() => setSwitches({ ...switches, [name]: !switches[name] })}
+                onChange={() => changeSwitches({ [name]: !switches[name] })}
               />
               {SWITCHES[name]}
             </label>
           ))}
         <div class="row">
-          <Button look="primary" disabled={disabled} onClick={() => refresh()}>
+          <Button look="primary" disabled={disabled} onClick={() => start('signals', request)}>
             Refresh the signals
           </Button>
-          <Button disabled={disabled} onClick={track}>
+          <Button disabled={disabled} onClick={() => start('track', request)}>
             Show the track record
           </Button>
         </div>
@@ -134,7 +110,15 @@ function LiveForm({ id, source, use }: Props & { use: LiveUse }) {
           </form>
         </details>
       </Card>
-      {shown && <div ref={answer}>{shown}</div>}
+      {(error || job) && (
+        <div ref={answer}>
+          {error ? (
+            <Callout tone="bad">{error}</Callout>
+          ) : (
+            job && <Refreshed job={job} path={path} linkTo={source.linkTo} />
+          )}
+        </div>
+      )}
       {use.arePricesOutside && (
         <FromTerminal
           title="From a terminal"

@@ -1,20 +1,19 @@
-import type { Progress } from '../../compute/progress.ts';
+import type { WorkStatus } from '../api-types.ts';
 import { wholePercent } from '../format.ts';
 import { Button } from '../parts/button.tsx';
+import { post, useAction } from './api.ts';
 
 function elapsed(startedAt: number): string {
   const seconds = Math.max(0, Math.floor((Date.now() - startedAt) / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
-interface Props {
-  readonly progress?: Progress;
-  readonly startedAt: number;
-  readonly onCancel: () => void;
-}
+export const isRunning = ({ state }: Partial<WorkStatus>) => state === 'running';
 
-export function ProgressBar({ progress, startedAt, onCancel }: Props) {
-  const { stage = 'Starting', done = 0, total = 1 } = progress ?? {};
+/** `path` is where the server keeps the work. */
+export function WorkProgress({ status: { progress, startedAt }, path }: { status: WorkStatus; path: string }) {
+  const { error, act } = useAction();
+  const { stage = 'Working', done = 0, total = 1 } = progress ?? {};
   return (
     <div class="job">
       <div>
@@ -26,8 +25,9 @@ export function ProgressBar({ progress, startedAt, onCancel }: Props) {
           </span>
         </div>
         <progress aria-label={stage} max={total} value={done} />
+        {error && <p class="bad">{error}</p>}
       </div>
-      <Button onClick={onCancel}>Cancel</Button>
+      <Button onClick={() => act(() => post(`${path}/cancel`))}>Cancel</Button>
     </div>
   );
 }

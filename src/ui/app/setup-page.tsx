@@ -2,13 +2,13 @@ import { useState } from 'preact/hooks';
 import { someOf } from '../../input/some-of.ts';
 import type { CheckedPlan, Options, RecipeChoice } from '../api-types.ts';
 import { Code } from '../blocks/blocks.tsx';
+import { withOption } from '../option-schema.ts';
 import { Button } from '../parts/button.tsx';
 import { useLoaded } from '../parts/hooks.ts';
 import { Bullets, Callout, Card, PageTitle, Toggles } from '../parts/layout.tsx';
 import { pageLink, post, useAction } from './api.ts';
 import { planOf, pricesOf, startJob } from './draft.ts';
 import { Fields, type FormContext } from './form.tsx';
-import { withOption } from './schema.ts';
 import type { DraftProps } from './start-page.tsx';
 import { Steps } from './steps.tsx';
 

@@ -1,11 +1,10 @@
 import type { Summary } from '../../study/summary.ts';
 import type { Finding, Question, Status } from '../../study/verdict.ts';
-import type { Tone } from '../document.ts';
 import { exists } from '../figures.ts';
 import { Callout, PageSection } from '../parts/layout.tsx';
 import { Term } from '../parts/term.tsx';
 import { capitalised, counted } from '../run-words.ts';
-import { intervalWords, QUESTION_TITLES, STATUS_WORDS } from '../verdict-words.ts';
+import { intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../verdict-words.ts';
 
 export const QUESTIONS: Readonly<Record<Question, string>> = {
   size: 'Does it foresee how far prices move?',
@@ -15,17 +14,12 @@ export const QUESTIONS: Readonly<Record<Question, string>> = {
 
 export const QUESTION_NAMES = Object.keys(QUESTIONS) as Question[];
 
-const LOOKS: Readonly<Record<Status, { tone: Tone; mark: string }>> = {
-  supported: { tone: 'good', mark: '✓' },
-  unproven: { tone: 'warning', mark: '?' },
-  worse: { tone: 'bad', mark: '✕' },
-  'too-little-data': { tone: 'muted', mark: '–' },
-};
+const MARKS: Readonly<Record<Status, string>> = { supported: '✓', unproven: '?', worse: '✕', 'too-little-data': '–' };
 
 export function StatusBadge({ status }: { status: Status }) {
   return (
-    <span class={`badge ${LOOKS[status].tone}`}>
-      <span aria-hidden="true">{LOOKS[status].mark}</span> {capitalised(STATUS_WORDS[status])}
+    <span class={`badge ${STATUS_TONES[status]}`}>
+      <span aria-hidden="true">{MARKS[status]}</span> {capitalised(STATUS_WORDS[status])}
     </span>
   );
 }
@@ -35,7 +29,7 @@ function IntervalPicture({ estimate, low, high, status }: Finding) {
   const reach = 1.15 * Math.max(Math.abs(low), Math.abs(high), Math.abs(estimate)) || 1;
   const at = (value: number) => `${50 + (50 * value) / reach}%`;
   return (
-    <svg class={`interval-picture ${LOOKS[status].tone}`} width="100%" height="46" aria-hidden="true">
+    <svg class={`interval-picture ${STATUS_TONES[status]}`} width="100%" height="46" aria-hidden="true">
       <line class="track" x1="1%" x2="99%" y1="14" y2="14" />
       <line class="span" x1={at(low)} x2={at(high)} y1="14" y2="14" />
       <line class="zero" x1="50%" x2="50%" y1="2" y2="26" />

@@ -1,5 +1,5 @@
-import type { JsonSchema, Options } from '../api-types.ts';
-import { capitalised } from '../run-words.ts';
+import type { JsonSchema, Options } from './api-types.ts';
+import { capitalised } from './run-words.ts';
 
 /** Where an option's own name would not do as a label. */
 const TITLES: Readonly<Record<string, string>> = {
@@ -8,6 +8,8 @@ const TITLES: Readonly<Record<string, string>> = {
   spreadBps: 'Spread, basis points',
   decimal: 'Decimal mark',
   validation: 'Testing',
+  minLeaf: 'Fewest rows in a leaf',
+  maxDepth: 'Greatest depth',
 };
 
 export const titleOf = (name: string) =>
