@@ -1,13 +1,13 @@
 import { isScalar, parseDocument, type Scalar, stringify, visit } from 'yaml';
 import { InputError } from '../input/input-error.ts';
-import { readText } from './files.ts';
+import { decodeText, readBytes } from './tables/open-file.ts';
 
 /** Under these keys, 0700 and TRUE are tickers, not a number and a boolean. */
 const SYMBOL_KEYS = ['prices', 'series', 'testSymbols', 'benchmark'];
 
 /** The options in a YAML or JSON file, unchecked. A key with nothing after it counts as absent. */
 export async function readConfig(path: string): Promise<Record<string, unknown>> {
-  const document = parseDocument(await readText(path), { stringKeys: true });
+  const document = parseDocument(decodeText(readBytes(path)), { stringKeys: true });
   const [error] = document.errors;
   if (error) throw new InputError(`${path} is not valid YAML: ${error.message}`);
   visit(document, {

@@ -60,3 +60,7 @@ test('a stock of unstated currency is named beside foreign ones', async () => {
   const { warnings } = await marketOf({ 'A.csv': csv('Close', 10, 10.1), 'B.csv': csv('Close (EUR)', 10, 10.1) });
   expect(warnings[0].message).toContain('B is in EUR, and nothing states the currency of A');
 });
+
+test("a spreadsheet's error is no currency", async () => {
+  expect((await marketOf({ 'A.csv': csv('Close', '#DIV/0!', 10) })).stocks[0].currency).toBeUndefined();
+});

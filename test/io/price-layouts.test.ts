@@ -251,3 +251,28 @@ describe('columns of numbers that may not be stocks', () => {
     expect((await readContent('Date,NAV,Market Price\n2024-01-16,10,10.1')).symbols.X.close).toEqual([10.1]);
   });
 });
+
+describe("a vendor's own names", () => {
+  const rows = (...extra) => body.replaceAll('\n', `${['', ...extra].join()}\n`);
+
+  it.each([
+    ['CRSP', `DlyCalDt,DlyOpen,DlyHigh,DlyLow,DlyClose,DlyVol\n${body}`],
+    ['Compustat', `datadate,prcod,prchd,prcld,prccd,cshtrd,curcdd\n${rows('USD')}`],
+    ['Futu', `code,time_key,open,high,low,close,volume,last_close\n${rows(7).replace(/^2/gm, 'X,2')}`],
+    ['a currency broker', `DateTime,BidOpen,BidHigh,BidLow,BidClose,Volume,AskClose\n${rows(7)}`],
+    [
+      'Sierra Chart',
+      `Date, Time, Open, High, Low, Last, Volume, Open, Close\n${rows(7, 7).replace(/^.{10}/gm, '$&, 00:00:00')}`,
+    ],
+  ])('%s gives the same bars', async (_, text) => {
+    expect((await readContent(text, {}, 'X.Last.txt')).symbols.X).toMatchObject(bars);
+  });
+
+  it("J-Quants' adjusted close is read", async () => {
+    expect((await readContent('Date,Close,AdjustmentClose\n2024-01-16,10,5')).symbols.X.adjClose).toEqual([5]);
+  });
+});
+
+it.each(['\r', '\n  \n'])('JSON lines may be divided by %j', async (gap) => {
+  expect((await readContent(records.map((record) => JSON.stringify(record)).join(gap))).symbols.X).toEqual(bars);
+});

@@ -6,6 +6,8 @@ import { letterHeaders, namesDate, priceHeaders, splitHeader } from './price-hea
 
 const MOST_LETTER_COLUMNS = 12;
 const TICKER_ROW = /^(ticker|symbol)s?$/i;
+// Sierra Chart follows these with its studies, which have opens and closes of their own.
+const SIERRA_FIELDS = ['Date', 'Time', 'Open', 'High', 'Low', 'Last', 'Volume'];
 
 /** For each column, the name of its field and the symbol that it belongs to, if any. */
 export interface Heading {
@@ -71,6 +73,7 @@ export function headingAt(sheet: Sheet, index: number, isMapped: boolean): Headi
   const texts = sheet.head[index].map(cellText);
   const plain = { fields: texts, symbols: [], start: index + 1 };
   if (isMapped) return plain;
+  if (SIERRA_FIELDS.every((field, column) => texts[column] === field)) return { ...plain, fields: SIERRA_FIELDS };
   if (isRowOfTickers(texts) || isHeaderAgain(sheet.head[index + 1], texts)) return undefined;
   if (holdsClose(texts.slice(1))) return withTickerRow(sheet, index) ?? plain;
   // Polygon's T is the ticker, and its t the time.

@@ -8,35 +8,40 @@ export const priceHeaders = new HeaderNames<PriceField>({
   symbol: [...symbolHeaders, 'level 1'],
   open: names(`
     open, open price, opening price, price open, opening, open prc, px open, opn pric, ch opening price, open index value,
+    dly open, prcod, bid open,
     eröffnung, eroeffnung, eröffn, eröffnungskurs, erster, erster kurs, start, öffnen, ouverture, ouv, ouvert, premier,
     apertura, abrir, abertura, otwarcie, kurs otwarcia, 开盘, 开盘价, 今开, 開盤, 開盤價, 開市, 始値, 시가, откр, açılış`),
   high: names(`
     high, high price, price high, day high, highest, px high, hgh pric, ch trade high price, high index value, high 1,
+    dly high, prchd, bid high,
     hoch, tageshoch, höchst, höchstkurs, haut, plus haut, élevé, máximo, máxima, alto, max, maksimum, maks, najwyższy, kurs max,
     kurs maksymalny, massimo, 最高, 最高价, 最高價, 高, 高値, 고가, макс, yüksek`),
   low: names(`
-    low, low price, price low, day low, lowest, px low, lw pric, ch trade low price, low index value, low 1, tief,
-    tagestief, tiefst, tiefstkurs, bas, plus bas, faible, mínimo, mínima, baixo, min, minimum, najniższy, kurs min,
+    low, low price, price low, day low, lowest, px low, lw pric, ch trade low price, low index value, low 1,
+    dly low, prcld, bid low,
+    tief, tagestief, tiefst, tiefstkurs, bas, plus bas, faible, mínimo, mínima, baixo, min, minimum, najniższy, kurs min,
     kurs minimalny, 最低, 最低价, 最低價, 低, 安値, 저가, мин, düşük`),
   close: names(`
     close, close price, closing price, price close, closing, close/last, cls pric, ch closing price, closing index value,
     close close price adjusted for splits, schluss, schlusskurs, börsenschluss, clôture, cours de clôture, fermeture,
     clot, cierre, precio de cierre, cerrar, fechamento, fecho, zamknięcie, kurs zamknięcia, chiusura, 收盘, 收盘价, 收盤,
-    收盤價, 收市, 終値, 종가, settle, px last, trdprc 1, last, last price, latest, zuletzt, letzter, dernier, último, ostatnio,
-    price, kurs, cours, precio, preço, cotação, cena, цена, şimdi, index value, market price, nav, net asset value, 单位净值`),
+    收盤價, 收市, 終値, 종가, dly close, prccd,
+    settle, px last, trdprc 1, last, last price, latest, zuletzt, letzter, dernier, último, ostatnio,
+    price, kurs, cours, precio, preço, cotação, cena, цена, şimdi, index value, market price, bid close,
+    nav, nav per share, net asset value, 单位净值`),
   adjClose: names(`
     adj close, adjusted close, close adj, close adjusted, adjusted, price adjusted, adj close price, adjusted close price,
-    adj close adjusted close price adjusted for splits and dividend and/or capital gain distributions, adj schluss,
-    adj schlusskurs, bereinigter schlusskurs, berichtigter kurs, clôture ajustée, cours de clôture ajusté,
+    adj close adjusted close price adjusted for splits and dividend and/or capital gain distributions, adjustment close,
+    adj schluss, adj schlusskurs, bereinigter schlusskurs, berichtigter kurs, clôture ajustée, cours de clôture ajusté,
     cierre ajustado, cierre ajus, fechamento ajustado, 复权收盘价, 經調整收市價`),
   volume: names(`
     volume, tick vol, tick volume, vol, shares traded, total traded quantity, tottrdqty, ttl trd qnty, ttl tradg vol,
     ch tot traded qty, total trade quantity, no of shares, number of shares, px volume, acvol uns, total volume,
-    no of shrs, volume from, real volume, stücke, stuecke, stück, umsatz in stück,
+    no of shrs, volume from, real volume, dly vol, cshtrd, stücke, stuecke, stück, umsatz in stück,
     volumen, wolumen, wol, 成交量, 交易量, 总手, 成交股數, 出来高, 거래량, объём, hac`),
   split: names('stock splits, splits, split, split factor, split coefficient, split ratio'),
   dividend: names('dividends, dividend, div cash, dividend amount, ex-dividend'),
-  currency: names('currency, ccy, währung, devise, moneda, moeda, waluta'),
+  currency: names('currency, ccy, curcdd, währung, devise, moneda, moeda, waluta'),
 });
 
 export const namesDate = (cell: Cell): boolean => priceHeaders.match(cell)?.field === 'date';

@@ -11,6 +11,7 @@ const FILE_NAMES = [
   /^Download Data - (?:[A-Z]+_)+(\S+)$/,
   /^Quote-Equity-(.+)-EQ-[\d-]+(?:to-[\d-]+)?$/,
   /^(.+)-\d\d-\d\d-\d{4}-to-\d\d-\d\d-\d{4}$/,
+  /^(.+)\.Last$/,
   /^MacroTrends_Data_Download_(.+)$/,
   /^(?:daily|weekly|monthly)_(?:adjusted_)?([A-Z][A-Z\d.-]*)$/,
   /^[A-Z_]+_([^_,]+), \d*[DWM]?(?:_\w+)?$/,

@@ -1,6 +1,6 @@
 import { InputError } from '../../input/input-error.ts';
 import { currencyIn, type DecimalMark, isMissing, isNumberLike, parseNumber } from './numbers.ts';
-import { type Cell, cellText, checkEncoding, nameIn, placeOf, quote, type RowView, type Sheet } from './sheet.ts';
+import { type Cell, checkEncoding, nameIn, placeOf, quote, type RowView, type Sheet } from './sheet.ts';
 
 /** The cells of a column that were neither empty nor readable. */
 interface Unreadable {
@@ -67,8 +67,8 @@ export class SignReader extends ColumnReader {
   read(row: RowView, at: number): void {
     const cell = row.at(this.column);
     const sign = currencyIn(cell);
-    // A note or a placeholder may hold three capitals too.
-    this.values[at] = sign && /^\D{0,5}\d/.test(cellText(cell)) ? sign : '';
+    // A note or an error such as #DIV/0! may hold three capitals too.
+    this.values[at] = sign === this.values[at - 1] || isNumberLike(cell) ? sign : '';
   }
 }
 

@@ -20,11 +20,11 @@ export const looksLikeJson = (text: string): boolean => /^\s*(\{\s*["}]|\[\s*[[{
 /** One document, or one on each line. */
 export function parseJson(text: string, fileName: string): unknown {
   checkLimit('json', text.length, fileName);
-  const isLines = /^\s*\{.*\}\s*\n\s*\{/.test(text);
+  const isLines = /^\s*\{.*\}[ \t]*[\r\n]\s*\{/.test(text);
   // Python writes a missing number as a bare NaN.
   const valid = text.replace(/(?<=[:,[] ?)NaN(?=\s*[,}\]])/g, 'null');
   try {
-    return JSON.parse(isLines ? `[${valid.trim().replace(/[\r\n]+/g, ',')}]` : valid);
+    return JSON.parse(isLines ? `[${valid.trim().replace(/[\r\n]\s*/g, ',')}]` : valid);
   } catch (cause) {
     throw new InputError(`${fileName}: the JSON is broken or cut short. Save or download it again.`, { cause });
   }

@@ -68,9 +68,12 @@ const FORMATS: readonly Format[] = [
   { name: 'workbook', signature: '\xd0\xcf\x11\xe0', open: refuseOldWorkbook },
 ];
 
+/** UTF-8, or what a byte-order mark says. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes as Uint8Array<ArrayBuffer>);
+
 function openText(bytes: Uint8Array, fileName: string): Content {
   checkLimit('text', bytes.length, fileName);
-  const text = legacyHookDecode(bytes as Uint8Array<ArrayBuffer>);
+  const text = decodeText(bytes);
   if (!/\S/.test(text)) throw new InputError(`${fileName}: the file is empty. Save or download it again.`);
   if (/^\s*<(!doctype|html|\?xml|table)/i.test(text)) {
     throw new InputError(`${fileName}: this is a web page, not a table. Download it again, or save it as CSV.`);
