@@ -7,27 +7,36 @@ import type { LearningTask, TrainingSet } from './definition.ts';
 const MOST_CLASSES = 1000;
 const MOST_COLUMNS = 1_000_000;
 
-/** The first cell that is infinite or, if that matters, missing. */
-function findUnusable(x: Matrix, allowsMissing: boolean) {
+/** Row and column of the first cell that is infinite or, if that matters, missing. */
+function findUnusable(x: Matrix, allowsMissing: boolean): string | undefined {
   const { values, rowCount, columnCount } = x;
   for (let row = 0; row < rowCount; row++) {
     const start = Matrix.rowStart(x, row);
     for (let column = 0; column < columnCount; column++) {
       const value = values[start + column];
-      if (!Number.isFinite(value) && !(allowsMissing && Number.isNaN(value))) return { row, column, value };
+      if (!(Math.abs(value) < Infinity) && !(allowsMissing && Number.isNaN(value)))
+        return `Row ${row}, column ${column}`;
     }
   }
   return undefined;
 }
 
-/** Refuses infinities, and missing values for a learner that needs them all. */
-export function checkCells(x: Matrix, kind: string, needsComplete = false): void {
-  const cell = findUnusable(x, !needsComplete);
+/** For a user's own matrix. Those that treecast builds hold no infinities. */
+function checkFinite(x: Matrix): void {
+  const cell = findUnusable(x, true);
   if (!cell) return;
-  const problem = Number.isNaN(cell.value)
-    ? `is missing, and ${kind} needs every value. Fill it in, or wrap the learner: scaled({ learner }).`
-    : 'is infinite, or too large for a 32-bit float. Use NaN for a value that does not exist.';
-  throw new InputError(`Row ${cell.row}, column ${cell.column} ${problem}`);
+  throw new InputError(
+    `${cell} is infinite, or too large for a 32-bit float. Use NaN for a value that does not exist.`,
+  );
+}
+
+/** For a learner that needs every value. */
+export function checkComplete(x: Matrix, kind: string): void {
+  const cell = findUnusable(x, false);
+  if (!cell) return;
+  throw new InputError(
+    `${cell} is missing, and ${kind} needs every value. Fill it in, or wrap the learner: scaled({ learner }).`,
+  );
 }
 
 function checkMatrix(x: Matrix): void {
@@ -35,8 +44,10 @@ function checkMatrix(x: Matrix): void {
   throw new InputError('x is not a Matrix. Make one with Matrix.fromRows(rows) or Matrix.fromRowMajor(values, width).');
 }
 
-export function checkWidth(x: Matrix, columnCount: number): void {
+/** A user's rows for a fitted model. */
+export function checkInputs(x: Matrix, columnCount: number): void {
   checkMatrix(x);
+  checkFinite(x);
   if (x.columnCount === columnCount || x.rowCount === 0) return;
   throw new InputError(
     `x has ${x.columnCount} columns but the model was fitted on ${columnCount}. Give it the same ones, in order.`,
@@ -89,7 +100,7 @@ export function checkSize(x: Matrix): void {
   );
 }
 
-/** A user's rows as learners expect them. The engine checks the cells, since it knows what each learner needs. */
+/** A user's rows as learners expect them. The engine checks for missing values, since it knows who needs them all. */
 export function checkedTrainingSet(
   task: LearningTask,
   x: Matrix,
@@ -98,6 +109,7 @@ export function checkedTrainingSet(
 ): TrainingSet {
   checkMatrix(x);
   checkSize(x);
+  checkFinite(x);
   const y = perRow('y', targets, x.rowCount);
   const classCount = task === 'regression' ? 0 : countClasses(y);
   return { x, y, classCount, weights: weights && checkedWeights(weights, x.rowCount) };

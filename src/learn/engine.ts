@@ -5,7 +5,7 @@ import { parseOptions } from '../input/parse-options.ts';
 import { suggest } from '../input/suggest.ts';
 import { argMax } from '../numeric/arrays.ts';
 import type { Matrix } from '../numeric/matrix.ts';
-import { checkCells, checkSize } from './checks.ts';
+import { checkComplete, checkSize } from './checks.ts';
 import type { Engine, Fitted, LearnerDefinition, LearnerSpec, LearningTask, TrainingSet } from './definition.ts';
 import * as registry from './registry.ts';
 import { type AnyLearnerSchema, nestedSpecs, provideAnyLearner } from './wrappers/nested.ts';
@@ -48,10 +48,8 @@ function checkTask(spec: LearnerSpec, task: LearningTask): void {
   throw new InputError(`${unable.kind} cannot do ${task}. Choose another learner or another kind of target.`);
 }
 
-/** Cells are checked where they are read, not by each wrapper that hands them on. */
 function checkInput(spec: LearnerSpec, x: Matrix): void {
-  const { needsComplete } = definitionOf(spec);
-  if (spec.kind === 'scaled' || nestedSpecs(spec).length === 0) checkCells(x, spec.kind, needsComplete);
+  if (definitionOf(spec).needsComplete) checkComplete(x, spec.kind);
 }
 
 interface FitInput {

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { type ComputeOptions, executorFor, inline } from '../compute/executor.ts';
 import { InputError } from '../input/input-error.ts';
 import type { Matrix } from '../numeric/matrix.ts';
-import { checkedTrainingSet, checkWidth } from './checks.ts';
+import { checkedTrainingSet, checkInputs } from './checks.ts';
 import type { Explanation, Fitted, LearnerDefinition, LearnerSpec, LearningTask } from './definition.ts';
 import { completeSpec, definitionOf, engineOn, kindOf, specsWithin } from './engine.ts';
 import * as registry from './registry.ts';
@@ -35,16 +35,16 @@ export function toModel<State>(fitted: Fitted<State>, defaults: ComputeOptions =
   return {
     ...fitted,
     async predict(x, options = defaults) {
-      checkWidth(x, fitted.columnCount);
+      checkInputs(x, fitted.columnCount);
       return engineOn(executorFor(options)).predict(fitted, x);
     },
     async predictProbabilities(x, options = defaults) {
       if (fitted.classCount === 0) lacks('probabilities', 'It is a regression: use predict.');
-      checkWidth(x, fitted.columnCount);
+      checkInputs(x, fitted.columnCount);
       return engineOn(executorFor(options)).outputs(fitted, x);
     },
     explain(x) {
-      checkWidth(x, fitted.columnCount);
+      checkInputs(x, fitted.columnCount);
       return engineOn(inline).explain(fitted, x) ?? lacks('exact explanation', 'Use trees, such as extra-trees.');
     },
     importances: () => importancesOf(fitted) ?? lacks('importances', 'Use trees, such as extra-trees.'),

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { range } from '../../numeric/arrays.ts';
-import { checkCells } from '../checks.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { holdOut, pickTrainingColumns } from '../training-set.ts';
 import { committeeAnswers, type Member } from '../wrappers/committee.ts';
@@ -44,7 +43,6 @@ export const selectedLearner = defineLearner({
   tasks: ['classification', 'regression'],
   spreadsFit: true,
   async fit(data, options, engine): Promise<Selection> {
-    checkCells(data.x, 'selected');
     const columns = await chooseColumns(data, options, engine);
     const model = await engine.fit(options.learner, pickTrainingColumns(data, columns), options.seed);
     return { members: [{ model, columns, weight: 1 }] };

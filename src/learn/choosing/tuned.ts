@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { range } from '../../numeric/arrays.ts';
-import { checkCells } from '../checks.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { holdOut, pickTrainingRows, type Split } from '../training-set.ts';
 import { nestedLearner, passThrough, type Wrapped } from '../wrappers/nested.ts';
@@ -35,7 +34,6 @@ export const tunedLearner = defineLearner({
   spreadsFit: true,
   async fit(data, options, engine): Promise<Wrapped & { settings: Settings }> {
     const { learner, metric, validationShare, seed } = options;
-    checkCells(data.x, 'tuned');
     const space = options.space ?? spaceSchema.parse(usualSpace(learner));
     if (Object.keys(space).length === 0)
       throw new InputError(`tuned: there is nothing to tune in ${learner.kind}. Say what to try in "space".`);

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
-import { checkCells } from '../checks.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { type MultiwayTree, testsOf } from '../multiway/multiway-tree.ts';
 import { nestedLearner, passThrough, type Wrapped } from '../wrappers/nested.ts';
@@ -42,7 +41,6 @@ export const discretisedLearner = defineLearner({
   title: 'Discretised inputs',
   tasks: ['classification', 'regression'],
   async fit(data, options, engine): Promise<Discretised> {
-    checkCells(data.x, 'discretised');
     const { learner, method, bins, seed } = options;
     const cutting = method === 'c45' ? await treeCuts(data, options, engine) : { cuts: evenCuts(data.x, bins) };
     return { ...cutting, model: await engine.fit(learner, { ...data, x: toIntervals(cutting.cuts, data.x) }, seed) };

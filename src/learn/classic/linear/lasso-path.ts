@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { executorFor } from '../../../compute/executor.ts';
 import { parseOptions } from '../../../input/parse-options.ts';
 import type { Matrix } from '../../../numeric/matrix.ts';
-import { checkCells, checkedTrainingSet } from '../../checks.ts';
+import { checkComplete, checkedTrainingSet } from '../../checks.ts';
 import { type FitOptions, type Model, toModel } from '../../learner.ts';
 import { logisticRegressionLearner } from './logistic.ts';
 import { type LogisticState, logisticProblem } from './logistic-problem.ts';
@@ -28,7 +28,7 @@ export async function lassoPath(
     task: 'classification',
     penalty: 'lasso',
   });
-  checkCells(x, spec.kind, true);
+  checkComplete(x, spec.kind);
   const problem = await logisticProblem(data, spec, executorFor({ threads, executor }));
   const models: Model<LogisticState>[] = [];
   for (const strength of strengths ?? (await problem.strengths(steps))) {
