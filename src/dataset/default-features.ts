@@ -1,5 +1,5 @@
 // Every one is scale-free: a price level would tell a model the stock and the date, and nothing about new ones.
-import { rollingMax, rollingMin } from '../indicators/rolling.ts';
+import { rollingMax, rollingMin } from '../indicators/rolling-range.ts';
 import type { OptionalColumn } from '../market/market.ts';
 import { absolute, clamped, difference, lagged, logarithm, product, quotient } from '../numeric/columns.ts';
 import type { Feature } from './feature.ts';

@@ -2,19 +2,36 @@ import { difference } from '../numeric/columns.ts';
 import { barsIndicator } from './indicator.ts';
 import { columnAfter } from './rolling.ts';
 
-/** 100 where the extreme of the last `period + 1` values is the newest, down to 0 where it is the oldest. */
-function recency(values: Float64Array, period: number, sign: 1 | -1): Float64Array {
-  const scores = columnAfter(period, values.length);
-  // The positions that no later value has matched, oldest first: the first one still in the window is its extreme.
-  const unmatched = new Int32Array(values.length);
-  let head = 0;
-  let tail = 0;
-  for (let i = 0; i < values.length; i++) {
-    while (tail > head && sign * values[unmatched[tail - 1]] <= sign * values[i]) tail--;
-    unmatched[tail++] = i;
-    head += +(unmatched[head] < i - period);
-    if (i >= period) scores[i] = (100 * (period - i + unmatched[head])) / period;
+/** `isSecond ? second : first` without the branch, which prices would make unpredictable. */
+const either = (first: number, second: number, isSecond: boolean) => first ^ ((first ^ second) & -isSecond);
+
+/** Where the highest high and the lowest low of the last `period` bars stand, by the pivots that rolling.ts describes. */
+function extremePositions(high: Float64Array, low: Float64Array, period: number) {
+  const tops = new Int32Array(high.length);
+  const bottoms = new Int32Array(high.length);
+  for (let pivot = period - 1; pivot < high.length; pivot += period) {
+    const end = Math.min(pivot + period, high.length);
+    for (let first = pivot, top = pivot, bottom = pivot; first > pivot - period; first--) {
+      top = either(top, first, high[first] > high[top]);
+      bottom = either(bottom, first, low[first] < low[bottom]);
+      if (first + period > end) continue;
+      tops[first + period - 1] = top;
+      bottoms[first + period - 1] = bottom;
+    }
+    for (let last = pivot, top = pivot, bottom = pivot; last < end; last++) {
+      top = either(top, last, high[last] >= high[top]);
+      bottom = either(bottom, last, low[last] <= low[bottom]);
+      tops[last] = either(tops[last], top, high[top] >= high[tops[last]]);
+      bottoms[last] = either(bottoms[last], bottom, low[bottom] <= low[bottoms[last]]);
+    }
   }
+  return { tops, bottoms };
+}
+
+/** 100 where the position is the newest bar's, down to 0 where it is `period` bars before. */
+function recency(positions: Int32Array, period: number): Float64Array {
+  const scores = columnAfter(period, positions.length);
+  for (let i = period; i < scores.length; i++) scores[i] = (100 * (period - i + positions[i])) / period;
   return scores;
 }
 
@@ -25,8 +42,9 @@ export const aroon = barsIndicator({
   defaults: { period: 14 },
   warmUp: ({ period }) => period,
   compute({ high, low }, { period }) {
-    const up = recency(high, period, 1);
-    const down = recency(low, period, -1);
+    const { tops, bottoms } = extremePositions(high, low, period + 1);
+    const up = recency(tops, period);
+    const down = recency(bottoms, period);
     return { up, down, oscillator: difference(up, down) };
   },
 });

@@ -27,22 +27,23 @@ export function toColumn(values: unknown, subject: string): Float64Array {
   return column;
 }
 
-/** One missing value spoils the total. Eight are added at a time, which shares the cost of the loop. */
-function isComplete(column: Float64Array): boolean {
-  let total = 0;
-  let i = 0;
+/** Where the first missing value from `start` on stands, or else the length. One spoils the sum of eight. */
+function nextGap(column: Float64Array, start: number): number {
+  let i = start;
   for (; i + 7 < column.length; i += 8) {
-    total += column[i] + column[i + 1] + column[i + 2] + column[i + 3];
-    total += column[i + 4] + column[i + 5] + column[i + 6] + column[i + 7];
+    const half = column[i] + column[i + 1] + column[i + 2] + column[i + 3];
+    if (!Number.isFinite(half + (column[i + 4] + column[i + 5] + column[i + 6] + column[i + 7]))) break;
   }
-  for (; i < column.length; i++) total += column[i];
-  return Number.isFinite(total);
+  while (i < column.length && Number.isFinite(column[i])) i++;
+  return i;
 }
 
-function missingPositions(column: Float64Array): number[] {
-  const positions = [];
-  for (let i = 0; i < column.length; i++) if (!Number.isFinite(column[i])) positions.push(i);
-  return positions;
+function gapsIn(columns: readonly Float64Array[]): number[] {
+  const gaps = [];
+  for (const column of columns) {
+    for (let gap = nextGap(column, 0); gap < column.length; gap = nextGap(column, gap + 1)) gaps.push(gap);
+  }
+  return gaps.sort((a, b) => a - b);
 }
 
 function runsBetween(gaps: readonly number[], length: number): Run[] {
@@ -81,8 +82,8 @@ export function skippingGaps<Result extends Output>(
   columns: readonly Float64Array[],
   compute: (complete: readonly Float64Array[]) => Result,
 ): Result {
-  if (columns.every(isComplete)) return compute(columns);
-  const gaps = columns.flatMap(missingPositions).sort((a, b) => a - b);
+  const gaps = gapsIn(columns);
+  if (gaps.length === 0) return compute(columns);
   const { length } = columns[0];
   const runs = runsBetween(gaps, length);
   const result = compute(columns.map((column) => gather(column, runs)));

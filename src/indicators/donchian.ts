@@ -1,5 +1,5 @@
 import { barsIndicator } from './indicator.ts';
-import { rollingRange } from './rolling.ts';
+import { rollingRange } from './rolling-range.ts';
 
 /** Donchian channel: the lowest low and the highest high of the last `period` bars, and the point halfway. */
 export const donchian = barsIndicator({

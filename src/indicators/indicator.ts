@@ -1,6 +1,7 @@
 import { InputError } from '../input/input-error.ts';
 import type { Bars } from '../market/market.ts';
 import { type Output, type Series, skippingGaps, toColumn } from './columns.ts';
+import { compiledApart, rehearsed } from './compiling.ts';
 import { type Settings, settle } from './options.ts';
 
 /** A pure function that gives a value, or several named ones, for each bar, from that bar and earlier ones. */
@@ -28,20 +29,15 @@ function declarations<Options extends Settings>({ name, defaults, warmUp }: Defi
   };
 }
 
-/**
- * The engine cannot inline a proxy. Inlined into a busy caller, a formula finds the budget for inlining spent, and its
- * loop then pays for a call on every bar.
- */
-const compiledApart = <Formula extends object>(formula: Formula): Formula => new Proxy(formula, {});
-
 export function seriesIndicator<Options extends Settings, Result extends Output>(
   definition: Definition<Float64Array, Options, Result>,
 ): Indicator<Series, Options, Result> {
   const { name, defaults } = definition;
   const compute = compiledApart(definition.compute);
+  const formula = rehearsed(([values], options: Options) => compute(values, options));
   const indicator = (values: Series, options?: Partial<Options>) => {
     const settings = settle(name, defaults, options);
-    return skippingGaps([toColumn(values, `${name}: the series`)], ([complete]) => compute(complete, settings));
+    return skippingGaps([toColumn(values, `${name}: the series`)], (complete) => formula(complete, settings));
   };
   return Object.assign(indicator, declarations(definition));
 }
@@ -51,17 +47,19 @@ export function barsIndicator<Column extends keyof Bars, Options extends Setting
 ): Indicator<Readonly<Record<Column, Series>>, Options, Result> {
   const { name, columns, defaults } = definition;
   const compute = compiledApart(definition.compute);
+  const formula = rehearsed((values, options: Options) => {
+    const named = Object.fromEntries(columns.map((column, i) => [column, values[i]]));
+    return compute(named as Pick<Bars, Column>, options);
+  });
   const subject = `${name} takes { ${columns.join(', ')} }`;
   const indicator = (bars: Readonly<Record<Column, Series>>, options?: Partial<Options>) => {
     const settings = settle(name, defaults, options);
     const given = columns.map((column) => toColumn(bars?.[column], `${subject}: ${column}`));
     const lengths = given.map(({ length }) => length);
-    if (lengths.some((length) => length !== lengths[0]))
+    if (lengths.some((length) => length !== lengths[0])) {
       throw new InputError(`${subject} of one length, not ${lengths.join(', ')}.`);
-    return skippingGaps(given, (complete) => {
-      const named = Object.fromEntries(columns.map((column, i) => [column, complete[i]]));
-      return compute(named as Pick<Bars, Column>, settings);
-    });
+    }
+    return skippingGaps(given, (complete) => formula(complete, settings));
   };
   return Object.assign(indicator, declarations(definition), { columns });
 }

@@ -1,4 +1,4 @@
-import { rollingRange } from './rolling.ts';
+import { rollingRange } from './rolling-range.ts';
 
 /** `part` as a percentage of `whole`, or `neutral` where that is zero. */
 export const percent = (part: number, whole: number, neutral: number): number =>

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rollingMax, rollingMean, rollingMin, rollingSpread, rollingSum } from '../../src/indicators/rolling.ts';
+import { rollingMean, rollingSpread, rollingSum } from '../../src/indicators/rolling.ts';
+import { rollingMax, rollingMin } from '../../src/indicators/rolling-range.ts';
 
 const rollingDeviation = (values, period) => rollingSpread(values, period).deviations;
 const total = (window) => window.reduce((sum, value) => sum + value, 0);
