@@ -3,7 +3,7 @@ import { GROUP_COLUMNS, spanOf, type Workspace } from './workspace.ts';
 
 const GROUP_CELLS = GROUP_COLUMNS * BINS;
 
-/** Where this thread tallies one group of columns. Being a constant, it is written without any check of bounds. */
+/** Where this thread tallies one group of columns. The engine writes to a constant of the module faster. */
 const threadTally = new Float64Array(GROUP_CELLS);
 let talliedGroup: number | undefined;
 
@@ -76,7 +76,6 @@ export function collect({ histograms }: Workspace, total: Float64Array): Float64
 }
 
 /** A parent's histogram less one child's is the other child's, so only the smaller child is ever tallied. */
-export function subtract(parent: Float64Array, child: Float64Array): Float64Array {
+export function subtract(parent: Float64Array, child: Float64Array): void {
   for (let i = 0; i < parent.length; i++) parent[i] -= child[i];
-  return parent;
 }

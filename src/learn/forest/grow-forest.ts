@@ -1,6 +1,6 @@
 import type { Executor, Task } from '../../compute/executor.ts';
 import { deriveSeed } from '../../numeric/random.ts';
-import { sum } from '../../numeric/statistics.ts';
+import { sharesOf } from '../../numeric/statistics.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
 import { Grower, type GrownTree } from '../tree/grower.ts';
 import { stretches } from '../tree/parts.ts';
@@ -25,16 +25,11 @@ export async function growTrees(plan: GrowthPlan, seeds: number[], executor: Exe
   return (await Promise.all(parts)).flat();
 }
 
-function shares(values: Float64Array): Float64Array {
-  const total = sum(values);
-  return values.map((value) => (total > 0 ? value / total : 0));
-}
-
 /** The mean of the trees. Each has an equal say in the importances. */
 export function averageOf(grown: readonly GrownTree[]): Ensemble {
   const importances = new Float64Array(grown[0].gains.length);
   for (const { gains } of grown) {
-    for (const [column, share] of shares(gains).entries()) importances[column] += share;
+    for (const [column, share] of sharesOf(gains).entries()) importances[column] += share;
   }
   return {
     trees: grown.map(({ tree }) => tree),
@@ -42,6 +37,6 @@ export function averageOf(grown: readonly GrownTree[]): Ensemble {
     scale: 1 / grown.length,
     base: new Float64Array(grown[0].tree.width),
     link: 'identity',
-    importances: shares(importances),
+    importances: sharesOf(importances),
   };
 }

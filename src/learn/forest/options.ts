@@ -3,6 +3,7 @@ import { InputError } from '../../input/input-error.ts';
 import { positionsWhere } from '../../numeric/arrays.ts';
 import { sum } from '../../numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
+import { classTotals } from '../targets.ts';
 import type { GrowthPlan } from '../tree/plan.ts';
 
 const featureCounts = { sqrt: Math.sqrt, log2: Math.log2, all: (columnCount: number) => columnCount };
@@ -39,18 +40,18 @@ export function samplingOptions(defaults: { trees: number; bootstrap: boolean })
 }
 
 type Parsed<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
-export type TreeOptions = Parsed<ReturnType<typeof treeOptions>>;
-export type SamplingOptions = Parsed<ReturnType<typeof samplingOptions>>;
+type TreeOptions = Parsed<ReturnType<typeof treeOptions>>;
+type SamplingOptions = Parsed<ReturnType<typeof samplingOptions>>;
 
-function classWeightsFor({ y, classCount, weights }: TrainingSet, given: TreeOptions['classWeights']): Float64Array {
+function classWeightsFor(data: TrainingSet, given: TreeOptions['classWeights']): Float64Array {
+  const { classCount } = data;
   if (given === undefined) return new Float64Array(Math.max(1, classCount)).fill(1);
   if (classCount === 0) throw new InputError('classWeights needs classes, but this is a regression. Leave it out.');
   if (given !== 'balanced') {
     if (given.length >= classCount) return Float64Array.from(given.slice(0, classCount));
     throw new InputError(`classWeights has ${given.length} weights for ${classCount} classes. Give one for each.`);
   }
-  const totals = new Float64Array(classCount);
-  for (let row = 0; row < y.length; row++) totals[y[row]] += weights?.[row] ?? 1;
+  const totals = classTotals(data);
   const evenShare = sum(totals) / totals.filter((total) => total > 0).length;
   return totals.map((total) => (total > 0 ? evenShare / total : 1));
 }
