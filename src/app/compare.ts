@@ -20,7 +20,7 @@ const compareSchema = z.strictObject({
 
 export type CompareOptions = z.input<typeof compareSchema> & CommandOptions;
 
-export interface Comparison {
+interface Comparison {
   readonly objective: Objective;
   /** Best first, by scores from before the final test. */
   readonly leaderboard: readonly Omit<Standing, 'returns'>[];

@@ -8,14 +8,14 @@ import { toOnnx } from '../learn/onnx/to-onnx.ts';
 import type { SavedModel } from '../study/saved-model.ts';
 import { SIGNAL_NAMES } from '../validate/signals.ts';
 
-export interface OnnxExport extends Required<Names> {
+interface OnnxExport extends Required<Names> {
   readonly file: string;
   readonly bytes: number;
   /** A `score` above this is a buy, and one below minus this a sell. Null where the run's signals come otherwise. */
   readonly signalThreshold: number | null;
 }
 
-export interface RunRules extends Required<Names> {
+interface RunRules extends Required<Names> {
   readonly rules: readonly Rule[];
   /** One rule to a line. */
   readonly text: string;

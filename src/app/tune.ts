@@ -10,7 +10,7 @@ import { tunePage } from './search/tune-page.ts';
 const tuneSchema = z.strictObject({ ...tuningOptions, ...periodOptions });
 
 export type TuneOptions = z.input<typeof tuneSchema> & CommandOptions;
-export type TuneDetails = Omit<Tuning, 'winner' | 'sample'>;
+type TuneDetails = Omit<Tuning, 'winner' | 'sample'>;
 
 /** Searches a study's options, and tests the best on later prices. */
 export async function tune(config: StudyConfig, options: TuneOptions = {}): Promise<SearchResult<TuneDetails>> {

@@ -2,6 +2,7 @@ import type { Audit } from '../study/audit/audit-study.ts';
 import { HISTORY_LENGTHS, priceLevelWords } from '../study/audit/feature-habits.ts';
 import { changeWords } from '../study/audit/look-ahead.ts';
 import type { Block, Cell, Document, Section } from './document.ts';
+import { exists } from './figures.ts';
 import { twoPlaces } from './format.ts';
 
 /** A shift smaller than this share of a deviation would hardly move a forecast. */
@@ -54,21 +55,21 @@ function historySection({ history }: Audit): Section {
 
 function shuffleSection({ shuffle: { asStudied, shuffled } }: Audit): Section {
   const scores = [
-    ['Log-loss skill', 'logLossSkill'],
-    ['Balanced accuracy', 'balancedAccuracy'],
-    ['Rank IC', 'rankIc'],
+    ['Log-loss skill', 'logLossSkill', 'threePlaces'],
+    ['Balanced accuracy', 'balancedAccuracy', 'percent'],
+    ['Rank IC', 'rankIc', 'threePlaces'],
   ] as const;
+  const rows = scores
+    .filter(([, key]) => exists(shuffled[key]))
+    .map(([title, key, format]) => {
+      const values = [asStudied[key], shuffled[key], shuffled[key] - asStudied[key]];
+      return [title, ...values.map((value) => ({ value, format }))];
+    });
   const figures = ['As studied', 'Shuffled', 'Inflation'].map((title) => ({ title, format: 'threePlaces' as const }));
   return {
     title: 'What a shuffled split would claim',
     text: "The same rows, forecast by this study's folds and by a model trained on rows drawn at random from all years. The shuffled figures leak the future.",
-    blocks: [
-      {
-        kind: 'table',
-        columns: [{ title: 'Score' }, ...figures],
-        rows: scores.map(([title, key]) => [title, asStudied[key], shuffled[key], shuffled[key] - asStudied[key]]),
-      },
-    ],
+    blocks: [{ kind: 'table', columns: [{ title: 'Score' }, ...figures], rows }],
   };
 }
 

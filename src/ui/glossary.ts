@@ -8,7 +8,8 @@ const TERMS: Readonly<Record<string, string>> = {
   Bars: 'Rows of prices: one for each day, in daily data.',
   Beta: 'How far the account moved when the benchmark moved by 1%.',
   'Beta to holding': 'How far the account moved when the stocks, held, moved by 1%.',
-  'Break-even cost': 'The cost of each buy or sale, in basis points (0.01%), at which the lead over holding is gone.',
+  'Break-even cost, basis points':
+    'The cost of each buy or sale, in basis points (0.01%), at which the lead over holding is gone.',
   'Calmar ratio': 'The yearly return divided by the worst fall.',
   'Closes under a margin call':
     'The closes at which the account had too little of its own money for what it had borrowed.',

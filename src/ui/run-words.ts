@@ -1,6 +1,8 @@
 import type { Summary } from '../study/summary.ts';
 import { signedPercent, whole } from './format.ts';
 
+const MOST_NAMED = 6;
+
 export const counted = (count: number, noun: string) => `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -9,7 +11,7 @@ export const readableTimes = (text: string) => text.replace(/(\d{4}-\d\d-\d\d)T(
 
 /** Such as "AAPL, MSFT" or "120 stocks". */
 export function stocksInWords(stocks: readonly { symbol: string }[]): string {
-  return stocks.length <= 3 ? stocks.map(({ symbol }) => symbol).join(', ') : counted(stocks.length, 'stock');
+  return stocks.length <= MOST_NAMED ? stocks.map(({ symbol }) => symbol).join(', ') : counted(stocks.length, 'stock');
 }
 
 export function spanInWords(stocks: Summary['stocks']): string {

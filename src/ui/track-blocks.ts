@@ -1,6 +1,7 @@
 import type { Figures, Tracking, TrackRecord } from '../study/track-record.ts';
 import type { Block, Cell, Column } from './document.ts';
 import { gainOrLoss } from './figures.ts';
+import { whole } from './format.ts';
 import { capitalised, counted } from './run-words.ts';
 
 function rowsOf({ bySignal, spread, rankIc, interval }: Figures & Partial<TrackRecord>): [string, Cell][] {
@@ -32,7 +33,7 @@ function recordsTable({ asOf, horizon, live, late, expected }: Tracking): Block 
 }
 
 const spanOf = ({ signals, bars, from, to }: TrackRecord) =>
-  `${counted(signals, 'signal')} on ${counted(bars, 'bar')}, from ${from} to ${to}.`;
+  `${counted(signals, 'signal')} on ${bars === 1 ? from : `${whole(bars)} bars, from ${from} to ${to}`}.`;
 
 /** The conclusion, then the figures behind it. */
 export function trackBlocks(tracking: Tracking): Block[] {

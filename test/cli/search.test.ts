@@ -60,7 +60,11 @@ test('compare prints its final test, then its leaderboard and failures, and writ
   );
   expect(readdirSync(join(cwd, 'board'))).toEqual(['document.json', 'report.html', 'search.json', 'study.yaml']);
   const record = JSON.parse(readFileSync(join(cwd, 'board/document.json'), 'utf8'));
-  expect(record).toMatchObject({ format: 1, command: 'compare', document: { title: 'Learners compared' } });
+  expect(record).toMatchObject({
+    format: 1,
+    command: 'compare',
+    document: { title: expect.stringMatching(/^Learners compared: \w+, \w+$/) },
+  });
 });
 
 test('a mistyped method is bad input', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reportCharts, thinnedPositions } from '../../src/app/reports/run-charts.ts';
+import { reportCharts } from '../../src/app/reports/run-charts.ts';
+import { thinnedPositions } from '../../src/app/reports/run-detail.ts';
 import { packBars, unpackBars } from '../../src/ui/chart-data.ts';
 import { numberScale, timeScale } from '../../src/ui/charts/scale.ts';
 import { readTyped, withOption } from '../../src/ui/option-schema.ts';

@@ -4,7 +4,7 @@ import { KEY_PREFIX } from './protocol.ts';
 const KEY = `${KEY_PREFIX}:workers`;
 const SILENCE_SECONDS = 10;
 
-export interface RosterEntry {
+interface RosterEntry {
   readonly id: string;
   readonly version: string;
   readonly threads: number;

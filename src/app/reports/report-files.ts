@@ -13,7 +13,8 @@ import type { ReportContent, RunDetail } from '../../ui/run-view.ts';
 import { stocksInWords } from '../../ui/run-words.ts';
 import { DIRECTION_WARNINGS, intervalWords, QUESTION_TITLES, STATUS_WORDS } from '../../ui/verdict-words.ts';
 import { reportPage } from './report-page.ts';
-import { type ChartedStock, chartedStocks, reportCharts, runDetail, stockChart } from './run-charts.ts';
+import { type ChartedStock, chartedStocks, reportCharts, stockChart } from './run-charts.ts';
+import { runDetail } from './run-detail.ts';
 
 export const CHARTS_FILE = 'charts.treecast';
 export const CHARTS_FORMAT = { name: 'charts', version: 1 };

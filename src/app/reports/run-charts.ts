@@ -1,77 +1,15 @@
 import type { Stock } from '../../market/market.ts';
-import { formatTimes } from '../../market/time.ts';
-import { pick } from '../../numeric/arrays.ts';
 import { sum } from '../../numeric/statistics.ts';
 import type { StudyResult } from '../../study/run-study.ts';
-import type { Curves, Trade } from '../../trade/ledger.ts';
-import { drawdownsOf } from '../../trade/returns.ts';
-import { type ChartBars, packBars, type ShownTrade, type StockChart } from '../../ui/chart-data.ts';
+import type { Trade } from '../../trade/ledger.ts';
+import { type ChartBars, packBars, type StockChart } from '../../ui/chart-data.ts';
 import { whole } from '../../ui/format.ts';
-import type { RunDetail, ShownCurves } from '../../ui/run-view.ts';
+import { shownTrade } from './run-detail.ts';
 
-const MOST_CURVE_POINTS = 4000;
-const MOST_LISTED_TRADES = 5000;
 /** What a browser draws without stalling. */
 const MOST_CHART_BARS = 250_000;
 /** These keep report.html under 10 MB. */
 const REPORT_LIMITS = { stocks: 500, bars: 1_200_000, trades: 40_000 };
-
-const rounded = (value: number) => Number(value.toPrecision(7));
-
-function shownTrade({ quotedShares, costs, bars, ...trade }: Trade): ShownTrade {
-  const { entryPrice, exitPrice, shares, pnl } = trade;
-  const figures = { entryPrice: rounded(entryPrice), exitPrice: rounded(exitPrice), shares: rounded(shares) };
-  return { ...trade, ...figures, pnl: Math.round(100 * pnl) / 100, return: Math.round(1e5 * trade.return) / 1e5 };
-}
-
-/** The ends, and in each stretch of bars the lowest point of each curve, so that thinning never hides a fall. */
-export function thinnedPositions(curves: readonly Float64Array[], most: number): number[] {
-  const { length } = curves[0];
-  const stretch = length <= most ? 1 : Math.ceil((curves.length * length) / most);
-  const kept = new Set([0, length - 1]);
-  for (const values of curves) {
-    for (let start = 0; start < length; start += stretch)
-      kept.add(
-        start +
-          values.subarray(start, start + stretch).reduce((low, value, i, part) => (value < part[low] ? i : low), 0),
-      );
-  }
-  return [...kept].sort((a, b) => a - b);
-}
-
-function shownCurves(
-  { time, equity, benchmark, benchmarkAtExposure, index, drawdown }: Curves,
-  cash: number,
-): ShownCurves {
-  const benchmarkDrawdown = drawdownsOf(benchmark, cash);
-  const kept = thinnedPositions([drawdown, benchmarkDrawdown], MOST_CURVE_POINTS);
-  const thin = (values: Float64Array) => kept.map((i) => rounded(values[i]));
-  return {
-    dates: formatTimes(pick(time, kept)),
-    equity: thin(equity),
-    benchmark: thin(benchmark),
-    benchmarkAtExposure: thin(benchmarkAtExposure),
-    index: index && thin(index),
-    drawdown: thin(drawdown),
-    benchmarkDrawdown: thin(benchmarkDrawdown),
-  };
-}
-
-export function runDetail({ backtest, study }: StudyResult): RunDetail {
-  const curves = shownCurves(backtest.curves, study.trading.cash);
-  const [shown, all] = [curves.dates.length, backtest.curves.time.length];
-  return {
-    curves,
-    trades: backtest.trades.slice(-MOST_LISTED_TRADES).map(shownTrade),
-    tradeCount: backtest.trades.length,
-    omissions:
-      shown < all
-        ? [
-            `The equity and drawdown charts show ${whole(shown)} of ${whole(all)} closes, the lowest among them. All are in equity.csv.`,
-          ]
-        : [],
-  };
-}
 
 export interface ChartedStock {
   readonly symbol: string;

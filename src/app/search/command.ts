@@ -96,7 +96,11 @@ export async function runSearch<Details>(
   const { trials, verdict, findings, forecast, backtest, trading, notices, warnings, leaks } = result.summary;
   const unsaved = `Trials could not be saved, so this search cannot resume and later ones will not count it. ${store.saveError?.message}`;
   const record: SearchRecord & Details = {
-    ...{ format: SEARCH_FORMAT, version, createdAt: new Date().toISOString(), command: command.name, pricesHash },
+    format: SEARCH_FORMAT,
+    version,
+    createdAt: new Date().toISOString(),
+    command: command.name,
+    pricesHash,
     leaks: [...new Set([...leaksIn(prepared.study, prepared.dataset.horizon), ...leaks])],
     ...found.details,
     trials,
@@ -113,7 +117,7 @@ export async function runSearch<Details>(
     notices: store.saveError ? [...notices, unsaved] : notices,
     study: result.study,
   };
-  const document = searchDocument(found.page, record, result.backtest.curves);
+  const document = searchDocument(found.page, record, result);
   const files = { 'search.json': `${JSON.stringify(record, null, 1)}\n`, 'study.yaml': toYaml(result.study) };
   await saveDocument(folder, command.name, document, { files, signal });
   return { folder, record, document };

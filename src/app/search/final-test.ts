@@ -1,12 +1,14 @@
 import { formatTimes } from '../../market/time.ts';
 import { OBJECTIVES, type Objective, type Scores } from '../../search/objectives.ts';
 import type { Overfitting } from '../../search/overfitting.ts';
+import type { StudyResult } from '../../study/run-study.ts';
 import type { Study } from '../../study/schema.ts';
 import type { Summary } from '../../study/summary.ts';
 import type { Question } from '../../study/verdict.ts';
 import type { Curves } from '../../trade/ledger.ts';
 import type { Block, Document, Section } from '../../ui/document.ts';
 import { formatted } from '../../ui/figures.ts';
+import { stocksInWords } from '../../ui/run-words.ts';
 import { QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../../ui/verdict-words.ts';
 import { baselineName, OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
 
@@ -53,9 +55,9 @@ function scoresBlock(searched: Scores, { finalTest: { scores } }: SearchRecord):
   const rows = OBJECTIVES.filter((name) => Number.isFinite(scores[name].estimate)).map((name) => {
     const { title, format } = OBJECTIVE_COLUMNS[name];
     const { estimate, low, high, baseline } = scores[name];
-    return [title, ...[searched[name].estimate, estimate, low, high, baseline].map((value) => ({ value, format }))];
+    return [title, ...[estimate, low, high, baseline, searched[name].estimate].map((value) => ({ value, format }))];
   });
-  const titles = ['In the search', 'Final test', '95% from', 'to', 'Baseline'];
+  const titles = ['Final test', '95% from', 'to', 'Baseline', 'In the search'];
   return {
     kind: 'table',
     note: 'Scores in the search are flattered by having been chosen. Unlike the verdict, these intervals do not widen with the trials. The baseline is no skill or, for the Sharpe ratio, holding.',
@@ -111,16 +113,16 @@ function leadOf({ outcome, objective }: Page, { finalTest, verdict }: SearchReco
   );
 }
 
-export function searchDocument(page: Page, record: SearchRecord, curves: Curves): Document {
+export function searchDocument(page: Page, record: SearchRecord, { backtest, summary }: StudyResult): Document {
   const { finalTest, leaks, notices } = record;
   const finalSection: Section = {
     title: "The winner's final test",
     text: `On ${finalTest.from} to ${finalTest.to}, which the search never saw. For its signals, run its study.yaml with --config.`,
-    blocks: [verdictBlock(record), scoresBlock(page.scores, record), equityBlock(curves)],
+    blocks: [verdictBlock(record), scoresBlock(page.scores, record), equityBlock(backtest.curves)],
   };
   const notes: Section[] = notices.length > 0 ? [{ title: 'Notes', blocks: [{ kind: 'text', text: notices }] }] : [];
   return {
-    title: page.title,
+    title: `${page.title}: ${stocksInWords(summary.stocks)}`,
     lead: leadOf(page, record),
     leaks,
     sections: [finalSection, luckSection(record), ...page.sections, ...notes],

@@ -8,6 +8,7 @@ export interface OptionWords {
   /** Such as "Scorer, extra trees". */
   readonly partOf: string;
   readonly meaning: string;
+  /** A whole learner or label goes by its kind. */
   readonly value: unknown;
 }
 
@@ -35,6 +36,6 @@ export function optionWords(study: Study, path: string): OptionWords {
     title: titleOf(names[names.length - 1]),
     partOf: capitalised(owners.join(', ').replaceAll('-', ' ')),
     meaning: place.schema.description?.replaceAll('`', '') ?? '',
-    value: place.value,
+    value: (place.value as Options | undefined)?.kind ?? place.value,
   };
 }

@@ -55,7 +55,7 @@ const plotters: { [Method in SelectionMethod]: Plotter<Method> } = {
   subsets({ tried, leaders, sizes, membership }, names) {
     const bars = { kind: 'bars', format: 'whole', half: true } as const;
     const note = `Among the best ${whole(leaders.length)} of ${whole(tried)} subsets.`;
-    const members = highest(membership, BARS_DRAWN);
+    const members = highest(membership, BARS_DRAWN).filter((column) => membership[column] > 0);
     const seen = sizes.flatMap((count, size) => (count > 0 ? size : []));
     const counts = (values: number[]) => [{ name: 'Subsets', values }];
     return [

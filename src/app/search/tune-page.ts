@@ -32,9 +32,9 @@ function namesOf({ space, winner }: Tuning): Record<string, string> {
 function winnerTable({ settings, winner }: Tuning, untuned: Study): Block {
   const rows = Object.entries(settings).map(([path, value]) => {
     const { title, partOf, meaning } = optionWords(winner.study, path);
-    return [title, partOf, cellOf(optionWords(untuned, path).value), cellOf(value), meaning];
+    return [title, cellOf(value), cellOf(optionWords(untuned, path).value), partOf, meaning];
   });
-  const columns = ['Option', 'Part of', 'Untuned', 'Winner', 'Meaning'].map((title) => ({ title }));
+  const columns = ['Option', 'Winner', 'Untuned', 'Part of', 'Meaning'].map((title) => ({ title }));
   const lists = Object.values(settings).filter(isLongList).map(textOf);
   return { kind: 'table', title: 'What the winner changed', columns, rows, note: lists.join('; ') || undefined };
 }
@@ -44,6 +44,7 @@ function trialsTable({ leaders, space, objective }: Tuning, names: Record<string
   const isNumeric = (path: string) => leaders.every(({ settings }) => typeof settings[path] === 'number');
   return {
     kind: 'table',
+    title: 'The candidates, best first',
     columns: [
       { title: 'Trial', format: 'whole' },
       OBJECTIVE_COLUMNS[objective],
@@ -70,7 +71,7 @@ function plotsOf({ leaders, space, objective, untunedScore }: Tuning, names: Rec
     title,
     half: true,
     series: [{ name, x, y: finished.map(({ score }) => score) }],
-    x: { format: 'significant', log },
+    x: { format: x.every(Number.isInteger) ? 'whole' : 'significant', log },
     y: { title: name, format },
     reference: { value: untunedScore, label: 'Untuned' },
   });

@@ -4,7 +4,7 @@ import { pathOf } from './api.ts';
 
 const CONTENTS = new Map([
   ['report.html', 'These results as one page that works offline, to keep or send.'],
-  ['signals.csv', 'The latest signals, for a spreadsheet.'],
+  ['signals.csv', 'The signals as of the run. The Live tab saves newer ones.'],
   ['trades.csv', 'Every trade of the backtest.'],
   ['equity.csv', 'The account and its benchmarks at each close.'],
   ['predictions.csv', 'Every tested forecast, by stock and date.'],
@@ -37,7 +37,7 @@ export function Downloads({ id, files }: { id: string; files: readonly FolderFil
     .filter(({ name }) => !name.endsWith('.treecast'))
     .sort((a, b) => order.indexOf(b.name) - order.indexOf(a.name));
   return (
-    <PageSection title="Downloads" text={`These are also in the folder ${id} of the workspace.`}>
+    <PageSection title="Downloads" text={`These are also in the workspace, in its folder "${id}".`}>
       <Card>
         <ul class="files">
           {offered.map(({ name, bytes }) => (

@@ -1,17 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId } from 'preact/hooks';
 import type { JsonSchema, Options } from '../api-types.ts';
-import {
-  asTyped,
-  defaultKind,
-  kindOf,
-  readTyped,
-  resolved,
-  takesDate,
-  titleOf,
-  variantsOf,
-  withOption,
-} from '../option-schema.ts';
+import { defaultKind, kindOf, resolved, titleOf, variantsOf, withOption } from '../option-schema.ts';
+import { Control, Select } from './controls.tsx';
 import { LEARNER_WORDS } from './learner-words.ts';
 
 /** Those that a study sets by itself. */
@@ -56,76 +47,6 @@ function Labelled({
         {schema.description?.replaceAll('`', '')}
       </small>
     </div>
-  );
-}
-
-function Select({
-  attributes,
-  names,
-  usual,
-  value,
-  onChange,
-}: {
-  attributes: object;
-  names: readonly string[];
-  usual?: string;
-  value?: string;
-  onChange: (name?: string) => void;
-}) {
-  return (
-    <select
-      {...attributes}
-      value={value ?? usual ?? ''}
-      onChange={({ currentTarget: { value: name } }) => onChange(name === (usual ?? '') ? undefined : name)}
-    >
-      {usual === undefined && <option value="">default</option>}
-      {names.map((name) => (
-        <option key={name}>{name}</option>
-      ))}
-    </select>
-  );
-}
-
-function Input({ attributes, schema, value, onChange }: Props & { attributes: object }) {
-  const [text, setText] = useState(() => asTyped(value));
-  const type = (typed: string) => {
-    setText(typed);
-    onChange(readTyped(typed, schema));
-  };
-  const placeholder = asTyped(schema.default).replace('{}', '') || (takesDate(schema) ? 'yyyy-mm-dd' : 'default');
-  return (
-    <input
-      {...attributes}
-      autocomplete="off"
-      value={text}
-      placeholder={placeholder}
-      onInput={(event) => type(event.currentTarget.value)}
-    />
-  );
-}
-
-function Control(props: Props & { attributes: object }) {
-  const { attributes, schema, value, onChange } = props;
-  if (schema.enum)
-    return (
-      <Select
-        attributes={attributes}
-        names={schema.enum}
-        usual={schema.default as string}
-        value={value as string}
-        onChange={onChange}
-      />
-    );
-  if (schema.type !== 'boolean') return <Input {...props} />;
-  const asWord = (flag: unknown) => ({ true: 'yes', false: 'no' })[String(flag)];
-  return (
-    <Select
-      attributes={attributes}
-      names={['yes', 'no']}
-      usual={asWord(schema.default)}
-      value={asWord(value)}
-      onChange={(word) => onChange(word && word === 'yes')}
-    />
   );
 }
 

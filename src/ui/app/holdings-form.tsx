@@ -5,7 +5,7 @@ import { Chips, DropZone } from './prices-input.tsx';
 /** As typed. */
 type Holding = Readonly<Record<'symbol' | 'shares' | 'price' | 'date', string>>;
 
-export interface Account {
+interface Account {
   readonly cash: string;
   readonly rows: readonly Holding[];
   /** A file of holdings, which takes the place of the rows. */

@@ -41,7 +41,7 @@ function Fresh({ fresh, linkTo }: Linking & { fresh: DailySignals }) {
             title: 'These signals are not current',
             text: problems.map(({ message }) => message),
           },
-          remarks.length > 0 && { kind: 'text', tone: 'muted', text: remarks },
+          remarks.length > 0 && { kind: 'text', tone: 'warning', text: remarks },
         ]}
       />
       <SignalsTable signals={fresh.signals} record={fresh} linkTo={linkTo}>

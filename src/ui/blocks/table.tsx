@@ -8,6 +8,8 @@ import { counted, readableTimes } from '../run-words.ts';
 
 /** A column with longer text than this wraps. */
 const LONG_TEXT = 40;
+/** On a phone, so does one with longer text than a date and a time. */
+const LONG_ON_A_PHONE = 19;
 
 /** A table with more rows starts folded, on a page that is long enough without it. */
 export const MostUnfoldedRows = createContext(Infinity);
@@ -34,17 +36,20 @@ function CellView({ cell, format }: { cell: Cell; format?: Format }) {
   );
 }
 
+function textLook(texts: readonly string[]) {
+  if (texts.some(({ length }) => length > LONG_TEXT)) return 'prose';
+  return texts.some(({ length }) => length > LONG_ON_A_PHONE) ? 'words' : undefined;
+}
+
 export function Table({ columns, rows }: Pick<TableBlock, 'columns' | 'rows'>) {
   const drawn = columns.map(({ title, help, format }, i): TableColumn<readonly Cell[]> => {
     const value = (row: readonly Cell[]) => plainValue(row[i] ?? null);
     const isNumber = format !== undefined || rows.some((row) => exists(value(row)));
-    const isProse = rows.some((row) => String(value(row)).length > LONG_TEXT);
-    const textLook = isProse ? 'prose' : undefined;
     return {
       title,
       help,
       value,
-      look: isNumber ? 'number' : textLook,
+      look: isNumber ? 'number' : textLook(rows.map((row) => String(value(row)))),
       draw: (row) => <CellView cell={row[i] ?? null} format={format} />,
     };
   });

@@ -6,6 +6,7 @@ import type { Scale } from './scale.ts';
 
 const SERIES_COLORS = 6;
 const LETTER_WIDTH = 6.6;
+const LINE_HEIGHT = 11;
 const MARGIN = { top: 10, right: 18, bottom: 26 };
 const TITLE_HEIGHT = 18;
 
@@ -63,6 +64,22 @@ export function ReferenceLine({
   return <path class="reference" d={upright ? `M${at} ${top}V${bottom}` : `M${left} ${at}H${right}`} />;
 }
 
+/** One that is longer than `letters` takes a second line, and is cut short there. */
+function SideLabel({ text, x, y, letters }: { text: string; x: number; y: number; letters: number }) {
+  const space = text.length > letters ? text.lastIndexOf(' ', letters) : -1;
+  const lines = space > 0 ? [text.slice(0, space), text.slice(space + 1)] : [text];
+  return (
+    <text text-anchor="end">
+      <title>{text}</title>
+      {lines.map((line, i) => (
+        <tspan key={i} x={x} y={y + 4 + LINE_HEIGHT * (i - (lines.length - 1) / 2)}>
+          {line.length > letters ? `${line.slice(0, letters - 1)}…` : line}
+        </tspan>
+      ))}
+    </text>
+  );
+}
+
 interface Props {
   readonly label: string;
   readonly height: number;
@@ -116,9 +133,7 @@ function Drawing({
     >
       <path class="grid-line" d={lines.join('')} />
       {y.ticks.map(({ value, text }) => (
-        <text key={value} x={left - 8} y={canvas.y(value) + 4} text-anchor="end">
-          {text.length > letters ? `${text.slice(0, letters - 1)}…` : text}
-        </text>
+        <SideLabel key={value} text={text} x={left - 8} y={canvas.y(value)} letters={letters} />
       ))}
       {x.ticks.map(({ value, text }) => (
         <text key={value} x={canvas.x(value)} y={bottom + 18} text-anchor="middle">

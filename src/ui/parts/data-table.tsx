@@ -16,7 +16,7 @@ const LONG_TITLE = 16;
 export interface TableColumn<Row> {
   readonly title: string;
   readonly help?: string;
-  readonly look?: 'number' | 'prose';
+  readonly look?: 'number' | 'words' | 'prose';
   /** What it sorts and searches by, and shows unless there is a `draw`. */
   readonly value: (row: Row) => string | Figure;
   readonly draw?: (row: Row) => ComponentChildren;

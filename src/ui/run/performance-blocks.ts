@@ -2,7 +2,7 @@ import type { Summary } from '../../study/summary.ts';
 import type { Benchmark } from '../../trade/performance.ts';
 import type { Figures } from '../../trade/returns.ts';
 import type { ShownTrade } from '../chart-data.ts';
-import type { Block, Cell, Figure, Format, TableBlock } from '../document.ts';
+import type { Block, Cell, Column, Figure, Format, TableBlock } from '../document.ts';
 import { gainOrLoss } from '../figures.ts';
 import type { RunView } from '../run-view.ts';
 
@@ -107,40 +107,41 @@ export function costFacts({ backtest, trading: { costs } }: Summary): Fact[] {
     ['Interest', costs.interest, 'money'],
     ['Value traded', costs.traded, 'money'],
     ['Turnover', backtest.turnover, 'twoPlaces'],
-    ['Cost paid', costs.paidBps, 'twoPlaces', 'The average cost of each buy or sale, in basis points (0.01%).'],
-    ['Break-even cost', costs.breakEvenBps, 'twoPlaces'],
-    ['Cost that ends all profit', costs.zeroProfitBps, 'twoPlaces', 'For each buy or sale, in basis points (0.01%).'],
+    [
+      'Cost paid, basis points',
+      costs.paidBps,
+      'twoPlaces',
+      'The average cost of each buy or sale, in basis points (0.01%).',
+    ],
+    ['Break-even cost, basis points', costs.breakEvenBps, 'twoPlaces'],
+    [
+      'Cost that ends all profit, basis points',
+      costs.zeroProfitBps,
+      'twoPlaces',
+      'For each buy or sale, in basis points (0.01%).',
+    ],
   ];
 }
 
-export function tradesTable(trades: readonly ShownTrade[]): TableBlock {
-  return {
-    kind: 'table',
-    columns: [
-      { title: 'Stock' },
-      { title: 'Side', help: 'Long is bought, to gain from a rise. Short is borrowed and sold, to gain from a fall.' },
-      { title: 'Entry' },
-      { title: 'Exit' },
-      { title: 'Entry price', format: 'price' },
-      { title: 'Exit price', format: 'price' },
-      { title: 'Shares', format: 'significant' },
-      { title: 'Profit', format: 'twoPlaces', help: 'After costs.' },
-      { title: 'Return', format: 'signedPercent' },
-      { title: 'Ended by' },
-    ],
-    rows: trades
-      .toReversed()
-      .map((trade): Cell[] => [
-        trade.symbol,
-        trade.side,
-        trade.entryDate,
-        trade.exitDate,
-        trade.entryPrice,
-        trade.exitPrice,
-        trade.shares,
-        gainOrLoss(trade.pnl, 'twoPlaces'),
-        gainOrLoss(trade.return),
-        trade.exitReason === 'open' ? 'still open' : trade.exitReason,
-      ]),
-  };
+const TRADE_COLUMNS: readonly (Column & { cell: (trade: ShownTrade) => Cell })[] = [
+  { title: 'Stock', cell: ({ symbol }) => symbol },
+  { title: 'Entry', cell: ({ entryDate }) => entryDate },
+  { title: 'Exit', cell: ({ exitDate }) => exitDate },
+  { title: 'Return', format: 'signedPercent', cell: (trade) => gainOrLoss(trade.return) },
+  { title: 'Profit', format: 'twoPlaces', help: 'After costs.', cell: ({ pnl }) => gainOrLoss(pnl, 'twoPlaces') },
+  { title: 'Entry price', format: 'price', cell: ({ entryPrice }) => entryPrice },
+  { title: 'Exit price', format: 'price', cell: ({ exitPrice }) => exitPrice },
+  { title: 'Shares', format: 'price', cell: ({ shares }) => shares },
+  {
+    title: 'Side',
+    help: 'Long is bought, to gain from a rise. Short is borrowed and sold, to gain from a fall.',
+    cell: ({ side }) => side,
+  },
+  { title: 'Ended by', cell: ({ exitReason }) => (exitReason === 'open' ? 'still open' : exitReason) },
+];
+
+/** Latest first. */
+export function tradesTable(trades: readonly ShownTrade[], { isOfOneStock = false } = {}): TableBlock {
+  const columns = TRADE_COLUMNS.slice(isOfOneStock ? 1 : 0);
+  return { kind: 'table', columns, rows: trades.toReversed().map((trade) => columns.map(({ cell }) => cell(trade))) };
 }

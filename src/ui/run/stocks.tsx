@@ -90,7 +90,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
       </Card>
       {shown && shown.trades.length > 0 && (
         <Card title={`Trades in ${shown.symbol}`}>
-          <Table key={shown.symbol} {...tradesTable(shown.trades)} />
+          <Table key={shown.symbol} {...tradesTable(shown.trades, { isOfOneStock: true })} />
         </Card>
       )}
     </PageSection>
