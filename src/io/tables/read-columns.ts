@@ -43,11 +43,6 @@ function settleStyle({ sheet, start }: Body, readers: readonly ColumnReader[], o
   return decimal;
 }
 
-function opensWithDigit(row: RowView): boolean {
-  const code = row instanceof TextRow ? row.codes[row.starts[0]] : 0;
-  return code >= 48 && code <= 57;
-}
-
 /** An empty row, a comment, or the header again, as where files were pasted together. */
 function holdsNoData(row: RowView, header: Row): boolean {
   const first = row.at(0) ?? '';
@@ -78,7 +73,8 @@ export function readColumns(body: Body, readers: readonly ColumnReader[], option
   let width = 0;
   let isNarrower = false;
   const readRow = (row: RowView, index: number) => {
-    if (!opensWithDigit(row) && holdsNoData(row, header)) return;
+    const isSurelyData = row instanceof TextRow && row.opensWithDigit();
+    if (!isSurelyData && holdsNoData(row, header)) return;
     if (row.length > header.length) checkWidth(body, row, index);
     for (let i = 0; i < numbers.length; i++) numbers[i].read(row, count, index);
     for (let i = 0; i < others.length; i++) others[i].read(row, count, index);

@@ -7,6 +7,7 @@ const SPACE = 32;
 const QUOTE = 34;
 const ZERO = 48;
 const NINE = 57;
+const UNQUOTED = -1;
 const EXACT_DIGITS = 15;
 // By the length of a fraction with its mark.
 const DIVISORS = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, length) => Number(`1e${Math.max(0, length - 1)}`));
@@ -28,11 +29,11 @@ export function linesOf(text: string, fileName: string): Lines {
  */
 export class TextRow implements RowView {
   readonly text: string;
-  readonly codes: Uint8Array;
   length = 0;
   starts = new Int32Array(64);
   ends = new Int32Array(64);
   numbers = new Float64Array(64);
+  private readonly codes: Uint8Array;
   private readonly mark: number;
   private readonly delimiter: number;
   private readonly fileName: string;
@@ -53,51 +54,43 @@ export class TextRow implements RowView {
     return cell.includes('"') ? cell.replaceAll('""', '"') : cell;
   }
 
-  /** Moves to the next row; false at the end. */
+  /** Moves to the next row; false at the end. Most of reading is spent here, so bare cells take no call. */
   next(): boolean {
-    if (this.position >= this.codes.length) return false;
-    let end = this.position - 1;
+    const { codes, delimiter, mark } = this;
+    let at = this.position;
+    if (at >= codes.length) return false;
     let column = 0;
     do {
       if (column === this.starts.length) this.grow();
-      end = this.readCell(end + 1, column++);
-    } while (this.codes[end] !== NEWLINE);
+      const closing = codes[at] <= QUOTE ? this.closingQuote(at) : UNQUOTED;
+      if (closing !== UNQUOTED) at = this.skipSpaces(at) + 1;
+
+      const start = at;
+      let digits = 0;
+      let code = codes[at];
+      for (; code >= ZERO && code <= NINE; code = codes[++at]) digits = digits * 10 + (code - ZERO);
+      const wholeEnd = at;
+      if (code === mark)
+        for (code = codes[++at]; code >= ZERO && code <= NINE; code = codes[++at]) digits = digits * 10 + (code - ZERO);
+      const digitsEnd = at;
+      if (closing !== UNQUOTED) at = closing;
+      else while (code !== delimiter && code !== NEWLINE) code = codes[++at];
+
+      // Up to 15 digits are held exactly, so one division rounds as `Number` does.
+      const isExact = at === digitsEnd && wholeEnd > start && at - start <= EXACT_DIGITS;
+      this.numbers[column] = isExact ? digits / DIVISORS[at - wholeEnd] : Number.NaN;
+      this.starts[column] = start;
+      this.ends[column++] = at;
+      if (closing !== UNQUOTED) at = this.skipSpaces(closing + 1);
+    } while (codes[at++] !== NEWLINE);
     this.length = column;
-    this.position = end + 1;
+    this.position = at;
     return true;
   }
 
-  /** Returns where the cell ends. */
-  private readCell(start: number, column: number): number {
-    const { codes, delimiter } = this;
-    if (codes[start] <= QUOTE) {
-      const end = this.readQuoted(start, column);
-      if (end > start) return end;
-    }
-    let end = this.readDigits(start, column);
-    for (let code = codes[end]; code !== delimiter && code !== NEWLINE; code = codes[++end]) {
-      this.numbers[column] = Number.NaN;
-    }
-    this.starts[column] = start;
-    this.ends[column] = end;
-    return end;
-  }
-
-  /** Notes the value of the digits and decimal mark from `start` on, and returns where they end. */
-  private readDigits(start: number, column: number): number {
-    const { codes } = this;
-    let at = start;
-    let digits = 0;
-    let code = codes[at];
-    for (; code >= ZERO && code <= NINE; code = codes[++at]) digits = digits * 10 + (code - ZERO);
-    const wholeEnd = at;
-    if (code === this.mark) {
-      for (code = codes[++at]; code >= ZERO && code <= NINE; code = codes[++at]) digits = digits * 10 + (code - ZERO);
-    }
-    // Up to 15 digits are held exactly, so one division rounds as `Number` does.
-    const isExact = wholeEnd > start && at - start <= EXACT_DIGITS;
-    this.numbers[column] = isExact ? digits / DIVISORS[at - wholeEnd] : Number.NaN;
-    return at;
+  opensWithDigit(): boolean {
+    const code = this.codes[this.starts[0]];
+    return code >= ZERO && code <= NINE;
   }
 
   private skipSpaces(from: number): number {
@@ -106,20 +99,16 @@ export class TextRow implements RowView {
     return at;
   }
 
-  /** Returns where a quoted cell ends, or `start` if quotes do not enclose the cell. */
-  private readQuoted(start: number, column: number): number {
+  /** Where the quotes end that enclose the whole cell at `start`, if any do. */
+  private closingQuote(start: number): number {
     const { text, codes } = this;
     const opening = this.skipSpaces(start);
-    if (codes[opening] !== QUOTE) return start;
+    if (codes[opening] !== QUOTE) return UNQUOTED;
     let closing = text.indexOf('"', opening + 1);
     while (closing >= 0 && codes[closing + 1] === QUOTE) closing = text.indexOf('"', closing + 2);
-    if (closing < 0) return start;
-    const end = this.skipSpaces(closing + 1);
-    if (codes[end] !== this.delimiter && codes[end] !== NEWLINE) return start;
-    if (this.readDigits(opening + 1, column) < closing) this.numbers[column] = Number.NaN;
-    this.starts[column] = opening + 1;
-    this.ends[column] = closing;
-    return end;
+    if (closing < 0) return UNQUOTED;
+    const after = codes[this.skipSpaces(closing + 1)];
+    return after === this.delimiter || after === NEWLINE ? closing : UNQUOTED;
   }
 
   private grow(): void {
