@@ -56,7 +56,7 @@ describe('run', async () => {
     });
     expect(read(again, 'predictions.csv')).toBe(read(out, 'predictions.csv'));
     expect(read(again, 'study.yaml')).toBe(read(out, 'study.yaml'));
-    expect(stdout).toMatch(/^Verdict on 5 stocks/);
+    expect(stdout).toMatch(/^Verdict on SIM0001, .*SIM0005, [\d,]+ bars/);
     expect(stdout).toContain('Direction is unproven');
   });
 

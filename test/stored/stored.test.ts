@@ -5,7 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { readPrices, readRunRecord, readStudy, run, signals } from '../../dist/index.js';
 import { readSignalLog } from '../../src/io/signal-log.ts';
-import { listResults, openDocument, openRun, readStockChart } from '../../src/server/results.ts';
+import { listResults, readStockChart, viewDocument, viewRun } from '../../src/server/results.ts';
 import { unpackBars } from '../../src/ui/chart-data.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { modelOutputs, signalsOn, trackedSignals } from './results.mjs';
@@ -39,7 +39,7 @@ describe.each(readdirSync(fixtures))('what was stored as %s', (name) => {
   test('the run opens with its figures and charts', async () => {
     const { trials, verdict, backtest } = await readRunRecord(join(set, 'run'));
     expect({ trials, verdict, finalEquity: backtest.finalEquity }).toEqual(expected.run);
-    const { record } = await openRun(set, 'run');
+    const { record } = await viewRun(set, 'run');
     const { symbol } = record.stocks[0];
     const { time, close } = unpackBars(JSON.parse(gunzipSync(await readStockChart(set, 'run', symbol))).bars);
     const [history] = (await readPrices(join(set, 'prices', `${symbol}.csv`))).histories;
@@ -56,7 +56,7 @@ describe.each(readdirSync(fixtures))('what was stored as %s', (name) => {
   });
 
   test('the document opens, and both results are listed with no problem', async () => {
-    expect((await openDocument(set, 'search')).document.lead).toBe(expected.search.lead);
+    expect((await viewDocument(set, 'search')).document.lead).toBe(expected.search.lead);
     expect((await listResults(set)).map(({ command }) => command)).toEqual(['tune', 'run']);
   });
 
