@@ -22,7 +22,7 @@ interface Entry {
   readonly quotedPerShare: number;
 }
 
-interface Exit {
+export interface Exit {
   readonly stock: number;
   /** Adjusted shares. */
   shares: number;
@@ -108,7 +108,7 @@ export class Broker {
   private fillStop(position: Position, { reason, price }: StopHit): void {
     const { stock, ticker } = position;
     if (reason !== 'take-profit' && ticker.hasOpens && price === ticker.open) this.counts.gappedStops++;
-    this.entries.delete(stock);
+    if (this.entries.get(stock)?.side === position.side) this.entries.delete(stock);
     this.fillExit(position, { stock, shares: this.partOf(position, this.trading.stops.exitShare), reason }, price);
   }
 

@@ -1,5 +1,5 @@
 import type { Account, Position } from './account.ts';
-import type { Broker } from './broker.ts';
+import type { Broker, Exit } from './broker.ts';
 import type { Tape } from './tape.ts';
 
 /** A position as it was when its stock was given up, with the last bar that had been seen. */
@@ -8,6 +8,8 @@ interface WriteOff {
   readonly bar: number;
   readonly date: string;
   readonly quotedPerShare: number;
+  /** The order to close it that was still waiting. */
+  readonly exit?: Exit;
 }
 
 /** Sells what has stopped trading. If it trades again the sale is undone, so a long halt is no escape from a crash. */
@@ -32,10 +34,11 @@ export class Delistings {
     for (const ticker of tape.delisted) {
       const { stock, bar, close, quotedPerShare } = ticker;
       const position = account.positions.get(stock);
+      const exit = broker.exits.get(stock);
       broker.entries.delete(stock);
       broker.exits.delete(stock);
       if (!position) continue;
-      this.sold.push({ position: { ...position, mark: close }, bar, date: tape.dateOf(ticker), quotedPerShare });
+      this.sold.push({ position: { ...position, mark: close }, bar, date: tape.dateOf(ticker), quotedPerShare, exit });
       account.exit(position, position.shares, close, 'delisted');
     }
   }
@@ -44,11 +47,12 @@ export class Delistings {
   restore(): void {
     const isBack = ({ position }: WriteOff) => position.ticker.isPresent;
     if (!this.sold.some(isBack)) return;
-    for (const { position, bar, date, quotedPerShare } of this.sold.filter(isBack)) {
+    for (const { position, bar, date, quotedPerShare, exit } of this.sold.filter(isBack)) {
       const { stock, side, shares, mark, anchor, best } = position;
       const restored = this.account.open(stock, side, mark, bar, date, quotedPerShare);
       Object.assign(restored, { shares, anchor, best });
       this.account.refundExit(restored);
+      if (exit) this.broker.exits.set(exit);
       this.resumed.push(stock);
     }
     this.sold = this.sold.filter((writeOff) => !isBack(writeOff));
