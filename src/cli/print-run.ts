@@ -48,14 +48,14 @@ function testedSections({ forecast, folds, horizon, backtest, trading }: Summary
     signedPercent(meanReturn),
     wholePercent(upShare),
   ]);
-  const { holding, atExposure } = trading.benchmarks;
+  const { holding, atExposure, rebalanced } = trading.benchmarks;
   return [
     section(
       `Forecasts, ${trading.from} to ${trading.to}, in ${counted(folds.length, 'fold')}`,
       table(['', 'Model', 'No skill'], scoreRows(forecast)),
       table(['Signal', 'Count', `Next ${counted(horizon, 'bar')}`, 'Rose'], outcomes),
     ),
-    section('Backtest, after costs', accountsTable(backtest, [holding, atExposure])),
+    section('Backtest, after costs', accountsTable(backtest, [holding, atExposure, rebalanced])),
   ];
 }
 

@@ -96,6 +96,7 @@ export function gatherEvidence(
 ): Evidence {
   const years = dataset.market.calendar.map((time) => new Date(time).getUTCFullYear());
   const strategy = sharpeSample(barReturns(curves.equity));
+  const hurdles = [curves.benchmark, curves.rebalanced].map((curve) => sharpeSample(barReturns(curve)).sharpe);
   return {
     reliability: Array.from({ length: dataset.classCount }, (_, label) => reliabilityOf(outcomes, label)),
     byScore: returnsByScore(outcomes),
@@ -112,7 +113,7 @@ export function gatherEvidence(
     },
     probabilisticSharpe: {
       aboveZero: probabilisticSharpe(strategy),
-      aboveBenchmark: probabilisticSharpe(strategy, sharpeSample(barReturns(curves.benchmark)).sharpe),
+      aboveBenchmark: probabilisticSharpe(strategy, Math.max(...hurdles)),
     },
   };
 }

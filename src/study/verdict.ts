@@ -55,6 +55,25 @@ function statusOf({ low, high }: Interval): Status {
   return high < 0 ? 'worse' : 'unproven';
 }
 
+/**
+ * Holding drifts into a few winners, so spreading money evenly can beat it for the risk taken with no forecast at all.
+ * A strategy that beats it must therefore beat it rebalanced too.
+ */
+function profitOf({ curves, trades }: Backtest, barsInYear: number, options: BootstrapOptions) {
+  const gainOver = (curve: Float64Array) =>
+    sharpeGain(barReturns(curves.equity), barReturns(curve), barsInYear, options);
+  const held = gainOver(curves.benchmark);
+  if (trades.length === 0) return { interval: held, doubt: Number.isFinite(held.low) && 'It made no trades.' };
+  if (statusOf(held) !== 'supported') return { interval: held };
+  const rebalanced = gainOver(curves.rebalanced);
+  return {
+    interval: rebalanced.low < held.low ? rebalanced : held,
+    doubt:
+      rebalanced.low <= 0 &&
+      'After costs, it beat holding for the risk taken, but not clearly the same stocks rebalanced monthly, which takes no forecast.',
+  };
+}
+
 export interface Judged {
   readonly dataset: Dataset;
   readonly outcomes: Outcomes;
@@ -90,8 +109,7 @@ export function judge({ dataset, outcomes, backtest, trials, leaks }: Judged): F
 
   const isTested = outcomes.row.length > 0;
   const forecastsSize = dataset.classCount === 3;
-  const { equity, benchmark } = backtest.curves;
-  const profit = sharpeGain(barReturns(equity), barReturns(benchmark), barsPerYear(dataset.market.calendar), options);
+  const profit = profitOf(backtest, barsPerYear(dataset.market.calendar), options);
   return {
     size: finding(
       'size',
@@ -99,10 +117,6 @@ export function judge({ dataset, outcomes, backtest, trials, leaks }: Judged): F
       isTested && !forecastsSize && 'This label does not forecast how far prices move.',
     ),
     direction: finding('direction', isTested ? directionSkill(outcomes, options) : NO_INTERVAL),
-    profit: finding(
-      'profit',
-      profit,
-      Number.isFinite(profit.low) && backtest.trades.length === 0 && 'It made no trades.',
-    ),
+    profit: finding('profit', profit.interval, profit.doubt),
   };
 }

@@ -55,7 +55,7 @@ function namedIndex({ stocks }: Market, symbol: string | undefined): Stock | und
 }
 
 function curvesOf(diary: Diary, trading: Trading, index?: Stock): Curves {
-  const { time, equity, cash, exposure, grossExposure, benchmark, lastMove } = diary;
+  const { time, equity, cash, exposure, grossExposure, benchmark, rebalanced, lastMove } = diary;
   return {
     time,
     equity,
@@ -65,6 +65,7 @@ function curvesOf(diary: Diary, trading: Trading, index?: Stock): Curves {
     drawdown: drawdownsOf(equity, trading.cash),
     benchmark,
     benchmarkAtExposure: atExposure(benchmark, averageExposureOf(diary)),
+    rebalanced,
     lastMove,
     ...(index && { index: indexCurve(index, time, trading) }),
   };

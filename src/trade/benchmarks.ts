@@ -12,65 +12,8 @@ function fillPrice(fill: Trading['fill'], previous: number, open: number, close:
   return fill === 'next-open' ? open : close;
 }
 
-function fillPriceOn({ open, close }: Stock, bar: number, { fill }: Trading): number {
+export function fillPriceOn({ open, close }: Stock, bar: number, { fill }: Trading): number {
   return fillPrice(fill, close[bar - 1], open[bar], close[bar]);
-}
-
-interface Stake {
-  readonly ticker: Ticker;
-  /** On a scale of the stakes' own; 0 for a stock that is not held. */
-  worth: number;
-  /** The price it was last valued at; NaN until it is bought. */
-  mark: number;
-}
-
-/**
- * Equal amounts of each stock, bought at the first price that the strategy could get and never rebalanced. A newcomer
- * gets an average stake from the others, and a leaver's stake is shared among them. It pays no costs.
- */
-export class HoldingBenchmark {
-  private value: number;
-  private readonly stakes: readonly Stake[];
-  private readonly trading: Trading;
-
-  constructor({ tickers }: Tape, trading: Trading) {
-    this.value = trading.cash;
-    this.stakes = Array.from(tickers, (ticker) => ({ ticker, worth: 0, mark: NaN }));
-    this.trading = trading;
-  }
-
-  /** Its value at the tape's close. Call it once a day. */
-  step(): number {
-    let before = 0;
-    let after = 0;
-    let count = 0;
-    let changes = 0;
-    for (const stake of this.stakes) {
-      const { ticker } = stake;
-      const isHeld = stake.worth > 0 ? 1 : 0;
-      changes += isHeld ^ ticker.isListed;
-      if (!isHeld) continue;
-      before += stake.worth;
-      if (ticker.isPresent) {
-        if (Number.isNaN(stake.mark)) stake.mark = fillPriceOn(ticker.prices, ticker.bar, this.trading);
-        stake.worth *= ticker.close / stake.mark;
-        stake.mark = ticker.close;
-      }
-      after += stake.worth;
-      count++;
-    }
-    if (count > 0) this.value *= after / before;
-    if (changes > 0) this.changeMembers(count > 0 ? after / count : 1);
-    return this.value;
-  }
-
-  private changeMembers(averageStake: number): void {
-    for (const stake of this.stakes) {
-      const { isListed } = stake.ticker;
-      stake.worth = isListed ? stake.worth || averageStake : 0;
-      if (!isListed) stake.mark = NaN;
-    }
-  }
 }
 
 interface Bet {

@@ -73,6 +73,8 @@ export interface Curves {
   readonly benchmark: Float64Array;
   /** Holding them at the strategy's average exposure, with the rest in cash. */
   readonly benchmarkAtExposure: Float64Array;
+  /** Holding them, with the weights made equal again at the end of each month. */
+  readonly rebalanced: Float64Array;
   /** Holding each stock only after it rose, with costs. */
   readonly lastMove: Float64Array;
   /** Holding the user's index, if one was given. */

@@ -33,6 +33,7 @@ export interface Benchmark extends Figures {
 export interface Benchmarks {
   readonly holding: Benchmark;
   readonly atExposure: Benchmark;
+  readonly rebalanced: Benchmark;
   readonly lastMove: Benchmark;
   readonly index?: Benchmark;
 }
@@ -69,6 +70,7 @@ export function benchmarksOf(curves: Curves, timeline: Timeline, indexSymbol?: s
   return {
     holding: benchmark('Holding', curves.benchmark),
     atExposure: benchmark('Holding at the same exposure', curves.benchmarkAtExposure),
+    rebalanced: benchmark('Holding, rebalanced monthly', curves.rebalanced),
     lastMove: benchmark('Repeating the last move', curves.lastMove),
     ...(curves.index && { index: benchmark(`Holding ${indexSymbol}`, curves.index) }),
   };

@@ -1,6 +1,7 @@
 import { DAY } from '../market/market.ts';
 import type { Account } from './account.ts';
-import { HoldingBenchmark, LastMoveBenchmark } from './benchmarks.ts';
+import { LastMoveBenchmark } from './benchmarks.ts';
+import { Holding } from './holding.ts';
 import type { Trading } from './options.ts';
 import type { Session } from './session.ts';
 
@@ -14,11 +15,17 @@ const COLUMNS = [
   'turnover',
   'overnight',
   'benchmark',
+  'rebalanced',
   'lastMove',
 ] as const;
 
 /** A value for each day. `largestPosition`, `turnover` and `overnight` are shares of equity. */
 export type Diary = Readonly<Record<(typeof COLUMNS)[number] | 'time', Float64Array>>;
+
+function monthOf(time: number): number {
+  const date = new Date(time);
+  return 12 * date.getUTCFullYear() + date.getUTCMonth();
+}
 
 /** What the positions made between their last closes and today's opens. */
 function openingGain({ positions }: Account): number {
@@ -47,16 +54,18 @@ export function replay(session: Session, trading: Trading): Diary {
   const { tape, account } = session;
   const time = tape.market.calendar.slice(tape.day);
   const diary = { time, ...Object.fromEntries(COLUMNS.map((name) => [name, new Float64Array(time.length)])) } as Diary;
-  const holding = new HoldingBenchmark(tape, trading);
+  const holding = new Holding(tape, trading);
+  const rebalanced = new Holding(tape, trading);
   const lastMove = new LastMoveBenchmark(tape, trading);
   for (let i = 0; i < time.length; i++) {
     const { equity: before, traded } = account;
+    const isNewDate = i > 0 && Math.floor(time[i] / DAY) > Math.floor(time[i - 1] / DAY);
+    if (isNewDate && monthOf(time[i]) !== monthOf(time[i - 1])) rebalanced.rebalance();
     if (i > 0) {
       tape.advance();
       account.payForLoans(time[i] - time[i - 1]);
       session.delistings.restore();
     }
-    const isNewDate = i > 0 && Math.floor(time[i] / DAY) > Math.floor(time[i - 1] / DAY);
     const overnight = isNewDate ? openingGain(account) : 0;
     tradeOneDay(session, trading);
     const { equity, cash, worth, loan } = account;
@@ -72,6 +81,7 @@ export function replay(session: Session, trading: Trading): Diary {
       diary.overnight[i] = overnight / before;
     }
     diary.benchmark[i] = holding.step();
+    diary.rebalanced[i] = rebalanced.step();
     diary.lastMove[i] = lastMove.step();
   }
   return diary;

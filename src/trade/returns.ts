@@ -2,6 +2,7 @@ import { DAY } from '../market/market.ts';
 import { barsPerYear, formatTime, YEAR } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
 import { covariance, deviation, mean } from '../numeric/statistics.ts';
+import { barReturns } from '../validate/sharpe.ts';
 
 /** Years, quarters, months, weeks, trading days and calendar days. */
 const USUAL_BARS_PER_YEAR = [1, 4, 12, 52, 252, 365];
@@ -58,15 +59,6 @@ export function ratio(top: number, bottom: number): number {
   return bottom === 0 ? NaN : top / bottom;
 }
 
-/** The return of each bar after the first. The first is measured from the cash, so costs on day one count. */
-export function returnsOf(curve: Float64Array, cash: number): Float64Array {
-  const returns = new Float64Array(curve.length - 1);
-  for (let i = 0, before = cash; i < returns.length; before = curve[++i]) {
-    returns[i] = before > 0 ? curve[i + 1] / before - 1 : 0;
-  }
-  return returns;
-}
-
 export function drawdownsOf(curve: Float64Array, cash: number): Float64Array {
   const drawdowns = new Float64Array(curve.length);
   for (let i = 0, peak = cash; i < curve.length; i++) {
@@ -94,7 +86,7 @@ function downsideDeviation(returns: Float64Array, floor: number): number {
 }
 
 export function figuresOf(curve: Float64Array, { time, cash, barsPerYear, riskFreeRate }: Timeline): Figures {
-  const returns = returnsOf(curve, cash);
+  const returns = barReturns(curve, cash);
   const finalEquity = curve[curve.length - 1];
   const years = (time[time.length - 1] - time[0]) / YEAR;
   const growth = Math.max(0, finalEquity / cash) ** ratio(1, years);
@@ -117,8 +109,8 @@ export function figuresOf(curve: Float64Array, { time, cash, barsPerYear, riskFr
 
 export function compare(curve: Float64Array, other: Float64Array, timeline: Timeline): Comparison {
   const { cash, barsPerYear, riskFreeRate } = timeline;
-  const ours = returnsOf(curve, cash);
-  const theirs = returnsOf(other, cash);
+  const ours = barReturns(curve, cash);
+  const theirs = barReturns(other, cash);
   const beta = ratio(covariance(ours, theirs), covariance(theirs, theirs));
   const excess = (returns: Float64Array) => mean(returns) * barsPerYear - riskFreeRate;
   const lead = ours.map((value, i) => value - theirs[i]);

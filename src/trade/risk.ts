@@ -1,8 +1,8 @@
 import { argMax } from '../numeric/arrays.ts';
 import { correlation, mean, quantiles, sum } from '../numeric/statistics.ts';
+import { barReturns } from '../validate/sharpe.ts';
 import type { Performance } from './performance.ts';
 import type { Diary } from './replay.ts';
-import { returnsOf } from './returns.ts';
 import type { Session } from './session.ts';
 
 export interface RiskFigure {
@@ -155,6 +155,6 @@ function volatility({ performance, returns }: Evidence): Risk {
 
 export function risksOf(facts: Omit<Evidence, 'returns' | 'marketReturns'>, cash: number): Risk[] {
   const { equity, benchmark } = facts.diary;
-  const evidence = { ...facts, returns: returnsOf(equity, cash), marketReturns: returnsOf(benchmark, cash) };
+  const evidence = { ...facts, returns: barReturns(equity, cash), marketReturns: barReturns(benchmark, cash) };
   return [capital, market, margin, liquidity, overnight, volatility].map((assess) => assess(evidence));
 }

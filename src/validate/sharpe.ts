@@ -1,4 +1,3 @@
-import { series } from '../dataset/moves.ts';
 import { normalCdf } from '../numeric/distributions.ts';
 import { deviation, mean } from '../numeric/statistics.ts';
 
@@ -10,9 +9,16 @@ export interface SharpeSample {
   readonly kurtosis: number;
 }
 
-/** The return of each bar of an equity curve after the first. */
-export function barReturns(equity: Float64Array): Float64Array {
-  return series(Math.max(0, equity.length - 1), (bar) => equity[bar + 1] / equity[bar] - 1 || 0);
+/**
+ * The return of each bar of an equity curve after the first, and 0 once the money is gone. Measuring from the `start`
+ * that the account had makes costs at the first close count.
+ */
+export function barReturns(equity: Float64Array, start = equity[0]): Float64Array {
+  const returns = new Float64Array(Math.max(0, equity.length - 1));
+  for (let i = 0, before = start; i < returns.length; before = equity[++i]) {
+    returns[i] = before > 0 ? equity[i + 1] / before - 1 : 0;
+  }
+  return returns;
 }
 
 export function sharpeSample(returns: Float64Array): SharpeSample {

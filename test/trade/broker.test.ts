@@ -220,11 +220,31 @@ describe('delisting', () => {
     expect(givenUp.costs.total).toBeCloseTo(patient.costs.total, 8);
   });
 
+  test('a sale that waited through so long a halt still fills when the stock comes back', () => {
+    const market = marketOf({ A: [100, 100, ...flat(12, null), 80, 10], B: flat(16) });
+    const { trades, performance } = backtest(market, signalsOf(['bs']), FREE);
+    expect(trades.at(-1)).toMatchObject({ exitPrice: 80, exitReason: 'signal' });
+    expect(performance.finalEquity).toBeCloseTo(500 + 400, 8);
+  });
+
+  test.each([10, 300])('holding, too, takes the move to %d that ends so long a halt', (price) => {
+    const market = marketOf({ A: [100, 100, ...flat(12, null), price], B: flat(15) });
+    expect(backtest(market, signalsOf(['b']), FREE).benchmarks.holding.finalEquity).toBeCloseTo(500 + 5 * price, 8);
+  });
+
   test('a stated payout is what the strategy and the benchmark both get', () => {
     const { trades, performance } = tradeOne([50, 50, 53.7], 'b', { delistingPrices: { A: 54.2 } });
     expect(trades).toMatchObject([{ exitPrice: 54.2, exitReason: 'delisted' }]);
     expect(performance).toMatchObject({ totalReturn: near(0.084), benchmarkReturn: near(0.084) });
   });
+});
+
+test('a stop that closes a position leaves the order to reverse it standing', () => {
+  const options = { fill: 'next-close', strategy: { kind: 'follow', short: true }, stops: { stopLoss: 0.05 } };
+  expect(tradeOne([100, 100, 100, 90, 81], 'b.s', options).trades).toMatchObject([
+    { side: 'long', exitPrice: 90, exitReason: 'stop-loss' },
+    { side: 'short', entryPrice: 90, pnl: near(90) },
+  ]);
 });
 
 test('in a wide market, every fill still has the price of its own stock and day', () => {

@@ -116,3 +116,11 @@ test('the risk panel measures the six risks', () => {
     'Worst bar': near(-0.2),
   });
 });
+
+test('the rebalanced benchmark makes its stakes equal again at the last close of each month', () => {
+  const dates = ['2024-01-29', '2024-01-30', '2024-01-31', '2024-02-01', '2024-02-02'];
+  const market = marketOf({ A: [100, 200, 300, 150, 300], B: [100, 100, 100, 100, 100] }, {}, dates);
+  const { curves } = backtest(market, signalsOf(['h']), AT_CLOSE);
+  expect([...curves.benchmark]).toEqual([1000, 1500, 2000, 1250, 2000].map((value) => near(value)));
+  expect([...curves.rebalanced]).toEqual([1000, 1500, 2000, 1500, 2000].map((value) => near(value)));
+});

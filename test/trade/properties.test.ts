@@ -123,7 +123,7 @@ test('later prices, or their absence, never change earlier orders, fills or valu
     const closed = then.trades.filter(({ exitReason }) => exitReason !== 'open');
     expect(now.orders.filter(({ date }) => dayOf(date) < days)).toEqual(then.orders);
     expect(now.trades.slice(0, closed.length)).toEqual(closed);
-    for (const name of ['equity', 'cash', 'benchmark', 'lastMove']) {
+    for (const name of ['equity', 'cash', 'benchmark', 'rebalanced', 'lastMove']) {
       expect(now.curves[name].slice(0, days)).toEqual(then.curves[name]);
     }
   });
