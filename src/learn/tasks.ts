@@ -3,6 +3,7 @@ import { boostingTask } from './boosting/gradient-boosting.ts';
 import { logisticLossTask } from './classic/linear/logistic-loss.ts';
 import { productSumsTask } from './classic/moments.ts';
 import { neighborsTask } from './classic/neighbors/nearest-neighbors.ts';
+import { networkTask } from './classic/network/train.ts';
 import { marginsTask } from './classic/svm/svm-model.ts';
 import { pairTask, regressorTask } from './classic/svm/tasks.ts';
 import { fitTask } from './engine.ts';
@@ -20,6 +21,7 @@ export const learnerTasks: readonly Task<never, unknown>[] = [
   productSumsTask,
   logisticLossTask,
   neighborsTask,
+  networkTask,
   pairTask,
   regressorTask,
   marginsTask,

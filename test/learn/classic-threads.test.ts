@@ -10,9 +10,10 @@ test.each([
   ['ridge-regression', 70_000],
   ['nearest-neighbors', 8000],
   ['svm', 2600],
-])('%s gives the same bits on one thread and on two', async (kind, rowCount) => {
+  [{ kind: 'neural-network', maxEpochs: 3 }, 3010],
+])('%j gives the same bits on one thread and on two', async (spec, rowCount) => {
   const predict = async (threads) => {
-    const model = await learner(kind).fit(Matrix.sliceRows(x, 0, rowCount), labels.slice(0, rowCount), { threads });
+    const model = await learner(spec).fit(Matrix.sliceRows(x, 0, rowCount), labels.slice(0, rowCount), { threads });
     const rows = Matrix.sliceRows(x, 0, 8000);
     return (model.classCount === 0 ? await model.predict(rows) : await model.predictProbabilities(rows)).join();
   };

@@ -230,6 +230,14 @@ describe('learners that compare rows', () => {
     expect(sum(coefficients)).toBeCloseTo(0, 9);
   });
 
+  test('a linear SVM survives a held-out row whose margin is beyond a 32-bit float', async () => {
+    const wild = Matrix.fromRows(rows.with(199, [3e38, -3e38, 0, 0]));
+    const data = checkedTrainingSet('classification', wild, values.map((value) => value > 0).with(199, true));
+    const time = { at: range(0, 200), known: range(1, 201) };
+    const model = await engineOn(inline).fit(svm({ kernel: 'linear' }), { ...data, time }, 1);
+    expect((await engineOn(inline).outputs(model, x)).every(Number.isFinite)).toBe(true);
+  });
+
   test('a nu that uneven classes cannot meet is refused with the highest that they can', async () => {
     await expect(
       svm({ nu: 0.5 }).fit(

@@ -1,3 +1,4 @@
+import { difference } from '../../../numeric/columns.ts';
 import { addScaled, dot } from '../../../numeric/grid.ts';
 
 /** A step taken, and how the gradient changed over it: together they tell the curvature along it. */
@@ -22,8 +23,6 @@ export interface Objective {
 
 const SECANTS_KEPT = 30;
 const MOST_HALVINGS = 30;
-
-const difference = (left: Float64Array, right: Float64Array) => addScaled(left.slice(), right, -1);
 
 /** Descends until the next step promises to gain less than `leastGain`. */
 export async function minimize(

@@ -10,6 +10,7 @@ export interface KdTree {
   readonly points: Float32Array;
   /** The training row that each point came from. */
   readonly rows: Int32Array;
+  /** By node: the column that divides it. */
   readonly columns: Int32Array;
   /** Points before the middle are at or below the cut; the others are at or above it. */
   readonly cuts: Float32Array;
@@ -20,17 +21,17 @@ const SPREAD_SAMPLE = 64;
 
 export const middleOf = (start: number, end: number) => (start + end) >> 1;
 
+/** Judged by the gaps within a sample of pairs of rows. Unlike the range, one outlier barely moves that. */
 function widestColumn({ values, columnCount }: Matrix, rows: Int32Array): number {
   const stride = Math.ceil(rows.length / SPREAD_SAMPLE);
   let widest = 0;
   let widestSpread = 0;
   for (let column = 0; column < columnCount; column++) {
     let spread = 0;
-    for (let i = 0; i < rows.length; i += stride)
-      spread += Math.abs(
-        values[rows[i] * columnCount + column] -
-          values[rows[(i + (rows.length >> 1)) % rows.length] * columnCount + column],
-      );
+    for (let i = 0; i < rows.length; i += stride) {
+      const partner = rows[(i + (rows.length >> 1)) % rows.length];
+      spread += Math.abs(values[rows[i] * columnCount + column] - values[partner * columnCount + column]);
+    }
     if (spread <= widestSpread) continue;
     widest = column;
     widestSpread = spread;
@@ -38,22 +39,27 @@ function widestColumn({ values, columnCount }: Matrix, rows: Int32Array): number
   return widest;
 }
 
-/** Reorders rows so that none before `place` has a larger cell in the column, and none after it a smaller. */
+/**
+ * Reorders rows so that none before `place` has a larger cell in the column, and none after it a smaller (Hoare's
+ * selection). Rows outside `low` to `high` are on their right side already.
+ */
 function partitionAt({ values, columnCount }: Matrix, column: number, rows: Int32Array, place: number): void {
   const cellAt = (i: number) => values[rows[i] * columnCount + column];
   for (let low = 0, high = rows.length - 1; low < high; ) {
     const pivot = cellAt(place);
-    let [i, j] = [low, high];
-    while (i <= j) {
-      while (cellAt(i) < pivot) i++;
-      while (cellAt(j) > pivot) j--;
-      if (i > j) break;
-      const row = rows[i];
-      rows[i++] = rows[j];
-      rows[j--] = row;
+    // No cell before `left` is above the pivot, and none after `right` below it. Both stop at equal cells, so that
+    // a column of few values is still halved.
+    let [left, right] = [low, high];
+    while (left <= right) {
+      while (cellAt(left) < pivot) left++;
+      while (cellAt(right) > pivot) right--;
+      if (left > right) break;
+      const row = rows[left];
+      rows[left++] = rows[right];
+      rows[right--] = row;
     }
-    if (j < place) low = i;
-    if (place < i) high = j;
+    if (right < place) low = left;
+    if (place < left) high = right;
   }
 }
 

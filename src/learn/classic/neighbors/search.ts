@@ -26,6 +26,10 @@ export class NeighborSearch {
     this.#visit(1, 0, this.#tree.rows.length, 0);
   }
 
+  /**
+   * `nodeSquare` is the sum of the squared gaps, so no point of the node is nearer. The query's own side of the cut goes
+   * first, since what it finds there may rule out the far side, of which only one gap differs.
+   */
   #visit(node: number, start: number, end: number, nodeSquare: number): void {
     if (end - start <= LEAF_POINTS) {
       this.#scan(start, end);
@@ -80,6 +84,7 @@ export class NeighborSearch {
     }
   }
 
+  /** Puts a point in its place among those found, if it is nearer than the last, which drops out. */
   #keep(point: number, square: number): void {
     const { rows, squares } = this;
     let place = squares.length - 1;

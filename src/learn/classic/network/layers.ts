@@ -1,6 +1,9 @@
 import { addScaled, type Grid, grid, multiplyInto, transposed } from '../../../numeric/grid.ts';
+import type { Matrix } from '../../../numeric/matrix.ts';
 import type { Random } from '../../../numeric/random.ts';
-import { BLOCK_ROWS } from '../blocks.ts';
+import { sharedArray } from '../../../numeric/shared-array.ts';
+import { sum } from '../../../numeric/statistics.ts';
+import { BLOCK_ROWS, forEachBlock } from '../blocks.ts';
 
 export type Activation = 'relu' | 'tanh' | 'logistic';
 
@@ -56,16 +59,18 @@ export function layersOf(sizes: readonly number[], parameters: Float64Array): Gr
   });
 }
 
+/** In shared memory, with every parameter 0. */
+export function blankNetwork(sizes: readonly number[], activation: Activation): Network {
+  const count = sum(sizes.slice(1).map((units, layer) => (sizes[layer] + 1) * units));
+  return { sizes, activation, parameters: sharedArray(Float64Array, count) };
+}
+
 /** Glorot's uniform start. */
-export function randomNetwork(sizes: readonly number[], activation: Activation, random: Random): Network {
-  const parameters = new Float64Array(
-    sizes.slice(1).reduce((count, units, layer) => count + (sizes[layer] + 1) * units, 0),
-  );
+export function randomise({ sizes, activation, parameters }: Network, random: Random): void {
   for (const { values, rowCount, columnCount } of layersOf(sizes, parameters)) {
     const bound = Math.sqrt((activation === 'logistic' ? 2 : 6) / (rowCount - 1 + columnCount));
     for (let i = 0; i < values.length; i++) values[i] = bound * (2 * random.next() - 1);
   }
-  return { sizes, activation, parameters };
 }
 
 /**
@@ -78,6 +83,7 @@ export class Propagation {
   readonly #outputs: Float64Array[];
   readonly #errors: Float64Array[];
   readonly #part: Float64Array;
+  readonly #origin: Float64Array;
   #inputs: Grid[] = [];
 
   constructor({ sizes, activation, parameters }: Network) {
@@ -86,10 +92,16 @@ export class Propagation {
     this.#outputs = this.#layers.map(({ columnCount }) => new Float64Array((columnCount + 1) * BLOCK_ROWS));
     this.#errors = this.#layers.map(({ rowCount }) => new Float64Array(rowCount * BLOCK_ROWS));
     this.#part = new Float64Array(parameters.length);
+    this.#origin = new Float64Array(sizes[0]);
   }
 
-  /** The scores of a block whose last column is spare: a row of them for each of its rows. */
-  forward(block: Grid): Grid {
+  /** Visits the scores of one block of rows after another: a row of them for each of its rows. */
+  forEachScored(x: Matrix, visit: (scores: Grid, start: number) => void): void {
+    forEachBlock(x, this.#origin, (block, start) => visit(this.#forward(block), start), 1);
+  }
+
+  /** The block's last column is spare, for the ones. */
+  #forward(block: Grid): Grid {
     const { rowCount } = block;
     for (let row = 1; row <= rowCount; row++) block.values[row * block.rowStep - 1] = 1;
     this.#inputs = [transposed(block)];
@@ -99,7 +111,7 @@ export class Propagation {
       const outputs = this.#outputs[i];
       multiplyInto(outputs, transposed(this.#layers[i]), this.#inputs[i]);
       this.#activation.apply(outputs.subarray(0, units * rowCount));
-      this.#inputs.push(grid(units + 1, rowCount, outputs.fill(1, units * rowCount)));
+      this.#inputs.push(grid(units + 1, rowCount, outputs.fill(1, units * rowCount, (units + 1) * rowCount)));
     }
     multiplyInto(this.#outputs[last], transposed(this.#inputs[last]), this.#layers[last]);
     return grid(rowCount, this.#layers[last].columnCount, this.#outputs[last]);

@@ -1,21 +1,18 @@
 import * as z from 'zod';
+import type { Executor } from '../../../compute/executor.ts';
 import { InputError } from '../../../input/input-error.ts';
-import { dot, type Grid } from '../../../numeric/grid.ts';
+import { dot } from '../../../numeric/grid.ts';
 import type { Matrix } from '../../../numeric/matrix.ts';
-import { Random } from '../../../numeric/random.ts';
 import { softmaxRows } from '../../../numeric/softmax.ts';
 import { sum } from '../../../numeric/statistics.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../../definition.ts';
 import { holdOut } from '../../training-set.ts';
-import { forEachBlock } from '../blocks.ts';
 import { amongAllClasses, presentClasses, renumbered } from '../classes.ts';
 import { weightedRows } from '../weighted-rows.ts';
-import { type Network, Propagation, randomNetwork } from './layers.ts';
-import { train } from './train.ts';
+import { blankNetwork, type Network, Propagation } from './layers.ts';
+import { type Trained, train } from './train.ts';
 
-export interface NetworkState extends Network {
-  /** The epoch whose parameters these are. */
-  readonly epochs: number;
+export interface NetworkState extends Network, Trained {
   /** Those that had rows; none for a regression. */
   readonly classes: Int32Array;
   /** A regression learns standard scores, so that returns and prices need the same settings. */
@@ -37,12 +34,12 @@ const schema = learnerSchema('neural-network', {
 
 type Options = z.output<typeof schema> & { seed: number };
 
-function fitNetwork(data: TrainingSet, options: Options) {
-  const random = new Random(options.seed);
+async function fitNetwork(data: TrainingSet, options: Options, executor: Executor) {
   const sizes = [data.x.columnCount, ...options.hiddenLayers, data.classCount || 1];
   const split = options.earlyStopping ? holdOut(data, options.validationShare, options.seed) : undefined;
-  const network = train(randomNetwork(sizes, options.activation, random), split ?? { kept: data }, options, random);
-  if (network.parameters.every(Number.isFinite)) return network;
+  const network = blankNetwork(sizes, options.activation);
+  const trained = await train(network, split ?? { kept: data }, options, executor);
+  if (trained.parameters.every(Number.isFinite)) return { ...network, ...trained };
   throw new InputError('neural-network: training diverged. Scale the columns, or lower learningRate.');
 }
 
@@ -55,11 +52,10 @@ function spreadOfTarget(data: TrainingSet): NetworkState['target'] {
 
 function scoresOf(network: Network, x: Matrix): Float64Array {
   const width = network.sizes[network.sizes.length - 1];
-  const propagation = new Propagation(network);
   const scores = new Float64Array(x.rowCount * width);
-  const visit = (block: Grid, start: number) =>
-    scores.set(propagation.forward(block).values.subarray(0, block.rowCount * width), start * width);
-  forEachBlock(x, new Float64Array(x.columnCount), visit, 1);
+  new Propagation(network).forEachScored(x, ({ values, rowCount }, start) =>
+    scores.set(values.subarray(0, rowCount * width), start * width),
+  );
   return scores;
 }
 
@@ -69,14 +65,19 @@ export const neuralNetworkLearner = defineLearner({
   tasks: ['classification', 'regression'],
   needsComplete: true,
   needsScaled: true,
-  fit(data, options): NetworkState {
+  spreadsFit: true,
+  async fit(data, options, { executor }): Promise<NetworkState> {
     if (data.classCount > 0) {
       const { classes } = presentClasses(data);
-      return { ...fitNetwork(renumbered(data, classes), options), classes, target: { mean: 0, deviation: 1 } };
+      return {
+        ...(await fitNetwork(renumbered(data, classes), options, executor)),
+        classes,
+        target: { mean: 0, deviation: 1 },
+      };
     }
     const target = spreadOfTarget(data);
     const y = data.y.map((value) => (value - target.mean) / (target.deviation || 1));
-    return { ...fitNetwork({ ...data, y }, options), classes: new Int32Array(), target };
+    return { ...(await fitNetwork({ ...data, y }, options, executor)), classes: new Int32Array(), target };
   },
   outputs({ state, classCount }, x) {
     const { classes, target } = state;

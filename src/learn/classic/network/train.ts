@@ -1,13 +1,17 @@
-import { range } from '../../../numeric/arrays.ts';
-import { addScaled, dot, type Grid } from '../../../numeric/grid.ts';
-import type { Random } from '../../../numeric/random.ts';
-import { crossEntropy } from '../../../numeric/softmax.ts';
+import type { Executor, Task } from '../../../compute/executor.ts';
+import { pick, range } from '../../../numeric/arrays.ts';
+import { addScaled, dot } from '../../../numeric/grid.ts';
+import { Random } from '../../../numeric/random.ts';
 import { sum } from '../../../numeric/statistics.ts';
+import { arrive, dismiss, help, lead } from '../../boosting/crew.ts';
 import type { TrainingSet } from '../../definition.ts';
-import { pickTrainingRows } from '../../training-set.ts';
-import { forEachBlock } from '../blocks.ts';
-import { sliceWeightedRows, type WeightedRows, weightedRows } from '../weighted-rows.ts';
-import { layersOf, type Network, Propagation } from './layers.ts';
+import { type WeightedRows, weightedRows } from '../weighted-rows.ts';
+import { adam } from './adam.ts';
+import { layersOf, type Network, randomise } from './layers.ts';
+import { newWorkspace, Trainer, type Workspace } from './workspace.ts';
+
+/** In rows times parameters. A smaller batch takes less time than threads need to meet over it. */
+const BATCH_WORTH_SHARING = 100_000;
 
 interface TrainingOptions {
   readonly strength: number;
@@ -16,90 +20,104 @@ interface TrainingOptions {
   readonly maxEpochs: number;
   readonly patience: number;
   readonly tolerance: number;
+  readonly seed: number;
 }
 
-/** Half the weighted squared error. As `crossEntropy`, it leaves its slopes in place of the scores. */
-function squaredError({ values, rowCount }: Grid, { y, weights }: WeightedRows, start: number): number {
-  let loss = 0;
-  for (let row = 0; row < rowCount; row++) {
-    const error = values[row] - y[start + row];
-    values[row] = weights[start + row] * error;
-    loss += (values[row] * error) / 2;
+interface Job {
+  readonly workspace: Workspace;
+  readonly held?: WeightedRows;
+  readonly options: TrainingOptions;
+}
+
+export interface Trained {
+  readonly parameters: Float64Array;
+  /** The epoch whose parameters these are. */
+  readonly epochs: number;
+}
+
+/** Returns the function that learns from all rows once, in a new order, and gives their mean loss. */
+function epochLearner({ workspace, options }: Job, trainer: Trainer, random: Random): () => number {
+  const { network, epoch, batch, shardSums, signals } = workspace;
+  const { strength, learningRate, batchSize } = options;
+  const step = adam(network.parameters, learningRate);
+  const total = shardSums[0];
+  const gradients = layersOf(network.sizes, total);
+  const withoutBiases = layersOf(network.sizes, network.parameters).map(({ values, columnCount }) =>
+    values.subarray(0, -columnCount),
+  );
+
+  function learnBatch(start: number, end: number): number {
+    batch.set([start, end]);
+    lead(signals, shardSums.length, trainer);
+    for (const sums of shardSums.slice(1)) addScaled(total, sums);
+    let loss = total[total.length - 1];
+    withoutBiases.forEach((weights, layer) => {
+      addScaled(gradients[layer].values.subarray(0, weights.length), weights, strength);
+      loss += (strength * dot(weights, weights)) / 2;
+    });
+    const weight = sum(epoch.weights.subarray(start, end));
+    if (weight > 0) step(total, 1 / weight);
+    return loss;
   }
-  return loss;
-}
 
-/** Adam (Kingma and Ba, 2015) with its usual constants. Returns the function that takes one step, in place. */
-function adam(parameters: Float64Array, learningRate: number): (gradient: Float64Array, scale: number) => void {
-  const means = new Float64Array(parameters.length);
-  const squares = new Float64Array(parameters.length);
-  let steps = 0;
-  return (gradient, scale) => {
-    steps++;
-    const rate = (learningRate * Math.sqrt(1 - 0.999 ** steps)) / (1 - 0.9 ** steps);
-    for (let i = 0; i < parameters.length; i++) {
-      const slope = gradient[i] * scale;
-      means[i] = 0.9 * means[i] + 0.1 * slope;
-      squares[i] = 0.999 * squares[i] + 0.001 * slope * slope;
-      parameters[i] -= (rate * means[i]) / (Math.sqrt(squares[i]) + 1e-8);
-    }
+  const byRow = [epoch.x.storedRows as Int32Array, epoch.y, epoch.weights];
+  const unshuffled = byRow.map((values) => values.slice());
+  return () => {
+    const rowCount = epoch.y.length;
+    const order = random.shuffle(range(0, rowCount));
+    for (const [i, values] of byRow.entries()) values.set(pick(unshuffled[i], order));
+    let loss = 0;
+    for (let start = 0; start < rowCount; start += batchSize)
+      loss += learnBatch(start, Math.min(rowCount, start + batchSize));
+    return loss / sum(epoch.weights);
   };
 }
 
 /** Trains until the loss stalls: that on `held` if given, and then the best epoch's parameters are returned. */
-export function train(
+function leadTraining(job: Job, trainer: Trainer): Trained {
+  const { workspace, held, options } = job;
+  const { parameters } = workspace.network;
+  const random = new Random(options.seed);
+  randomise(workspace.network, random);
+  const learnEpoch = epochLearner(job, trainer, random);
+  let best = { parameters, epochs: 0 };
+  let lowestLoss = Infinity;
+  for (let epochs = 1, stalled = 0; epochs <= options.maxEpochs && stalled <= options.patience; epochs++) {
+    const trainingLoss = learnEpoch();
+    const loss = held ? trainer.lossOn(held) / sum(held.weights) : trainingLoss;
+    stalled = loss < lowestLoss - options.tolerance ? 0 : stalled + 1;
+    if (loss < lowestLoss || !held) best = { parameters: parameters.slice(), epochs };
+    lowestLoss = Math.min(loss, lowestLoss);
+  }
+  return best;
+}
+
+/** One thread's part in training. Only the leader returns the result. */
+export const networkTask: Task<Job, Trained | undefined> = {
+  name: 'train-network',
+  run(job) {
+    const { signals } = job.workspace;
+    const trainer = new Trainer(job.workspace);
+    if (arrive(signals) > 0) return void help(signals, trainer);
+    const trained = leadTraining(job, trainer);
+    dismiss(signals);
+    return trained;
+  },
+};
+
+export async function train(
   network: Network,
   { kept, held }: { kept: TrainingSet; held?: TrainingSet },
-  { strength, learningRate, batchSize, maxEpochs, patience, tolerance }: TrainingOptions,
-  random: Random,
-): Network & { epochs: number } {
-  const { sizes, parameters } = network;
-  const propagation = new Propagation(network);
-  const lossOf = kept.classCount === 0 ? squaredError : crossEntropy;
-  const gradient = new Float64Array(parameters.length);
-  const gradients = layersOf(sizes, gradient);
-  const penalized = layersOf(sizes, parameters).map(({ values, columnCount }) => values.subarray(0, -columnCount));
-  const origin = new Float64Array(sizes[0]);
-  const step = adam(parameters, learningRate);
-
-  function totalLoss(rows: WeightedRows, learns: boolean): number {
-    let loss = 0;
-    const visit = (block: Grid, start: number) => {
-      const scores = propagation.forward(block);
-      loss += lossOf(scores, rows, start);
-      if (learns) propagation.backward(scores, gradients);
-    };
-    forEachBlock(rows.x, origin, visit, 1);
-    return loss;
-  }
-
-  function learnBatch(batch: WeightedRows): number {
-    gradient.fill(0);
-    let loss = totalLoss(batch, true);
-    penalized.forEach((weights, layer) => {
-      addScaled(gradients[layer].values.subarray(0, weights.length), weights, strength);
-      loss += (strength * dot(weights, weights)) / 2;
-    });
-    const weight = sum(batch.weights);
-    if (weight > 0) step(gradient, 1 / weight);
-    return loss;
-  }
-
-  function learnEpoch(): number {
-    const rows = weightedRows(pickTrainingRows(kept, random.shuffle(range(0, kept.y.length))));
-    let loss = 0;
-    for (let start = 0; start < rows.y.length; start += batchSize)
-      loss += learnBatch(sliceWeightedRows(rows, start, Math.min(rows.y.length, start + batchSize)));
-    return loss / sum(rows.weights);
-  }
-
-  const judged = held && weightedRows(held);
-  let best = { loss: Infinity, parameters, epochs: 0 };
-  for (let epochs = 1, stalled = 0; epochs <= maxEpochs && stalled <= patience; epochs++) {
-    const trainingLoss = learnEpoch();
-    const loss = judged ? totalLoss(judged, false) / sum(judged.weights) : trainingLoss;
-    stalled = loss < best.loss - tolerance ? 0 : stalled + 1;
-    if (loss < best.loss || !judged) best = { loss: Math.min(loss, best.loss), parameters: parameters.slice(), epochs };
-  }
-  return { ...network, parameters: best.parameters, epochs: best.epochs };
+  options: TrainingOptions,
+  executor: Executor,
+): Promise<Trained> {
+  const workspace = newWorkspace(network, kept, options.batchSize);
+  const isShared = executor.sharesMemory && options.batchSize * network.parameters.length >= BATCH_WORTH_SHARING;
+  const threads = isShared ? Math.min(executor.slots, workspace.shardSums.length) : 1;
+  const job = { workspace, held: held && weightedRows(held), options };
+  // A thread that fails or is stopped must not leave the others waiting for it.
+  const results = await Promise.all(Array.from({ length: threads }, () => executor.run(networkTask, job))).finally(() =>
+    dismiss(workspace.signals),
+  );
+  return results.find((result) => result !== undefined) as Trained;
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../../../input/input-error.ts';
 import { pick, positionsWhere } from '../../../numeric/arrays.ts';
+import { difference } from '../../../numeric/columns.ts';
 import { addScaled } from '../../../numeric/grid.ts';
 import { mean } from '../../../numeric/statistics.ts';
 import type { KernelCache } from './kernel-cache.ts';
@@ -33,6 +34,8 @@ interface Solution extends Position {
 const LEFT_FOR_LATER = 0.3;
 /** Unscaled columns under a linear kernel would go on for hours. */
 const mostSteps = (rowCount: number) => 1e7 + 200 * rowCount;
+/** Roughly what choosing a working set and updating all residuals cost. */
+const STEPS_A_ROUND = 100;
 
 function levelOf(all: Bounded, group: Int32Array): number {
   const free = group.filter((i) => isFree(all, i));
@@ -50,7 +53,7 @@ function improve(all: Bounded, kernel: KernelCache, workingSets: number[][], tol
   const sizes = workingSets.map((set) => set.length);
   const steps = new PairOptimizer(part, kernel.among(rows)).settle(sizes, tolerance);
 
-  const changes = addScaled(part.coefficients.slice(), pick(all.coefficients, members), -1);
+  const changes = difference(part.coefficients, pick(all.coefficients, members));
   const moved = positionsWhere(members.length, (place) => changes[place] !== 0);
   for (const place of moved) all.coefficients[members[place]] = part.coefficients[place];
   const outputChanges = kernel.combine(pick(rows, moved), pick(changes, moved));
@@ -61,10 +64,9 @@ function improve(all: Bounded, kernel: KernelCache, workingSets: number[][], tol
 
 /** Settles one small working set after another, until no residuals are out of order by more than `tolerance`. */
 export function solveDual(kernel: KernelCache, { targets, limits, groups, start }: Dual, tolerance: number): Solution {
-  const lessFromTargets = (values: Float64Array) => addScaled(targets.slice(), values, -1);
   const all = {
     coefficients: start ? start.coefficients.slice() : new Float64Array(targets.length),
-    residuals: start ? lessFromTargets(start.outputs) : targets.slice(),
+    residuals: start ? difference(targets, start.outputs) : targets.slice(),
     lower: limits.map((limit) => Math.min(0, limit)),
     upper: limits.map((limit) => Math.max(0, limit)),
   };
@@ -74,11 +76,10 @@ export function solveDual(kernel: KernelCache, { targets, limits, groups, start 
     const gap = Math.max(...disorders.map(({ highest, lowest }) => highest - lowest));
     if (gap <= tolerance) break;
     if (steps > mostSteps(kernel.x.rowCount))
-      throw new InputError('svm did not settle. Scale the columns, or lower cost.');
+      throw new InputError('svm did not settle. Scale the columns, or lower cost or the weights.');
     workingSets = workingSets.map((last, i) => nextWorkingSet(all, last, disorders[i]));
-    // A round counts even without a step, so that rounding cannot keep this loop going for ever.
-    steps += improve(all, kernel, workingSets, Math.max(tolerance / 2, LEFT_FOR_LATER * gap)) || 1;
+    steps += STEPS_A_ROUND + improve(all, kernel, workingSets, Math.max(tolerance / 2, LEFT_FOR_LATER * gap));
   }
   const levels = groups.map((group) => levelOf(all, group));
-  return { coefficients: all.coefficients, outputs: lessFromTargets(all.residuals), levels };
+  return { coefficients: all.coefficients, outputs: difference(targets, all.residuals), levels };
 }

@@ -27,7 +27,7 @@ export const pairTask: Task<MachineInput, Machine & { sigmoid: Sigmoid }> = {
     const { y, weights } = weightedRows(data);
     const kernel = new KernelCache(data.x, options.gamma);
     const trialOptions = options.nu ? options : { ...options, tolerance: TRIAL_TOLERANCE };
-    const trials = trialsFor(data, options.seed).map(({ kept, held }) => {
+    const trials = trialsFor(data, options.seed).map(([kept, held]) => {
       const keptWeights = new Float64Array(y.length);
       for (const row of kept) keptWeights[row] = weights[row];
       return { held, ...fitClassifier({ kernel, y, weights: keptWeights }, trialOptions) };
