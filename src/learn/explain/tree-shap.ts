@@ -1,160 +1,115 @@
-/*
- * Exact path-dependent TreeSHAP, as an integral. Along the path to a leaf, each column has the share `z` of the training
- * weight that its tests let through, and `s`: 1 if the row passes them all, else 0. With f(t) = z (1 - t) + s t, the leaf
- * adds to a column's Shapley value
- *
- *     leaf value * integral from 0 to 1 of (the product of every column's f) * (s - z) / f
- *
- * That is a polynomial, so a few Gauss points give it exactly; and as the products only multiply positive numbers, deep
- * trees lose no digits. Summing leaves from the bottom up makes the cost nodes * points, not leaves * depth².
- */
+// The method and its symbols are set out in shap-tables.ts.
+import { addScaled } from '../../numeric/grid.ts';
 import { Matrix } from '../../numeric/matrix.ts';
-import { gaussLegendre } from '../../numeric/quadrature.ts';
 import type { Explanation, Fitted } from '../definition.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
-import {
-  childFor,
-  covers,
-  isLeaf,
-  leafValue,
-  leftChild,
-  nodeCount,
-  ROOT,
-  splitColumn,
-  type Tree,
-} from '../tree/tree.ts';
+import { childFor, covers, isLeaf, leafValue, nodeCount, ROOT, type Tree } from '../tree/tree.ts';
+import { FAILED_EARLIER, FAILS_HERE, PASSES, type ShapTables, STANDINGS, shapTables } from './shap-tables.ts';
 import { toProbabilities } from './to-probabilities.ts';
 
-/** How a row stands, at a node, with the column that the node's parent tests. */
-const PASSES = 0;
-const FAILS_HERE = 1;
-const FAILED_EARLIER = 2;
-const STANDINGS = 3;
+/** Explains one row at a time. Siblings are adjacent and follow their parent, so both passes simply run over pairs. */
+class TreeExplainer {
+  readonly #tree: Tree;
+  readonly #tables: ShapTables;
+  readonly #standings: Uint8Array;
+  /** By node, then point: the product of every column's f on the path to it. */
+  readonly #products: Float64Array;
+  /** By branching node, output and point: the sum over the leaves below of value * product. */
+  readonly #sums: Float64Array;
 
-/** By node, about the step to it from its parent. */
-function stepsOf(tree: Tree) {
-  const count = nodeCount(tree);
-  const cover = covers(tree);
-  const parents = new Int32Array(count);
-  const columns = new Int32Array(count);
-  /** The nearest step above on the same column, or ROOT. */
-  const earlier = new Int32Array(count);
-  const shares = new Float64Array(count);
-  const columnsMet = new Int32Array(count);
-  for (let node = ROOT; node < count; node++) {
-    if (isLeaf(tree, node)) continue;
-    const column = splitColumn(tree, node);
-    let same = node;
-    while (same !== ROOT && columns[same] !== column) same = parents[same];
-    for (const child of [leftChild(tree, node), leftChild(tree, node) + 1]) {
-      parents[child] = node;
-      columns[child] = column;
-      earlier[child] = same;
-      shares[child] = cover[node] > 0 ? cover[child] / cover[node] : 0.5;
-      columnsMet[child] = columnsMet[node] + Number(same === ROOT);
-    }
-  }
-  return { parents, columns, earlier, shares, mostColumns: columnsMet.reduce((most, met) => Math.max(most, met), 1) };
-}
-
-/** By node, standing and point: how the step changes the product of f, and the weighted (s - z) / f of its column. */
-function tabulate({ earlier, shares, mostColumns }: ReturnType<typeof stepsOf>) {
-  const { points, weights } = gaussLegendre(Math.ceil(mostColumns / 2));
-  const size = points.length;
-  const factors = new Float64Array(shares.length * STANDINGS * size);
-  const credits = new Float64Array(factors.length);
-  const z = new Float64Array(shares.length).fill(1);
-  for (let node = ROOT + 1; node < shares.length; node++) {
-    const zBefore = z[earlier[node]];
-    z[node] = zBefore * shares[node];
-    for (let point = 0; point < size; point++) {
-      const t = points[point];
-      const at = node * STANDINGS * size + point;
-      const before = zBefore * (1 - t) + t;
-      const passing = z[node] * (1 - t) + t;
-      factors[at + PASSES * size] = passing / before;
-      factors[at + FAILS_HERE * size] = (z[node] * (1 - t)) / before;
-      factors[at + FAILED_EARLIER * size] = shares[node];
-      credits[at + PASSES * size] = weights[point] * ((1 - z[node]) / passing - (1 - zBefore) / before);
-      credits[at + FAILS_HERE * size] = weights[point] * (-1 / (1 - t) - (1 - zBefore) / before);
-    }
-  }
-  return { size, factors, credits };
-}
-
-/** Adds one tree's part to the margins from `firstMargin` on. */
-function addTree(
-  tree: Tree,
-  x: Matrix,
-  firstMargin: number,
-  scale: number,
-  { base, contributions }: Explanation,
-): void {
-  const { width } = tree;
-  const count = nodeCount(tree);
-  const steps = stepsOf(tree);
-  const { parents, columns, earlier } = steps;
-  const { size, factors, credits } = tabulate(steps);
-  const standings = new Uint8Array(count);
-  const products = new Float64Array(count * size).fill(1);
-  /** By node, output and point: the sum over the leaves below of value * product. */
-  const sums = new Float64Array(count * width * size);
-
-  const cover = covers(tree);
-  for (let node = ROOT; node < count; node++) {
-    if (!isLeaf(tree, node)) continue;
-    for (let k = 0; k < width; k++)
-      base[firstMargin + k] += (scale * leafValue(tree, node, k) * cover[node]) / cover[ROOT];
+  constructor(tree: Tree) {
+    this.#tree = tree;
+    this.#tables = shapTables(tree);
+    this.#standings = new Uint8Array(nodeCount(tree));
+    this.#products = new Float64Array(nodeCount(tree) * this.#tables.pointCount).fill(1);
+    this.#sums = new Float64Array(this.#products.length * tree.width);
   }
 
-  for (let row = 0; row < x.rowCount; row++) {
-    const cells = Matrix.rowStart(x, row);
-    for (let left = ROOT + 1; left < count; left += 2) {
+  /** From the root down, sets the standings and products for the row whose cells begin at `start`. */
+  descend(cells: Float32Array, start: number): void {
+    const tree = this.#tree;
+    const standings = this.#standings;
+    const products = this.#products;
+    const { parents, columns, earlier, factors, pointCount } = this.#tables;
+    for (let left = ROOT + 1; left < standings.length; left += 2) {
+      const right = left + 1;
       const parent = parents[left];
-      const taken = childFor(tree, parent, x.values[cells + columns[left]]);
-      const failed = standings[earlier[left]] !== PASSES;
-      standings[taken] = failed ? FAILED_EARLIER : PASSES;
-      standings[2 * left + 1 - taken] = failed ? FAILED_EARLIER : FAILS_HERE;
-      const leftAt = (left * STANDINGS + standings[left]) * size;
-      const rightAt = ((left + 1) * STANDINGS + standings[left + 1]) * size;
-      for (let point = 0; point < size; point++) {
-        const product = products[parent * size + point];
-        products[left * size + point] = product * factors[leftAt + point];
-        products[(left + 1) * size + point] = product * factors[rightAt + point];
+      const taken = childFor(tree, parent, cells[start + columns[left]]);
+      const hasFailed = standings[earlier[left]] !== PASSES;
+      standings[taken] = hasFailed ? FAILED_EARLIER : PASSES;
+      standings[left + right - taken] = hasFailed ? FAILED_EARLIER : FAILS_HERE;
+      const leftEntry = (left * STANDINGS + standings[left]) * pointCount;
+      const rightEntry = (right * STANDINGS + standings[right]) * pointCount;
+      for (let point = 0; point < pointCount; point++) {
+        const product = products[parent * pointCount + point];
+        products[left * pointCount + point] = product * factors[leftEntry + point];
+        products[right * pointCount + point] = product * factors[rightEntry + point];
       }
     }
-    for (let left = count - 2; left > ROOT; left -= 2) {
+  }
+
+  /** From the leaves up, adds `scale` times each step's credit to `out`, in which columns lie `stride` apart. */
+  ascend(out: Float64Array, first: number, stride: number, scale: number): void {
+    const tree = this.#tree;
+    const standings = this.#standings;
+    const products = this.#products;
+    const sums = this.#sums;
+    const { parents, columns, credits, pointCount } = this.#tables;
+    const { width } = tree;
+    for (let left = standings.length - 2; left > ROOT; left -= 2) {
       const right = left + 1;
-      const leftAt = (left * STANDINGS + standings[left]) * size;
-      const rightAt = (right * STANDINGS + standings[right]) * size;
+      const leftEntry = (left * STANDINGS + standings[left]) * pointCount;
+      const rightEntry = (right * STANDINGS + standings[right]) * pointCount;
+      // A leaf's sum is never stored: it is its value times its product.
       const leftIsLeaf = isLeaf(tree, left);
       const rightIsLeaf = isLeaf(tree, right);
       const leftTerms = leftIsLeaf ? products : sums;
       const rightTerms = rightIsLeaf ? products : sums;
-      for (let k = 0; k < width; k++) {
-        const leftFrom = (leftIsLeaf ? left : left * width + k) * size;
-        const rightFrom = (rightIsLeaf ? right : right * width + k) * size;
-        const leftValue = leftIsLeaf ? leafValue(tree, left, k) : 1;
-        const rightValue = rightIsLeaf ? leafValue(tree, right, k) : 1;
-        const to = (parents[left] * width + k) * size;
+      for (let output = 0; output < width; output++) {
+        const leftFrom = (leftIsLeaf ? left : left * width + output) * pointCount;
+        const rightFrom = (rightIsLeaf ? right : right * width + output) * pointCount;
+        const leftValue = leftIsLeaf ? leafValue(tree, left, output) : 1;
+        const rightValue = rightIsLeaf ? leafValue(tree, right, output) : 1;
+        const parentFrom = (parents[left] * width + output) * pointCount;
         let credit = 0;
-        for (let point = 0; point < size; point++) {
+        for (let point = 0; point < pointCount; point++) {
           const leftSum = leftValue * leftTerms[leftFrom + point];
           const rightSum = rightValue * rightTerms[rightFrom + point];
-          sums[to + point] = leftSum + rightSum;
-          credit += leftSum * credits[leftAt + point] + rightSum * credits[rightAt + point];
+          sums[parentFrom + point] = leftSum + rightSum;
+          credit += leftSum * credits[leftEntry + point] + rightSum * credits[rightEntry + point];
         }
-        contributions[(row * x.columnCount + columns[left]) * base.length + firstMargin + k] += scale * credit;
+        out[first + columns[left] * stride + output] += scale * credit;
       }
     }
   }
 }
 
+/** The tree's outputs, averaged over its training rows. */
+function meanOutputs(tree: Tree): Float64Array {
+  const cover = covers(tree);
+  const means = new Float64Array(tree.width);
+  for (let node = ROOT; node < cover.length; node++) {
+    if (!isLeaf(tree, node)) continue;
+    for (let k = 0; k < tree.width; k++) means[k] += (leafValue(tree, node, k) * cover[node]) / cover[ROOT];
+  }
+  return means;
+}
+
 /** The Shapley values of the margins, before the ensemble's link. */
-export function explainMargins({ trees, treeOutputs, scale, base }: Ensemble, x: Matrix): Explanation {
-  const explanation = { base: base.slice(), contributions: new Float64Array(x.rowCount * x.columnCount * base.length) };
-  for (const [i, tree] of trees.entries()) addTree(tree, x, treeOutputs[i], scale, explanation);
-  return explanation;
+export function explainMargins({ trees, treeOutputs, scale, base: start }: Ensemble, x: Matrix): Explanation {
+  const base = start.slice();
+  const rowLength = x.columnCount * base.length;
+  const contributions = new Float64Array(x.rowCount * rowLength);
+  for (const [i, tree] of trees.entries()) {
+    const firstMargin = treeOutputs[i];
+    addScaled(base.subarray(firstMargin, firstMargin + tree.width), meanOutputs(tree), scale);
+    const explainer = new TreeExplainer(tree);
+    for (let row = 0; row < x.rowCount; row++) {
+      explainer.descend(x.values, Matrix.rowStart(x, row));
+      explainer.ascend(contributions, row * rowLength + firstMargin, base.length, scale);
+    }
+  }
+  return { base, contributions };
 }
 
 /** A learner's `explain`. A boosted classifier's values are exact in log-odds, and then carried over to probabilities. */

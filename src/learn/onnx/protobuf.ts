@@ -1,5 +1,19 @@
-/* Writes ONNX's messages. The numbers are those of the fields in onnx.proto. */
 import { PbfWriter } from 'pbf';
+import {
+  ATTRIBUTE,
+  ATTRIBUTE_TYPE,
+  DIMENSION,
+  ENTRY,
+  GRAPH,
+  MODEL,
+  NODE,
+  OPSET,
+  SHAPE,
+  TENSOR,
+  TENSOR_TYPE,
+  TYPE,
+  VALUE_INFO,
+} from './fields.ts';
 
 export const FLOAT = 1;
 export const INT64 = 7;
@@ -49,74 +63,76 @@ export interface OnnxModel {
 const nest = (pbf: PbfWriter, field: number, write: () => void) => pbf.writeMessage(field, write, undefined);
 
 function writeAttribute([name, value]: [string, Attribute], pbf: PbfWriter): void {
-  const writeType = (type: number) => pbf.writeVarintField(20, type);
-  pbf.writeStringField(1, name);
+  const writeType = (type: number) => pbf.writeVarintField(ATTRIBUTE.type, type);
+  pbf.writeStringField(ATTRIBUTE.name, name);
+  // A packed list of numbers is framed as a nested message is: its length, then its items.
   if (typeof value === 'number') {
-    pbf.writeVarintField(3, value);
-    writeType(2);
+    pbf.writeVarintField(ATTRIBUTE.int, value);
+    writeType(ATTRIBUTE_TYPE.int);
   } else if ('floats' in value) {
-    nest(pbf, 7, () => value.floats((item) => pbf.writeFloat(item)));
-    writeType(6);
+    nest(pbf, ATTRIBUTE.floats, () => value.floats((item) => pbf.writeFloat(item)));
+    writeType(ATTRIBUTE_TYPE.floats);
   } else if ('ints' in value) {
-    nest(pbf, 8, () => value.ints((item) => pbf.writeVarint(item)));
-    writeType(7);
+    nest(pbf, ATTRIBUTE.ints, () => value.ints((item) => pbf.writeVarint(item)));
+    writeType(ATTRIBUTE_TYPE.ints);
   } else {
-    value.strings((item) => pbf.writeStringField(9, item));
-    writeType(8);
+    value.strings((item) => pbf.writeStringField(ATTRIBUTE.strings, item));
+    writeType(ATTRIBUTE_TYPE.strings);
   }
 }
 
 function writeOperation({ type, domain, inputs, output, attributes }: Operation, pbf: PbfWriter): void {
-  for (const input of inputs) pbf.writeStringField(1, input);
-  pbf.writeStringField(2, output);
-  pbf.writeStringField(4, type);
-  for (const attribute of Object.entries(attributes)) pbf.writeMessage(5, writeAttribute, attribute);
-  pbf.writeStringField(7, domain);
+  for (const input of inputs) pbf.writeStringField(NODE.input, input);
+  pbf.writeStringField(NODE.output, output);
+  pbf.writeStringField(NODE.opType, type);
+  for (const attribute of Object.entries(attributes)) pbf.writeMessage(NODE.attribute, writeAttribute, attribute);
+  pbf.writeStringField(NODE.domain, domain);
 }
 
 function writeConstant({ name, type, shape, values }: Constant, pbf: PbfWriter): void {
-  for (const size of shape) pbf.writeVarintField(1, size);
-  pbf.writeVarintField(2, type);
-  pbf.writeStringField(8, name);
-  pbf.writeBytesField(9, new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+  for (const size of shape) pbf.writeVarintField(TENSOR.dims, size);
+  pbf.writeVarintField(TENSOR.dataType, type);
+  pbf.writeStringField(TENSOR.name, name);
+  pbf.writeBytesField(TENSOR.rawData, new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
 }
 
 function writeTensorType({ type, width }: Port, pbf: PbfWriter): void {
-  pbf.writeVarintField(1, type);
-  nest(pbf, 2, () => {
-    nest(pbf, 1, () => pbf.writeStringField(2, 'rows'));
-    if (width !== undefined) nest(pbf, 1, () => pbf.writeVarintField(1, width));
+  pbf.writeVarintField(TENSOR_TYPE.elemType, type);
+  nest(pbf, TENSOR_TYPE.shape, () => {
+    nest(pbf, SHAPE.dim, () => pbf.writeStringField(DIMENSION.param, 'rows'));
+    if (width !== undefined) nest(pbf, SHAPE.dim, () => pbf.writeVarintField(DIMENSION.value, width));
   });
 }
 
 function writePort(port: Port, pbf: PbfWriter): void {
-  pbf.writeStringField(1, port.name);
-  nest(pbf, 2, () => pbf.writeMessage(1, writeTensorType, port));
+  pbf.writeStringField(VALUE_INFO.name, port.name);
+  nest(pbf, VALUE_INFO.type, () => pbf.writeMessage(TYPE.tensorType, writeTensorType, port));
 }
 
 function writeGraph({ input, outputs, operations, constants }: OnnxModel, pbf: PbfWriter): void {
-  for (const operation of operations) pbf.writeMessage(1, writeOperation, operation);
-  pbf.writeStringField(2, 'treecast');
-  for (const constant of constants) pbf.writeMessage(5, writeConstant, constant);
-  pbf.writeMessage(11, writePort, input);
-  for (const output of outputs) pbf.writeMessage(12, writePort, output);
+  for (const operation of operations) pbf.writeMessage(GRAPH.node, writeOperation, operation);
+  pbf.writeStringField(GRAPH.name, 'treecast');
+  for (const constant of constants) pbf.writeMessage(GRAPH.initializer, writeConstant, constant);
+  pbf.writeMessage(GRAPH.input, writePort, input);
+  for (const output of outputs) pbf.writeMessage(GRAPH.output, writePort, output);
 }
 
 export function encodeOnnx(model: OnnxModel): Uint8Array {
   const pbf = new PbfWriter();
-  pbf.writeVarintField(1, IR_VERSION);
-  pbf.writeStringField(2, 'treecast');
-  pbf.writeMessage(7, writeGraph, model);
+  pbf.writeVarintField(MODEL.irVersion, IR_VERSION);
+  pbf.writeStringField(MODEL.producerName, 'treecast');
+  pbf.writeMessage(MODEL.graph, writeGraph, model);
   for (const [domain, version] of Object.entries(OPSETS)) {
-    nest(pbf, 8, () => {
-      pbf.writeStringField(1, domain);
-      pbf.writeVarintField(2, version);
+    nest(pbf, MODEL.opsetImport, () => {
+      pbf.writeStringField(OPSET.domain, domain);
+      pbf.writeVarintField(OPSET.version, version);
     });
   }
   for (const [key, value] of Object.entries(model.metadata)) {
-    nest(pbf, 14, () => {
-      pbf.writeStringField(1, key);
-      pbf.writeStringField(2, JSON.stringify(value));
+    if (value === undefined) continue;
+    nest(pbf, MODEL.metadataProps, () => {
+      pbf.writeStringField(ENTRY.key, key);
+      pbf.writeStringField(ENTRY.value, JSON.stringify(value));
     });
   }
   return pbf.finish();
