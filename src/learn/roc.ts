@@ -1,4 +1,4 @@
-import { sortedPresent } from '../numeric/statistics.ts';
+import { ascendingOrder } from '../numeric/ranks.ts';
 
 /** What happens when every score at or above a threshold is called positive. It starts at infinity, calling none. */
 export interface RocCurve {
@@ -8,25 +8,28 @@ export interface RocCurve {
 }
 
 /** One point for each distinct score, highest first. Rows without a score are left out; a side with no rows has NaN rates. */
-export function rocCurve(scores: ArrayLike<number>, isPositive: (row: number) => boolean): RocCurve {
-  const all = new Float64Array(scores);
-  const positives = sortedPresent(all.filter((_, row) => isPositive(row))).reverse();
-  const negatives = sortedPresent(all.filter((_, row) => !isPositive(row))).reverse();
-  const curve: RocCurve = { thresholds: [], truePositiveRates: [], falsePositiveRates: [] };
-  let hits = 0;
-  let falseAlarms = 0;
-  const addPoint = (threshold: number) => {
-    while (positives[hits] >= threshold) hits++;
-    while (negatives[falseAlarms] >= threshold) falseAlarms++;
-    curve.thresholds.push(threshold);
-    curve.truePositiveRates.push(hits / positives.length);
-    curve.falsePositiveRates.push(falseAlarms / negatives.length);
-  };
-  addPoint(Infinity);
-  while (hits < positives.length || falseAlarms < negatives.length) {
-    addPoint(Math.max(positives[hits] ?? -Infinity, negatives[falseAlarms] ?? -Infinity));
+export function rocCurve(
+  scores: ArrayLike<number>,
+  isPositive: (row: number) => boolean,
+  weights?: ArrayLike<number>,
+): RocCurve {
+  const thresholds = [Infinity];
+  const hits = [0];
+  const falseAlarms = [0];
+  let last = 0;
+  for (const row of ascendingOrder(new Float64Array(scores)).reverse()) {
+    const weight = weights ? weights[row] : 1;
+    if (weight === 0) continue;
+    if (scores[row] < thresholds[last]) {
+      thresholds.push(scores[row]);
+      hits.push(hits[last]);
+      falseAlarms.push(falseAlarms[last]);
+      last++;
+    }
+    (isPositive(row) ? hits : falseAlarms)[last] += weight;
   }
-  return curve;
+  const rates = (totals: number[]) => totals.map((total) => total / totals[last]);
+  return { thresholds, truePositiveRates: rates(hits), falsePositiveRates: rates(falseAlarms) };
 }
 
 /** The area under the curve: the chance that a positive row outscores a negative one. NaN without both. */

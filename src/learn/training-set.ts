@@ -1,6 +1,7 @@
 import { countBelow, pick, positionsWhere, range } from '../numeric/arrays.ts';
 import { Matrix } from '../numeric/matrix.ts';
 import { Random } from '../numeric/random.ts';
+import { mean } from '../numeric/statistics.ts';
 import type { TrainingSet } from './definition.ts';
 
 export function pickTrainingRows(
@@ -25,6 +26,13 @@ export function withoutWeightless(data: TrainingSet): TrainingSet {
   if (!weights) return data;
   const counted = positionsWhere(weights.length, (row) => weights[row] > 0);
   return pickTrainingRows(data, counted);
+}
+
+/** Drops rows of no weight and scales the rest to average 1, so that a sum of weights reads as a count of rows. */
+export function weighedAsRows(data: TrainingSet): TrainingSet {
+  const counted = withoutWeightless(data);
+  const meanWeight = mean(counted.weights ?? [1]);
+  return { ...counted, weights: counted.weights?.map((weight) => weight / meanWeight) };
 }
 
 /** The positions behind `holdOut`. */

@@ -22,7 +22,7 @@ function dealt(values: Float64Array): { order: Int32Array; ends: Int32Array } {
 const bucketOf = (distance: number, scale: number) => (distance * scale) | 0;
 
 /** The positions of the values that are not NaN, by ascending value. Ranking is the main cost of judging a study. */
-function ascendingOrder(values: Float64Array): Int32Array {
+export function ascendingOrder(values: Float64Array): Int32Array {
   const { order, ends } = dealt(values);
   for (let bucket = 0, start = 0; bucket < values.length; start = ends[bucket++]) {
     if (ends[bucket] - start > LARGEST_SMALL_BUCKET)

@@ -94,3 +94,11 @@ test('the size reserved for trees is at least their true size, and past 2 GB the
   expect(reserved / (toOnnx(model).length - 1000)).toSatisfy((ratio) => ratio >= 1 && ratio < 1.1);
   expect(() => new Graph().reserve(2.5e9)).toThrow('needs about 2.5 GB as ONNX, whose files stop at 2 GB');
 });
+
+test('a vote of exactly the confidence is a call in both', async () => {
+  const spec = { kind: 'abstaining', confidence: 0.6, learner: { kind: 'extra-trees', trees: 100, minLeaf: 1 } };
+  const model = await learner(spec).fit(seen.x, seen.two);
+  const chances = await model.predictProbabilities(unseen);
+  expect(chances.some((chance) => Math.abs(chance - 0.6) < 1e-12)).toBe(true);
+  expect((await runOnnx(toOnnx(model), unseen)).label).toEqual([...(await model.predict(unseen))]);
+});

@@ -19,3 +19,11 @@ test('AUC is the share of pairs in the right order, a tie counting half, and NaN
   });
   fc.assert(property, { seed: 1 });
 });
+
+test('rates are shares of the weight, and a row of none makes no point', () => {
+  expect(rocCurve([0.1, 0.4, 0.4, 0.8, 0.9], (row) => row >= 2, [3, 1, 4, 1, 0])).toEqual({
+    thresholds: [Infinity, 0.8, 0.4, 0.1],
+    truePositiveRates: [0, 0.2, 1, 1],
+    falsePositiveRates: [0, 0, 0.25, 1],
+  });
+});

@@ -1,10 +1,9 @@
 import { inline } from '../../compute/executor.ts';
-import { range } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { deviation, mean, quantiles, sortedPresent } from '../../numeric/statistics.ts';
+import { quantiles } from '../../numeric/statistics.ts';
 import { logisticRegressionLearner } from '../classic/linear/logistic.ts';
 import { logisticProblem } from '../classic/linear/logistic-problem.ts';
 import type { TrainingSet } from '../definition.ts';
+import { fitScaling, standardise } from '../wrappers/scaled.ts';
 import { highest } from './leaders.ts';
 
 const STEPS = 20;
@@ -18,19 +17,6 @@ export interface LassoOrder {
   readonly columns: readonly number[];
 }
 
-function inDeviations(x: Matrix): Matrix {
-  const scores = Matrix.zeros(x.rowCount, x.columnCount);
-  for (const column of range(0, x.columnCount)) {
-    const cells = Matrix.column(x, column);
-    const present = sortedPresent(cells);
-    const [centre, spread] = [mean(present), deviation(present)];
-    cells.forEach((cell, row) => {
-      scores.values[row * x.columnCount + column] = spread > 0 ? (cell - centre) / spread || 0 : 0;
-    });
-  }
-  return scores;
-}
-
 function withClasses(data: TrainingSet): TrainingSet {
   if (data.classCount > 0) return data;
   const [median] = quantiles(data.y, [0.5]);
@@ -41,7 +27,8 @@ function withClasses(data: TrainingSet): TrainingSet {
 export async function lassoOrder(data: TrainingSet, most = Infinity): Promise<LassoOrder> {
   const { columnCount } = data.x;
   const spec = logisticRegressionLearner.schema.parse({ kind: 'logistic-regression', penalty: 'lasso' });
-  const problem = await logisticProblem(withClasses({ ...data, x: inDeviations(data.x) }), spec, inline);
+  const x = standardise(fitScaling(data), data.x);
+  const problem = await logisticProblem(withClasses({ ...data, x }), spec, inline);
   const strengths = await problem.strengths(STEPS);
   const sizes = Array.from({ length: columnCount }, (): number[] => []);
   const entered = new Set<number>();

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { range } from '../../numeric/arrays.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
-import { holdOut, pickTrainingColumns } from '../training-set.ts';
+import { holdOut, pickTrainingColumns, withoutWeightless } from '../training-set.ts';
 import { committeeAnswers, type Member } from '../wrappers/committee.ts';
 import { nestedLearner } from '../wrappers/nested.ts';
 import { columnJudge } from './held-score.ts';
@@ -28,7 +28,7 @@ async function chooseColumns(data: TrainingSet, options: z.output<typeof schema>
   if (options.columns?.some((column) => column >= columnCount))
     throw new InputError(`selected: there are only ${columnCount} columns. Name those from 0 to ${columnCount - 1}.`);
   if (options.columns) return Int32Array.from(options.columns);
-  const split = holdOut(data, options.validationShare, options.seed);
+  const split = holdOut(withoutWeightless(data), options.validationShare, options.seed);
   const found =
     split &&
     (await selectors[options.method]({ ...options, split, engine, judge: columnJudge(split, options, engine) }));

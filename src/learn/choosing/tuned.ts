@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { range } from '../../numeric/arrays.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
-import { holdOut, pickTrainingRows, type Split } from '../training-set.ts';
+import { holdOut, pickTrainingRows, type Split, withoutWeightless } from '../training-set.ts';
 import { nestedLearner, passThrough, type Wrapped } from '../wrappers/nested.ts';
 import { fitAndScore, heldMetric } from './held-score.ts';
 import { searchOptions, searchSpace } from './search-space.ts';
@@ -17,9 +17,10 @@ export const choosingOptions = {
   validationShare: z.number().gt(0).lt(1).default(0.25).describe('The share of rows held out to choose on.'),
 };
 
-function shortened({ kept, held }: Split): Split {
+function shortened(split: Split): Split {
+  const kept = withoutWeightless(split.kept);
   const rows = range(0, Math.ceil(kept.y.length / SHORT_STRIDE)).map((i) => i * SHORT_STRIDE);
-  return { kept: pickTrainingRows(kept, rows), held };
+  return { ...split, kept: pickTrainingRows(kept, rows) };
 }
 
 export const tunedLearner = defineLearner({

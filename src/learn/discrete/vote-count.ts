@@ -5,9 +5,9 @@ import { sharesOf, sum } from '../../numeric/statistics.ts';
 import { presentClasses } from '../classic/classes.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { constantForecast } from '../targets.ts';
+import { weighedAsRows } from '../training-set.ts';
+import { ROUNDING } from '../wrappers/committee.ts';
 
-/** Shares of the vote are sums of fractions, so they can miss a quorum by this much. */
-const ROUNDING = 1e-9;
 const GRADES = 20;
 
 export const voteOptions = {
@@ -47,7 +47,8 @@ export const voteCountLearner = defineLearner({
   schema: learnerSchema('vote-count', voteOptions),
   title: 'Count of votes',
   tasks: ['classification'],
-  fit(data, { weights, quorum }): VoteCount {
+  fit(given, { weights, quorum }): VoteCount {
+    const data = weighedAsRows(given);
     const { classes } = presentClasses(data);
     // Each grade starts with one row's worth of the overall shares, so that an empty one has chances too.
     const usual = constantForecast(data);

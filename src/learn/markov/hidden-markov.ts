@@ -4,7 +4,7 @@ import { range } from '../../numeric/arrays.ts';
 import { Matrix } from '../../numeric/matrix.ts';
 import { Random } from '../../numeric/random.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
-import { holdOut, pickTrainingColumns, pickTrainingRows } from '../training-set.ts';
+import { holdOut, pickTrainingColumns, pickTrainingRows, withoutWeightless } from '../training-set.ts';
 import { nestedLearner } from '../wrappers/nested.ts';
 import { chanceOfNext, emptyFilter, forwardFilter, UNSEEN } from './filter.ts';
 import { fitHierarchy } from './fit-hierarchy.ts';
@@ -87,7 +87,9 @@ async function fit(data: TrainingSet, options: z.output<typeof schema> & { seed:
   const [model, trial] = await Promise.all([fitOn(data), fitOn(kept)]);
 
   const random = new Random(seed);
-  const { x, y } = pickTrainingRows(held, random.sample(held.y.length, Math.min(held.y.length, options.maxSequences)));
+  const counted = withoutWeightless(held);
+  const rowCount = counted.y.length;
+  const { x, y } = pickTrainingRows(counted, random.sample(rowCount, Math.min(rowCount, options.maxSequences)));
   const sequenceOf = await sequencesOf(trial, x, steps, engine);
   const sequences = Array.from(y, (outcome, row) => sequenceOf(row).with(steps, sequenceOf(row)[steps] + outcome));
   const first = randomHierarchy({ ...options, symbols: (data.classCount + 1) * data.classCount }, random);

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { Matrix } from '../../numeric/matrix.ts';
-import { distinctOf, mean, sortedPresent } from '../../numeric/statistics.ts';
+import { distinctOf, sortedPresent } from '../../numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
-import { withoutWeightless } from '../training-set.ts';
+import { weighedAsRows } from '../training-set.ts';
 import type { Cases, Table, Test } from './cases.ts';
 import { grow } from './grow.ts';
 import { prune } from './prune.ts';
@@ -28,9 +28,8 @@ export const multiwayOptions = (usual: { minLeaf: number; prune: boolean }) => (
 
 type Options = z.output<z.ZodObject<ReturnType<typeof multiwayOptions>>>;
 
-/** Drops rows of no weight and scales the rest to average 1, so that a sum of weights reads as a count of rows. */
 export function tableOf(given: TrainingSet, declared: Options['categorical']) {
-  const { x, y, classCount, weights = new Float64Array(y.length).fill(1) } = withoutWeightless(given);
+  const { x, y, classCount, weights = new Float64Array(y.length).fill(1) } = weighedAsRows(given);
   const table: Table = { columns: Array.from({ length: x.columnCount }, (_, i) => Matrix.column(x, i)), y, classCount };
   const sorted = table.columns.map(sortedPresent);
   const distinct = sorted.map(distinctOf);
@@ -38,8 +37,7 @@ export function tableOf(given: TrainingSet, declared: Options['categorical']) {
     distinct[column].length <= MOST_CATEGORIES_FOUND && distinct[column].every(Number.isInteger);
   const categorical = declared ?? [...distinct.keys()].filter(looksCategorical);
   for (const column of categorical) checkCategories(column, distinct);
-  const meanWeight = mean(weights);
-  return { table, weights: weights.map((weight) => weight / meanWeight), sorted, distinct, categorical };
+  return { table, weights, sorted, distinct, categorical };
 }
 
 function checkCategories(column: number, distinct: readonly Float64Array[]): void {

@@ -9,7 +9,7 @@ import { FLOOR, type Tempering } from '../wrappers/temperature.ts';
 import type { Converter, Graph, Tensor } from './graph.ts';
 import { DOUBLE, FLOAT } from './protobuf.ts';
 
-/** Shares of a vote, as 32-bit floats, can miss a quorum or a tie by this much. */
+/** Shares of a vote, as 32-bit floats, can miss a quorum, a threshold or a tie by this much. */
 const ROUNDING = 1e-6;
 
 const rowSums = (graph: Graph, values: Tensor) => graph.apply('ReduceSum', [values, graph.integers([1])]);
@@ -53,7 +53,8 @@ export const convertCalibrated: Converter<Wrapped & Tempering> = (graph, { state
 export const convertAbstaining: Converter<Abstaining> = (graph, fitted, x, convert) => {
   const { spec, classCount, state } = fitted;
   const { outputs, decide } = convert(state.model, x);
-  const isConfident = (chance: Tensor) => graph.apply('GreaterOrEqual', [chance, graph.floats(state.threshold)]);
+  const isConfident = (chance: Tensor) =>
+    graph.apply('GreaterOrEqual', [chance, graph.floats(state.threshold - ROUNDING)]);
   function stands(call: Tensor): Tensor {
     if (spec.rule !== 'roc')
       return isConfident(rowSums(graph, graph.apply('Mul', [outputs, ballotOf(graph, call, classCount)])));

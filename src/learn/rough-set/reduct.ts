@@ -55,7 +55,7 @@ export function groupWeights({ y, classCount, weights }: DecisionTable, { groupO
 
 /** Whether a group is in the positive region, given its weight and that of its commonest class. */
 export function isCertain(weight: number, commonest: number, { precision, minRows }: Certainty): boolean {
-  return weight >= minRows && commonest >= (precision - ROUNDING) * weight;
+  return weight >= minRows - ROUNDING && commonest >= (precision - ROUNDING) * weight;
 }
 
 export interface Reduct {

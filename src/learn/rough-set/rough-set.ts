@@ -6,6 +6,7 @@ import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
 import { beforeCutting, type Cuts, evenCuts, toIntervals } from '../discrete/intervals.ts';
 import type { Rule } from '../explain/rules.ts';
 import { classTotals } from '../targets.ts';
+import { weighedAsRows } from '../training-set.ts';
 import { type Certainty, type DecisionTable, findReduct, groupWeights, isCertain, partitionBy } from './reduct.ts';
 
 /** The category of a missing value. Intervals follow it. */
@@ -90,7 +91,8 @@ export const roughSetLearner = defineLearner({
   }),
   title: 'Rough-set rules',
   tasks: ['classification'],
-  fit(data, options): RoughSet {
+  fit(given, options): RoughSet {
+    const data = weighedAsRows(given);
     const cuts = evenCuts(data.x, options.bins);
     const table = { ...data, columns: categoriesOf(cuts, data.x) };
     const { columns: reduct, dependency } = findReduct(table, options);

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import { argMax } from '../../numeric/arrays.ts';
+import { sum } from '../../numeric/statistics.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, NO_CALL, type TrainingSet } from '../definition.ts';
 import { rocCurve } from '../roc.ts';
+import { classTotals } from '../targets.ts';
+import { ROUNDING } from './committee.ts';
 import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
 
 export interface Abstaining extends Wrapped {
@@ -11,12 +14,12 @@ export interface Abstaining extends Wrapped {
 
 /** The point of the curve that maximises TPR - slope · FPR, which is the one whose mistakes cost least. */
 async function rocOptimalThreshold(model: Fitted, data: TrainingSet, costRatio: number, engine: Engine) {
-  const { x, y, classCount } = data;
+  const { x, y, classCount, weights } = data;
   const up = classCount - 1;
   const chancesOfUp = (await engine.outputs(model, x)).filter((_, cell) => cell % classCount === up);
-  const { thresholds, truePositiveRates, falsePositiveRates } = rocCurve(chancesOfUp, (row) => y[row] === up);
-  const positives = y.filter((label) => label === up).length;
-  const slope = (costRatio * (y.length - positives)) / positives;
+  const { thresholds, truePositiveRates, falsePositiveRates } = rocCurve(chancesOfUp, (row) => y[row] === up, weights);
+  const totals = classTotals(data);
+  const slope = (costRatio * sum(totals.subarray(0, up))) / totals[up];
   return thresholds[argMax(truePositiveRates.map((rate, i) => rate - slope * falsePositiveRates[i]))];
 }
 
@@ -44,10 +47,9 @@ export const abstainingLearner = defineLearner({
   async decide({ spec, classCount, state: { model, threshold } }, x, engine) {
     const [calls, probabilities] = await Promise.all([engine.predict(model, x), engine.outputs(model, x)]);
     const up = classCount - 1;
+    const reaches = (cell: number) => probabilities[cell] >= threshold - ROUNDING;
     const stands = (call: number, start: number) =>
-      spec.rule === 'roc'
-        ? call === up || probabilities[start + up] < threshold
-        : probabilities[start + call] >= threshold;
+      spec.rule === 'roc' ? call === up || !reaches(start + up) : reaches(start + call);
     return calls.map((call, row) => (call !== NO_CALL && stands(call, row * classCount) ? call : NO_CALL));
   },
 });

@@ -3,8 +3,8 @@ import { argMax } from '../../numeric/arrays.ts';
 import { Matrix } from '../../numeric/matrix.ts';
 import { type Engine, type Explanation, type Fitted, NO_CALL } from '../definition.ts';
 
-/** Shares of the vote are sums of fractions, so they can miss a quorum or a tie by this much. */
-const ROUNDING = 1e-12;
+/** Shares of the vote are sums of fractions, so they can miss a quorum, a threshold or a tie by this much. */
+export const ROUNDING = 1e-12;
 
 export const votingOptions = {
   rule: z

@@ -3,7 +3,7 @@ import { InputError } from '../../input/input-error.ts';
 import { pick, positionsWhere, range } from '../../numeric/arrays.ts';
 import { deriveSeed, Random } from '../../numeric/random.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
-import { pickTrainingRows } from '../training-set.ts';
+import { pickTrainingRows, withoutWeightless } from '../training-set.ts';
 import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
 
 /** The rows of each class that has any. */
@@ -31,7 +31,8 @@ export const sampledLearner = defineLearner({
   title: 'Sampled rows',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
-  async fit(data, { learner, maxRows = Infinity, balance, seed }, engine) {
+  async fit(given, { learner, maxRows = Infinity, balance, seed }, engine) {
+    const data = withoutWeightless(given);
     const rowCount = data.y.length;
     if (!balance && rowCount <= maxRows) return { model: await engine.fit(learner, data, seed) };
     const groups = balance ? rowsByClass(data) : [range(0, rowCount)];

@@ -33,7 +33,7 @@ function moments({ x, weights }: TrainingSet, centres: Float64Array, power: 1 | 
 }
 
 /** A column with no values has a NaN mean, so it reads as 0 ever after. */
-function fitScaling(data: TrainingSet, clip: number): Scaling {
+export function fitScaling(data: TrainingSet, clip = WIDEST_CLIP): Scaling {
   const means = moments(data, new Float64Array(data.x.columnCount), 1);
   const deviations = moments(data, means, 2)
     .map(Math.sqrt)
@@ -41,7 +41,7 @@ function fitScaling(data: TrainingSet, clip: number): Scaling {
   return { means, deviations, clip };
 }
 
-function standardise({ means, deviations, clip }: Scaling, x: Matrix): Matrix {
+export function standardise({ means, deviations, clip }: Scaling, x: Matrix): Matrix {
   const { values, rowCount, columnCount } = x;
   const scaled = Matrix.zeros(rowCount, columnCount);
   const cells = scaled.values;
@@ -64,7 +64,7 @@ export const scaledLearner = defineLearner({
   title: 'Scaled inputs',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
-  async fit(data, { learner, clip = WIDEST_CLIP, seed }, engine) {
+  async fit(data, { learner, clip, seed }, engine) {
     const scaling = fitScaling(data, clip);
     return { ...scaling, model: await engine.fit(learner, { ...data, x: standardise(scaling, data.x) }, seed) };
   },
