@@ -35,6 +35,6 @@ export function pooledExecutor(threads = availableParallelism(), signal?: AbortS
 }
 
 /** As `pooledExecutor`, but one thread means the caller's own. */
-export function threadExecutor(threads?: number): Executor {
-  return threads === 1 ? inline : pooledExecutor(threads);
+export function threadExecutor(threads?: number, signal?: AbortSignal): Executor {
+  return threads === 1 ? inline : pooledExecutor(threads, signal);
 }

@@ -29,15 +29,16 @@ export interface ComputeOptions {
   readonly executor?: Executor;
 }
 
-let threadsFor: (count?: number) => Executor = () => inline;
+let threadsFor: (count?: number, signal?: AbortSignal) => Executor = () => inline;
 
 /** The Node entry supplies threads, so that the layers that compute never import Node. */
 export function provideThreads(provider: typeof threadsFor): void {
   threadsFor = provider;
 }
 
-export function executorFor({ executor, threads }: ComputeOptions): Executor {
-  return executor ?? threadsFor(threads);
+/** `signal` stops the tasks that are running on threads. */
+export function executorFor({ executor, threads }: ComputeOptions, signal?: AbortSignal): Executor {
+  return executor ?? threadsFor(threads, signal);
 }
 
 /**
