@@ -30,6 +30,11 @@ function feature(name: string, title: string, compute: StockSeries, ...needs: Op
 }
 
 const ranked = (plain: Feature): Feature => ({ ...plain, rankedAcrossStocks: true });
+const netOfMarket = (plain: Feature): Feature => ({
+  ...plain,
+  title: `${plain.title} net of the market`,
+  titleAlone: plain.title,
+});
 const logSize = (sizes: Float64Array) => logarithm(sizes, LEAST_VOLATILITY);
 const lastQuarters = (count: number) => Array.from({ length: count }, (_, i) => i + 1);
 
@@ -51,9 +56,7 @@ const size: Feature[] = [
     ),
   ),
   feature('volatility_1000', 'long-run volatility', (_, { shared }) => logSize(volatilityOf(shared(returns), 1000))),
-  feature('own_volatility_60', 'volatility net of the market', (_, { shared }) =>
-    logSize(volatilityOf(shared(ownReturns))),
-  ),
+  netOfMarket(feature('own_volatility_60', 'volatility', (_, { shared }) => logSize(volatilityOf(shared(ownReturns))))),
   feature('downside_20', 'size of recent falls', (_, { shared }) =>
     logSize(volatilityOf(clamped(shared(returns), -Infinity, 0), 20)),
   ),
@@ -70,11 +73,11 @@ const trend: Feature[] = [
     ),
   ),
   ...[5, 20].map((bars) =>
-    feature(`own_return_${bars}`, `${bars}-bar return net of the market`, (_, { shared }) =>
-      trailingMean(shared(surprises), bars),
+    netOfMarket(
+      feature(`own_return_${bars}`, `${bars}-bar return`, (_, { shared }) => trailingMean(shared(surprises), bars)),
     ),
   ),
-  feature('own_momentum', '12-month momentum net of the market', (_, { shared }) => momentumOf(shared(surprises))),
+  netOfMarket(feature('own_momentum', '12-month momentum', (_, { shared }) => momentumOf(shared(surprises)))),
   ranked(
     feature('momentum_rank', '12-month momentum against other stocks', (_, { shared }) => momentumOf(shared(returns))),
   ),

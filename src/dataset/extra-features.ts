@@ -28,12 +28,18 @@ function returnsBySector({ calendar, stocks }: Market): Map<string | undefined, 
   return new Map([...names].map((name) => [name, marketMean({ calendar, stocks: membersOf(name) }, logReturns)]));
 }
 
-/** A stock with no sector, or with too few peers in it, has the whole market for one. */
+const firstSectorDay = ({ stocks }: Market) =>
+  stocks.reduce((first, { sector, day }) => (sector === undefined ? first : Math.min(first, day[0])), Infinity);
+
+/**
+ * A stock with no sector, or with too few peers in it, has the whole market for one. There is no value until a stock
+ * with a sector has listed, since a study that ended before then would not have these features.
+ */
 const sectorMoves: StockSeries = (stock, { shared, marketWide }) => {
-  const market = shared(marketMoves);
-  return atBars(stock, marketWide(returnsBySector).get(stock.sector) as Float64Array).map(
-    (move, bar) => move || market[bar],
-  );
+  const firstDay = marketWide(firstSectorDay);
+  const ofMarket = shared(marketMoves);
+  const ofSector = atBars(stock, marketWide(returnsBySector).get(stock.sector) as Float64Array);
+  return ofSector.map((move, bar) => (stock.day[bar] < firstDay ? NaN : move || ofMarket[bar]));
 };
 
 const sectorFeatures: Feature[] = [
@@ -45,6 +51,7 @@ const sectorFeatures: Feature[] = [
   {
     name: 'return_in_sector_10',
     title: '10-bar return net of the sector',
+    titleAlone: '10-bar return',
     compute: (_, { shared }) =>
       quotient(trailingMean(difference(shared(returns), shared(sectorMoves)), 10), shared(volatility)),
   },

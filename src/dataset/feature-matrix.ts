@@ -1,6 +1,7 @@
 import { InputError } from '../input/input-error.ts';
 import { closingHours } from '../market/exchanges.ts';
 import type { Stock } from '../market/market.ts';
+import { countBelow } from '../numeric/arrays.ts';
 import { Matrix } from '../numeric/matrix.ts';
 import { ranks } from '../numeric/ranks.ts';
 import type { Feature, FeatureContext } from './feature.ts';
@@ -27,7 +28,10 @@ export function featureValues(feature: Feature, stock: Stock, context: FeatureCo
         `${stock.symbol}. Return one number for each bar, NaN where there is none.`,
     );
   }
-  return values instanceof Float64Array ? values : Float64Array.from(values, (value) => value ?? NaN);
+  const numbers = values instanceof Float64Array ? values : Float64Array.from(values, (value) => value ?? NaN);
+  // Until a file's highs and lows begin, it must read as it did when it had none.
+  const firstBar = feature.needs?.includes('range') ? countBelow(stock.time, stock.rangeFrom ?? -Infinity) : 0;
+  return firstBar > 0 ? numbers.slice().fill(NaN, 0, firstBar) : numbers;
 }
 
 /** Row-major cells, of either precision. */

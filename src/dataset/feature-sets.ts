@@ -7,6 +7,7 @@ import type { Feature } from './feature.ts';
 import { ownLags, peerLags, seriesReturns } from './lag-features.ts';
 import { levelFeatures } from './level-features.ts';
 import { paper15, paper24 } from './paper-features.ts';
+import { rebased } from './rebased-features.ts';
 import { ruleFeatureSets } from './rule-features.ts';
 
 const MOST_FEATURES = 2000;
@@ -17,6 +18,8 @@ const featureSets: Readonly<Record<string, (market: Market) => readonly Feature[
   extras: extraFeatures,
   'paper-15': () => paper15,
   'paper-24': () => paper24,
+  'paper-15-rebased': () => paper15.map(rebased),
+  'paper-24-rebased': () => paper24.map(rebased),
   'nvidia-14': () => levelFeatures,
   'own-lags': () => ownLags,
   'peer-lags': peerLags,

@@ -14,6 +14,8 @@ export interface Feature {
   readonly name: string;
   /** The feature in a trader's words, such as "volatility over 20 bars". Reasons for signals quote it. */
   readonly title?: string;
+  /** The title where there are too few stocks to stand for a market, if that differs. */
+  readonly titleAlone?: string;
   /** The feature is left out, with a notice, where the prices lack one of these. */
   readonly needs?: readonly OptionalColumn[];
   /** A stock's first bars, for which it has no value and so the stock gets no forecast. Default: 0. */

@@ -6,7 +6,7 @@ import { presentClasses } from '../learn/classic/classes.ts';
 import { highestNu } from '../learn/classic/svm/svm.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
 import { completeSpec, definitionOf, specsWithin } from '../learn/engine.ts';
-import { leaksIn } from '../study/cautions.ts';
+import { leaksIn } from '../study/leaks.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { trainingSetOf } from '../validate/fit-forecaster.ts';
 import { checkObjective, type Objective } from './objectives.ts';

@@ -3,25 +3,12 @@ import { someOf } from '../input/some-of.ts';
 import type { Market } from '../market/market.ts';
 import { formatTime } from '../market/time.ts';
 import type { Predictions } from '../validate/predictions.ts';
-import { leaksOf } from '../validate/splitters.ts';
-import { LEAST_TRAINING } from '../validate/walk-forward.ts';
-import { priceLevels, priceLevelWords } from './audit/feature-habits.ts';
+import { LEAST_TRAINING } from '../validate/schedule.ts';
+import { priceLevelWords } from './audit/feature-habits.ts';
 import { firstCurrentDay } from './latest-signals.ts';
 import type { PreparedStudy } from './prepare.ts';
-import type { Study } from './schema.ts';
 
 const UNEVEN_DAYS = 10;
-
-/** Why a study's results could not have been traded; empty if they could. */
-export function leaksIn({ validation, trading }: Study, horizon: number): string[] {
-  return [
-    ...leaksOf(validation),
-    ...(horizon === 0 ? ['The label is of the same bar as its features, so nothing is forecast.'] : []),
-    ...(trading.fill === 'same-close'
-      ? ['Orders fill at the very close that they were decided on, which no trader can do.']
-      : []),
-  ];
-}
 
 /** Files saved on different dates read as a wave of delistings. */
 function unevenEnding(market: Market): string | false {
@@ -51,13 +38,12 @@ function whyUntested({ study, dataset, folds }: PreparedStudy): string {
   return `The history is too short to test a forecast: the first fit takes ${LEAST_TRAINING.rows} known outcomes over ${LEAST_TRAINING.days} bars. Add earlier prices or more stocks.`;
 }
 
-/** What a reader of the results should know about the prices, features and label behind them. */
-export function cautionsFor(prepared: PreparedStudy, predictions: Predictions): string[] {
+/** What a reader of the results should know about the prices, features and label behind them. `levels` names the features that are price levels. */
+export function cautionsFor(prepared: PreparedStudy, predictions: Predictions, levels: readonly string[]): string[] {
   const { market, features } = prepared.dataset;
   const { label } = prepared.study;
   const warmUp = warmUpOf(features);
   const tooNew = market.stocks.filter(({ day }) => day.length <= warmUp).map(({ symbol }) => symbol);
-  const levels = priceLevels(prepared.dataset);
   return [
     predictions.folds.length === 0 && whyUntested(prepared),
     tooNew.length > 0 && `No forecast yet for ${someOf(tooNew)}: the features need ${warmUp + 1} bars.`,

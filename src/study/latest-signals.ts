@@ -1,4 +1,6 @@
 import type { ObservedRows } from '../dataset/dataset.ts';
+import type { Feature } from '../dataset/feature.ts';
+import { LEAST_CROSS_SECTION } from '../dataset/market-index.ts';
 import type { Engine } from '../learn/definition.ts';
 import type { Market } from '../market/market.ts';
 import { formatTime, isIntraday } from '../market/time.ts';
@@ -45,6 +47,15 @@ export function latestRows({ market, rowOfBar, day }: ObservedRows): Int32Array 
   return Int32Array.from(rowOfBar, (rows) => rows[rows.length - 1] ?? -1).filter(isCurrent);
 }
 
+/** The features under titles that are true today: with too few stocks, nothing is netted out. */
+function titledFeatures({ universe }: SavedModel, observed: ObservedRows): readonly Feature[] {
+  const { features, market, stock } = observed;
+  const members = new Set(universe);
+  const peers = latestRows(observed).filter((row) => members.has(market.stocks[stock[row]].symbol));
+  if (peers.length >= LEAST_CROSS_SECTION) return features;
+  return features.map((feature) => ({ ...feature, title: feature.titleAlone ?? feature.title }));
+}
+
 /** The signals of the given rows, best score first, by the same code that made the backtest's. */
 export async function signalsAt(
   model: SavedModel,
@@ -59,7 +70,7 @@ export async function signalsAt(
   const made = await forecast(forecaster, observations, engine);
   const signals = signalsOf(forecaster, made);
   const { probabilities, expectedReturn } = tradingColumns(made, forecaster.model.classCount);
-  const reasons = reasonsFor(model, observed.features, observations.x, made.score, engine);
+  const reasons = reasonsFor(model, titledFeatures(model, observed), observations.x, made.score, engine);
   const withClock = isIntraday(calendar);
   return Array.from(rows, (row, i) => {
     const [pSell, pHold, pBuy] = probabilities?.subarray(3 * i, 3 * i + 3) ?? [NaN, NaN, NaN];

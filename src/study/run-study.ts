@@ -11,9 +11,11 @@ import { outcomesOf } from '../validate/outcomes.ts';
 import { type Predictions, predictFolds } from '../validate/predictions.ts';
 import { scoreForecasts } from '../validate/scores.ts';
 import type { Signals } from '../validate/signals.ts';
-import { cautionsFor, leaksIn } from './cautions.ts';
+import { priceLevels } from './audit/feature-habits.ts';
+import { cautionsFor } from './cautions.ts';
 import { gatherEvidence } from './evidence.ts';
 import { latestRows, signalsAt } from './latest-signals.ts';
+import { leaksIn, levelLeaks } from './leaks.ts';
 import { checkPlugins, type Plugins } from './plugins.ts';
 import { type PreparedStudy, prepareStudy } from './prepare.ts';
 import { type SavedModel, savedModelOf } from './saved-model.ts';
@@ -91,7 +93,8 @@ async function concludeStudy(
   const traded = tradeSignals(market, study, predictions, options);
   const { performance, trades, orders, curves, ...trading } = traded;
   const outcomes = outcomesOf(dataset, predictions);
-  const leaks = leaksIn(study, dataset.horizon);
+  const levels = priceLevels(dataset);
+  const leaks = [...leaksIn(study, dataset.horizon), ...levelLeaks(prepared, levels)];
 
   const { forecaster, folds } = predictions;
   const model = forecaster && savedModelOf(dataset, forecaster, folds[folds.length - 1].fold);
@@ -102,7 +105,7 @@ async function concludeStudy(
   const summary: Summary = {
     ...verdictOn({ dataset, outcomes, backtest: traded, trials, leaks: leaks.length > 0 }),
     leaks,
-    notices: [...prepared.notices, ...cautionsFor(prepared, predictions)],
+    notices: [...prepared.notices, ...cautionsFor(prepared, predictions, levels)],
     trials,
     label: study.label,
     horizon: dataset.horizon,
@@ -131,7 +134,7 @@ export async function runStudy(
   checkOneCurrency(market.stocks);
   onProgress?.({ stage: 'Working out features', done: 0, total: 1 });
   const prepared = prepareStudy(market, study, plugins);
-  const fitting = { seed: study.seed, executor: executorFor(options), onProgress, signal };
+  const fitting = { seed: study.seed, executor: executorFor(options, signal), onProgress, signal };
   const predictions = await predictFolds(prepared.dataset, prepared.folds, prepared.study, fitting);
   signal?.throwIfAborted();
   onProgress?.({ stage: 'Trading and judging', done: 0, total: 1 });

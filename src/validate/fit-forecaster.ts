@@ -3,19 +3,20 @@ import type { Dataset } from '../dataset/dataset.ts';
 import type { LabelOptions } from '../dataset/labels.ts';
 import type { Engine, LearnerSpec, TrainingSet } from '../learn/definition.ts';
 import { engineOn } from '../learn/engine.ts';
-import { holdOutRows, pickTrainingRows } from '../learn/training-set.ts';
+import { pickTrainingRows } from '../learn/training-set.ts';
 import { withPreparedInputs } from '../learn/wrappers/prepare.ts';
 import { pick } from '../numeric/arrays.ts';
-import { atMost, deriveSeed } from '../numeric/random.ts';
-import { mean, quantiles } from '../numeric/statistics.ts';
+import { deriveSeed } from '../numeric/random.ts';
+import { mean } from '../numeric/statistics.ts';
 import { directionsOf, netOfVolatility } from './direction.ts';
+import { onFilledColumns } from './filled-columns.ts';
 import { type Forecast, type Forecaster, forecast, type SignalOptions, signalsOf } from './forecaster.ts';
 import { pickObservations, type StockObservations } from './observations.ts';
 import { fitEachStock } from './per-stock.ts';
+import { fitThreshold } from './threshold.ts';
 
 /** Moves beyond this many deviations are news that no price foretold; they should not steer the scorer. */
 const DIRECTION_LIMIT = 2;
-const THRESHOLD_TRIAL = { heldShare: 0.25, keptRows: 50_000, heldRows: 5_000 };
 
 /** What to fit in each fold. */
 export interface ForecastPlan {
@@ -59,29 +60,6 @@ function directionSet(data: FoldData, rows: Int32Array, labelled: TrainingSet): 
   return { ...labelled, y: netOfVolatility(directionsOf(moves, data.horizon, DIRECTION_LIMIT), moves), classCount: 0 };
 }
 
-/** A model's scores on its own training rows are too bold, so a trial fit scores the latest rows unseen. */
-async function fitThreshold(
-  forecaster: Forecaster,
-  training: TrainingSet,
-  observe: (positions: Int32Array) => StockObservations,
-  { share, seed, engine }: { share: number; seed: number; engine: Engine },
-): Promise<number> {
-  const [kept, held] = holdOutRows(training, THRESHOLD_TRIAL.heldShare, seed);
-  if (kept.length === 0) return 0;
-  const { spec } = forecaster.scorer ?? forecaster.model;
-  const trial = await engine.fit(spec, pickTrainingRows(training, atMost(THRESHOLD_TRIAL.keptRows, kept, seed)), seed);
-  const unseen = observe(atMost(THRESHOLD_TRIAL.heldRows, held, seed));
-  const scores = forecaster.scorer
-    ? await engine.outputs(trial, unseen.x)
-    : (await forecast({ ...forecaster, model: trial }, unseen, engine)).score;
-  // A trial on part of a short history leans one way throughout; only its spread carries over.
-  const [middle] = quantiles(scores, [0.5]);
-  return quantiles(
-    scores.map((score) => Math.abs(score - middle)),
-    [1 - share],
-  )[0];
-}
-
 async function fitForecaster(
   plan: ForecastPlan,
   data: FoldData,
@@ -95,9 +73,10 @@ async function fitForecaster(
     );
   const labelled = trainingSetOf(data, rows);
   const scored = plan.scorer ? directionSet(data, rows, labelled) : labelled;
+  const specOf = (learner: LearnerSpec) => onFilledColumns(withPreparedInputs(learner), labelled.x);
   const [model, scorer] = await Promise.all([
-    engine.fit(withPreparedInputs(plan.learner), labelled, deriveSeed(seed, 1)),
-    plan.scorer && engine.fit(withPreparedInputs(plan.scorer), scored, deriveSeed(seed, 2)),
+    engine.fit(specOf(plan.learner), labelled, deriveSeed(seed, 1)),
+    plan.scorer && engine.fit(specOf(plan.scorer), scored, deriveSeed(seed, 2)),
   ]);
   const { rule, share } = plan.signal;
   const forecaster = {

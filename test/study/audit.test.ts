@@ -91,7 +91,7 @@ test('a split that trains on later rows changes forecasts and orders', async () 
 test('a running total depends on the history loaded, a window does not, and shuffling inflates a deep forest', async () => {
   const config = { features: ['ad', 'willr', 'boll_m'], learner: { kind: 'extra-trees', trees: 20 } };
   const { history, shuffle, priceLevels } = await auditStudy(market, config);
-  expect(priceLevels).toEqual(['boll_m']);
+  expect(priceLevels).toEqual(['ad', 'boll_m']);
   expect(history[0].shifts[0]).toBeGreaterThan(0.5);
   expect(history[1].shifts).toEqual([0, 0, NaN, NaN]);
   expect(shuffle.shuffled.balancedAccuracy).toBeGreaterThan(shuffle.asStudied.balancedAccuracy + 0.1);

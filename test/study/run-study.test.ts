@@ -1,52 +1,33 @@
 import { describe, expect, test } from 'vitest';
+import { formatRules } from '../../src/learn/explain/rules.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { runStudy } from '../../src/study/run-study.ts';
 import { studyJsonSchema } from '../../src/study/schema.ts';
-import { simulatedMarket, upTo, withOtherFuture } from '../support/market.ts';
+import { pastOf, simulatedMarket, upTo, withOtherFuture } from '../support/market.ts';
 
 const quick = { learner: 'naive-bayes', features: ['move_20', 'return_20'] };
-
-/** Every forecast and order up to a time. */
-function pastOf({ predictions, backtest, dataset }, time, from = 0) {
-  const { day, stock, probabilities, score, signal } = predictions;
-  const { calendar, stocks } = dataset.market;
-  const forecasts = [...day.keys()]
-    .filter((i) => calendar[day[i]] <= time && calendar[day[i]] >= from)
-    .map((i) =>
-      [
-        calendar[day[i]],
-        stocks[stock[i]].symbol,
-        ...probabilities.subarray(3 * i, 3 * i + 3),
-        score[i],
-        signal[i],
-      ].join(),
-    );
-  return { forecasts, orders: backtest.orders.filter(({ date }) => Date.parse(date) <= time) };
-}
 
 describe('the default study', async () => {
   const simulation = { stocks: 6, bars: 700, turnover: 0.2 };
   const histories = simulatePrices(simulation);
-  const config = { validation: { refit: 'quarter' } };
-  const result = await runStudy(buildMarket(histories), config);
+  const result = await runStudy(buildMarket(histories));
   const { calendar } = result.dataset.market;
 
   test.each([
     ['in the middle of a fold', '2001-08-15'],
     ['on the first day of a fold', '2001-10-01'],
-  ])('replacing or cutting all prices after a date %s changes no earlier forecast or order', async (_, date) => {
+  ])('replacing all prices after a date %s changes no earlier forecast or order', async (_, date) => {
     const time = Date.parse(date);
     const others = simulatePrices({ ...simulation, seed: 9, turnover: 0 });
     const past = pastOf(result, time);
     expect(past.forecasts.length).toBeGreaterThan(1000);
     expect(past.orders.length).toBeGreaterThan(10);
-    expect(pastOf(await runStudy(buildMarket(withOtherFuture(histories, others, time)), config), time)).toEqual(past);
-    expect(pastOf(await runStudy(buildMarket(upTo(histories, time)), config), time)).toEqual(past);
+    expect(pastOf(await runStudy(buildMarket(withOtherFuture(histories, others, time))), time)).toEqual(past);
   });
 
   test('a later start of the test changes no forecast', async () => {
-    const later = await runStudy(result.dataset.market, { ...config, testFrom: '2002-05-10' });
+    const later = await runStudy(result.dataset.market, { testFrom: '2002-05-10' });
     expect(pastOf(later, Infinity).forecasts).toEqual(pastOf(result, Infinity, Date.parse('2002-05-10')).forecasts);
   });
 
@@ -116,8 +97,72 @@ describe('the verdict', () => {
     };
     const { summary } = await runStudy(simulatedMarket({ stocks: 2, bars: 900 }), config);
     expect(summary.findings.direction.low).toBeGreaterThan(0.2);
-    expect(summary.leaks).toHaveLength(1);
+    expect(summary.leaks[0]).toContain('neighbours');
     expect(Object.values(summary.verdict)).not.toContain('supported');
+  });
+});
+
+describe('price levels', () => {
+  const leaksOf = async (stocks, config) =>
+    (await runStudy(simulatedMarket({ stocks, bars: 300 }), { ...quick, ...config })).summary.leaks;
+
+  test.each(['boll_m', 'macd', 'ad'])('%s leaks later splits to a model of several stocks', async (name) => {
+    expect(await leaksOf(2, { features: [name, 'rsi'] })).toEqual([expect.stringContaining(`: ${name}.`)]);
+  });
+
+  const afterSplit = (history) => {
+    const [open, high, low, close] = ['open', 'high', 'low', 'close'].map((name) => history[name].map((p) => p / 4));
+    return { ...history, open, high, low, close, volume: history.volume.map((shares) => 4 * shares) };
+  };
+
+  test.each([
+    ['paper-15', 1],
+    ['paper-24-rebased', 3],
+    ['default', 3],
+  ])('%s on %i stocks is not flagged, and a later split of one changes no forecast', async (features, stocks) => {
+    const config = { features, learner: { kind: 'extra-trees', trees: 5 } };
+    const [first, ...others] = simulatePrices({ stocks, bars: 400 });
+    const [before, after] = await Promise.all(
+      [first, afterSplit(first)].map((one) => runStudy(buildMarket([one, ...others]), config)),
+    );
+    expect(after.predictions.outputs).toEqual(before.predictions.outputs);
+    expect(before.summary.leaks).toEqual([]);
+  });
+
+  test('a model for each stock is not flagged', async () => {
+    expect(await leaksOf(2, { features: 'paper-15', perStock: true })).toEqual([]);
+  });
+});
+
+describe('a feature with no value in training', () => {
+  const market = simulatedMarket({ stocks: 5, bars: 240 });
+  const config = { features: ['own_return_5', 'move_20'], learner: { kind: 'decision-tree', maxDepth: 3 } };
+  const withEmpty = { ...config, features: ['echo_move', ...config.features] };
+
+  test('changes neither the reasons nor the rules', async () => {
+    const [plain, padded] = await Promise.all([config, withEmpty].map((study) => runStudy(market, study)));
+    const rulesOf = ({ model }) => formatRules(model.forecaster.model, { featureNames: model.features });
+    expect(padded.summary.signals).toEqual(plain.summary.signals);
+    expect(rulesOf(padded)).toBe(rulesOf(plain));
+    expect(plain.summary.signals.flatMap(({ reasons }) => reasons.map(({ text }) => text)).join()).toContain(
+      '5-bar return net of the market',
+    );
+  });
+
+  test.each([
+    [
+      { kind: 'selected', columns: [0, 2] },
+      { kind: 'selected', columns: [1] },
+    ],
+    [
+      { kind: 'random-subspace', groups: [[2]] },
+      { kind: 'random-subspace', groups: [[1]] },
+    ],
+  ])('moves no column that %j names', async (shifted, wrapper) => {
+    const { learner } = config;
+    const padded = await runStudy(market, { ...withEmpty, learner: { ...shifted, learner } });
+    const plain = await runStudy(market, { ...config, learner: { ...wrapper, learner } });
+    expect(padded.predictions.outputs).toEqual(plain.predictions.outputs);
   });
 });
 
@@ -127,7 +172,19 @@ describe('little data', () => {
     expect(summary.folds.length).toBeGreaterThanOrEqual(5);
     expect(summary.signals).toHaveLength(1);
     expect(summary.forecast.rankIc).toBeNaN();
-    expect(summary.forecast.bySignal[1].rows / summary.forecast.rows).toBeLessThan(0.9);
+  });
+
+  test('one stock with two years gets about the share of calls that was asked for, and no talk of a market', async () => {
+    const signals = [];
+    const reasons = [];
+    for (let seed = 1; seed <= 12; seed++) {
+      const { predictions, summary } = await runStudy(simulatedMarket({ stocks: 1, bars: 504, seed }));
+      signals.push(...predictions.signal);
+      reasons.push(...summary.signals[0].reasons);
+    }
+    expect(Math.abs(signals.filter(Boolean).length / signals.length - 0.3)).toBeLessThan(0.12);
+    expect(reasons.some(({ feature }) => feature.startsWith('own_'))).toBe(true);
+    expect(reasons.filter(({ text }) => text.includes('market'))).toEqual([]);
   });
 
   test('a stock listed last month is named, and the rest are forecast', async () => {

@@ -36,3 +36,21 @@ export function upTo(histories, time) {
   };
   return histories.map(cut).filter((history) => history.time.length > 0);
 }
+
+/** Every forecast and order of a study's result up to a time. */
+export function pastOf({ predictions, backtest, dataset }, time, from = 0) {
+  const { day, stock, probabilities, score, signal } = predictions;
+  const { calendar, stocks } = dataset.market;
+  const forecasts = [...day.keys()]
+    .filter((i) => calendar[day[i]] <= time && calendar[day[i]] >= from)
+    .map((i) =>
+      [
+        calendar[day[i]],
+        stocks[stock[i]].symbol,
+        ...probabilities.subarray(3 * i, 3 * i + 3),
+        score[i],
+        signal[i],
+      ].join(),
+    );
+  return { forecasts, orders: backtest.orders.filter(({ date }) => Date.parse(date) <= time) };
+}

@@ -6,7 +6,7 @@ import type { ReturnsSample } from '../../search/overfitting.ts';
 import { type PeriodOptions, prepareSearch } from '../../search/search-period.ts';
 import { type TrialOptions, trialOf } from '../../search/study-trial.ts';
 import type { Trial } from '../../search/trial-log.ts';
-import { leaksIn } from '../../study/cautions.ts';
+import { leaksIn } from '../../study/leaks.ts';
 import { checkPlugins } from '../../study/plugins.ts';
 import type { PreparedStudy } from '../../study/prepare.ts';
 import { customStrategyOf } from '../../study/run-study.ts';

@@ -1,6 +1,7 @@
 import { InputError } from '../../input/input-error.ts';
 import { argMax } from '../../numeric/arrays.ts';
 import { sum } from '../../numeric/statistics.ts';
+import type { Selection } from '../choosing/selected.ts';
 import type { Fitted } from '../definition.ts';
 import { classWeightsAt, type MultiwayTree, testsOf } from '../multiway/multiway-tree.ts';
 import { plainModel } from '../stored-model.ts';
@@ -95,9 +96,17 @@ function outlineBinary({ trees: [tree], base, scale }: Ensemble): Outline[] {
   return nodes;
 }
 
+function outlineSelected({ members: [{ model, columns }] }: Selection): Outline[] {
+  return outline(model).map(({ condition, ...node }) => ({
+    ...node,
+    condition: condition && { ...condition, column: columns[condition.column] },
+  }));
+}
+
 function outline(fitted: Fitted): Outline[] {
   const { kind } = fitted.spec;
   if (kind === 'sampled') return outline((fitted.state as Wrapped).model);
+  if (kind === 'selected') return outlineSelected(fitted.state as Selection);
   if (kind === 'id3' || kind === 'c45') return outlineMultiway(fitted as Fitted<MultiwayTree>);
   const ensemble = fitted.state as Ensemble;
   if (ensemble.trees?.length === 1 && ensemble.link === 'identity') return outlineBinary(ensemble);

@@ -67,6 +67,7 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
     volume,
     ...(volume !== quoted.volume && { quotedVolume: quoted.volume }),
     has,
+    rangeFrom: has.range ? time.find((_, bar) => Boolean(rows.high?.[bar] && rows.low?.[bar])) : undefined,
     tradable: marks.tradable,
     suspect: marks.suspect,
   };

@@ -1,6 +1,7 @@
 // Fits the paper's forest, and keeps only what the report needs: a forest on 120 stocks takes gigabytes.
 
 import { observe } from '../../dataset/dataset.ts';
+import { paperNameOf } from '../../dataset/rebased-features.ts';
 import { engineOn } from '../../learn/engine.ts';
 import { importancesOf } from '../../learn/wrappers/importances.ts';
 import type { Market } from '../../market/market.ts';
@@ -61,7 +62,7 @@ export async function testForest(
   return {
     scores: classScoresOf(variant),
     trainingAccuracy: classScores(training.y, calls, dataset.classCount).accuracy,
-    importances: Object.fromEntries(dataset.features.map(({ name }, column) => [name, shares[column]])),
+    importances: Object.fromEntries(dataset.features.map(({ name }, column) => [paperNameOf(name), shares[column]])),
     forecasts: datedForecasts(variant),
     signals: await signalsFor(variant, shown, options),
   };

@@ -1,5 +1,6 @@
 // The paper's choices of model, features and options, each made again both ways on a sample of the rows.
 
+import { paperNameOf } from '../../dataset/rebased-features.ts';
 import { columnJudge, fitAndScore } from '../../learn/choosing/held-score.ts';
 import { permutationImportance } from '../../learn/choosing/permutation.ts';
 import { searchSpace } from '../../learn/choosing/search-space.ts';
@@ -52,12 +53,17 @@ function onSamples<Value>(
   work: (prepared: PreparedStudy) => Promise<Value>,
 ): Promise<Pair<Value>> {
   const studies: Pair<StudyConfig> = {
-    published: publishedStudy(options.trees),
-    tradable: { ...tradableStudy(), testFrom, validation: { kind: 'holdout', balance: 'prune' } },
+    published: { ...publishedStudy(options.trees), features },
+    tradable: {
+      ...tradableStudy(),
+      features: `${features}-rebased`,
+      testFrom,
+      validation: { kind: 'holdout', balance: 'prune' },
+    },
   };
   return bothWays(studies, (study, title) => {
     onProgress?.({ stage: `${title}: ${stage}`, done: 0, total: 1 });
-    return work(sampled(prepareStudy(market, parseStudy({ ...study, features, seed })), rows, seed));
+    return work(sampled(prepareStudy(market, parseStudy({ ...study, seed })), rows, seed));
   });
 }
 
@@ -88,7 +94,9 @@ async function rankFeatures(setting: Setting): Promise<Section> {
       scoring,
       engineOn(setting.executor),
     );
-    return new Map([...namesOf(prepared), 'random'].map((name, i) => [name, (importances[i] ?? control).mean]));
+    return new Map(
+      [...namesOf(prepared).map(paperNameOf), 'random'].map((name, i) => [name, (importances[i] ?? control).mean]),
+    );
   });
   const rows = Object.entries(IMPORTANCES_OF_24).map(([name, printed]) => [
     name,

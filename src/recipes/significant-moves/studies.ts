@@ -28,7 +28,7 @@ export const forestOf = (trees: number) => ({ kind: 'extra-trees', trees, maxDep
 export const tradableStudy = (trees = 200) =>
   ({
     data: { adjust: false },
-    features: ['paper-15'],
+    features: ['paper-15-rebased'],
     label: { kind: 'move', horizon: 10, sellBelow: -0.03, buyAbove: 0.04 },
     learner: { kind: 'sampled', balance: true, learner: forestOf(trees) },
     signal: { rule: 'call' },
@@ -39,6 +39,7 @@ export const tradableStudy = (trees = 200) =>
 export const publishedStudy = (trees: number, balance: 'prune' | 'resample' = 'prune') =>
   ({
     ...tradableStudy(),
+    features: ['paper-15'],
     learner: forestOf(trees),
     validation: { kind: 'shuffled', testShare: 0.15, balance },
   }) satisfies StudyConfig;

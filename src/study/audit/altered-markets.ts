@@ -56,13 +56,13 @@ export function betweenDays(market: Market, firstDay: number, endDay: number): M
   return { ...market, stocks, calendar: market.calendar.subarray(firstDay, endDay) };
 }
 
-/** Every price doubled, as a reverse split would later rewrite it. */
+/** Every price doubled and every volume halved, as a reverse split would later rewrite them. */
 export function atTwiceThePrice(market: Market): Market {
   const doubled = (stock: Stock) => {
     const [open, high, low, close] = [stock.open, stock.high, stock.low, stock.close].map((prices) =>
       prices.map((price) => 2 * price),
     );
-    return { ...stock, open, high, low, close };
+    return { ...stock, open, high, low, close, volume: stock.volume.map((shares) => shares / 2) };
   };
   return { ...market, stocks: market.stocks.map(doubled) };
 }

@@ -5,7 +5,7 @@ import { outcomesOf } from '../../validate/outcomes.ts';
 import { type PredictOptions, predictFolds } from '../../validate/predictions.ts';
 import { type Headline, headline } from '../../validate/scores.ts';
 import { planFolds, validationSchema } from '../../validate/splitters.ts';
-import { leaksIn } from '../cautions.ts';
+import { leaksIn, levelLeaks } from '../leaks.ts';
 import { checkPlugins } from '../plugins.ts';
 import { type PreparedStudy, prepareUnchecked } from '../prepare.ts';
 import type { StudyOptions } from '../run-study.ts';
@@ -61,11 +61,12 @@ export async function auditStudy(market: Market, config: StudyConfig = {}, optio
   options.onProgress?.({ stage: 'Checking features', done: 0, total: 1 });
   const prepared = prepareUnchecked(market, parseStudy(config), plugins);
   const { study, dataset } = prepared;
-  const fitting = { ...options, seed: study.seed, executor: executorFor(options) };
+  const fitting = { ...options, seed: study.seed, executor: executorFor(options, options.signal) };
   const lookAhead = findLookAhead(market, dataset.features, makeLabel(study.label, plugins.labels));
   const replayed = await replayFolds(prepared, fitting);
   const changes = [...lookAhead, ...replayed.changes];
-  const leaks = leaksIn(study, dataset.horizon);
+  const levels = priceLevels(dataset);
+  const leaks = [...leaksIn(study, dataset.horizon), ...levelLeaks(prepared, levels)];
   const implausible = implausibleForesight(dataset);
   return {
     passed: changes.length + leaks.length + implausible.length === 0,
@@ -73,7 +74,7 @@ export async function auditStudy(market: Market, config: StudyConfig = {}, optio
     changes,
     replayedDates: replayed.dates,
     implausible,
-    priceLevels: priceLevels(dataset),
+    priceLevels: levels,
     history: historyDependence(dataset),
     shuffle: await shuffleInflation(prepared, fitting),
   };

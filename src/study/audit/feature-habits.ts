@@ -45,7 +45,7 @@ export function historyDependence(dataset: Dataset): HistoryDependence[] {
   });
 }
 
-/** The features that change when every price is doubled. */
+/** The features that change when a later split rewrites the past. */
 export function priceLevels({ market, features }: Dataset): string[] {
   const days = market.calendar.length;
   const recent = betweenDays(market, Math.max(0, days - DAYS_RESCALED - warmUpOf(features)), days);

@@ -1,0 +1,26 @@
+import { someOf } from '../input/some-of.ts';
+import { leaksOf } from '../validate/splitters.ts';
+import type { PreparedStudy } from './prepare.ts';
+import type { Study } from './schema.ts';
+
+/** Why a study's results could not have been traded; empty if they could. */
+export function leaksIn({ validation, trading }: Study, horizon: number): string[] {
+  return [
+    ...leaksOf(validation),
+    ...(horizon === 0 ? ['The label is of the same bar as its features, so nothing is forecast.'] : []),
+    ...(trading.fill === 'same-close'
+      ? ['Orders fill at the very close that they were decided on, which no trader can do.']
+      : []),
+  ];
+}
+
+/**
+ * A later split rescales all of a stock's past alike. That tells a model of that stock alone nothing, but among other
+ * stocks a low price marks the one that will rise and split. `levels` names the features that would show it.
+ */
+export function levelLeaks({ study, dataset }: PreparedStudy, levels: readonly string[]): string[] {
+  if (levels.length === 0 || study.perStock || dataset.market.stocks.length === 1) return [];
+  return [
+    `Past prices are adjusted for later splits and dividends, so these features tell which stocks went on to have them: ${someOf(levels)}. Leave them out, set perStock, or use the set paper-15-rebased or paper-24-rebased.`,
+  ];
+}

@@ -1,0 +1,79 @@
+// The first promise, with every option at its default.
+import { expect, test } from 'vitest';
+import { buildMarket } from '../../src/market/build-market.ts';
+import { DAY } from '../../src/market/market.ts';
+import { simulatePrices } from '../../src/market/simulate.ts';
+import { Random } from '../../src/numeric/random.ts';
+import { runStudy } from '../../src/study/run-study.ts';
+import { pastOf, upTo } from '../support/market.ts';
+
+const CUTS = 3;
+
+const closesOnly = ({ symbol, time, close }) => ({ symbol, time, close });
+const mapColumns = ({ symbol, ...columns }, change) => ({
+  symbol,
+  ...Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, change(values, name)])),
+});
+/** The readers leave out a column with no value. */
+const asRead = (history) =>
+  Object.fromEntries(Object.entries(history).filter(([name, values]) => name === 'symbol' || values.some(Boolean)));
+const listedAt = (bar, history) => mapColumns(history, (values) => values.slice(bar));
+
+/** Bad ticks, an unadjusted split, halts and missing days, at random. */
+function soiled(history, seed) {
+  const random = new Random(seed);
+  const split = random.below(history.time.length);
+  const ticks = history.time.map(() => (random.next() < 0.01 ? 10 : 1));
+  const isKept = Array.from(history.time, () => random.next() > 0.03);
+  const halt = random.below(history.time.length);
+  const price = (values) => (_, bar) =>
+    values[bar > halt && bar < halt + 9 ? halt : bar] * ticks[bar] * (bar < split ? 2 : 1);
+  return mapColumns(history, (values, name) =>
+    (['time', 'volume'].includes(name) ? values : values.map(price(values))).filter((_, bar) => isKept[bar]),
+  );
+}
+
+const [late, ...early] = simulatePrices({ stocks: 3, bars: 480, seed: 2 });
+const abroad = (history, i) => (i % 2 ? history : { ...history, symbol: `${history.symbol}.T` });
+
+/** The histories, the latest share of them at which to cut, and any extra inputs. */
+const markets = {
+  'one stock that grows old enough for yearly refits': [simulatePrices({ stocks: 1, bars: 1400 }), 0.8],
+  'stocks that list and delist': [simulatePrices({ stocks: 6, bars: 420, turnover: 0.5, seed: 3 }), 1],
+  'closes alone, until a stock with full bars lists': [[listedAt(400, late), ...early.map(closesOnly)], 0.8],
+  'highs and lows that begin late': [
+    [{ ...late, high: late.high.slice().fill(NaN, 0, 400), low: late.low.slice().fill(NaN, 0, 400) }],
+    0.8,
+  ],
+  'no sectors, until a stock with one lists': [
+    [listedAt(400, late), ...early],
+    0.8,
+    { sectors: new Map([[late.symbol, 'Energy']]) },
+  ],
+  'a currency, whose classes are quartiles': [simulatePrices({ stocks: 1, bars: 700, volatility: 0.003 }), 1],
+  'hourly bars': [simulatePrices({ stocks: 2, bars: 500, minutes: 60, volatility: 0.004 }), 1],
+  'weekly bars': [
+    simulatePrices({ stocks: 2, bars: 1900 }).map((one) =>
+      mapColumns(one, (values) => values.filter((_, bar) => one.time[bar] % (7 * DAY) === DAY)),
+    ),
+    1,
+  ],
+  'two exchanges': [simulatePrices({ stocks: 6, bars: 330, turnover: 0.3, seed: 4 }).map(abroad), 1],
+  'dirty prices': [simulatePrices({ stocks: 3, bars: 480, seed: 5 }).map(soiled), 1],
+};
+
+test.each(Object.keys(markets))('later prices change no class, forecast, signal or order: %s', async (name) => {
+  const [histories, latest, extras] = markets[name];
+  const studyOf = (prices) => runStudy(buildMarket(prices.map(asRead), {}, extras));
+  const whole = await studyOf(histories);
+  const { calendar } = whole.dataset.market;
+  const firstDay = whole.predictions.day[0];
+  const random = new Random(name.length);
+  for (let cut = 0; cut < CUTS; cut++) {
+    const time = calendar[firstDay + random.below(latest * calendar.length - firstDay)];
+    const earlier = await studyOf(upTo(histories, time));
+    expect(earlier.predictions.day.length).toBeGreaterThan(0);
+    expect(earlier.study.label).toEqual(whole.study.label);
+    expect(pastOf(earlier, time)).toEqual(pastOf(whole, time));
+  }
+});
