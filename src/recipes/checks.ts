@@ -23,3 +23,9 @@ export function unlessPresent({ stocks }: Market, symbols: readonly string[]): s
   const missing = symbols.filter((symbol) => !present.includes(symbol));
   return missing.length === 0 ? undefined : `There are no prices for ${someOf(missing)}, only for ${someOf(present)}.`;
 }
+
+/** A test that starts on `day` needs bars to learn from, and an outcome to score. */
+export function unlessTestable({ calendar }: Market, day: number, leastBefore: number): string | undefined {
+  const hasRoom = day >= leastBefore && day < calendar.length - 2;
+  return hasRoom ? undefined : `testFrom must leave ${leastBefore} bars before it, and some after.`;
+}

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { recipeNamed } from './registry.ts';
 
-export interface OptionSummary {
+interface OptionSummary {
   readonly type?: string;
   readonly default?: unknown;
   readonly description?: string;

@@ -1,9 +1,7 @@
-import type { Dataset } from '../dataset/dataset.ts';
 import { InputError } from '../input/input-error.ts';
 import type { Fitted } from '../learn/definition.ts';
 import type { Split } from '../learn/training-set.ts';
 import type { Market } from '../market/market.ts';
-import { formatTimes } from '../market/time.ts';
 import { mean } from '../numeric/statistics.ts';
 import type { Plugins } from '../study/plugins.ts';
 import { type PreparedStudy, prepareStudy } from '../study/prepare.ts';
@@ -16,6 +14,7 @@ import { type Outcomes, outcomesOf } from '../validate/outcomes.ts';
 import { type Predictions, predictFolds } from '../validate/predictions.ts';
 import { regressionScores } from '../validate/regression-scores.ts';
 import { SIGNAL_NAMES } from '../validate/signals.ts';
+import { datedRows } from './dates.ts';
 import type { DatedForecast, RecipeContext } from './recipe.ts';
 
 /** A study fitted and tested, but not yet traded or judged. */
@@ -50,15 +49,9 @@ export function runVariant(market: Market, config: StudyConfig, options: Variant
 }
 
 /** Each tested row's chance of the last class (up, or buy), or its one value. */
-export function datedForecasts(variant: { dataset: Dataset; predictions: Predictions }): DatedForecast[] {
-  const { market, classCount } = variant.dataset;
-  const { day, stock, outputs } = variant.predictions;
-  const dates = formatTimes(market.calendar);
-  return Array.from(day, (_, row) => ({
-    date: dates[day[row]],
-    symbol: market.stocks[stock[row]].symbol,
-    forecast: outputs[(row + 1) * Math.max(1, classCount) - 1],
-  }));
+export function datedForecasts({ dataset, predictions }: Variant): DatedForecast[] {
+  const width = Math.max(1, dataset.classCount);
+  return datedRows(dataset.market, predictions, (row) => ({ forecast: predictions.outputs[(row + 1) * width - 1] }));
 }
 
 /** Of a variant that was fitted with `keepsModel`. */
@@ -66,13 +59,8 @@ export const forecasterOf = ({ predictions }: Variant) => predictions.forecaster
 export const modelOf = (variant: Variant): Fitted => forecasterOf(variant).model;
 
 /** The signals by date and symbol, to trade on a market other than the one they were made on. */
-export function signalRecords({ dataset: { market }, predictions: { day, stock, signal } }: Variant): SignalRecord[] {
-  const dates = formatTimes(market.calendar);
-  return Array.from(day, (_, row) => ({
-    date: dates[day[row]],
-    symbol: market.stocks[stock[row]].symbol,
-    signal: SIGNAL_NAMES[signal[row] + 1],
-  }));
+export function signalRecords({ dataset, predictions }: Variant): SignalRecord[] {
+  return datedRows(dataset.market, predictions, (row) => ({ signal: SIGNAL_NAMES[predictions.signal[row] + 1] }));
 }
 
 /** The two sides of a study's first fold, less the rows whose outcome is still open. */

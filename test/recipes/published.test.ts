@@ -37,7 +37,8 @@ describe('on random walks, which nobody can forecast', { timeout: 60_000 }, () =
 
 describe('significant-moves', { timeout: 60_000 }, () => {
   const walks = simulatePrices({ stocks: 5, bars: 900, start: '2019-10-01' });
-  const twitter = Object.entries(walks[0]).map(([name, value]) => [name, value.subarray?.(0, 790) ?? value]);
+  const end = walks[0].time.indexOf(Date.UTC(2022, 9, 28));
+  const twitter = Object.entries(walks[0]).map(([name, value]) => [name, value.subarray?.(0, end) ?? value]);
   const histories = [renamed(Object.fromEntries(twitter), 'TWTR'), ...walks.slice(1)];
 
   test('keeps the traded stocks out of training, and sells TWTR at its takeover price', async () => {
@@ -46,6 +47,16 @@ describe('significant-moves', { timeout: 60_000 }, () => {
     expect(result.figures[0]).toEqual(without.figures[0]);
     const firstClose = walks[0].close[walks[0].time.indexOf(Date.UTC(2022, 0, 18))];
     expect(result.figures[1].baseline).toBeCloseTo(54.2 / firstClose - 1, 6);
+  });
+
+  test('trading that ends before the takeover values TWTR at its close', async () => {
+    const { figures } = await runRecipe(
+      'significant-moves',
+      { histories },
+      { set: { trees: 5, tradeTo: '2022-06-30' } },
+    );
+    const closeOn = (date) => walks[0].close[walks[0].time.indexOf(Date.parse(date))];
+    expect(figures[1].baseline).toBeCloseTo(closeOn('2022-06-30') / closeOn('2022-01-18') - 1, 6);
   });
 
   test('each switch adds its side study', async () => {

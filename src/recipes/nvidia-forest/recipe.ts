@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { bothWays, type Pair } from '../both-ways.ts';
-import { unlessBars, unlessDaily, unlessPresent } from '../checks.ts';
+import { unlessBars, unlessDaily, unlessPresent, unlessTestable } from '../checks.ts';
 import { dateOf, dayOf } from '../dates.ts';
 import { defineRecipe, marketOf, onlySymbols, type RecipeContext } from '../recipe.ts';
 import { FILL_LEAK, tradeBothWays } from '../trading.ts';
@@ -24,11 +24,15 @@ const options = z.strictObject({
 const symbolOf = ({ stocks }: Market, asked?: string) => asked ?? (stocks.length === 1 ? stocks[0].symbol : 'NVDA');
 
 /** The document's own year where the prices allow it, or else their last. */
-function datesOf(market: Market, asked?: string) {
+function firstTestDayOf(market: Market, asked?: string): number {
+  if (asked) return dayOf(market, asked);
   const { length } = market.calendar;
   const printed = dayOf(market, '2019-01-01');
-  const usual = printed >= LEAST_TRAINING_BARS && printed + TEST_BARS / 2 <= length ? printed : length - TEST_BARS;
-  const first = asked ? dayOf(market, asked) : usual;
+  return printed >= LEAST_TRAINING_BARS && printed + TEST_BARS / 2 <= length ? printed : length - TEST_BARS;
+}
+
+function datesOf(market: Market, asked?: string) {
+  const first = firstTestDayOf(market, asked);
   const testFrom = dateOf(market, first);
   const year = Number(testFrom.slice(0, 4));
   return {
@@ -36,14 +40,8 @@ function datesOf(market: Market, asked?: string) {
     strategyFrom: `${year - STRATEGY_YEARS}-01-01`,
     trainTo: dateOf(market, first - 1),
     testFrom,
-    to: dateOf(market, Math.min(length, first + TEST_BARS) - 1),
+    to: dateOf(market, Math.min(market.calendar.length, first + TEST_BARS) - 1),
   };
-}
-
-function unlessTestable(market: Market, testFrom?: string): string | undefined {
-  const day = testFrom ? dayOf(market, testFrom) : LEAST_TRAINING_BARS;
-  if (day >= LEAST_TRAINING_BARS && day < market.calendar.length - 1) return undefined;
-  return `testFrom must leave ${LEAST_TRAINING_BARS} bars before it, and some after.`;
 }
 
 async function fitBothModels(market: Market, study: StudyConfig, title: string, context: RecipeContext) {
@@ -67,7 +65,11 @@ export const nvidiaForest = defineRecipe({
     const missing = unlessPresent(market, [symbol]);
     if (missing) return `${missing} Give one stock's file, or choose with --set symbol=NAME.`;
     const own = { ...market, stocks, calendar: stocks[0].time };
-    return unlessDaily(own) ?? unlessBars(own, LEAST_TRAINING_BARS + TEST_BARS) ?? unlessTestable(own, testFrom);
+    return (
+      unlessDaily(own) ??
+      unlessBars(own, LEAST_TRAINING_BARS + TEST_BARS) ??
+      unlessTestable(own, firstTestDayOf(own, testFrom), LEAST_TRAINING_BARS)
+    );
   },
 
   async run(given, { symbol: asked, testFrom: askedFrom, trees }, context) {

@@ -15,16 +15,8 @@ import { unlessBars, unlessDaily, unlessRanges } from '../checks.ts';
 import { dateOf } from '../dates.ts';
 import { defineRecipe, marketOf, type RecipeContext, type RecipeFigure } from '../recipe.ts';
 import { datedForecasts, errorsOf, modelOf, namesOf, type Variant } from '../variant.ts';
-import {
-  accuracyFigure,
-  confusionBlocks,
-  DIRECTIONS,
-  FEWER_YEARS,
-  LEAST_BARS,
-  SHUFFLING_LEAK,
-  testBothWays,
-  tradingSection,
-} from './direction-tests.ts';
+import { accuracyFigure, confusionBlocks, DIRECTIONS, tradingSection } from './direction-findings.ts';
+import { FEWER_YEARS, LEAST_BARS, SHUFFLING_LEAK, testBothWays } from './direction-tests.ts';
 import { rulesBlock, treeBlock } from './rule-blocks.ts';
 
 const WEEK = 5;

@@ -38,13 +38,8 @@ function scoreBlocks({ rows: { market }, signals }: Ballots, scenario: Scenario)
     .filter((bar) => rowOfBar[0][bar] >= 0)
     .subarray(-DAYS_CHARTED);
   const days = Matrix.pickRows(x, pick(rowOfBar[0], bars));
-  const valuesOf = (name: string) =>
-    charted(
-      Matrix.column(
-        days,
-        eigenScores.findIndex((one) => one.name === name),
-      ),
-    );
+  const names = eigenScores.map(({ name }) => name);
+  const valuesOf = (name: string) => charted(Matrix.column(days, names.indexOf(name)));
   const score = `eigen${scenario}`;
   const columns = [
     score,

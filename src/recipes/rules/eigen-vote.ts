@@ -4,9 +4,10 @@ import { SLICES } from '../../dataset/rules/slices.ts';
 import { voteOptions } from '../../learn/discrete/vote-count.ts';
 import { barLength } from '../../market/calendar.ts';
 import type { Market } from '../../market/market.ts';
-import { formatTimes, isIntraday } from '../../market/time.ts';
+import { isIntraday } from '../../market/time.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { unlessDaily } from '../checks.ts';
+import { datedRows } from '../dates.ts';
 import { type DatedForecast, defineRecipe, marketOf, type RecipeFigure } from '../recipe.ts';
 import { FILL_LEAK, returnFigure, tradeBothWays } from '../trading.ts';
 import { accuracyOn, type Ballots, castBallots, returnsWhere, shareRisen } from './eigen-ballots.ts';
@@ -57,13 +58,8 @@ function testScenario(market: Market, scenario: Scenario, { weights, quorum }: O
 }
 
 /** Each day's share of the vote. */
-function datedShares({ rows: { market, day, stock }, shares, closing }: Ballots): DatedForecast[] {
-  const dates = formatTimes(market.calendar);
-  return Array.from(closing, (row) => ({
-    date: dates[day[row]],
-    symbol: market.stocks[stock[row]].symbol,
-    forecast: shares[row],
-  }));
+function datedShares({ rows, signals, shares, closing }: Ballots): DatedForecast[] {
+  return datedRows(rows.market, signals, (at) => ({ forecast: shares[closing[at]] }));
 }
 
 export const eigenVote = defineRecipe({

@@ -9,18 +9,12 @@ import type { Section } from '../../ui/document.ts';
 import { twoPlaces } from '../../ui/format.ts';
 import { columnsOf } from '../blocks.ts';
 import { bothWays } from '../both-ways.ts';
-import { unlessBars, unlessDaily } from '../checks.ts';
+import { unlessBars, unlessDaily, unlessTestable } from '../checks.ts';
 import { dateOf, dayOf } from '../dates.ts';
 import { defineRecipe, marketOf, type RecipeContext } from '../recipe.ts';
 import { datedForecasts, runVariant, type Variant } from '../variant.ts';
-import {
-  accuracyFigure,
-  confusionBlocks,
-  LEAST_BARS,
-  SHUFFLING_LEAK,
-  TWO_THIRDS,
-  tradingSection,
-} from './direction-tests.ts';
+import { accuracyFigure, confusionBlocks, tradingSection } from './direction-findings.ts';
+import { LEAST_BARS, SHUFFLING_LEAK, TWO_THIRDS } from './direction-tests.ts';
 
 const TEST_SHARE = 0.3;
 const BEST_PRINTED = 0.708;
@@ -60,12 +54,6 @@ const studyOf = (maxRows: number, learners: object[] = Object.values(MEMBERS)) =
 
 const firstTestDayOf = (market: Market, testFrom?: string) =>
   testFrom ? dayOf(market, testFrom) : Math.floor((1 - TEST_SHARE) * market.calendar.length);
-
-function unlessSearchable(market: Market, testFrom?: string): string | undefined {
-  const day = firstTestDayOf(market, testFrom);
-  if (day >= LEAST_BARS && day < market.calendar.length - 2) return undefined;
-  return `testFrom must leave ${LEAST_BARS} bars before it, and some after.`;
-}
 
 /** A genotype's fitness is its Sharpe ratio, after costs, on the later half of the years before the test. */
 function evolve(market: Market, config: StudyConfig, given: Options, context: RecipeContext): Promise<Tuning> {
@@ -161,7 +149,7 @@ export const geneticStack = defineRecipe({
   check: (market, { testFrom }) =>
     unlessDaily(market) ??
     unlessBars(market, Math.ceil(LEAST_BARS / (1 - TEST_SHARE))) ??
-    unlessSearchable(market, testFrom),
+    unlessTestable(market, firstTestDayOf(market, testFrom), LEAST_BARS),
 
   async run(inputs, given, context) {
     const market = marketOf(inputs);

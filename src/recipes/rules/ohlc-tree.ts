@@ -12,16 +12,8 @@ import { unlessBars, unlessDaily, unlessRanges } from '../checks.ts';
 import { dateOf } from '../dates.ts';
 import { defineRecipe, marketOf, type RecipeContext } from '../recipe.ts';
 import { datedForecasts, modelOf, namesOf, runVariant, type Variant } from '../variant.ts';
-import {
-  accuracyFigure,
-  confusionBlocks,
-  FEWER_YEARS,
-  LEAST_BARS,
-  SHUFFLING_LEAK,
-  TEN_FOLDS,
-  TWO_THIRDS,
-  tradingSection,
-} from './direction-tests.ts';
+import { accuracyFigure, confusionBlocks, tradingSection } from './direction-findings.ts';
+import { FEWER_YEARS, LEAST_BARS, SHUFFLING_LEAK, TEN_FOLDS, TWO_THIRDS } from './direction-tests.ts';
 import { rulesBlock, treeBlock } from './rule-blocks.ts';
 
 const ACTIONS = ['sell', 'buy'];

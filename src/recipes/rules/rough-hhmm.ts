@@ -13,16 +13,8 @@ import { charted, columnsOf, textColumns } from '../blocks.ts';
 import { unlessBars, unlessDaily } from '../checks.ts';
 import { defineRecipe, marketOf } from '../recipe.ts';
 import { datedForecasts, modelOf } from '../variant.ts';
-import {
-  accuracyFigure,
-  confusionBlocks,
-  DIRECTIONS,
-  FEWER_YEARS,
-  LEAST_BARS,
-  SHUFFLING_LEAK,
-  testBothWays,
-  tradingSection,
-} from './direction-tests.ts';
+import { accuracyFigure, confusionBlocks, DIRECTIONS, tradingSection } from './direction-findings.ts';
+import { FEWER_YEARS, LEAST_BARS, SHUFFLING_LEAK, testBothWays } from './direction-tests.ts';
 import { rulesBlock, treeBlock } from './rule-blocks.ts';
 
 /** Outcomes overlap for a week, so fewer rows than this may all be one episode. */

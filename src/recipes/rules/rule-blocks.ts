@@ -6,7 +6,7 @@ import type { Block, Column } from '../../ui/document.ts';
 import { columnsOf } from '../blocks.ts';
 
 /** The words for a model's columns and classes. */
-export interface Vocabulary {
+interface Vocabulary {
   readonly columns: readonly string[];
   /** Absent in a regression. */
   readonly classes?: readonly string[];

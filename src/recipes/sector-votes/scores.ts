@@ -1,3 +1,5 @@
+import { forEachDay } from '../../dataset/rows.ts';
+import { range } from '../../numeric/arrays.ts';
 import { studentTCdf } from '../../numeric/distributions.ts';
 import { deviation, mean, sum } from '../../numeric/statistics.ts';
 import { type ClassScores, classScores } from '../../validate/class-scores.ts';
@@ -6,7 +8,7 @@ import type { Variant } from '../variant.ts';
 
 const [DOWN, UP] = [0, 1];
 
-export interface StockScores extends ClassScores {
+interface StockScores extends ClassScores {
   readonly symbol: string;
   readonly rows: number;
   /** The accuracy of always calling up. */
@@ -54,9 +56,10 @@ export function summarise(stocks: readonly StockScores[]) {
 
 /** The same test with each day as one observation, since a sector's stocks rise and fall together. */
 export function pValueByDay({ outcomes: { day, calls, target } }: Variant): number {
-  const hitsByDay = new Map<number, number[]>();
-  calls.forEach((call, row) => {
-    if (call >= 0) hitsByDay.set(day[row], [...(hitsByDay.get(day[row]) ?? []), Number(call === target[row])]);
+  const accuracies: number[] = [];
+  forEachDay(day, (start, end) => {
+    const called = range(start, end).filter((row) => calls[row] >= 0);
+    accuracies.push(mean(called.map((row) => Number(calls[row] === target[row]))));
   });
-  return spreadOf([...hitsByDay.values()].map(mean)).pValue;
+  return spreadOf(accuracies).pValue;
 }

@@ -25,7 +25,7 @@ import {
 const TRAINING_ROWS_SCORED = 10_000;
 
 /** Stocks to forecast besides the test rows, from a date on. */
-export interface Shown {
+interface Shown {
   readonly market: Market;
   readonly from: string;
 }

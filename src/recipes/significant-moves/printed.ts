@@ -37,7 +37,9 @@ export const TRADED_RETURNS: Readonly<Record<string, number>> = {
   ...{ LRCX: 0.2559, MCD: 0.096, MU: -0.1509, PG: 0.1617, TGT: 0.0159, TWTR: 0.6841, XOM: 0.5445 },
 };
 export const TOTAL_RETURN = 0.1909;
-export const SIMULATION = { from: '2022-01-18', to: '2023-02-21', stake: 10_000, delistingPrices: { TWTR: 54.2 } };
+export const SIMULATION = { from: '2022-01-18', to: '2023-02-21', stake: 10_000 };
+/** What Twitter's holders were paid after its last close. */
+export const BUYOUT = { symbol: 'TWTR', date: '2022-10-27', price: 54.2 };
 
 /** Figure 4's two surprises. */
 export const SURPRISES = ['FREQ', 'PRVB'];

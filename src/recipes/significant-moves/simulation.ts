@@ -1,5 +1,5 @@
 import type { Market, Stock } from '../../market/market.ts';
-import { formatTimes } from '../../market/time.ts';
+import { formatTimes, parseIsoTime } from '../../market/time.ts';
 import { pick, positionsWhere } from '../../numeric/arrays.ts';
 import { mean } from '../../numeric/statistics.ts';
 import { marketBefore } from '../../search/market-before.ts';
@@ -13,12 +13,12 @@ import { dayOf } from '../dates.ts';
 import type { RecipeFigure } from '../recipe.ts';
 import { PUBLISHED_FILLS, tradingBlocks } from '../trading.ts';
 import type { Plan } from './plan.ts';
-import { SIMULATION, TOTAL_RETURN, TRADED_RETURNS } from './printed.ts';
+import { BUYOUT, SIMULATION, TOTAL_RETURN, TRADED_RETURNS } from './printed.ts';
 import { tradableStudy } from './studies.ts';
 import { COMPARED } from './tables.ts';
 
 /** Stocks that the published forest learnt from have no published signals: it has seen their outcomes. */
-export interface ShownSignals {
+interface ShownSignals {
   readonly published?: Signals;
   readonly tradable: Signals;
 }
@@ -29,6 +29,12 @@ interface Terms {
   readonly index?: Stock;
 }
 
+/** Prices that end before the buyout must not be paid its price. */
+function payoutsIn({ stocks }: Market): Record<string, number> {
+  const lastTime = stocks.find(({ symbol }) => symbol === BUYOUT.symbol)?.time.at(-1) ?? NaN;
+  return lastTime >= parseIsoTime(BUYOUT.date) ? { [BUYOUT.symbol]: BUYOUT.price } : {};
+}
+
 function trade(whole: Market, signals: Signals, { symbols, endDay, index }: Terms, fills: TradingOptions = {}) {
   const stocks = whole.stocks.filter(({ symbol }) => symbols.includes(symbol));
   const positionOf = whole.stocks.map((stock) => stocks.indexOf(stock));
@@ -37,10 +43,10 @@ function trade(whole: Market, signals: Signals, { symbols, endDay, index }: Term
   if (rows.length === 0) return undefined;
   const stock = pick(signals.stock, rows).map((old) => positionOf[old]);
   const own = { day: pick(signals.day, rows), stock, signal: pick(signals.signal, rows) };
-  const delistingPrices = symbols.includes('TWTR') ? SIMULATION.delistingPrices : {};
-  const trading = { ...tradableStudy().trading, cash: SIMULATION.stake * stocks.length, delistingPrices, ...fills };
-  const market = { ...whole, stocks };
-  return backtest(endDay < whole.calendar.length ? marketBefore(market, endDay) : market, own, trading, { index });
+  const chosen = { ...whole, stocks };
+  const market = endDay < whole.calendar.length ? marketBefore(chosen, endDay) : chosen;
+  const terms = { cash: SIMULATION.stake * stocks.length, delistingPrices: payoutsIn(market), ...fills };
+  return backtest(market, own, { ...tradableStudy().trading, ...terms }, { index });
 }
 
 const returnOf = (account?: Backtest) => account?.performance.totalReturn ?? NaN;

@@ -14,7 +14,7 @@ const ZONES = ['Negative', 'Neutral', 'Positive'];
 /** The widths tried leave these shares of the days neutral. */
 const NEUTRAL_SHARES = Array.from({ length: 12 }, (_, i) => (i + 1) / 20);
 
-export interface NeutralZone {
+interface NeutralZone {
   readonly width: number;
   readonly scores: ClassScores;
 }
