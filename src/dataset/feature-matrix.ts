@@ -29,8 +29,9 @@ export function featureValues(feature: Feature, stock: Stock, context: FeatureCo
     );
   }
   const numbers = values instanceof Float64Array ? values : Float64Array.from(values, (value) => value ?? NaN);
-  // Until a file's highs and lows begin, it must read as it did when it had none.
-  const firstBar = feature.needs?.includes('range') ? countBelow(stock.time, stock.rangeFrom ?? -Infinity) : 0;
+  // Until a file's volumes, or highs and lows, begin, it must read as it did when it had none.
+  const starts = feature.needs?.map((column) => stock.begins?.[column] ?? -Infinity) ?? [];
+  const firstBar = countBelow(stock.time, Math.max(...starts));
   return firstBar > 0 ? numbers.slice().fill(NaN, 0, firstBar) : numbers;
 }
 

@@ -49,8 +49,8 @@ export interface Stock extends Bars {
   /** Present where a mended split left `volume` in the old shares, so that features see no jump. */
   readonly quotedVolume?: Float64Array;
   readonly has: Readonly<Record<OptionalColumn, boolean>>;
-  /** The time of the first bar for which the source gives a high and a low. */
-  readonly rangeFrom?: number;
+  /** The time of the first bar that has each. Before it, features that need the column are empty. */
+  readonly begins?: Readonly<Partial<Record<OptionalColumn, number>>>;
   /** 0 where no order can fill, as far as could be known on that bar. */
   readonly tradable: Uint8Array;
   /** 1 where the move into this bar is doubted, perhaps in hindsight. It voids labels that span it, and nothing else. */

@@ -126,6 +126,12 @@ describe('rows and bars', () => {
     expect([...stock.volume]).toEqual([NaN, NaN, NaN]);
   });
 
+  test.each([0, NaN])('volume that begins after a bar of %d counts from there', (none) => {
+    const stock = clean(ohlcv(calm.with(0, calm[0].with(4, none))));
+    expect(stock).toMatchObject({ has: { volume: true }, warnings: [named('2024-01-02', 'Volume begins')] });
+    expect([...stock.volume]).toEqual([NaN, 1100, 900]);
+  });
+
   test('a fund with flat bars and no volume can be traded', () => {
     expect(clean(ohlcv([10, 10.1, 10.2].map((price) => [price, price, price, price, 0]))).tradable).toEqual([1, 1, 1]);
   });
@@ -157,6 +163,14 @@ describe('jumps', () => {
   test('an unlisted split is taken out when the whole bar moves without news', () => {
     const stock = clean(ohlcv([...calm, [50.2, 51, 50, 50.5, 2400], [50.5, 52, 50, 51, 2000]]));
     expect(rounded(stock.close)).toEqual([100, 101, 100, 101, 102]);
+  });
+
+  test.each([
+    ['a quiet fall by a third is a 3-for-2 split', [66, 67, 65, 66], 99],
+    ['a stormy one stays', [66, 67, 62, 66], 66],
+    ['a quiet rise by half stays, like a takeover bid', [150, 151, 149, 150], 150],
+  ])('without volume, %s', (_, bar, close) => {
+    expect(rounded(clean({ ...ohlcv([...calm, bar]), volume: undefined }).close)[3]).toBe(close);
   });
 
   test('a round ratio with the usual money traded is a split, even in a wide week', () => {

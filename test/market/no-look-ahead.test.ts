@@ -65,7 +65,7 @@ function knownAt(raw, date) {
   const count = stock.time.filter((time) => time <= date).length;
   const names = ['time', 'day', 'open', 'high', 'low', 'close', 'quotedClose', 'volume', 'tradable', 'member'];
   return {
-    has,
+    has: { ...has, volume: stock.volume.slice(0, count).some((volume) => volume > 0) },
     suspect: suspect.slice(0, count - 1).join(),
     columns: names.map((name) => stock[name].slice(0, count).join()),
   };

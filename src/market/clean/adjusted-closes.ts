@@ -2,7 +2,7 @@ import { DAY, type PriceHistory } from '../market.ts';
 import { Draft } from './draft.ts';
 import type { Marks } from './findings.ts';
 import { fold } from './impossible-bars.ts';
-import { isPrice } from './usable-rows.ts';
+import { isPositive } from './usable-rows.ts';
 
 /** A payout this small can hide in an ordinary day's move, so it is taken on trust. */
 const TRUSTED_STEP = 1.055;
@@ -38,7 +38,7 @@ export function adjustedCloses(
   let factor = 1;
   let rescale = 1;
   for (let bar = 0; bar < time.length; bar++) {
-    if (!isPrice(adjClose[bar])) {
+    if (!isPositive(adjClose[bar])) {
       if (adjClose[bar] <= 0) isTrusted = false;
       findings.note(time[bar], "The adjusted close is missing or not above zero; the close's own return is used");
       adjusted.set(bar, close[bar] * factor);

@@ -5,7 +5,7 @@ import { Findings, type Marks } from './findings.ts';
 import { possibleBars } from './impossible-bars.ts';
 import { findRescalings } from './jumps.ts';
 import { markStaleBars } from './stale-bars.ts';
-import { usableRows } from './usable-rows.ts';
+import { isPositive, usableRows } from './usable-rows.ts';
 
 type CleanStock = Omit<Stock, 'day' | 'member' | 'extras' | 'closesAt'>;
 
@@ -15,15 +15,18 @@ function knownVolumes({ volume, close }: PriceHistory): Float64Array {
   const known = new Draft(volume);
   let hasTraded = false;
   for (let bar = 0; bar < volume.length; bar++) {
-    if (volume[bar] > 0 && volume[bar] < Infinity) hasTraded = true;
+    if (isPositive(volume[bar])) hasTraded = true;
     else if (!(hasTraded && volume[bar] === 0)) known.set(bar, NaN);
   }
   return known.values;
 }
 
-/** Judged by the first bar, as later ones may not change the past. A flat bar may lack volume for want of trades. */
-function hasVolume({ volume, high, low }: PriceHistory): boolean {
-  return volume !== undefined && (volume[0] > 0 || (high !== undefined && high[0] === low?.[0]));
+function volumeStart({ time, volume }: PriceHistory, findings: Findings): number | undefined {
+  if (!volume) return undefined;
+  const first = volume.findIndex(isPositive);
+  if (first < 0) findings.note(time[0], 'There is no volume, as for an index; features that need it are left out');
+  if (first > 0) findings.note(time[first], 'Volume begins here; features that need it are empty on earlier bars');
+  return time[first];
 }
 
 /** Each price moved in step with its bar's close. */
@@ -50,12 +53,10 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
   markStaleBars(time, { ...quoted, volume: rows.volume ?? quoted.volume }, marks);
   const close = rescalings.apply(adjust ? adjusted : quoted.close, 'price');
   const volume = rescalings.apply(quoted.volume, 'volume');
-  const has = { open: Boolean(rows.open), range: Boolean(rows.high && rows.low), volume: hasVolume(rows) };
-  if (rows.volume && !has.volume)
-    findings.note(
-      time[0],
-      'The first bar has no volume, as for an index; features that need it are left out. If volume begins later, start there with --from',
-    );
+  const begins = {
+    range: rows.high && time.find((_, bar) => Boolean(rows.high?.[bar] && rows.low?.[bar])),
+    volume: volumeStart(rows, findings),
+  };
   return {
     symbol,
     time,
@@ -66,8 +67,8 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
     quotedClose: rescalings.apply(quoted.close, 'quote'),
     volume,
     ...(volume !== quoted.volume && { quotedVolume: quoted.volume }),
-    has,
-    rangeFrom: has.range ? time.find((_, bar) => Boolean(rows.high?.[bar] && rows.low?.[bar])) : undefined,
+    has: { open: Boolean(rows.open), range: Boolean(rows.high && rows.low), volume: begins.volume !== undefined },
+    begins,
     tradable: marks.tradable,
     suspect: marks.suspect,
   };

@@ -1,7 +1,7 @@
 import type { Bars, PriceHistory } from '../market.ts';
 import { Draft } from './draft.ts';
 import { type Marks, setAside } from './findings.ts';
-import { isPrice } from './usable-rows.ts';
+import { isPositive } from './usable-rows.ts';
 
 /** No open, high or low is this many times its own close, or this small a part of it. */
 const WILD = 20;
@@ -38,7 +38,7 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
   }
 
   function mend(bar: number): void {
-    const isRange = hasRange && isPrice(low[bar]) && isPrice(high[bar]) && low[bar] <= high[bar];
+    const isRange = hasRange && isPositive(low[bar]) && isPositive(high[bar]) && low[bar] <= high[bar];
     if (isRange && isOutside(rows.close[bar], low[bar], high[bar], FAR_OUTSIDE)) settleClose(bar);
     const close = closes.values[bar];
     const isAlien = (price: number) => isRange && isOutside(price, low[bar], high[bar], FAR_OUTSIDE);

@@ -32,6 +32,7 @@ const INCREDIBLE_RISE = 4.5;
 /** A row adjusted for a split twice has a flood of volume too, so none can confirm a gap of this size. */
 const INCREDIBLE_GAP = 20;
 const ORDINARY_RANGE = 1.08;
+const QUIET_RANGE = 1.05;
 const USUAL_MOVES = 8;
 const SLIPS = [100, 1000];
 const SPLITS = [1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50];
@@ -49,9 +50,11 @@ export function roundRatio({ gap }: Jump): number | undefined {
 /** News brings a wide range or a flood of volume. A change of scale moves the whole bar and brings neither. */
 function isWithoutNews(jump: Jump): boolean {
   const { move, range, surge } = jump;
-  const isRound = fold(roundRatio(jump) ?? 1, 1) >= 2;
+  const ratio = roundRatio(jump) ?? 1;
+  const isRound = fold(ratio, 1) >= 2;
   const isCalm = range <= ORDINARY_RANGE;
-  if (Number.isNaN(surge)) return isRound && isCalm && range > 1;
+  // Real falls by a third are common, so a 3-for-2 split takes a quieter bar to believe.
+  if (Number.isNaN(surge)) return range > 1 && (isRound ? isCalm : ratio < 1 && range <= QUIET_RANGE);
   // A split multiplies the shares, so their volume rises with no news at all.
   const surgeInMoney = surge * Math.min(1, move);
   return surge < Math.min(1.5 * fold(move, 1), 5) || (isCalm && surgeInMoney < 3) || (isRound && surgeInMoney < 2);

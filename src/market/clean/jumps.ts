@@ -3,7 +3,7 @@ import { type Marks, setAside } from './findings.ts';
 import { fold } from './impossible-bars.ts';
 import { type Jump, judgeJump, NOTABLE_MOVE, roundRatio } from './judge-jump.ts';
 import { Rescalings } from './rescalings.ts';
-import { isPrice } from './usable-rows.ts';
+import { isPositive } from './usable-rows.ts';
 
 /** The weight of the newest bar in the usual move and volume. */
 const RECENCY = 0.05;
@@ -54,7 +54,7 @@ class JumpWalk {
 
   step(bar: number): void {
     const split = this.#rows.split?.[bar] ?? 1;
-    if (bar > 0 && split !== 1 && isPrice(split)) this.#applySplit(bar, split);
+    if (bar > 0 && split !== 1 && isPositive(split)) this.#applySplit(bar, split);
     const move = this.#adjusted[bar] / this.#lastClose;
     const isAfterBreak = bar > 1 && this.#checkBreak(bar);
     if (fold(move, 1) >= NOTABLE_MOVE && !this.#weigh(bar, move, isAfterBreak)) return;

@@ -3,11 +3,11 @@ import type { PriceHistory } from '../market.ts';
 import { pickRows } from '../rows.ts';
 import type { Findings } from './findings.ts';
 
-export const isPrice = (value: number) => value > 0 && value < Infinity;
+export const isPositive = (value: number) => value > 0 && value < Infinity;
 
 function isAllUsable({ time, close }: PriceHistory): boolean {
   for (let row = 0; row < time.length; row++) {
-    if (!isPrice(close[row]) || (row > 0 && time[row] === time[row - 1])) return false;
+    if (!isPositive(close[row]) || (row > 0 && time[row] === time[row - 1])) return false;
   }
   return true;
 }
@@ -18,9 +18,9 @@ export function usableRows(history: PriceHistory, findings: Findings): PriceHist
   const { time, close } = history;
   const priced = positionsWhere(time.length, (row) => {
     if (Number.isNaN(close[row])) findings.note(time[row], 'No close; the row is left out');
-    else if (!isPrice(close[row]))
+    else if (!isPositive(close[row]))
       findings.note(time[row], 'A close at or below zero is unusable; the row is left out');
-    return isPrice(close[row]);
+    return isPositive(close[row]);
   });
   const distinct = priced.filter((row, i) => {
     const isRepeated = time[row] === time[priced[i + 1]];
