@@ -3,6 +3,7 @@ import type { DataWarning, PriceHistory } from '../../market/market.ts';
 import { NO_EVENT, type ValueColumn, valueColumns } from '../../market/rows.ts';
 import { formatTime } from '../../market/time.ts';
 import { pick, positionsWhere } from '../../numeric/arrays.ts';
+import { counted } from '../../ui/run-words.ts';
 import { barTimes } from './bar-times.ts';
 
 export interface PriceReading {
@@ -24,8 +25,6 @@ export interface RawSeries extends Pick<PriceHistory, 'symbol' | 'timeZone' | 'c
 const FEWEST_TO_REFUSE = 5;
 const MOVED_ON =
   'The weekdays show that each bar is stamped on the evening before its date, so the dates were moved on a day. Set --time-zone to be sure.';
-
-export const countOf = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 interface Note {
   readonly at: number;
@@ -74,7 +73,7 @@ function describeGaps({ rows, time, values, isWide }: RawSeries, times: Float64A
   const gaps = rows.filter((row) => Number.isNaN(values.close[row]) && isListed(time[row]));
   if (gaps.length === 0) return [];
   const at = gaps.reduce((earliest, row) => Math.min(earliest, time[row]), Infinity);
-  return [{ at, message: `Dropped ${countOf(gaps.length, 'row')} with an empty or null close; this is the first.` }];
+  return [{ at, message: `Dropped ${counted(gaps.length, 'row')} with an empty or null close; this is the first.` }];
 }
 
 function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array, times: Float64Array): Note {
@@ -90,7 +89,7 @@ function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array,
     clashes.length > 0 ? `; in ${clashes.length} the close differs, and the busier or later row was kept` : '';
   return {
     at: times[clashes[0] ?? repeats[0]],
-    message: `Dropped ${countOf(repeats.length, 'duplicate row')}${detail}.`,
+    message: `Dropped ${counted(repeats.length, 'duplicate row')}${detail}.`,
   };
 }
 

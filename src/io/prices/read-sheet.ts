@@ -4,12 +4,13 @@ import type { ReadOptions } from '../../market/read-options.ts';
 import { valueColumns } from '../../market/rows.ts';
 import { startOfDay } from '../../market/time.ts';
 import { range } from '../../numeric/arrays.ts';
+import { counted } from '../../ui/run-words.ts';
 import { type ColumnReader, NumberReader, SignReader, TextReader } from '../tables/column-readers.ts';
 import { currencyIn } from '../tables/numbers.ts';
 import { readColumns } from '../tables/read-columns.ts';
 import { checkEncoding, placeOf, quote, type Sheet } from '../tables/sheet.ts';
 import { ClockReader, TimeReader } from '../tables/time-readers.ts';
-import { buildHistory, countOf, joinReadings, type PriceReading, type RawSeries } from './build-history.ts';
+import { buildHistory, joinReadings, type PriceReading, type RawSeries } from './build-history.ts';
 import type { Layout, Series } from './layout.ts';
 import { rowsBySymbol } from './rows-by-symbol.ts';
 import { currencyInHeader, currencyOfRows } from './stated-currency.ts';
@@ -53,7 +54,7 @@ function reportUnreadable({ sheet, header }: Layout, reader: ColumnReader, rowCo
   const example = `${placeOf(sheet, index)}: ${quote(cell)} under ${quote(header[reader.column])} is not a ${isTime ? 'date or time' : 'number'}`;
   if (count <= rowCount / 2) {
     return [
-      `${example}. ${isTime ? `Dropped ${countOf(count, 'such row')}` : `Read ${countOf(count, 'such cell')} as empty`}.`,
+      `${example}. ${isTime ? `Dropped ${counted(count, 'such row')}` : `Read ${counted(count, 'such cell')} as empty`}.`,
     ];
   }
   checkEncoding(sheet, [cell], index);
