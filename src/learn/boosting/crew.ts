@@ -36,7 +36,7 @@ function waitUntil(signals: Signals, index: number, isReady: (value: number) => 
 }
 
 /** A thread's part in the posted step. */
-interface Hand {
+export interface Hand {
   work(shard: number): void;
   /** Called after its last shard, before the leader moves on. */
   finish(): void;

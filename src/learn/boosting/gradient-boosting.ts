@@ -1,12 +1,13 @@
 import type { Task } from '../../compute/executor.ts';
 import { InputError } from '../../input/input-error.ts';
+import { runCrew, takePart } from '../crew-task.ts';
 import { defineLearner, type TrainingSet } from '../definition.ts';
 import { explainTrees } from '../explain/tree-shap.ts';
 import { holdOut } from '../training-set.ts';
 import { type Ensemble, ensembleOutputs } from '../tree/ensemble.ts';
 import { fitEdges } from './bins.ts';
 import { boost } from './boost.ts';
-import { arrive, dismiss, help, lead } from './crew.ts';
+import { lead } from './crew.ts';
 import { handIn } from './histogram.ts';
 import { type BoostingOptions, boostingSchema, treeLimits } from './options.ts';
 import { MOST_ROWS } from './packing.ts';
@@ -24,18 +25,16 @@ export const boostingTask: Task<Job, Ensemble | undefined> = {
   name: 'boost',
   run({ workspace, held, options }) {
     const { signals, shardCount } = workspace;
-    const thread = arrive(signals);
-    const hand = { work: (shard: number) => doPosted(workspace, shard), finish: () => handIn(workspace, thread) };
-    if (thread > 0) {
-      help(signals, hand);
-      return undefined;
-    }
-    const ensemble = boost(workspace, held, options, (name, ...numbers) => {
-      post(workspace, name, numbers as number[]);
-      lead(signals, shardCount, hand);
+    const handOf = (thread: number) => ({
+      work: (shard: number) => doPosted(workspace, shard),
+      finish: () => handIn(workspace, thread),
     });
-    dismiss(signals);
-    return ensemble;
+    return takePart(signals, handOf, (hand) =>
+      boost(workspace, held, options, (name, ...numbers) => {
+        post(workspace, name, numbers as number[]);
+        lead(signals, shardCount, hand);
+      }),
+    );
   },
 };
 
@@ -54,11 +53,7 @@ export const gradientBoostingLearner = defineLearner({
     const threads = executor.sharesMemory ? Math.min(executor.slots, shardCountOf(kept.y.length)) : 1;
     const edges = fitEdges(kept.x, options.bins, options.seed);
     const job = { workspace: newWorkspace(kept, edges, treeLimits(options).maxLeaves, threads), held, options };
-    // A thread that fails or is stopped must not leave the others waiting for it.
-    const results = await Promise.all(Array.from({ length: threads }, () => executor.run(boostingTask, job))).finally(
-      () => dismiss(job.workspace.signals),
-    );
-    return results.find((result) => result !== undefined) as Ensemble;
+    return runCrew(executor, boostingTask, job, { signals: job.workspace.signals, threads });
   },
   outputs: ({ state }, x, { executor }) => ensembleOutputs(state, x, executor),
   explain: explainTrees,

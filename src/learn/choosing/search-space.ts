@@ -27,7 +27,7 @@ export const searchOptions = {
     .describe('The share of each round that gets a full trial after a short one. 1 drops none.'),
 };
 
-export type SearchOptions = z.output<z.ZodObject<typeof searchOptions>>;
+type SearchOptions = z.output<z.ZodObject<typeof searchOptions>>;
 
 export interface Candidate {
   /** From 1, in the order drawn. */
@@ -40,9 +40,9 @@ export interface Candidate {
 }
 
 /** Scores a candidate: cheaply if `isShort`, and otherwise in full. NaN for one that cannot be scored. */
-export type SettingsJudge = (settings: Settings, isShort: boolean) => Promise<number>;
+type SettingsJudge = (settings: Settings, isShort: boolean) => Promise<number>;
 
-export interface SpaceSearch {
+interface SpaceSearch {
   /** The best hundred, best first; dropped ones come after all the rest. */
   readonly leaders: readonly Candidate[];
   readonly tried: number;

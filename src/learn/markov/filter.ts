@@ -7,7 +7,7 @@ export const emissionOf = ({ emissions }: Chain, state: number, symbol: number) 
   symbol === UNSEEN ? 1 : emissions[state][symbol];
 
 /** The forward filter's results, each from earlier symbols alone. */
-export interface Filtered {
+interface Filtered {
   /** By step, then state: its chance before that step's symbol is seen. The last step is the one after the sequence. */
   readonly ahead: Float64Array;
   /** By step: the chance that was given to its symbol. Their product is the sequence's likelihood. */

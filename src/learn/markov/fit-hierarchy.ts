@@ -80,7 +80,7 @@ function maximised(model: Hierarchy, counts: Counts, smoothing: number): Hierarc
   };
 }
 
-export interface EmOptions {
+interface EmOptions {
   readonly rounds: number;
   /** Stop once a round adds less than this to the log-likelihood of a sequence. */
   readonly tolerance: number;

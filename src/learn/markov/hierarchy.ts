@@ -21,7 +21,7 @@ export interface Hierarchy {
   readonly emissions: Rows;
 }
 
-export interface Shape {
+interface Shape {
   readonly regimes: number;
   readonly states: number;
   readonly symbols: number;

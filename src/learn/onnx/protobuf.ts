@@ -51,7 +51,7 @@ export interface Port {
   readonly width?: number;
 }
 
-export interface OnnxModel {
+interface OnnxModel {
   readonly input: Port;
   readonly outputs: readonly Port[];
   readonly operations: readonly Operation[];

@@ -23,7 +23,7 @@ export interface Certainty {
 }
 
 /** Rows that some columns cannot tell apart share a group. Groups are numbered from 0, in order of their first row. */
-export interface Partition {
+interface Partition {
   readonly groupOf: Int32Array;
   readonly count: number;
 }
@@ -58,7 +58,7 @@ export function isCertain(weight: number, commonest: number, { precision, minRow
   return weight >= minRows - ROUNDING && commonest >= (precision - ROUNDING) * weight;
 }
 
-export interface Reduct {
+interface Reduct {
   readonly columns: readonly number[];
   /** By class: the share of all rows that lie in its lower approximation, the groups that are certain of it. */
   readonly settled: readonly number[];

@@ -3,7 +3,8 @@ import { pick, range } from '../../../numeric/arrays.ts';
 import { addScaled, dot } from '../../../numeric/grid.ts';
 import { Random } from '../../../numeric/random.ts';
 import { sum } from '../../../numeric/statistics.ts';
-import { arrive, dismiss, help, lead } from '../../boosting/crew.ts';
+import { lead } from '../../boosting/crew.ts';
+import { runCrew, takePart } from '../../crew-task.ts';
 import type { TrainingSet } from '../../definition.ts';
 import { type WeightedRows, weightedRows } from '../weighted-rows.ts';
 import { adam } from './adam.ts';
@@ -92,20 +93,17 @@ function leadTraining(job: Job, trainer: Trainer): Trained {
   return best;
 }
 
-/** One thread's part in training. Only the leader returns the result. */
 export const networkTask: Task<Job, Trained | undefined> = {
   name: 'train-network',
-  run(job) {
-    const { signals } = job.workspace;
-    const trainer = new Trainer(job.workspace);
-    if (arrive(signals) > 0) return void help(signals, trainer);
-    const trained = leadTraining(job, trainer);
-    dismiss(signals);
-    return trained;
-  },
+  run: (job) =>
+    takePart(
+      job.workspace.signals,
+      () => new Trainer(job.workspace),
+      (trainer) => leadTraining(job, trainer),
+    ),
 };
 
-export async function train(
+export function train(
   network: Network,
   { kept, held }: { kept: TrainingSet; held?: TrainingSet },
   options: TrainingOptions,
@@ -115,9 +113,5 @@ export async function train(
   const isShared = executor.sharesMemory && options.batchSize * network.parameters.length >= BATCH_WORTH_SHARING;
   const threads = isShared ? Math.min(executor.slots, workspace.shardSums.length) : 1;
   const job = { workspace, held: held && weightedRows(held), options };
-  // A thread that fails or is stopped must not leave the others waiting for it.
-  const results = await Promise.all(Array.from({ length: threads }, () => executor.run(networkTask, job))).finally(() =>
-    dismiss(workspace.signals),
-  );
-  return results.find((result) => result !== undefined) as Trained;
+  return runCrew(executor, networkTask, job, { signals: workspace.signals, threads });
 }

@@ -17,7 +17,7 @@ export interface Position {
  * The dual of every kind of SVM: minimise ½ cᵀKc − targetsᵀc over coefficients c from 0 to their signed limits, keeping
  * each group's sum as it starts. Coefficient i belongs to row i modulo the row count: a regression has two for each.
  */
-export interface Dual {
+interface Dual {
   readonly targets: Float64Array;
   readonly limits: Float64Array;
   readonly groups: readonly Int32Array[];

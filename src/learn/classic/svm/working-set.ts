@@ -31,7 +31,7 @@ function mostUrgent(all: Bounded, group: Int32Array, direction: number): Int32Ar
 }
 
 /** How far a group is from its optimum, where `highest` is no more than `lowest`. */
-export interface Disorder {
+interface Disorder {
   /** The largest residual of the members that can rise, and the smallest of those that can fall. */
   readonly highest: number;
   readonly lowest: number;
