@@ -37,7 +37,7 @@ export const QUADRATIC_ROWS = 2000;
 /** A sample's classes can be less even than its fold's. */
 const NU_HEADROOM = 0.7;
 
-export interface LeaderboardOptions extends TrialOptions {
+interface LeaderboardOptions extends TrialOptions {
   /** Default: those of Table 1. */
   readonly contenders?: readonly Contender[];
   /** What to rank by. Default: balanced accuracy, or skill for a regression. */

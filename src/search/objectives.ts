@@ -8,7 +8,7 @@ import { directionSkill, sharpeGain } from '../validate/significance.ts';
 import { dailyLogLosses, lossRemoved } from '../validate/skill.ts';
 
 /** A study's out-of-sample record. */
-export interface Tested {
+interface Tested {
   readonly outcomes: Outcomes;
   readonly forecastsPrice: boolean;
   readonly returns: Float64Array;

@@ -34,7 +34,7 @@ export const selectionOptions = {
   objective: z.enum(OBJECTIVES).default('skill').describe("What decides between the methods' choices."),
 };
 
-export type SelectionOptions = z.output<z.ZodObject<typeof selectionOptions>> &
+type SelectionOptions = z.output<z.ZodObject<typeof selectionOptions>> &
   TrialOptions & { readonly learner?: LearnerSpec };
 
 export type Evidence = { [Method in SelectionMethod]?: Awaited<ReturnType<(typeof selectors)[Method]>> };

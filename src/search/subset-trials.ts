@@ -14,13 +14,13 @@ export interface Payoffs {
   readonly period: Int32Array;
 }
 
-export interface SubsetFits extends Scoring {
+interface SubsetFits extends Scoring {
   readonly split: Split;
   /** Without them, a trial has no returns. */
   readonly payoffs?: Payoffs;
 }
 
-export interface SubsetTrial extends Trial {
+interface SubsetTrial extends Trial {
   readonly score: number;
 }
 
@@ -53,7 +53,7 @@ export const subsetTask: Task<SubsetFits & { readonly columns: readonly number[]
   },
 };
 
-export interface SubsetJudgeOptions extends TrialOptions {
+interface SubsetJudgeOptions extends TrialOptions {
   /** What tells these rows from others in the log. */
   readonly rowsName?: unknown;
   /** Called as each fit ends, in no fixed order. */

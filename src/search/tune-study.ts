@@ -23,7 +23,7 @@ export const tuningOptions = {
     .describe('What to maximise. Default: sharpe, or skill where only the learner is tuned.'),
 };
 
-export type TuningOptions = z.output<z.ZodObject<typeof tuningOptions>>;
+type TuningOptions = z.output<z.ZodObject<typeof tuningOptions>>;
 
 export interface Tuning {
   readonly objective: Objective;
@@ -116,7 +116,11 @@ export async function tuneStudy(
   const { settings, trial = untuned } = untunedScore >= best.score ? { settings: {}, trial: untuned } : best;
   return {
     ...found,
-    ...{ objective, space, untunedScore, settings, sample },
+    objective,
+    space,
+    untunedScore,
+    settings,
+    sample,
     leaders: found.leaders.map(({ genes, ...candidate }) => candidate),
     failures: [...failures].sort(),
     winner: { study: studyAt(settings), trial },

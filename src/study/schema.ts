@@ -5,7 +5,7 @@ import { anyLearnerSchema } from '../learn/engine.ts';
 import { dataSchema } from '../market/data-options.ts';
 import { tradingSchema } from '../trade/options.ts';
 import { signalSchema } from '../validate/forecaster.ts';
-import { validationSchema } from '../validate/splitters.ts';
+import { validationSchema } from '../validate/validation-options.ts';
 
 const NOT_A_DATE = 'not a date. Write it as year-month-day, like 2012-01-31.';
 

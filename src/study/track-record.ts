@@ -1,10 +1,9 @@
-import { LEAST_CROSS_SECTION } from '../dataset/market-index.ts';
-import { forEachDay } from '../dataset/rows.ts';
 import type { DataWarning } from '../market/market.ts';
-import { mean, rankCorrelation } from '../numeric/statistics.ts';
+import { mean } from '../numeric/statistics.ts';
 import { blockBootstrap, dailyTotals, type Interval } from '../validate/bootstrap.ts';
 import { type SignalOutcome, signalOutcomes } from '../validate/scores.ts';
 import { BUY, SELL, SIGNAL_NAMES, type SignalName } from '../validate/signals.ts';
+import { dailyRankIc } from '../validate/skill.ts';
 import type { Summary } from './summary.ts';
 
 /** A signal whose outcome has arrived. */
@@ -51,11 +50,6 @@ export function trackRecord(settled: readonly SettledSignal[], horizon: number):
   const signal = Int8Array.from(settled, (one) => SIGNAL_NAMES.indexOf(one.signal) - 1);
   const score = Float64Array.from(settled, (one) => one.score);
   const forwardReturn = Float64Array.from(settled, (one) => one.return);
-  const rankIcs: number[] = [];
-  forEachDay(day, (start, end) => {
-    if (end - start < LEAST_CROSS_SECTION) return;
-    rankIcs.push(rankCorrelation(score.subarray(start, end), forwardReturn.subarray(start, end)) || 0);
-  });
   const daily = dailyTotals(day, 4, (row, totals) => {
     if (signal[row] !== BUY && signal[row] !== SELL) return;
     const side = signal[row] === BUY ? 0 : 2;
@@ -70,7 +64,7 @@ export function trackRecord(settled: readonly SettledSignal[], horizon: number):
     to: settled.at(-1)?.date ?? null,
     bySignal,
     spread: spreadOf(bySignal),
-    rankIc: mean(rankIcs),
+    rankIc: mean(dailyRankIc({ day, score, forwardReturn })),
     interval: blockBootstrap(daily, ([bought, buys, sold, sells]) => bought / buys - sold / sells, { horizon }),
   };
 }

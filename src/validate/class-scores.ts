@@ -15,10 +15,12 @@ export interface ClassScores {
   readonly f1: number[];
 }
 
+const timesCalled = (confusion: number[][]) => confusion.map((_, k) => sum(confusion.map((row) => row[k])));
+
 export function scoresOfConfusion(confusion: number[][]): ClassScores {
   const hits = confusion.map((called, k) => called[k]);
   const actual = confusion.map(sum);
-  const called = confusion.map((_, k) => sum(confusion.map((row) => row[k])));
+  const called = timesCalled(confusion);
   const calls = sum(actual);
   const recall = hits.map((count, k) => count / actual[k]);
   return {
@@ -42,7 +44,7 @@ export function classScores(truth: ArrayLike<number>, calls: ArrayLike<number>, 
 
 /** What the same calls would be expected to score if they were dealt to the rows at random. */
 export function chanceScores({ confusion, calls }: ClassScores): ClassScores {
-  const called = confusion.map((_, k) => sum(confusion.map((row) => row[k])));
+  const called = timesCalled(confusion);
   const dealt = confusion.map((row) => called.map((count) => (sum(row) * count) / (calls || 1)));
   return scoresOfConfusion(dealt);
 }

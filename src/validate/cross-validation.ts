@@ -10,7 +10,7 @@ function combinations(total: number, count: number): number[][] {
   );
 }
 
-export interface PurgedPlan {
+interface PurgedPlan {
   readonly groups: number;
   /** Groups tested in each fold. 1 is purged k-fold; more is combinatorial. */
   readonly testGroups: number;

@@ -4,7 +4,7 @@ import { logarithm } from '../numeric/columns.ts';
 import { sharedArray } from '../numeric/shared-array.ts';
 import { covariance, mean } from '../numeric/statistics.ts';
 
-export interface Moves {
+interface Moves {
   readonly day: Int32Array;
   readonly forwardReturn: Float64Array;
   readonly volatility: Float64Array;

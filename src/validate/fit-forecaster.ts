@@ -29,7 +29,7 @@ export interface ForecastPlan {
 }
 
 /** The part of a dataset that crosses to a worker: arrays in shared memory, and no functions. */
-export type FoldData = StockObservations &
+type FoldData = StockObservations &
   Pick<Dataset, 'day' | 'known' | 'target' | 'forwardReturn' | 'classCount' | 'horizon'>;
 
 export function foldDataOf(dataset: Dataset): FoldData {
@@ -93,7 +93,7 @@ async function fitForecaster(
   return { ...forecaster, threshold: await fitThreshold(forecaster, scored, observe, { share, seed, engine }) };
 }
 
-export interface FoldInput {
+interface FoldInput {
   readonly plan: ForecastPlan;
   readonly data: FoldData;
   readonly train: Int32Array;

@@ -121,14 +121,7 @@ export async function predictFolds(
     const foldSeed = deriveSeed(seed, fold.key);
     const [train, test] = [atMost(plan.maxTrainingRows ?? Infinity, fold.train(), foldSeed), fold.test()];
     if (train.length === 0 || test.length === 0) return [];
-    const input = {
-      plan,
-      data,
-      train,
-      test,
-      seed: foldSeed,
-      keepsModel: keepsModel && fold === lastFold,
-    };
+    const input = { plan, data, train, test, seed: foldSeed, keepsModel: keepsModel && fold === lastFold };
     const output = await runJob(executor, foldTask, input, folds.length);
     onProgress?.({ ...progress, done: ++progress.done });
     const { prior, threshold, fitSeconds } = output;

@@ -32,7 +32,7 @@ const days = (count: number): Period => ({
 const periods = { year: months(12), quarter: months(3), month: months(1), week: days(7), day: days(1) };
 
 export const PERIOD_NAMES = Object.keys(periods) as (keyof typeof periods)[];
-export type Refit = 'auto' | keyof typeof periods;
+type Refit = 'auto' | keyof typeof periods;
 
 const periodAfter = (history: number) =>
   Object.values(periods).find(({ length }) => PERIODS_OF_HISTORY * length <= history) ?? periods.day;
@@ -53,7 +53,7 @@ function firstTrainableDay(timeline: Timeline): number {
 }
 
 /** The stretch of the calendar that one model serves. */
-export interface Term {
+interface Term {
   /** Its first day. The model learns from what was known at that close. */
   readonly cutOff: number;
   /** The day after its last. */

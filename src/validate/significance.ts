@@ -25,12 +25,9 @@ function ownPastShares(dataset: Dataset, { row, fold, priors, horizon }: Outcome
   const shares = new Float64Array(row.length);
   for (let i = 0; i < row.length; i++) {
     const record = records[dataset.stock[row[i]]];
-    for (
-      ;
-      record.nextBar + horizon <= dataset.bar[row[i]] && record.nextBar < record.rowOfBar.length;
-      record.nextBar++
-    ) {
-      const past = record.rowOfBar[record.nextBar];
+    const settledBars = dataset.bar[row[i]] - horizon + 1;
+    while (record.nextBar < settledBars) {
+      const past = record.rowOfBar[record.nextBar++];
       if (past < 0 || Number.isNaN(dataset.target[past])) continue;
       record.count++;
       if (dataset.target[past] === MIDDLE_CLASS) record.middles++;

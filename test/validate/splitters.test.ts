@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { observe, withOutcomes, withTargets } from '../../src/dataset/dataset.ts';
 import { labelSchema, makeLabel } from '../../src/dataset/labels.ts';
 import { formatTime } from '../../src/market/time.ts';
-import { leaksOf, planFolds, validationSchema } from '../../src/validate/splitters.ts';
+import { leaksOf, planFolds } from '../../src/validate/splitters.ts';
+import { validationSchema } from '../../src/validate/validation-options.ts';
 import { simulatedMarket } from '../support/market.ts';
 
 function datasetOf(simulation, horizon = 5) {

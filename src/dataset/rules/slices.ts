@@ -8,7 +8,7 @@ export const SLICES = 9;
 const PRICES = 5;
 const [PREVIOUS, OPEN, MAX, MIN, LAST] = [0, 1, 2, 3, 4];
 
-export interface Slices {
+interface Slices {
   /** By slice, then price. */
   readonly prices: Float64Array;
   readonly volumes: Float64Array;
