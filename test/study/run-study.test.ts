@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { formatRules } from '../../src/learn/explain/rules.ts';
+import { toOnnx } from '../../src/learn/onnx/to-onnx.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
+import { Matrix } from '../../src/numeric/matrix.ts';
 import { runStudy } from '../../src/study/run-study.ts';
 import { studyJsonSchema } from '../../src/study/schema.ts';
 import { pastOf, simulatedMarket, upTo, withOtherFuture } from '../support/market.ts';
+import { runOnnx } from '../support/onnx.ts';
 
 const quick = { learner: 'naive-bayes', features: ['move_20', 'return_20'] };
 
@@ -147,6 +150,15 @@ describe('a feature with no value in training', () => {
     expect(plain.summary.signals.flatMap(({ reasons }) => reasons.map(({ text }) => text)).join()).toContain(
       '5-bar return net of the market',
     );
+  });
+
+  test("the ONNX file takes every feature, and gives the study's forecasts", async () => {
+    const { model, dataset, predictions } = await runStudy(market, { features: withEmpty.features });
+    const { model: classifier, scorer } = model.forecaster;
+    const lastRow = Matrix.pickRows(dataset.x, predictions.row.slice(-1));
+    const { probabilities, score } = await runOnnx(toOnnx(classifier, { scoreModel: scorer }), Matrix.dense(lastRow));
+    const expected = [...predictions.outputs.slice(-3), predictions.score.at(-1)];
+    expect([...probabilities, ...score]).toEqual(expected.map((value) => expect.closeTo(value, 5)));
   });
 
   test.each([
