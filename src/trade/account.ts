@@ -3,7 +3,7 @@ import { ByStock } from './by-stock.ts';
 import { type ExitReason, LONG, ROUNDING, type Side, type Trade } from './ledger.ts';
 import { costRate, type Trading } from './options.ts';
 import type { Tape } from './tape.ts';
-import type { Ticker } from './ticker.ts';
+import type { Moment, Ticker } from './ticker.ts';
 
 /** Prices and shares are adjusted. */
 export interface Position {
@@ -81,12 +81,13 @@ export class Account {
   }
 
   /** What new positions may be worth before the leverage limit is reached. Long only and unlevered, that is the cash. */
-  buyingPower(): number {
+  buyingPower(moment: Moment): number {
     const { maxLeverage } = this.trading;
     if (maxLeverage === 1 && !this.hasShorted) return this.cash;
     let power = maxLeverage * this.cash;
-    for (const position of this.positions.all()) {
-      power += (maxLeverage * position.side - 1) * position.shares * position.mark;
+    for (const { ticker, side, shares, mark } of this.positions.all()) {
+      const hasPrice = ticker.isPresent && (moment === 'close' || ticker.hasOpens);
+      power += (maxLeverage * side - 1) * shares * (hasPrice ? ticker[moment] : mark);
     }
     return power;
   }

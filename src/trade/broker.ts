@@ -4,7 +4,7 @@ import { type ExitReason, ROUNDING, type Side } from './ledger.ts';
 import { costRate, type Trading } from './options.ts';
 import { type StopHit, StopWatch } from './stops.ts';
 import type { Tape } from './tape.ts';
-import type { Ticker } from './ticker.ts';
+import type { Moment, Ticker } from './ticker.ts';
 import { VolumeMeter } from './volume.ts';
 
 /** Less money than this is not worth a fill. */
@@ -28,8 +28,6 @@ export interface Exit {
   shares: number;
   readonly reason: ExitReason;
 }
-
-type Moment = 'open' | 'close';
 
 const priceAt = ({ open, close }: Ticker, moment: Moment) => (moment === 'open' ? open : close);
 
@@ -93,9 +91,9 @@ export class Broker {
   }
 
   /** How much of some new positions, worth `value` together, the account can pay for: from 0 to 1. */
-  affordableShare(value: number, count: number): number {
+  affordableShare(value: number, count: number, moment: Moment): number {
     const { maxLeverage, commission } = this.trading;
-    const power = this.account.buyingPower() - maxLeverage * commission * count;
+    const power = this.account.buyingPower(moment) - maxLeverage * commission * count;
     const affordable = power / (1 + maxLeverage * costRate(this.trading));
     return value > affordable ? Math.max(0, affordable) / value : 1;
   }
@@ -151,8 +149,7 @@ export class Broker {
       value += allowed * price;
     }
     if (due.length === 0) return;
-    if (moment === 'close') this.account.revalue();
-    const scale = this.affordableShare(value, due.length);
+    const scale = this.affordableShare(value, due.length, moment);
     const isCut = scale < 1 - 1e3 * ROUNDING;
     for (const { order, price, wanted, allowed } of due) {
       const ticker = this.tape.tickers[order.stock];

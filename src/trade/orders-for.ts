@@ -66,7 +66,7 @@ function affordableOrders({ tape, account, broker }: Session, wanted: readonly O
   }
   const entries = broker.entries.all();
   const value = sum(entries.map(({ stock, quantity }) => quantity * tape.tickers[stock].quote));
-  const scale = broker.affordableShare(value, entries.length);
+  const scale = broker.affordableShare(value, entries.length, 'close');
   for (const { stock, side, quantity } of entries) {
     const shares = wholePart(quantity * scale);
     const { quotedPerShare, close } = tape.tickers[stock];

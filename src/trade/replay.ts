@@ -3,6 +3,7 @@ import type { Account } from './account.ts';
 import { LastMoveBenchmark } from './benchmarks.ts';
 import { Holding } from './holding.ts';
 import type { Trading } from './options.ts';
+import { endOfPeriod } from './returns.ts';
 import type { Session } from './session.ts';
 
 const COLUMNS = [
@@ -21,11 +22,6 @@ const COLUMNS = [
 
 /** A value for each day. `largestPosition`, `turnover` and `overnight` are shares of equity. */
 export type Diary = Readonly<Record<(typeof COLUMNS)[number] | 'time', Float64Array>>;
-
-function monthOf(time: number): number {
-  const date = new Date(time);
-  return 12 * date.getUTCFullYear() + date.getUTCMonth();
-}
 
 /** What the positions made between their last closes and today's opens. */
 function openingGain({ positions }: Account): number {
@@ -57,15 +53,19 @@ export function replay(session: Session, trading: Trading): Diary {
   const holding = new Holding(tape, trading);
   const rebalanced = new Holding(tape, trading);
   const lastMove = new LastMoveBenchmark(tape, trading);
+  let nextMonth = endOfPeriod('month', time[0]);
   for (let i = 0; i < time.length; i++) {
     const { equity: before, traded } = account;
-    const isNewDate = i > 0 && Math.floor(time[i] / DAY) > Math.floor(time[i - 1] / DAY);
-    if (isNewDate && monthOf(time[i]) !== monthOf(time[i - 1])) rebalanced.rebalance();
+    if (time[i] >= nextMonth) {
+      rebalanced.rebalance();
+      nextMonth = endOfPeriod('month', time[i]);
+    }
     if (i > 0) {
       tape.advance();
       account.payForLoans(time[i] - time[i - 1]);
       session.delistings.restore();
     }
+    const isNewDate = i > 0 && Math.floor(time[i] / DAY) > Math.floor(time[i - 1] / DAY);
     const overnight = isNewDate ? openingGain(account) : 0;
     tradeOneDay(session, trading);
     const { equity, cash, worth, loan } = account;

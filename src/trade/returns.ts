@@ -121,6 +121,12 @@ export function compare(curve: Float64Array, other: Float64Array, timeline: Time
   };
 }
 
+/** When the next calendar month or year begins. */
+export function endOfPeriod(unit: 'month' | 'year', time: number): number {
+  const date = new Date(time);
+  return Date.UTC(date.getUTCFullYear(), unit === 'month' ? date.getUTCMonth() + 1 : 12);
+}
+
 /** Returns by calendar month or year, each from the last close of the period before. */
 export function periodReturns(
   unit: 'month' | 'year',
@@ -131,8 +137,7 @@ export function periodReturns(
   const periods: PeriodReturn[] = [];
   let before = { equity: cash, benchmark: cash };
   for (let start = Math.min(1, time.length - 1); start < time.length; ) {
-    const date = new Date(time[start]);
-    const end = countBelow(time, Date.UTC(date.getUTCFullYear(), unit === 'month' ? date.getUTCMonth() + 1 : 12));
+    const end = countBelow(time, endOfPeriod(unit, time[start]));
     const after = { equity: equity[end - 1], benchmark: benchmark[end - 1] };
     periods.push({
       period: formatTime(time[start]).slice(0, unit === 'month' ? 7 : 4),

@@ -3,6 +3,8 @@ import type { Stock } from '../market/market.ts';
 /** 1 for yes and 0 for no. The engine tests a number in one step, and a stored boolean in several. */
 type Bit = number;
 
+export type Moment = 'open' | 'close';
+
 /** One stock as it is known today. Only the tape changes it. */
 export class Ticker {
   /** Its place in the market. */

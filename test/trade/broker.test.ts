@@ -247,6 +247,15 @@ test('a stop that closes a position leaves the order to reverse it standing', ()
   ]);
 });
 
+test('a gap against a short position leaves less to buy with at that open', () => {
+  // At 125, the 5 shares short are worth 625 of an equity of 875, which leaves 250 under the limit.
+  const market = marketOf({ A: [100, 100, 125], B: flat(3) });
+  const options = { ...FREE, strategy: { kind: 'follow', short: true } };
+  const { trades, curves } = backtest(market, signalsOf(['s', '.b']), options);
+  expect(trades[1]).toMatchObject({ symbol: 'B', shares: near(2.5) });
+  expect(curves.grossExposure.at(-1)).toBeCloseTo(1, 12);
+});
+
 test('in a wide market, every fill still has the price of its own stock and day', () => {
   const priceOf = (stock, day) => 100 + stock + day / 100;
   const bars = flat(600).map((_, stock) => flat(50).map((_, day) => ((stock + day) % 7 ? priceOf(stock, day) : null)));
