@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PERIOD_NAMES } from './schedule.ts';
+import { PERIODS } from './walk-forward.ts';
 
 const common = {
   balance: z
@@ -20,9 +20,9 @@ export const validationSchema = z.discriminatedUnion('kind', [
     .strictObject({
       kind: z.literal('walk-forward').default('walk-forward'),
       refit: z
-        .enum(['auto', ...PERIOD_NAMES])
+        .enum(['auto', ...PERIODS])
         .default('auto')
-        .describe('How often to refit. `auto` lengthens the period as the history grows, to a year after three.'),
+        .describe('How often to refit. `auto` is the longest period that gives five folds.'),
       window: z.int().min(30).optional().describe('Learn from only this many latest bars. Default: all of them.'),
       ...common,
     })
