@@ -12,19 +12,32 @@ import { ruleFeatureSets } from './rule-features.ts';
 
 const MOST_FEATURES = 2000;
 
+const fixedSets: Readonly<Record<string, readonly Feature[]>> = {
+  'paper-15': paper15,
+  'paper-24': paper24,
+  'paper-15-rebased': paper15.map(rebased),
+  'paper-24-rebased': paper24.map(rebased),
+  'nvidia-14': levelFeatures,
+  'own-lags': ownLags,
+  ...ruleFeatureSets,
+};
+
+const builtInNames = new Set([defaultFeatures, ...Object.values(fixedSets)].flat().map(({ name }) => name));
+const isTaken = (name: string) => builtInNames.has(name) || Object.hasOwn(featureSets, name);
+
+/** A model knows its features by name, so a user's column such as `beta` or `rsi` must not share one of ours. */
+const extrasOf = (market: Market) =>
+  extraFeatures(market).map((feature) =>
+    isTaken(feature.name) ? { ...feature, name: `my_${feature.name}` } : feature,
+  );
+
 /** A set may depend on the market, such as one feature for each of the user's columns. */
 const featureSets: Readonly<Record<string, (market: Market) => readonly Feature[]>> = {
-  default: (market) => [...defaultFeatures, ...extraFeatures(market)],
-  extras: extraFeatures,
-  'paper-15': () => paper15,
-  'paper-24': () => paper24,
-  'paper-15-rebased': () => paper15.map(rebased),
-  'paper-24-rebased': () => paper24.map(rebased),
-  'nvidia-14': () => levelFeatures,
-  'own-lags': () => ownLags,
+  default: (market) => [...defaultFeatures, ...extrasOf(market)],
+  extras: extrasOf,
+  ...Object.fromEntries(Object.entries(fixedSets).map(([name, features]) => [name, () => features])),
   'peer-lags': peerLags,
   'series-returns': seriesReturns,
-  ...ruleFeatureSets,
 };
 
 export const FEATURE_SET_NAMES = Object.keys(featureSets);

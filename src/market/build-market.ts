@@ -38,6 +38,9 @@ export function buildMarket(
   options: MarketOptions = {},
   extras: Extras = {},
 ): Market {
+  if (!Array.isArray(histories)) {
+    throw new InputError('buildMarket takes a list of price histories, such as the "histories" that readPrices gives.');
+  }
   const settings = parseOptions(marketSchema, options, 'buildMarket');
   for (const history of [...histories, ...(extras.series ?? [])]) checkHistory(history);
   const cleaned = inSymbolOrder(histories).map((history) => ({

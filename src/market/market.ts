@@ -1,3 +1,5 @@
+import { InputError } from '../input/input-error.ts';
+
 /**
  * Times are milliseconds since 1970 on the exchange's own clock, read as if it were UTC. A daily bar is midnight of its
  * local date, so no date depends on the machine's time zone.
@@ -55,6 +57,8 @@ export interface Stock extends Bars {
   readonly tradable: Uint8Array;
   /** 1 where the move into this bar is doubted, perhaps in hindsight. It voids labels that span it, and nothing else. */
   readonly suspect: Uint8Array;
+  /** 1 where the source has opens, but the close stands in for this bar's. */
+  readonly lacksOpen?: Uint8Array;
   /** 0 while the stock is outside the universe: it gets no forecast and is not bought. */
   readonly member: Uint8Array;
   /** The user's own columns and other markets' series: for each bar, the latest value known at its close. */
@@ -81,4 +85,10 @@ export interface Market {
   /** Which of the stocks' `extras` are other markets' prices. The rest are the user's own figures. */
   readonly seriesNames?: readonly string[];
   readonly warnings: readonly DataWarning[];
+}
+
+/** For a market that a program hands in. */
+export function checkMarket(market: Market): void {
+  if (Array.isArray(market?.stocks) && market.calendar) return;
+  throw new InputError('This is not a market. Make one with "await loadMarket(prices)" or "buildMarket(histories)".');
 }

@@ -1,7 +1,7 @@
 import { fillFeatures } from '../dataset/feature-matrix.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/feature-sets.ts';
 import { layRows, type Rows } from '../dataset/rows.ts';
-import type { Market } from '../market/market.ts';
+import { checkMarket, type Market } from '../market/market.ts';
 import type { Plugins } from './plugins.ts';
 
 /** Every bar's features at full precision, in order of day, then stock. */
@@ -18,6 +18,7 @@ export function featureTable(
   sets: string | readonly string[] = 'default',
   plugins: Plugins = {},
 ): FeatureTable {
+  checkMarket(market);
   const { features, notices } = featuresAllowedBy(market, featuresNamed([sets].flat(), market, plugins.features));
   const rows = layRows(market, 0);
   const columnCount = features.length;

@@ -4,7 +4,7 @@ import type { Dataset } from '../dataset/dataset.ts';
 import { InputError } from '../input/input-error.ts';
 import { engineOn } from '../learn/engine.ts';
 import { checkOneCurrency } from '../market/currencies.ts';
-import type { Market, Stock } from '../market/market.ts';
+import { checkMarket, type Market, type Stock } from '../market/market.ts';
 import { type Backtest, backtest } from '../trade/backtest.ts';
 import type { Strategy } from '../trade/strategies/custom.ts';
 import { outcomesOf } from '../validate/outcomes.ts';
@@ -129,6 +129,7 @@ export async function runStudy(
   options: StudyOptions = {},
 ): Promise<StudyResult> {
   const { onProgress, signal, plugins } = options;
+  checkMarket(market);
   const study = parseStudy(config);
   customStrategyOf(study, checkPlugins(plugins ?? {}));
   checkOneCurrency(market.stocks);

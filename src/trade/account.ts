@@ -86,7 +86,7 @@ export class Account {
     if (maxLeverage === 1 && !this.hasShorted) return this.cash;
     let power = maxLeverage * this.cash;
     for (const { ticker, side, shares, mark } of this.positions.all()) {
-      const hasPrice = ticker.isPresent && (moment === 'close' || ticker.hasOpens);
+      const hasPrice = ticker.isPresent && (moment === 'close' || ticker.hasOpen);
       power += (maxLeverage * side - 1) * shares * (hasPrice ? ticker[moment] : mark);
     }
     return power;

@@ -1,6 +1,6 @@
 import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
-import type { Market, Stock } from '../market/market.ts';
+import { checkMarket, type Market, type Stock } from '../market/market.ts';
 import type { Signals } from '../validate/signals.ts';
 import { atExposure, indexCurve } from './benchmarks.ts';
 import { type Flag, flagsOf } from './flags.ts';
@@ -78,6 +78,7 @@ export function backtest(
   options: TradingOptions = {},
   extra: BacktestExtras = {},
 ): Backtest {
+  checkMarket(market);
   const trading = parseOptions(tradingSchema, options, 'trading');
   const { cash, riskFreeRate } = trading;
   const index = extra.index ?? namedIndex(market, trading.benchmark);

@@ -98,14 +98,14 @@ export class Broker {
     return value > affordable ? Math.max(0, affordable) / value : 1;
   }
 
-  private isDue({ hasOpens, canTrade }: Ticker, moment: Moment): boolean {
-    const isAtOpen = this.trading.fill === 'next-open' && hasOpens === 1;
+  private isDue({ hasOpen, canTrade }: Ticker, moment: Moment): boolean {
+    const isAtOpen = this.trading.fill === 'next-open' && hasOpen === 1;
     return isAtOpen === (moment === 'open') && canTrade === 1;
   }
 
   private fillStop(position: Position, { reason, price }: StopHit): void {
     const { stock, ticker } = position;
-    if (reason !== 'take-profit' && ticker.hasOpens && price === ticker.open) this.counts.gappedStops++;
+    if (reason !== 'take-profit' && ticker.hasOpen && price === ticker.open) this.counts.gappedStops++;
     if (this.entries.get(stock)?.side === position.side) this.entries.delete(stock);
     this.fillExit(position, { stock, shares: this.partOf(position, this.trading.stops.exitShare), reason }, price);
   }

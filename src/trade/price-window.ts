@@ -8,6 +8,7 @@ const FEWEST_DAYS = 32;
 const PRESENT = 1;
 const TRADABLE = 2;
 const MEMBER = 4;
+const HAS_OPEN = 8;
 
 // Where each price stands in its cell.
 const OPEN = 0;
@@ -54,6 +55,7 @@ export class PriceWindow {
       ticker.bar++;
       ticker.isGone = 0;
       ticker.isListed = state & MEMBER ? 1 : 0;
+      ticker.hasOpen = state & HAS_OPEN ? 1 : 0;
       ticker.open = prices[start + OPEN];
       ticker.high = prices[start + HIGH];
       ticker.low = prices[start + LOW];
@@ -72,7 +74,7 @@ export class PriceWindow {
 
   private copy(ticker: Ticker): void {
     const { prices, states, firstDay, endDay } = this;
-    const { day, open, high, low, close, quotedClose, tradable, member } = ticker.prices;
+    const { day, open, high, low, close, quotedClose, tradable, member, has, lacksOpen } = ticker.prices;
     const volume = ticker.prices.quotedVolume ?? ticker.prices.volume;
     const { stock } = ticker;
     const stockCount = this.tickers.length;
@@ -85,7 +87,8 @@ export class PriceWindow {
       prices[start + CLOSE] = close[bar];
       prices[start + QUOTE] = quotedClose[bar];
       prices[start + VOLUME] = volume[bar];
-      states[cell] = PRESENT | (tradable[bar] * TRADABLE) | (member[bar] * MEMBER);
+      const hasOpen = has.open && lacksOpen?.[bar] !== 1;
+      states[cell] = PRESENT | (tradable[bar] * TRADABLE) | (member[bar] * MEMBER) | (hasOpen ? HAS_OPEN : 0);
     }
   }
 }

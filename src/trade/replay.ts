@@ -27,7 +27,7 @@ export type Diary = Readonly<Record<(typeof COLUMNS)[number] | 'time', Float64Ar
 function openingGain({ positions }: Account): number {
   let gain = 0;
   for (const { ticker, side, shares, mark } of positions.all()) {
-    if (ticker.isPresent && ticker.hasOpens) gain += side * shares * (ticker.open - mark);
+    if (ticker.isPresent && ticker.hasOpen) gain += side * shares * (ticker.open - mark);
   }
   return gain;
 }

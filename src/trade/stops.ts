@@ -74,9 +74,9 @@ export class StopWatch {
   /** What a resting order meets on today's bar: at the open, if the bar starts beyond it. */
   hitToday(position: Position): StopHit | undefined {
     if (!this.watchesRange) return undefined;
-    const { open, high, low, hasOpens } = position.ticker;
+    const { open, high, low, hasOpen } = position.ticker;
     const hit = this.hitBetween(position, Math.min(open, low), Math.max(open, high));
-    return hit && hasOpens ? (this.hitBetween(position, open, open) ?? hit) : hit;
+    return hit && hasOpen ? (this.hitBetween(position, open, open) ?? hit) : hit;
   }
 
   /** Moves the trailing stop once a bar is over, since nobody knows whether its high came before its low. */

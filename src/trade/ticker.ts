@@ -11,7 +11,6 @@ export class Ticker {
   readonly stock: number;
   /** All of its bars, those still to come included. */
   readonly prices: Stock;
-  readonly hasOpens: Bit = 0;
   /** Its latest bar; -1 before the first. */
   bar = -1;
   /** It has a bar today. */
@@ -27,6 +26,7 @@ export class Ticker {
   /** The same as quoted. */
   quote = NaN;
   // These are today's only if it is present.
+  hasOpen: Bit = 0;
   open = NaN;
   high = NaN;
   low = NaN;
@@ -35,7 +35,6 @@ export class Ticker {
   constructor(stock: number, prices: Stock, bar: number) {
     this.stock = stock;
     this.prices = prices;
-    this.hasOpens = Number(prices.has.open);
     this.bar = bar;
     this.isListed = prices.member[bar] ?? 0;
     this.isGone = Number(bar < 0);

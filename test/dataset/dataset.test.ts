@@ -125,6 +125,14 @@ describe('features', () => {
     expect(observe(market, features).x.values[3]).toBe(12);
   });
 
+  test.each(['beta', 'rsi', 'default'])('an own column called %s takes no built-in name', (name) => {
+    const ownColumns = [{ name, time: Float64Array.of(0), values: Float64Array.of(12) }];
+    const market = buildMarket(simulatePrices({ stocks: 1, bars: 50 }), {}, { ownColumns });
+    const features = featuresNamed(['default'], market);
+    expect(features.slice(0, -2)).toEqual(defaultFeatures);
+    expect(observe(market, featuresNamed([`my_${name}`], market)).x.values[0]).toBe(12);
+  });
+
   test('a mistyped name, or a feature of the wrong length, is refused with its cure', () => {
     const market = simulatedMarket({ stocks: 1, bars: 30 });
     expect(() => featuresNamed(['paper24'], market)).toThrow('Did you mean "paper-24"?');

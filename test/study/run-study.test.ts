@@ -287,3 +287,9 @@ describe('other studies', () => {
     expect(Object.keys(studyJsonSchema().properties)).toEqual(expect.arrayContaining(['label', 'learner', 'trading']));
   });
 });
+
+test('prices that are not yet a market are refused, with the way to make one', async () => {
+  const histories = simulatePrices({ stocks: 1, bars: 50 });
+  await expect(runStudy(histories)).rejects.toThrow('buildMarket(histories)');
+  expect(() => buildMarket({ histories })).toThrow('a list of price histories');
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { buildMarket } from '../../src/market/build-market.ts';
 import { backtest } from '../../src/trade/backtest.ts';
 import { dateOf, FREE, marketOf, signalsOf, tradeOne } from './support.ts';
 
@@ -266,4 +267,20 @@ test('in a wide market, every fill still has the price of its own stock and day'
   expect(trades.filter(({ symbol, exitDate, exitPrice }) => exitPrice !== priceOf(+symbol, dayOf(exitDate)))).toEqual(
     [],
   );
+});
+
+test('an order due on a bar with no open fills at its close, and no stop fires on the range before that', () => {
+  const column = (...values) => Float64Array.from(values);
+  const market = buildMarket([
+    {
+      symbol: 'A',
+      time: column(0, 1, 2).map((day) => Date.parse(dateOf(day))),
+      open: column(100, NaN, 100),
+      high: column(101, 102, 103),
+      low: column(99, 90, 99),
+      close: column(100, 100, 102),
+    },
+  ]);
+  const { trades } = backtest(market, signalsOf(['bbb']), { ...FREE, stops: { stopLoss: 0.05 } });
+  expect(trades).toMatchObject([{ entryDate: dateOf(1), entryPrice: 100, exitReason: 'open' }]);
 });

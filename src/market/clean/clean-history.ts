@@ -45,6 +45,7 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
   const marks: Marks = {
     tradable: new Uint8Array(time.length).fill(1),
     suspect: new Uint8Array(time.length),
+    lacksOpen: new Uint8Array(time.length),
     findings,
   };
   const quoted: Bars = { ...possibleBars(rows, marks), volume: knownVolumes(rows) };
@@ -54,6 +55,7 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
   const close = rescalings.apply(adjust ? adjusted : quoted.close, 'price');
   const volume = rescalings.apply(quoted.volume, 'volume');
   const begins = {
+    open: time[marks.lacksOpen.indexOf(0)],
     range: rows.high && time.find((_, bar) => Boolean(rows.high?.[bar] && rows.low?.[bar])),
     volume: volumeStart(rows, findings),
   };
@@ -71,6 +73,7 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
     begins,
     tradable: marks.tradable,
     suspect: marks.suspect,
+    lacksOpen: marks.lacksOpen,
   };
 }
 

@@ -44,6 +44,7 @@ export class Findings {
 export interface Marks {
   readonly tradable: Uint8Array;
   readonly suspect: Uint8Array;
+  readonly lacksOpen: Uint8Array;
   readonly findings: Findings;
 }
 

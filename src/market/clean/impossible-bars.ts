@@ -49,6 +49,7 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
     const [top, bottom] = [high[bar], low[bar]].map((price) => (isReached(price) ? believed(price) : close));
     const prices = [first, top, bottom, close];
     opens.set(bar, first);
+    marks.lacksOpen[bar] = Number(first !== open[bar]);
     highs.set(bar, Math.max(...prices));
     lows.set(bar, Math.min(...prices));
     if (first !== open[bar] || top !== high[bar] || bottom !== low[bar]) {

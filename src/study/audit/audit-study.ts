@@ -1,6 +1,6 @@
 import { executorFor } from '../../compute/executor.ts';
 import { makeLabel } from '../../dataset/labels.ts';
-import type { Market } from '../../market/market.ts';
+import { checkMarket, type Market } from '../../market/market.ts';
 import { outcomesOf } from '../../validate/outcomes.ts';
 import { type PredictOptions, predictFolds } from '../../validate/predictions.ts';
 import { type Headline, headline } from '../../validate/scores.ts';
@@ -58,6 +58,7 @@ async function shuffleInflation(
 
 /** Looks for the ways in which a study, with the user's own functions, could be fooling its user. */
 export async function auditStudy(market: Market, config: StudyConfig = {}, options: StudyOptions = {}): Promise<Audit> {
+  checkMarket(market);
   const plugins = checkPlugins(options.plugins ?? {});
   options.onProgress?.({ stage: 'Checking features', done: 0, total: 1 });
   const prepared = prepareUnchecked(market, parseStudy(config), plugins);
