@@ -46,7 +46,7 @@ function levelOf(all: Bounded, group: Int32Array): number {
 
 /** Settles the working sets on their own, then brings all residuals up to date. Returns the steps taken. */
 function improve(all: Bounded, kernel: KernelCache, workingSets: number[][], tolerance: number): number {
-  const { rowCount } = kernel.x;
+  const { rowCount } = kernel;
   const members = new Int32Array(workingSets.flat());
   const rows = members.map((i) => i % rowCount);
   const part = pickMembers(all, members);
@@ -75,7 +75,7 @@ export function solveDual(kernel: KernelCache, { targets, limits, groups, start 
     const disorders = groups.map((group) => disorderOf(all, group));
     const gap = Math.max(...disorders.map(({ highest, lowest }) => highest - lowest));
     if (gap <= tolerance) break;
-    if (steps > mostSteps(kernel.x.rowCount))
+    if (steps > mostSteps(kernel.rowCount))
       throw new InputError('svm did not settle. Scale the columns, or lower cost or the weights.');
     workingSets = workingSets.map((last, i) => nextWorkingSet(all, last, disorders[i]));
     steps += STEPS_A_ROUND + improve(all, kernel, workingSets, Math.max(tolerance / 2, LEFT_FOR_LATER * gap));

@@ -11,7 +11,7 @@ import { rowLimitOption, rowsWithinLimit } from '../row-limit.ts';
 import { inSharedMemory } from '../weighted-rows.ts';
 import type { Machine, MachineOptions } from './machine.ts';
 import { coupledProbabilities, marginsOf, pairsOf, type SvmState, votedClasses } from './svm-model.ts';
-import { pairTask, regressorTask } from './tasks.ts';
+import { pairTask, regressorTask, runMachine } from './tasks.ts';
 
 const MOST_CLASSES = 50;
 
@@ -68,19 +68,30 @@ function packMachines(x: Matrix, machines: readonly Machine[]) {
   };
 }
 
-async function fitPair(
+/** Machines get a thread each, which is the most efficient, except that those of a last, short round share them all. */
+function threadsFor(machine: number, machineCount: number, slots: number): number {
+  const lastRound = machineCount % slots;
+  return machine < machineCount - lastRound ? 1 : Math.floor(slots / lastRound);
+}
+
+function fitPairs(
   data: TrainingSet,
-  [first, second]: number[],
+  classes: Int32Array,
   options: MachineOptions & { seed: number },
   executor: Executor,
 ) {
-  const rows = positionsWhere(data.y.length, (row) => data.y[row] === first || data.y[row] === second);
-  const picked = pickTrainingRows(data, rows);
-  const pair = { ...picked, y: picked.y.map((label) => (label === first ? 1 : -1)) };
-  const own = await executor.run(pairTask, { data: pair, options });
-  const coefficients = new Float64Array(data.y.length);
-  for (const [place, row] of rows.entries()) coefficients[row] = own.coefficients[place];
-  return { ...own, coefficients };
+  const machines = pairsOf(classes.length).map(async (places, machine, { length: machineCount }) => {
+    const [first, second] = places.map((place) => classes[place]);
+    const rows = positionsWhere(data.y.length, (row) => data.y[row] === first || data.y[row] === second);
+    const picked = pickTrainingRows(data, rows);
+    const pair = { ...picked, y: picked.y.map((label) => (label === first ? 1 : -1)) };
+    const threads = threadsFor(machine, machineCount, executor.slots);
+    const own = await runMachine(executor, pairTask, { data: pair, options }, threads);
+    const coefficients = new Float64Array(data.y.length);
+    for (const [place, row] of rows.entries()) coefficients[row] = own.coefficients[place];
+    return { ...own, coefficients };
+  });
+  return Promise.all(machines);
 }
 
 export const svmLearner = defineLearner({
@@ -97,16 +108,12 @@ export const svmLearner = defineLearner({
     const options = { ...asked, gamma };
     if (data.classCount === 0) {
       if (asked.nu) throw new InputError('svm: nu is for classes. For a regression, set cost and epsilon.');
-      const machine = await executor.run(regressorTask, { data, options });
+      const machine = await runMachine(executor, regressorTask, { data, options }, executor.slots);
       return { classes: new Int32Array(), gamma, ...packMachines(data.x, [machine]), sigmoids: [] };
     }
     const { classes, totals } = presentClasses(data);
     checkClasses(totals, asked.nu);
-    const machines = await Promise.all(
-      pairsOf(classes.length).map(([first, second]) =>
-        fitPair(data, [classes[first], classes[second]], options, executor),
-      ),
-    );
+    const machines = await fitPairs(data, classes, options, executor);
     return { classes, gamma, ...packMachines(data.x, machines), sigmoids: machines.map(({ sigmoid }) => sigmoid) };
   },
   async outputs({ state, classCount }, x, { executor }) {
