@@ -10,6 +10,7 @@ test.each([
   ['ridge-regression', 70_000],
   ['nearest-neighbors', 8000],
   ['svm', 2600],
+  [{ kind: 'svm', task: 'regression' }, 1800],
   [{ kind: 'neural-network', maxEpochs: 3 }, 3010],
 ])('%j gives the same bits on one thread and on two', async (spec, rowCount) => {
   const predict = async (threads) => {
