@@ -1,13 +1,12 @@
+import { lead, runCrew, takePart } from '../../compute/crew.ts';
 import type { Task } from '../../compute/executor.ts';
 import { InputError } from '../../input/input-error.ts';
-import { runCrew, takePart } from '../crew-task.ts';
 import { defineLearner, type TrainingSet } from '../definition.ts';
 import { explainTrees } from '../explain/tree-shap.ts';
 import { holdOut } from '../training-set.ts';
 import { type Ensemble, ensembleOutputs } from '../tree/ensemble.ts';
 import { fitEdges } from './bins.ts';
 import { boost } from './boost.ts';
-import { lead } from './crew.ts';
 import { handIn } from './histogram.ts';
 import { type BoostingOptions, boostingSchema, treeLimits } from './options.ts';
 import { MOST_ROWS } from './packing.ts';

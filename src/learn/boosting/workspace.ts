@@ -1,7 +1,7 @@
+import { newSignals, type Signals } from '../../compute/crew.ts';
 import { sharedArray } from '../../numeric/shared-array.ts';
 import type { TrainingSet } from '../definition.ts';
 import { BINS } from './bins.ts';
-import { newSignals, type Signals } from './crew.ts';
 
 /** Rows are worked on in shards that fit a core's cache. Their size is fixed, so that threads never change a sum. */
 const SHARD_ROWS = 2 ** 14;

@@ -1,9 +1,9 @@
 import type { Executor, Task } from '../../compute/executor.ts';
 import { deriveSeed } from '../../numeric/random.ts';
 import { sharesOf } from '../../numeric/statistics.ts';
+import { stretches } from '../../numeric/stretches.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
 import { Grower, type GrownTree } from '../tree/grower.ts';
-import { stretches } from '../tree/parts.ts';
 import type { GrowthPlan } from '../tree/plan.ts';
 
 export const growTreesTask: Task<{ plan: GrowthPlan; seeds: number[] }, GrownTree[]> = {

@@ -3,7 +3,7 @@ import { argMax, positionsWhere } from '../../numeric/arrays.ts';
 import { Matrix } from '../../numeric/matrix.ts';
 import { Random } from '../../numeric/random.ts';
 import { mean } from '../../numeric/statistics.ts';
-import { joined, stretches } from '../tree/parts.ts';
+import { joined, stretches } from '../../numeric/stretches.ts';
 import type { GrowthPlan } from '../tree/plan.ts';
 import { addLeafValues } from '../tree/predict.ts';
 import { RowDraw } from '../tree/row-draw.ts';

@@ -1,7 +1,7 @@
 import type { Executor, Task } from '../../compute/executor.ts';
-import { Matrix } from '../../numeric/matrix.ts';
+import type { Matrix } from '../../numeric/matrix.ts';
 import { softmaxRows } from '../../numeric/softmax.ts';
-import { joined, stretches } from './parts.ts';
+import { spreadRows } from '../spread-rows.ts';
 import { addLeafValues } from './predict.ts';
 import type { Tree } from './tree.ts';
 
@@ -19,8 +19,8 @@ export interface Ensemble {
   readonly importances: Float64Array;
 }
 
-/** Fewer walks from a root to a leaf than this take less time than handing them to a thread. */
-const WALKS_WORTH_A_THREAD = 100_000;
+/** A walk from a root to a leaf takes about as long as this many multiplications. */
+const WALK_COST = 300;
 
 /** By row, then margin. */
 export function margins({ trees, treeOutputs, scale, base }: Ensemble, x: Matrix): Float64Array {
@@ -46,18 +46,12 @@ export const links: Record<Ensemble['link'], (margins: Float64Array, width: numb
   softmax: (values, width) => softmaxRows(values.slice(), width),
 };
 
-export const ensembleOutputsTask: Task<{ ensemble: Ensemble; x: Matrix }, Float64Array> = {
+export const ensembleOutputsTask: Task<{ model: Ensemble; x: Matrix }, Float64Array> = {
   name: 'ensemble-outputs',
-  run: ({ ensemble, x }) => links[ensemble.link](margins(ensemble, x), ensemble.base.length),
+  run: ({ model, x }) => links[model.link](margins(model, x), model.base.length),
 };
 
-/** A learner's `outputs`. Many rows are divided among the executor's threads. */
-export async function ensembleOutputs(ensemble: Ensemble, x: Matrix, executor: Executor): Promise<Float64Array> {
-  const worthwhile = Math.floor((x.rowCount * ensemble.trees.length) / WALKS_WORTH_A_THREAD);
-  const partCount = executor.sharesMemory ? Math.min(executor.slots, worthwhile) : 1;
-  if (partCount < 2) return ensembleOutputsTask.run({ ensemble, x }, executor);
-  const parts = stretches(x.rowCount, partCount).map(({ start, end }) =>
-    executor.run(ensembleOutputsTask, { ensemble, x: Matrix.sliceRows(x, start, end) }),
-  );
-  return joined(await Promise.all(parts));
+/** A learner's `outputs`. */
+export function ensembleOutputs(model: Ensemble, x: Matrix, executor: Executor): Promise<Float64Array> {
+  return spreadRows(executor, ensembleOutputsTask, { model, x }, WALK_COST * model.trees.length);
 }

@@ -5,7 +5,7 @@
  */
 import { range } from '../../numeric/arrays.ts';
 import { Matrix } from '../../numeric/matrix.ts';
-import { stretches } from './parts.ts';
+import { stretches } from '../../numeric/stretches.ts';
 import { isLeaf, leftChild, nodeCount, ROOT, ruleMask, type Tree } from './tree.ts';
 
 /** A small batch stays in cache; a large one keeps its rows together deep into a large tree. */

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Task } from '../../../compute/executor.ts';
 import type { Matrix } from '../../../numeric/matrix.ts';
 import { defineLearner, type Fitted, learnerSchema } from '../../definition.ts';
-import { spreadRows } from '../chunks.ts';
+import { spreadRows } from '../../spread-rows.ts';
 import { rowLimitOption, rowsWithinLimit } from '../row-limit.ts';
 import { weightedRows } from '../weighted-rows.ts';
 import { buildKdTree, type KdTree } from './kd-tree.ts';

@@ -1,10 +1,9 @@
+import { lead, runCrew, takePart } from '../../../compute/crew.ts';
 import type { Executor, Task } from '../../../compute/executor.ts';
 import { pick, range } from '../../../numeric/arrays.ts';
 import { addScaled, dot } from '../../../numeric/grid.ts';
 import { Random } from '../../../numeric/random.ts';
 import { sum } from '../../../numeric/statistics.ts';
-import { lead } from '../../boosting/crew.ts';
-import { runCrew, takePart } from '../../crew-task.ts';
 import type { TrainingSet } from '../../definition.ts';
 import { type WeightedRows, weightedRows } from '../weighted-rows.ts';
 import { adam } from './adam.ts';

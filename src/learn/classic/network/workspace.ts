@@ -1,8 +1,8 @@
+import { type Hand, newSignals, type Signals } from '../../../compute/crew.ts';
 import { range } from '../../../numeric/arrays.ts';
 import type { Grid } from '../../../numeric/grid.ts';
 import { sharedArray } from '../../../numeric/shared-array.ts';
 import { crossEntropy } from '../../../numeric/softmax.ts';
-import { type Hand, newSignals, type Signals } from '../../boosting/crew.ts';
 import type { TrainingSet } from '../../definition.ts';
 import { pickTrainingRows } from '../../training-set.ts';
 import { BLOCK_ROWS } from '../blocks.ts';

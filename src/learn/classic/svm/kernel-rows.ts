@@ -1,6 +1,6 @@
+import { type Hand, lead, newSignals, type Signals } from '../../../compute/crew.ts';
 import type { Matrix } from '../../../numeric/matrix.ts';
 import { sharedArray } from '../../../numeric/shared-array.ts';
-import { type Hand, lead, newSignals, type Signals } from '../../boosting/crew.ts';
 import { kernelInto, type Points, pointsOf, slicePoints } from './kernel.ts';
 
 export const MOST_ROWS_AT_ONCE = 48;

@@ -2,7 +2,7 @@ import type { Executor, Task } from '../../../compute/executor.ts';
 import { argMax } from '../../../numeric/arrays.ts';
 import { grid } from '../../../numeric/grid.ts';
 import type { Matrix } from '../../../numeric/matrix.ts';
-import { spreadRows } from '../chunks.ts';
+import { spreadRows } from '../../spread-rows.ts';
 import type { Sigmoid } from './calibrate.ts';
 import { kernelSums, pointsOf } from './kernel.ts';
 

@@ -1,6 +1,6 @@
+import { runCrew, takePart } from '../../../compute/crew.ts';
 import type { Executor, Task } from '../../../compute/executor.ts';
 import { pick } from '../../../numeric/arrays.ts';
-import { runCrew, takePart } from '../../crew-task.ts';
 import type { TrainingSet } from '../../definition.ts';
 import { weightedRows } from '../weighted-rows.ts';
 import { fitSigmoid, trialsFor } from './calibrate.ts';

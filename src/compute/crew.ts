@@ -1,9 +1,10 @@
 /*
- * A tree takes dozens of steps of under a millisecond each, too short to send as tasks. So threads meet in shared
+ * Some fits take thousands of steps of under a millisecond each, too short to send as tasks. So threads meet in shared
  * memory: the first to arrive leads, posts each step, and works through its shards along with whoever else has come.
  * Nobody waits for a thread that has not arrived, so a busy pool only makes the crew smaller.
  */
-import { sharedArray } from '../../numeric/shared-array.ts';
+import { sharedArray } from '../numeric/shared-array.ts';
+import type { Executor, Task } from './executor.ts';
 
 const ARRIVED = 0;
 const UNCLAIMED = 1;
@@ -18,9 +19,9 @@ export type Signals = Int32Array;
 export const newSignals = (): Signals => sharedArray(Int32Array, 4);
 
 /** Numbers the threads in their order of arrival. The leader is 0. */
-export const arrive = (signals: Signals): number => Atomics.add(signals, ARRIVED, 1);
+const arrive = (signals: Signals): number => Atomics.add(signals, ARRIVED, 1);
 
-export function dismiss(signals: Signals): void {
+function dismiss(signals: Signals): void {
   Atomics.store(signals, DISMISSED, 1);
   Atomics.notify(signals, UNCLAIMED);
 }
@@ -63,6 +64,32 @@ export function lead(signals: Signals, shardCount: number, hand: Hand): void {
   if (!waitUntil(signals, UNFINISHED, isZero)) throw new Error('The fit was stopped.');
 }
 
-export function help(signals: Signals, hand: Hand): void {
+function help(signals: Signals, hand: Hand): void {
   while (waitUntil(signals, UNCLAIMED, isPositive)) takeShards(signals, hand);
+}
+
+/** One thread's part in a crew's task. The first to arrive leads, and only it returns the result. */
+export async function takePart<OwnHand extends Hand, Result>(
+  signals: Signals,
+  handOf: (thread: number) => OwnHand,
+  leadWith: (hand: OwnHand) => Result | Promise<Result>,
+): Promise<Result | undefined> {
+  const thread = arrive(signals);
+  if (thread > 0) return void help(signals, handOf(thread));
+  const result = await leadWith(handOf(thread));
+  dismiss(signals);
+  return result;
+}
+
+/** Starts a task that calls `takePart` on several threads, and gives the leader's result. */
+export async function runCrew<Job, Result>(
+  executor: Executor,
+  task: Task<Job, Result | undefined>,
+  job: Job,
+  { signals, threads }: { signals: Signals; threads: number },
+): Promise<Result> {
+  const parts = Array.from({ length: threads }, () => executor.run(task, job));
+  // A thread that fails or is stopped must not leave the others waiting for it.
+  const results = await Promise.all(parts).finally(() => dismiss(signals));
+  return results.find((result) => result !== undefined) as Result;
 }
