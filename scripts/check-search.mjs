@@ -66,7 +66,7 @@ report(noise, 'Noise: its deflated Sharpe ratio passed 95%', ({ overfitting }) =
 report(planted, 'Planted: its feature was selected', ({ selected }) => selected.includes(PLANTED), nearlyAlways);
 report(
   planted,
-  'Planted: it was the most important',
+  'Planted: it was the first to clear the control',
   ({ evidence }) => evidence.permutation.columns[0] === 0,
   nearlyAlways,
 );

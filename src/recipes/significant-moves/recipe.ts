@@ -96,7 +96,7 @@ export const significantMoves = defineRecipe({
       ],
       differences: [
         'The paper does not say how it split its rows; its row counts fit balancing the classes and then testing 15% at random. Neighbouring days share nine tenths of their label, and price levels let a forest find the neighbour.',
-        'As tradable, the forest learns only from outcomes that were known before the test began. Some of what is left over chance is a forecast of how far a stock will move, not of which way.',
+        "As tradable, the forest learns only from outcomes that were known before the test began, and from levels rebased on each stock's first bar, which later splits do not change. Some of what is left over chance is a forecast of how far a stock will move, not of which way.",
       ],
       notices: noticesOf(plan, sides.length > 0, Object.keys(tradable.importances).length),
       sections: [

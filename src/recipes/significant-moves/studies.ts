@@ -11,7 +11,9 @@ export const optionsSchema = z.strictObject({
   ),
   tradeFrom: z.iso.date().optional().describe('When that trading starts. Default: 2022-01-18, or `testFrom`.'),
   tradeTo: z.iso.date().optional().describe('When it ends. Default: 2023-02-21, or the last date.'),
-  chart: symbols.describe('Stocks whose signals are charted from `tradeFrom`. Default: four traded ones, and FREQ.'),
+  chart: symbols.describe(
+    'Stocks whose signals are charted from `tradeFrom`. Default: four traded ones, FREQ and PRVB.',
+  ),
   compare: z.boolean().default(false).describe('Also compare the nine models of Table 1.'),
   importances: z.boolean().default(false).describe('Also rank all 24 features against a random one, as Table 2 does.'),
   subsets: z.int().min(0).default(0).describe('How many subsets of the features to try, for Table 3.'),

@@ -28,6 +28,7 @@ export function scoreSection(forests: Pair<TestedForest>): Section {
     blocks: [
       {
         kind: 'table',
+        note: 'As tradable, the training rows include those that balancing left out, which the forest never saw.',
         columns: [{ title: 'Score' }, ...COMPARED],
         rows: [
           ['On training rows', SCORES.training, ...eachWay(forests, ({ trainingAccuracy }) => trainingAccuracy)],
