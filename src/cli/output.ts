@@ -27,7 +27,9 @@ export function warningText({ symbol, date, message }: DataWarning): string {
 }
 
 export function printDataWarnings(warnings: readonly DataWarning[]): void {
-  for (const warning of warnings.slice(0, WARNINGS_SHOWN)) warn(warningText(warning));
+  // Those about all the stocks come first, or stray rows would crowd them out.
+  const inOrder = warnings.toSorted((a, b) => Number(a.symbol !== '') - Number(b.symbol !== ''));
+  for (const warning of inOrder.slice(0, WARNINGS_SHOWN)) warn(warningText(warning));
   const hidden = warnings.length - WARNINGS_SHOWN;
   if (hidden > 0) warn(`…and ${hidden} more about the prices; "treecast inspect" lists them all.`);
 }

@@ -77,9 +77,9 @@ const trend: Feature[] = [
       feature(`own_return_${bars}`, `${bars}-bar return`, (_, { shared }) => trailingMean(shared(surprises), bars)),
     ),
   ),
-  netOfMarket(feature('own_momentum', '12-month momentum', (_, { shared }) => momentumOf(shared(surprises)))),
+  netOfMarket(feature('own_momentum', '250-bar momentum', (_, { shared }) => momentumOf(shared(surprises)))),
   ranked(
-    feature('momentum_rank', '12-month momentum against other stocks', (_, { shared }) => momentumOf(shared(returns))),
+    feature('momentum_rank', '250-bar momentum against other stocks', (_, { shared }) => momentumOf(shared(returns))),
   ),
   ranked(
     feature('return_5_rank', '5-bar return against other stocks', (_, { shared }) => trailingMean(shared(returns), 5)),
@@ -87,7 +87,7 @@ const trend: Feature[] = [
   feature('market_return_20', "the market's 20-bar return", (_, { shared }) =>
     quotient(trailingMean(shared(marketMoves), 20), volatilityOf(shared(marketMoves)), Math.sqrt(20)),
   ),
-  feature('from_high_250', 'price against its 12-month high', ({ close }) =>
+  feature('from_high_250', 'price against its 250-bar high', ({ close }) =>
     logarithm(quotient(close, rollingMax(close, YEAR_BARS))),
   ),
   feature('from_low_20', 'rise from the 20-bar low', ({ close }, { shared }) =>

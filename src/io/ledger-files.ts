@@ -33,6 +33,7 @@ export function equityCsv(curves: Curves): Iterable<string> {
     benchmark_at_exposure: curves.benchmarkAtExposure,
     last_move: curves.lastMove,
     ...(curves.index && { index: curves.index }),
+    rebalanced: curves.rebalanced,
   };
   const values = Object.values(columns);
   const dates = formatTimes(curves.time);

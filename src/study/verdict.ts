@@ -88,9 +88,9 @@ export function judge({ dataset, outcomes, backtest, trials, leaks }: Judged): F
   const options: Required<BootstrapOptions> = { horizon: dataset.horizon, missRate: MISS_RATE / trials };
   // Beating a falling market is no profit, so the returns themselves stand beside that finding.
   const [own, held] = [backtest.performance.totalReturn, backtest.performance.benchmarkReturn].map((move) =>
-    (100 * move).toFixed(1),
+    move.toLocaleString('en-US', { style: 'percent', minimumFractionDigits: 1, signDisplay: 'negative' }),
   );
-  const returns = ` It returned ${own}%, and holding ${held}%.`;
+  const returns = ` It returned ${own}, and holding ${held}.`;
   const finding = (question: Question, interval: Interval, reasonUnproven?: string | false): Finding => {
     const found = statusOf(interval);
     const excuse =

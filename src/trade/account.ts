@@ -11,6 +11,8 @@ export interface Position {
   readonly ticker: Ticker;
   readonly side: Side;
   readonly entryBar: number;
+  /** Where a time stop counts from: the entry, or an earlier one whose delisting was undone. */
+  readonly firstBar: number;
   readonly entryDate: string;
   /** `Ticker.quotedPerShare` on that date. */
   readonly quotedPerShare: number;
@@ -132,6 +134,7 @@ export class Account {
       ticker: this.tape.tickers[stock],
       side,
       entryBar,
+      firstBar: entryBar,
       entryDate,
       quotedPerShare,
       shares: 0,

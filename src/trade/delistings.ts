@@ -48,9 +48,9 @@ export class Delistings {
     const isBack = ({ position }: WriteOff) => position.ticker.isPresent;
     if (!this.sold.some(isBack)) return;
     for (const { position, bar, date, quotedPerShare, exit } of this.sold.filter(isBack)) {
-      const { stock, side, shares, mark, anchor, best } = position;
+      const { stock, side, shares, mark, anchor, best, firstBar } = position;
       const restored = this.account.open(stock, side, mark, bar, date, quotedPerShare);
-      Object.assign(restored, { shares, anchor, best });
+      Object.assign(restored, { shares, anchor, best, firstBar });
       this.account.refundExit(restored);
       if (exit) this.broker.exits.set(exit);
       this.resumed.push(stock);

@@ -128,9 +128,9 @@ export class Desk {
   }
 
   private protect(position: Position): void {
-    const { ticker, mark, entryBar } = position;
+    const { ticker, mark, firstBar } = position;
     if (!ticker.isPresent) return;
-    const barsAtExit = ticker.bar - entryBar + this.barsToFill;
+    const barsAtExit = ticker.bar - firstBar + this.barsToFill;
     if (!ticker.isListed) this.placeExit(position, 1, 'left-universe');
     else if (barsAtExit >= this.maxBars) this.placeExit(position, 1, 'time-stop');
     else if (this.watchesCloses) {

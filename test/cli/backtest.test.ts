@@ -41,7 +41,8 @@ test('--json gives the performance and the trades, and --out their files', async
   });
   const saved = (name) => readFileSync(join(cwd, 'out', name), 'utf8').split('\n');
   expect(saved('trades.csv')[1]).toMatch(/^ACME,long,2024-01-03,100,2024-01-05,110,999\.000/);
-  expect(saved('equity.csv')[1]).toMatch(/^2024-01-02,100000,100000,0,/);
+  expect(saved('equity.csv')[0]).toMatch(/^date,equity,.*,last_move,rebalanced$/);
+  expect(saved('equity.csv')[1]).toMatch(/^2024-01-02,100000,100000,0,.*,100000$/);
 });
 
 test('flags are laid over a config file', async () => {

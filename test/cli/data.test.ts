@@ -52,3 +52,11 @@ test('two processes can fetch at once, and the status tells whether all, some or
   expect(readdirSync(join(cache, 'yahoo'))).toEqual(['daily-A.prices']);
   expect((await treecast(['inspect', 'A', '--offline'])).stdout).toContain('Using cached prices to 2020-01-30');
 });
+
+test('a warning about all the stocks is not crowded out by those about rows', async () => {
+  const folder = scratchFolder();
+  for (const symbol of ['A.NS', 'B.NS', 'C.NS', 'D.NS', 'E.NS', 'F.NS', 'G'])
+    writeFileSync(join(folder, `${symbol}.csv`), 'date,close\n2024-03-25,5\n2024-03-26,null\n2024-03-27,5.1\n');
+  const { stderr } = await treecast(['features', folder, '--set', 'default']);
+  expect(stderr).toMatch(/nothing states the currency of G.*more about the prices/s);
+});

@@ -87,6 +87,17 @@ describe('times', () => {
     expect((await readX(stamped(stamps))).dates).toEqual(['08', '09', '10', '11', '12'].map((day) => `2024-01-${day}`));
   });
 
+  it.each([
+    ['Gmt time', ' ', '09:30'],
+    ['Date (UTC)', ' ', '09:30'],
+    ['Date,Time (UTC)', ',', '09:30'],
+    ['Date (UTC+8)', ' ', '14:30'],
+    ['Local time', ' ', '14:30'],
+  ])('under the header %s are UTC only if it says so', async (header, gap, clock) => {
+    const content = `${header},Close\n2024-01-15${gap}14:30:00,5\n2024-01-15${gap}14:35:00,6\n`;
+    expect((await readX(content, { timeZone: 'America/New_York' })).dates[0]).toBe(`2024-01-15T${clock}:00`);
+  });
+
   it('of intraday epochs are UTC, or the clock of a given zone across its change', async () => {
     const content = stamped(['06:30', '06:59', '07:00'].map((clock) => seconds(`2024-03-10T${clock}Z`)));
     expect(await readX(content)).toMatchObject({

@@ -148,6 +148,15 @@ describe('rows and bars', () => {
 });
 
 describe('jumps', () => {
+  test.each([
+    [25, 4000],
+    [1000, 100],
+  ])('on the day of an unlisted split to %d, orders are sized by the new price', (price, volume) => {
+    const stock = clean(ohlcv([...calm, [price, 1.01 * price, 0.99 * price, price, volume]]));
+    expect(rounded(stock.close)).toEqual([100, 101, 100, 100]);
+    expect(stock.quotedClose[3]).toBe(price);
+  });
+
   test('a row 100 times too large is named, and reaches no label, trade or valuation', () => {
     const stock = clean(history({ close: [5.0, 5.1, 510, 5.2] }));
     expect(rounded(stock.close)).toEqual([5, 5.1, 5.1, 5.2]);

@@ -10,8 +10,8 @@ const { dataset, predictions, backtest } = await runStudy(simulatedMarket({ stoc
 /** The same swings, with this much more return on each bar. */
 const drifting = (drift) => backtest.curves.benchmark.map((value, bar) => value * Math.exp(drift * bar));
 
-function profitOf(curves) {
-  const traded = { ...backtest, curves: { ...backtest.curves, ...curves } };
+function profitOf(curves, performance = backtest.performance) {
+  const traded = { ...backtest, performance, curves: { ...backtest.curves, ...curves } };
   return judge({ dataset, outcomes: outcomesOf(dataset, predictions), backtest: traded, trials: 1, leaks: false })
     .profit;
 }
@@ -24,4 +24,9 @@ test('beating only the holding that is never rebalanced proves nothing', () => {
   const finding = profitOf({ equity: drifting(0.002), rebalanced: drifting(0.003) });
   expect(finding).toMatchObject({ status: 'unproven', summary: expect.stringContaining('rebalanced monthly') });
   expect(finding.low).toBeLessThan(0);
+});
+
+test('large returns are written with separators', () => {
+  const { summary } = profitOf({}, { totalReturn: 11.305, benchmarkReturn: -0.0001 });
+  expect(summary).toContain('It returned 1,130.5%, and holding 0.0%.');
 });

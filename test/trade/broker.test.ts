@@ -228,6 +228,13 @@ describe('delisting', () => {
     expect(performance.finalEquity).toBeCloseTo(500 + 400, 8);
   });
 
+  test('a time stop counts the bars from before so long a halt', () => {
+    const market = marketOf({ A: [...flat(4), ...flat(12, null), ...flat(6)], B: flat(22) });
+    const { trades } = backtest(market, signalsOf(['b']), { stops: { maxBars: 5 } });
+    // Bought at the open of day 1, and held on days 1, 2, 3, 16 and 17.
+    expect(trades.at(-1)).toMatchObject({ exitDate: dateOf(18), exitReason: 'time-stop' });
+  });
+
   test.each([10, 300])('holding, too, takes the move to %d that ends so long a halt', (price) => {
     const market = marketOf({ A: [100, 100, ...flat(12, null), price], B: flat(15) });
     expect(backtest(market, signalsOf(['b']), FREE).benchmarks.holding.finalEquity).toBeCloseTo(500 + 5 * price, 8);

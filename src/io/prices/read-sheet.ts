@@ -6,6 +6,7 @@ import { startOfDay } from '../../market/time.ts';
 import { range } from '../../numeric/arrays.ts';
 import { counted } from '../../ui/run-words.ts';
 import { type ColumnReader, NumberReader, SignReader, TextReader } from '../tables/column-readers.ts';
+import { namesUtc } from '../tables/headers.ts';
 import { currencyIn } from '../tables/numbers.ts';
 import { readColumns } from '../tables/read-columns.ts';
 import { checkEncoding, placeOf, quote, type Sheet } from '../tables/sheet.ts';
@@ -71,7 +72,7 @@ function splitSeries(
   fallback: string,
   options: ReadOptions,
 ): RawSeries[] {
-  const { sheet } = layout;
+  const { sheet, header } = layout;
   const { date, clock, symbols, currencies, numbers } = readers;
   const place = placeOf(sheet);
   const name = readers.name ?? fallback;
@@ -81,7 +82,7 @@ function splitSeries(
   const shared = {
     place,
     time: clock ? date.values.map((day, row) => startOfDay(day) + clock.values[row]) : date.values,
-    isUtc: date.isUtc && !clock,
+    isUtc: (date.isUtc && !clock) || namesUtc(header[(clock ?? date).column]),
     isWide: layout.series.length > 1,
     timeZone: options.timeZone ?? sheet.timeZone,
     values: Object.fromEntries(numbers.map(({ field, reader }) => [field, reader.values])) as RawSeries['values'],

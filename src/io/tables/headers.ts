@@ -39,6 +39,9 @@ const withoutUnit = (cell: Cell) => cellText(cell).slice(0, LONGEST).replace(UNI
 
 export const unitOf = (cell: Cell): string => UNIT.exec(cellText(cell).slice(0, LONGEST))?.[0] ?? '';
 
+/** `Gmt time` or `Date (UTC)`, but not `Date (UTC+8)`. */
+export const namesUtc = (cell: Cell): boolean => /\b(GMT|UTC)\b(?! ?[+−-] ?[0:]*[1-9])/i.test(cellText(cell));
+
 /** Looks headers up among the names of some fields. */
 export class HeaderNames<Field extends string> {
   private readonly known = new Map<string, { field: Field; rank: number }>();

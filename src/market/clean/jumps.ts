@@ -119,7 +119,7 @@ class JumpWalk {
     } else if (mayBeFalse && undoes({ bar, move }, this.#lastLeftIn)) {
       this.#leaveRoundTrip(bar);
     } else if (judgement === 'slip' || (judgement === 'split' && !isAfterBreak)) {
-      this.#takeOut(bar, roundRatio(jump) ?? jump.gap, CAUSES[judgement]);
+      this.#takeOut(bar, roundRatio(jump) ?? jump.gap, judgement);
     } else {
       this.#lastLeftIn = { bar, move };
       if (mayBeFalse && fold(move, 1) >= UNTRADED_MOVE) this.#doubt(bar, jump);
@@ -133,13 +133,14 @@ class JumpWalk {
     this.#note(bar, `The price jumps with no trading to match; the last close is kept, and ${UNUSED}`);
   }
 
-  #takeOut(bar: number, move: number, cause: string): void {
+  #takeOut(bar: number, move: number, cause: keyof typeof CAUSES): void {
     this.rescalings.from(bar, { price: 1 / move });
-    this.rescalings.onlyAt(bar, { quote: 1 / move });
+    // After a split, shares really trade at the new price.
+    if (cause === 'slip') this.rescalings.onlyAt(bar, { quote: 1 / move });
     this.#lastTakenOut = { bar, move };
     setAside(this.#marks, bar);
     const change = `${Number(fold(move, 1).toPrecision(3))} times ${move < 1 ? 'smaller' : 'larger'}`;
-    this.#note(bar, `Prices turn ${change}, like ${cause}; they are rescaled, and ${UNUSED}`);
+    this.#note(bar, `Prices turn ${change}, like ${CAUSES[cause]}; they are rescaled, and ${UNUSED}`);
   }
 
   #restoreScale(bar: number): void {

@@ -2,6 +2,7 @@ import type { OpenedRun, Options } from '../api-types.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import type { Block, Cell } from '../document.ts';
 import { meaningOf } from '../glossary.ts';
+import { titleOf } from '../option-schema.ts';
 import { useLoaded } from '../parts/hooks.ts';
 import { Callout, Card, Leaks, Loaded, PageTitle } from '../parts/layout.tsx';
 import { scoreRows } from '../run/model-blocks.ts';
@@ -42,11 +43,17 @@ const isGroup = (value: unknown): value is Options =>
 const inWords = (value: unknown) =>
   isGroup(value) ? String(value.kind ?? JSON.stringify(value)) : [value ?? '–'].flat().slice(0, 20).join(', ');
 
-/** Each by its path, such as `label.horizon`. Two kinds of learner make one row, not one for each of their options. */
+/** `label.horizon` as the set-up form words it, "Forecast: horizon". A list's items count from 1. */
+function optionName([section, ...keys]: readonly string[]): string {
+  const words = keys.map((key) => (/^\d+$/.test(key) ? Number(key) + 1 : titleOf(key).toLowerCase()));
+  return [titleOf(section), ...words].join(': ');
+}
+
+/** Two kinds of learner make one row, not one for each of their options. */
 function differing(a: unknown, b: unknown, path: readonly string[] = []): string[][] {
   if (isGroup(a) && isGroup(b) && a.kind === b.kind)
     return Object.keys({ ...a, ...b }).flatMap((name) => differing(a[name], b[name], [...path, name]));
-  return JSON.stringify(a) === JSON.stringify(b) ? [] : [[path.join('.'), inWords(a), inWords(b)]];
+  return JSON.stringify(a) === JSON.stringify(b) ? [] : [[optionName(path), inWords(a), inWords(b)]];
 }
 
 function differences(runs: readonly OpenedRun[]): Block {
