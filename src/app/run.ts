@@ -27,7 +27,7 @@ export async function run(config: StudyConfig, options: RunOptions = {}): Promis
   await checkOutputFolder(folder, RUN_FILES);
   const { market, index } = await loadStudyPrices(study, options);
   const pricesHash = hashPrices(market);
-  const store = storeBeside(folder, pricesHash);
+  const store = storeBeside(folder, market, pricesHash);
   const result = await withWorkers(options, (executor) =>
     runCounted(market, study, store, { ...options, executor, index }),
   );

@@ -81,7 +81,7 @@ export async function runSearch<Details>(
   const folder = await documentFolder(command.name, options.out, ['search.json', 'study.yaml']);
   const { market, index } = await loadStudyPrices(study, options);
   const pricesHash = hashPrices(market);
-  const store = storeBeside(folder, pricesHash);
+  const store = storeBeside(folder, market, pricesHash);
   const { prepared, finalFrom } = prepare(market, study, command, options);
   const log = store.log({ plugins, finalFrom }, [version, fingerprint(prepared)]);
 

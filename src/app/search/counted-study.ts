@@ -6,9 +6,16 @@ import { allowingFor, runStudy, type StudyOptions, type StudyResult } from '../.
 import type { Study } from '../../study/schema.ts';
 import { barReturns } from '../../validate/sharpe.ts';
 
-/** The workspace is the folder that holds the output folder. */
-export function storeBeside(folder: string, pricesHash: string): TrialStore {
-  return new TrialStore(dirname(resolve(folder)), pricesHash);
+const OPENING_BARS = 5;
+
+/** The workspace is the folder that holds the output folder. New bars and dividends leave a stock's first quotes alone. */
+export function storeBeside(folder: string, { stocks }: Market, pricesHash: string): TrialStore {
+  const origin = stocks.map(({ symbol, time, quotedClose }) => [
+    symbol,
+    time[0],
+    ...quotedClose.subarray(0, OPENING_BARS),
+  ]);
+  return new TrialStore(dirname(resolve(folder)), pricesHash, origin);
 }
 
 /** Runs a study and stores it as a trial. Its verdict allows for everything tried on these prices. */

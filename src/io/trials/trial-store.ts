@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { decode, encode } from '../../compute/codec.ts';
 import type { Trial, TrialLog } from '../../search/trial-log.ts';
 import { saveFile } from '../files.ts';
@@ -17,6 +17,8 @@ function canonical(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+const list = (folder: string) => readdir(folder).catch((): string[] => []);
+
 const hashOf = (value: unknown, length: number) =>
   createHash('sha256').update(JSON.stringify(value, canonical)).digest('hex').slice(0, length);
 
@@ -30,9 +32,14 @@ export class TrialStore {
   saveError?: Error;
   /** Their keys. They still count while this process lasts. */
   readonly #unsaved = new Set<string>();
+  /** Holds an empty file for each set of prices with the same origin, named as its folder is. */
+  readonly #editions: string;
+  #isListed = false;
 
-  constructor(workspace: string, pricesHash: string) {
+  /** `origin` is what stays the same as the prices grow. Trials on earlier editions count, but are never reused. */
+  constructor(workspace: string, pricesHash: string, origin: unknown = pricesHash) {
     this.folder = join(workspace, STORE_FOLDER, pricesHash.slice(0, KEY_LENGTH));
+    this.#editions = join(workspace, STORE_FOLDER, `editions-${hashOf(origin, KEY_LENGTH)}`);
   }
 
   /**
@@ -45,6 +52,7 @@ export class TrialStore {
       remember: async (candidate, stage, work) => {
         const key = hashOf([settingHash, candidate], KEY_LENGTH);
         const path = join(this.folder, key.slice(0, 2), `${key}-${hashOf([inputsHash, stage], 8)}`);
+        await this.#listEdition();
         const stored = await this.#read(path);
         if (stored) return stored as Awaited<ReturnType<typeof work>>;
         const trial = await work();
@@ -57,16 +65,25 @@ export class TrialStore {
     };
   }
 
-  /** How many distinct candidates have been tried. */
+  /** How many distinct candidates have been tried, on any edition of the prices. */
   async count(): Promise<number> {
-    const list = (folder: string) => readdir(folder).catch((): string[] => []);
+    const others = (await list(this.#editions)).map((name) => join(dirname(this.folder), name));
+    const folders = [...new Set([this.folder, ...others])];
+    const namesIn = async (shard: string) => (await Promise.all(folders.map((one) => list(join(one, shard))))).flat();
     let count = this.#unsaved.size;
-    for (const shard of await list(this.folder)) {
-      const names = (await list(join(this.folder, shard))).filter((name) => TRIAL_FILE.test(name));
+    for (const shard of new Set(await namesIn('.'))) {
+      const names = (await namesIn(shard)).filter((name) => TRIAL_FILE.test(name));
       const keys = names.map((name) => name.slice(0, KEY_LENGTH));
       count += new Set(keys.filter((key) => !this.#unsaved.has(key))).size;
     }
     return count;
+  }
+
+  async #listEdition(): Promise<void> {
+    if (this.#isListed) return;
+    this.#isListed = true;
+    // Where this fails, so do the trials, which say so.
+    await saveFile(join(this.#editions, basename(this.folder)), '').catch(() => {});
   }
 
   /** A file that is missing or damaged is a trial still to do. */
