@@ -26,3 +26,13 @@ export * from './io/prices/public.ts';
 export { type RunRecord, readRunModel, readRunRecord } from './io/run-folder.ts';
 export type { Tracking } from './study/track-record.ts';
 export type { DailySignals } from './ui/daily-view.ts';
+
+// These two load their servers' libraries only when called, which keeps importing the package quick.
+
+/** Starts the web app, on this machine alone. */
+export const serve: typeof import('./server/serve.ts').serve = async (options) =>
+  (await import('./server/serve.ts')).serve(options);
+
+/** Runs a queue's jobs on this machine's threads, until the signal. */
+export const serveQueue: typeof import('./app/queue/worker.ts').serveQueue = async (url, options) =>
+  (await import('./app/queue/worker.ts')).serveQueue(url, options);

@@ -75,7 +75,7 @@ export function readingOf({ bars, interval: { low, high } }: TrackRecord, expect
   if (!Number.isFinite(low)) {
     return (
       `This record is too short to show anything, good or bad. Outcomes overlap for ${horizon} bars and stocks move ` +
-      `together, so it holds about ${Math.ceil(bars / Math.max(1, horizon))} independent result(s). ` +
+      `together, so its independent results number about ${Math.ceil(bars / Math.max(1, horizon))}. ` +
       'Telling a small edge from luck takes years.'
     );
   }

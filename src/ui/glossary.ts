@@ -21,6 +21,8 @@ const TERMS: Readonly<Record<string, string>> = {
   'Highest leverage': 'The most that was in positions, as a multiple of the account. Above 1, some was borrowed.',
   Holding: 'Buying the same stocks at equal weight and keeping them, over the same days.',
   'Holding at the same exposure': 'Holding with as much of the account in cash as the strategy had on average.',
+  'Holding, rebalanced monthly':
+    'Holding, with the weights made equal again each month. It takes no forecast, so a strategy must beat it too.',
   'Information ratio': 'The lead over the benchmark, divided by how much that lead varied.',
   'Log-loss skill':
     'How much better the probabilities were than always quoting past class shares. 0 is no skill and 1 is perfect. Most of it usually comes from size, not direction.',

@@ -21,7 +21,7 @@ interface ServingOptions {
   readonly threads?: number;
   /** Stops the worker at once. Other workers redo the jobs that it had. */
   readonly signal: AbortSignal;
-  readonly log: (message: string) => void;
+  readonly log?: (message: string) => void;
 }
 
 async function perform({ name, input }: TaskRequest, threads: number, signal: AbortSignal): Promise<TaskReply> {
@@ -43,7 +43,10 @@ async function noticeOf(job: Job<JobData>, client: Client, threads: number): Pro
 }
 
 /** Runs the queue's jobs on threads until the signal. It outlasts restarts of Redis. */
-export async function serveQueue(url: string, { threads: wanted, signal, log }: ServingOptions): Promise<void> {
+export async function serveQueue(
+  url: string,
+  { threads: wanted, signal, log = () => {} }: ServingOptions,
+): Promise<void> {
   const address = parseQueueUrl(url);
   const threads = pooledExecutor(wanted).slots;
   const { Worker } = await loadQueueLibraries();

@@ -96,7 +96,12 @@ export function tradingFacts({ backtest, evidence: { probabilisticSharpe } }: Su
     ['Average bars held', backtest.averageBarsHeld, 'whole'],
     ['Average exposure', backtest.averageExposure, 'percent'],
     ['Confidence that Sharpe is above 0', probabilisticSharpe.aboveZero, 'percent', help],
-    ["Confidence that it is above holding's, rebalanced or not", probabilisticSharpe.aboveBenchmark, 'percent', help],
+    [
+      "Confidence that it is above holding's",
+      probabilisticSharpe.aboveBenchmark,
+      'percent',
+      `${help} It is set against the best holding shown.`,
+    ],
   ];
 }
 
