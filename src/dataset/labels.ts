@@ -20,6 +20,8 @@ const USUAL_THRESHOLDS = { sellBelow: -0.03, buyAbove: 0.04 };
 const AS_FRACTIONS = 'write returns as fractions: -0.03 is -3%, and 0.04 is +4%.';
 const SMALLEST_CLASS_SHARE = 0.05;
 const FALLBACK_QUANTILES = [0.25, 0.75];
+/** A threshold of 1 or more would be refused, as a percentage written by mistake. */
+const LARGEST_THRESHOLD = 0.99;
 
 const horizon = (usual: number, least = 1) =>
   z.int().min(least).max(10_000).default(usual).describe('Bars from the forecast to its outcome.');
@@ -76,7 +78,9 @@ export function withThresholds(options: LabelOptions, firstReturns: Float64Array
   for (const move of firstReturns) counts[moveClass(move, sellBelow, buyAbove)]++;
   const isChosen = options.sellBelow !== undefined || options.buyAbove !== undefined;
   const isLopsided = Math.min(...counts) < SMALLEST_CLASS_SHARE * firstReturns.length;
-  const [low, high] = quantiles(firstReturns, FALLBACK_QUANTILES).map((move) => Number(move.toPrecision(3)));
+  const [low, high] = quantiles(firstReturns, FALLBACK_QUANTILES).map(
+    (move) => Math.sign(move) * Math.min(LARGEST_THRESHOLD, Number(Math.abs(move).toPrecision(3))),
+  );
   return isLopsided && !isChosen && low < high
     ? { ...options, sellBelow: low, buyAbove: high }
     : { ...options, sellBelow, buyAbove };

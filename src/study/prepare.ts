@@ -55,7 +55,7 @@ function thresholdNotices(asked: LabelOptions, settled: LabelOptions): string[] 
     (move = 0) => `${Number((100 * move).toPrecision(3))}%`,
   );
   return [
-    `Moves past the usual thresholds were rare, so the classes are the first training window's quartiles: below ${low}, above ${high}, and between.`,
+    `Moves past the usual thresholds were rare, so the classes come from the first training window's quartiles: below ${low}, above ${high}, and between.`,
   ];
 }
 
