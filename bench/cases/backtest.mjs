@@ -1,5 +1,5 @@
 // Random signals with stops on market/us. Both sides are warm, start from prices and signals in memory, and give the
-// trades, final equity, Sharpe ratio, drawdown and benchmark return.
+// final equity, Sharpe ratio, drawdown and benchmark return, with the trades as records of numbers.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { backtest, loadMarket } from '../../dist/index.js';
 import { runPeer, scale, sharedPath, timed, workPath } from '../harness.mjs';

@@ -1,44 +1,17 @@
 import { YEAR } from '../market/time.ts';
 import { ByStock } from './by-stock.ts';
-import { type ExitReason, LONG, ROUNDING, type Side, type Trade } from './ledger.ts';
+import { type ExitReason, LONG, ROUNDING, type Side } from './ledger.ts';
 import { costRate, type Trading } from './options.ts';
+import type { Position } from './position.ts';
 import type { Tape } from './tape.ts';
-import type { Moment, Ticker } from './ticker.ts';
-
-/** Prices and shares are adjusted. */
-export interface Position {
-  readonly stock: number;
-  readonly ticker: Ticker;
-  readonly side: Side;
-  readonly entryBar: number;
-  /** Where a time stop counts from: the entry, or an earlier one whose delisting was undone. */
-  readonly firstBar: number;
-  readonly entryDate: string;
-  /** `Ticker.quotedPerShare` on that date. */
-  readonly quotedPerShare: number;
-  /** Always above zero. */
-  shares: number;
-  entryPrice: number;
-  /** Costs paid so far that no trade has yet been charged with. */
-  costs: number;
-  /** The price it was last valued at. */
-  mark: number;
-  /** The price that the stop-loss and the target are measured from. */
-  anchor: number;
-  /** The best price of the bars so far. The trailing stop follows it once it is better than the anchor. */
-  best: number;
-}
-
-/** Adjusted shares as a broker counts them, to a hundred-millionth, so that whole numbers stay whole. */
-export function asQuoted(shares: number, quotedPerShare: number): number {
-  return Math.round(shares * quotedPerShare * 1e8) / 1e8;
-}
+import type { Moment } from './ticker.ts';
+import { TradeLog } from './trade-log.ts';
 
 /** Cash and positions, and the books of what was done with them. It takes any fill that it is given. */
 export class Account {
   cash = 0;
   readonly positions: ByStock<Position>;
-  readonly trades: Trade[] = [];
+  readonly trades: TradeLog;
   readonly paid = { trading: 0, borrowing: 0, interest: 0 };
   /** The value of all fills so far. */
   traded = 0;
@@ -53,6 +26,7 @@ export class Account {
     this.tape = tape;
     this.trading = trading;
     this.cash = trading.cash;
+    this.trades = new TradeLog(tape);
     this.positions = new ByStock(tape.tickers.length);
   }
 
@@ -113,7 +87,7 @@ export class Account {
   /** Opens a position, or adds to one on the same side. */
   enter(stock: number, side: Side, shares: number, price: number): void {
     const { bar, quotedPerShare } = this.tape.tickers[stock];
-    const position = this.positions.get(stock) ?? this.open(stock, side, price, bar, this.tape.date, quotedPerShare);
+    const position = this.positions.get(stock) ?? this.open(stock, side, price, bar, quotedPerShare);
     position.costs += this.settle(side * shares, price);
     position.shares += shares;
     position.entryPrice += ((price - position.entryPrice) * shares) / position.shares;
@@ -121,21 +95,13 @@ export class Account {
   }
 
   /** A position with no shares yet. */
-  open(
-    stock: number,
-    side: Side,
-    price: number,
-    entryBar: number,
-    entryDate: string,
-    quotedPerShare: number,
-  ): Position {
+  open(stock: number, side: Side, price: number, entryBar: number, quotedPerShare: number): Position {
     const position = {
       stock,
       ticker: this.tape.tickers[stock],
       side,
       entryBar,
       firstBar: entryBar,
-      entryDate,
       quotedPerShare,
       shares: 0,
       entryPrice: price,
@@ -152,7 +118,7 @@ export class Account {
   exit(position: Position, shares: number, price: number, reason: ExitReason): void {
     const entryCosts = (position.costs * shares) / position.shares;
     const exitCosts = this.settle(-position.side * shares, price);
-    this.trades.push(this.tradeOf(position, shares, price, entryCosts + exitCosts, reason));
+    this.trades.add(position, shares, price, entryCosts + exitCosts, reason);
     position.costs -= entryCosts;
     position.shares -= shares;
     if (position.shares === 0) this.positions.delete(position.stock);
@@ -168,9 +134,9 @@ export class Account {
     position.costs -= cost;
   }
 
-  /** The positions as trades, at their latest closes and with no cost for an exit that has not happened. */
-  openTrades(): Trade[] {
-    return this.positions.all().map((held) => this.tradeOf(held, held.shares, held.mark, held.costs, 'open'));
+  /** Ends the log of trades with the positions, at their latest closes and with no cost for an exit that has not happened. */
+  logOpenTrades(): void {
+    for (const held of this.positions.all()) this.trades.add(held, held.shares, held.mark, held.costs, 'open');
   }
 
   /** Moves the cash for shares bought, or sold if negative, and returns the cost. */
@@ -185,25 +151,5 @@ export class Account {
 
   private costOf(value: number): number {
     return value * costRate(this.trading) + this.trading.commission;
-  }
-
-  private tradeOf(position: Position, shares: number, exitPrice: number, costs: number, exitReason: ExitReason): Trade {
-    const { ticker, side, entryBar, entryDate, entryPrice } = position;
-    const pnl = side * shares * (exitPrice - entryPrice) - costs;
-    return {
-      symbol: ticker.prices.symbol,
-      side: side === LONG ? 'long' : 'short',
-      entryDate,
-      entryPrice,
-      exitDate: this.tape.dateOf(ticker),
-      exitPrice,
-      shares,
-      quotedShares: asQuoted(shares, position.quotedPerShare),
-      pnl,
-      return: pnl / (shares * entryPrice),
-      costs,
-      bars: ticker.bar - entryBar,
-      exitReason,
-    };
   }
 }

@@ -90,6 +90,8 @@ export function backtest(
   const timeline = { time: diary.time, cash, riskFreeRate, barsPerYear: usualBarsPerYear(market.calendar) };
   const benchmarks = benchmarksOf(curves, timeline, index?.symbol);
   const performance = performanceOf(diary, account, benchmarks.holding, timeline);
+  account.logOpenTrades();
+  let trades: Trade[] | undefined;
   let orders: Order[] | undefined;
   return {
     from,
@@ -101,7 +103,10 @@ export function backtest(
     yearly: periodReturns('year', diary.equity, diary.benchmark, timeline),
     risk: risksOf({ session, diary, performance }, cash),
     flags: flagsOf({ ...session, trading, index }),
-    trades: account.trades.concat(account.openTrades()),
+    get trades() {
+      trades ??= account.trades.toArray();
+      return trades;
+    },
     get orders() {
       orders ??= desk.orders.toArray();
       return orders;

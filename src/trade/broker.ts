@@ -1,7 +1,8 @@
-import type { Account, Position } from './account.ts';
+import type { Account } from './account.ts';
 import { ByStock } from './by-stock.ts';
 import { type ExitReason, ROUNDING, type Side } from './ledger.ts';
 import { costRate, type Trading } from './options.ts';
+import type { Position } from './position.ts';
 import { type StopHit, StopWatch } from './stops.ts';
 import type { Tape } from './tape.ts';
 import type { Moment, Ticker } from './ticker.ts';

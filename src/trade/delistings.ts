@@ -1,12 +1,12 @@
-import type { Account, Position } from './account.ts';
+import type { Account } from './account.ts';
 import type { Broker, Exit } from './broker.ts';
+import type { Position } from './position.ts';
 import type { Tape } from './tape.ts';
 
 /** A position as it was when its stock was given up, with the last bar that had been seen. */
 interface WriteOff {
   readonly position: Position;
   readonly bar: number;
-  readonly date: string;
   readonly quotedPerShare: number;
   /** The order to close it that was still waiting. */
   readonly exit?: Exit;
@@ -38,7 +38,7 @@ export class Delistings {
       broker.entries.delete(stock);
       broker.exits.delete(stock);
       if (!position) continue;
-      this.sold.push({ position: { ...position, mark: close }, bar, date: tape.dateOf(ticker), quotedPerShare, exit });
+      this.sold.push({ position: { ...position, mark: close }, bar, quotedPerShare, exit });
       account.exit(position, position.shares, close, 'delisted');
     }
   }
@@ -47,9 +47,9 @@ export class Delistings {
   restore(): void {
     const isBack = ({ position }: WriteOff) => position.ticker.isPresent;
     if (!this.sold.some(isBack)) return;
-    for (const { position, bar, date, quotedPerShare, exit } of this.sold.filter(isBack)) {
+    for (const { position, bar, quotedPerShare, exit } of this.sold.filter(isBack)) {
       const { stock, side, shares, mark, anchor, best, firstBar } = position;
-      const restored = this.account.open(stock, side, mark, bar, date, quotedPerShare);
+      const restored = this.account.open(stock, side, mark, bar, quotedPerShare);
       Object.assign(restored, { shares, anchor, best, firstBar });
       this.account.refundExit(restored);
       if (exit) this.broker.exits.set(exit);

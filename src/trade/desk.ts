@@ -1,10 +1,11 @@
 import { countBelow } from '../numeric/arrays.ts';
 import type { Signals } from '../validate/signals.ts';
-import type { Account, Position } from './account.ts';
+import type { Account } from './account.ts';
 import { type Broker, CENT, sharesForMoney, wholePart } from './broker.ts';
 import type { ExitReason, Side } from './ledger.ts';
 import type { Trading } from './options.ts';
 import { OrderLog } from './order-log.ts';
+import type { Position } from './position.ts';
 import { WEIGHERS, type Weigh } from './sizing.ts';
 import type { Tape } from './tape.ts';
 

@@ -1,5 +1,5 @@
-import { asQuoted } from './account.ts';
 import { EXIT_REASONS, type ExitReason, LONG, type Order, type Side } from './ledger.ts';
+import { asQuoted } from './position.ts';
 import type { Tape } from './tape.ts';
 
 const ACTIONS = ['buy', 'short', 'sell', 'cover'] as const;
@@ -39,15 +39,13 @@ export class OrderLog {
   }
 
   toArray(): Order[] {
-    const { stocks, calendar } = this.tape.market;
-    const dates = new Map<number, string>();
+    const { stocks } = this.tape.market;
     const orders: Order[] = [];
     for (const page of [...this.fullPages, this.numbers.subarray(0, this.end)]) {
       for (let at = 0; at < page.length; at += WIDTH) {
         const [day, stock, action, shares, price, reason] = page.subarray(at, at + WIDTH);
         if (Number.isNaN(shares)) continue;
-        const date = dates.get(day) ?? this.tape.dateAt(calendar[day]);
-        dates.set(day, date);
+        const date = this.tape.dateOn(day);
         const { symbol } = stocks[stock];
         orders.push({ date, symbol, action: ACTIONS[action], shares, price, reason: EXIT_REASONS[reason] });
       }

@@ -3,15 +3,15 @@ import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
 import { suggest } from '../input/suggest.ts';
 import type { Market } from '../market/market.ts';
-import { formatTime, parseIsoTime } from '../market/time.ts';
+import { parseIsoTime } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { Signals } from '../validate/signals.ts';
-import { asQuoted, type Position } from './account.ts';
 import type { BacktestExtras } from './backtest.ts';
 import { wholePart } from './broker.ts';
 import { LONG, type Order, SHORT } from './ledger.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
+import { asQuoted, type Position } from './position.ts';
 import { openSession, type Session } from './session.ts';
 
 const entrySchema = z.strictObject({
@@ -53,7 +53,7 @@ function takeOver(
   const quotedPerShare = prices.close[entryBar] / prices.quotedClose[entryBar];
   const entryPrice = (price ?? prices.quotedClose[entryBar]) * quotedPerShare;
   const side = quotedShares > 0 ? LONG : SHORT;
-  const position = account.open(stock, side, entryPrice, entryBar, formatTime(prices.time[entryBar]), quotedPerShare);
+  const position = account.open(stock, side, entryPrice, entryBar, quotedPerShare);
   position.shares = Math.abs(quotedShares) / ticker.quotedPerShare;
   const firstWatched = fill === 'next-open' && prices.has.open ? entryBar : entryBar + 1;
   for (let bar = firstWatched; bar <= last; bar++) if (prices.tradable[bar]) broker.stops.trail(position, bar);

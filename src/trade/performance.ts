@@ -1,10 +1,11 @@
 import { YEAR } from '../market/time.ts';
 import { mean, sum } from '../numeric/statistics.ts';
 import type { Account } from './account.ts';
-import type { Curves, Trade } from './ledger.ts';
+import type { Curves } from './ledger.ts';
 import { BASIS_POINT } from './options.ts';
 import type { Diary } from './replay.ts';
 import { type Comparison, compare, type Figures, figuresOf, ratio, type Timeline } from './returns.ts';
+import type { TradeLog } from './trade-log.ts';
 
 /** Alpha, beta and the information ratio are against holding the same stocks. */
 export interface Performance extends Figures, Comparison {
@@ -76,23 +77,14 @@ export function benchmarksOf(curves: Curves, timeline: Timeline, indexSymbol?: s
   };
 }
 
-function tradeFigures(closed: readonly Trade[]) {
-  const totals = { wins: 0, gained: 0, lost: 0, returns: 0, bars: 0, worst: Infinity };
-  for (const trade of closed) {
-    if (trade.pnl > 0) totals.wins++;
-    totals.gained += Math.max(0, trade.pnl);
-    totals.lost += Math.max(0, -trade.pnl);
-    totals.returns += trade.return;
-    totals.worst = Math.min(totals.worst, trade.pnl);
-    totals.bars += trade.bars;
-  }
+function tradeFigures({ totals }: TradeLog) {
   return {
-    closedTrades: closed.length,
-    winRate: totals.wins / closed.length,
+    closedTrades: totals.count,
+    winRate: totals.wins / totals.count,
     profitFactor: ratio(totals.gained, totals.lost),
-    averageTradeReturn: totals.returns / closed.length,
-    worstTrade: closed.length > 0 ? totals.worst : NaN,
-    averageBarsHeld: totals.bars / closed.length,
+    averageTradeReturn: totals.returns / totals.count,
+    worstTrade: totals.count > 0 ? totals.worst : NaN,
+    averageBarsHeld: totals.bars / totals.count,
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Ticker } from './ticker.ts';
 
 /** Small enough to stay in the processor's cache. */
-const CELLS = 16_384;
+const CELLS = 32_768;
 const FEWEST_DAYS = 32;
 
 // The bits of a cell's state.
@@ -78,6 +78,7 @@ export class PriceWindow {
     const volume = ticker.prices.quotedVolume ?? ticker.prices.volume;
     const { stock } = ticker;
     const stockCount = this.tickers.length;
+    const usual = has.open ? PRESENT | HAS_OPEN : PRESENT;
     for (let bar = ticker.bar + 1; bar < day.length && day[bar] < endDay; bar++) {
       const cell = (day[bar] - firstDay) * stockCount + stock;
       const start = CELL_WIDTH * cell;
@@ -87,8 +88,8 @@ export class PriceWindow {
       prices[start + CLOSE] = close[bar];
       prices[start + QUOTE] = quotedClose[bar];
       prices[start + VOLUME] = volume[bar];
-      const hasOpen = has.open && lacksOpen?.[bar] !== 1;
-      states[cell] = PRESENT | (tradable[bar] * TRADABLE) | (member[bar] * MEMBER) | (hasOpen ? HAS_OPEN : 0);
+      states[cell] = usual | (tradable[bar] * TRADABLE) | (member[bar] * MEMBER);
+      if (lacksOpen?.[bar]) states[cell] &= ~HAS_OPEN;
     }
   }
 }

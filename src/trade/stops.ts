@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Position } from './account.ts';
 import { type ExitReason, LONG, ROUNDING } from './ledger.ts';
+import type { Position } from './position.ts';
 
 const AS_FRACTION = 'Give a fraction between 0 and 1, such as 0.05 for 5%.';
 const distance = () => z.number().gt(0, AS_FRACTION).lt(1, AS_FRACTION).optional();

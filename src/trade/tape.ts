@@ -12,7 +12,6 @@ const SHORTEST_DELISTING = 7 * DAY;
 export class Tape {
   readonly market: Market;
   readonly tickers: readonly Ticker[];
-  readonly dateAt: (time: number) => string;
   day: number;
   /** The stocks that today shows to be delisted. */
   readonly delisted: Ticker[] = [];
@@ -24,7 +23,9 @@ export class Tape {
   private readonly delistAfter: number;
   private readonly payouts: readonly { ticker: Ticker; day: number; price: number }[];
   private readonly window: PriceWindow;
-  private dateText = '';
+  private readonly withClock: boolean;
+  /** By day, those written so far. */
+  private readonly dates: (string | undefined)[];
 
   /** Starts on `day`. */
   constructor(market: Market, day: number, { delistAfter, delistingPrices }: Trading) {
@@ -33,8 +34,8 @@ export class Tape {
       market.stocks,
       (prices, stock) => new Ticker(stock, prices, countBelow(prices.day, day) - 1),
     );
-    const withClock = isIntraday(market.calendar);
-    this.dateAt = (time) => formatTime(time, withClock);
+    this.withClock = isIntraday(market.calendar);
+    this.dates = new Array(market.calendar.length);
     this.day = day - 1;
     this.delistAfter = delistAfter;
     this.payouts = this.tickers.flatMap((ticker) => {
@@ -48,20 +49,18 @@ export class Tape {
 
   advance(): void {
     this.window.show(++this.day);
-    this.dateText = '';
     if (this.delisted.length > 0) this.delisted.length = 0;
     this.takeRoll();
     this.payOut();
   }
 
   get date(): string {
-    this.dateText ||= this.dateAt(this.market.calendar[this.day]);
-    return this.dateText;
+    return this.dateOn(this.day);
   }
 
-  /** The date of a stock's latest bar. */
-  dateOf({ isPresent, prices, bar }: Ticker): string {
-    return isPresent ? this.date : this.dateAt(prices.time[bar]);
+  dateOn(day: number): string {
+    this.dates[day] ??= formatTime(this.market.calendar[day], this.withClock);
+    return this.dates[day];
   }
 
   private takeRoll(): void {

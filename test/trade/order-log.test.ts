@@ -4,7 +4,7 @@ import { OrderLog } from '../../src/trade/order-log.ts';
 test.each([700, 5000])('with %i orders a day, it keeps them in order and withdraws only today’s', (count) => {
   const stocks = Array.from({ length: count }, (_, stock) => ({ symbol: `S${stock}` }));
   const tickers = stocks.map(() => ({ quote: 10 }));
-  const tape = { market: { stocks, calendar: [0, 1, 2] }, tickers, day: 0, dateAt: String };
+  const tape = { market: { stocks, calendar: [0, 1, 2] }, tickers, day: 0, dateOn: String };
   const log = new OrderLog(tape);
   const expected = [];
   for (; tape.day < 3; tape.day++) {

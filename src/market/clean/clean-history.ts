@@ -73,7 +73,7 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
     begins,
     tradable: marks.tradable,
     suspect: marks.suspect,
-    lacksOpen: marks.lacksOpen,
+    ...(marks.lacksOpen.includes(1) && { lacksOpen: marks.lacksOpen }),
   };
 }
 

@@ -58,10 +58,10 @@ function viewOf({ tape, account, signals, firstRow, endRow }: Desk, find: FindSt
       expectedReturn: signals.expectedReturn?.[row],
       probabilities: signals.probabilities && [...signals.probabilities.subarray(3 * row, 3 * row + 3)],
     })),
-    positions: account.positions.all().map(({ stock, side, shares, mark, entryDate, entryPrice }) => ({
+    positions: account.positions.all().map(({ stock, ticker, side, shares, mark, entryBar, entryPrice }) => ({
       symbol: stocks[stock].symbol,
       weight: (side * shares * mark) / account.equity,
-      entryDate,
+      entryDate: tape.dateOn(ticker.prices.day[entryBar]),
       entryPrice,
     })),
     history(symbol, count) {
