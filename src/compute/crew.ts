@@ -10,13 +10,16 @@ const ARRIVED = 0;
 const UNCLAIMED = 1;
 const UNFINISHED = 2;
 const DISMISSED = 3;
+/** From here on, 1 for each shard that waits to be worked on. */
+const SHARDS = 4;
+const GOLDEN_RATIO = 0.618;
 /** Going to sleep and waking takes longer than most waits. */
 const SPINS = 20_000;
 const NAP_MILLISECONDS = 20;
 
 export type Signals = Int32Array;
 
-export const newSignals = (): Signals => sharedArray(Int32Array, 4);
+export const newSignals = (shardCount: number): Signals => sharedArray(Int32Array, SHARDS + shardCount);
 
 /** Numbers the threads in their order of arrival. The leader is 0. */
 const arrive = (signals: Signals): number => Atomics.add(signals, ARRIVED, 1);
@@ -43,10 +46,20 @@ export interface Hand {
   finish(): void;
 }
 
-function takeShards(signals: Signals, hand: Hand): void {
+/**
+ * Threads set out in pairs, back to back, each pair from its own place in the ring of shards. So each meets much the
+ * same shards in every step, and finds them in its own cache.
+ */
+function takeShards(signals: Signals, thread: number, hand: Hand): void {
+  const shardCount = signals.length - SHARDS;
+  const stride = thread % 2 === 0 ? 1 : shardCount - 1;
+  let shard = (Math.floor((thread >> 1) * GOLDEN_RATIO * shardCount) + (thread % 2) * stride) % shardCount;
   let taken = 0;
-  for (let left = Atomics.sub(signals, UNCLAIMED, 1); left > 0; left = Atomics.sub(signals, UNCLAIMED, 1), taken++)
-    hand.work(left - 1);
+  for (; Atomics.sub(signals, UNCLAIMED, 1) > 0; taken++) {
+    while (Atomics.exchange(signals, SHARDS + shard, 0) === 0) shard = (shard + stride) % shardCount;
+    hand.work(shard);
+    shard = (shard + stride) % shardCount;
+  }
   if (taken === 0) return;
   hand.finish();
   if (Atomics.sub(signals, UNFINISHED, taken) === taken) Atomics.notify(signals, UNFINISHED);
@@ -56,16 +69,18 @@ const isZero = (value: number) => value === 0;
 const isPositive = (value: number) => value > 0;
 
 /** Has every shard worked on once, by any thread. */
-export function lead(signals: Signals, shardCount: number, hand: Hand): void {
+export function lead(signals: Signals, hand: Hand): void {
+  const shardCount = signals.length - SHARDS;
+  signals.fill(1, SHARDS);
   Atomics.store(signals, UNFINISHED, shardCount);
   Atomics.store(signals, UNCLAIMED, shardCount);
   Atomics.notify(signals, UNCLAIMED);
-  takeShards(signals, hand);
+  takeShards(signals, 0, hand);
   if (!waitUntil(signals, UNFINISHED, isZero)) throw new Error('The fit was stopped.');
 }
 
-function help(signals: Signals, hand: Hand): void {
-  while (waitUntil(signals, UNCLAIMED, isPositive)) takeShards(signals, hand);
+function help(signals: Signals, thread: number, hand: Hand): void {
+  while (waitUntil(signals, UNCLAIMED, isPositive)) takeShards(signals, thread, hand);
 }
 
 /** One thread's part in a crew's task. The first to arrive leads, and only it returns the result. */
@@ -75,7 +90,7 @@ export async function takePart<OwnHand extends Hand, Result>(
   leadWith: (hand: OwnHand) => Result | Promise<Result>,
 ): Promise<Result | undefined> {
   const thread = arrive(signals);
-  if (thread > 0) return void help(signals, handOf(thread));
+  if (thread > 0) return void help(signals, thread, handOf(thread));
   const result = await leadWith(handOf(thread));
   dismiss(signals);
   return result;

@@ -23,7 +23,7 @@ interface Job {
 export const boostingTask: Task<Job, Ensemble | undefined> = {
   name: 'boost',
   run({ workspace, held, options }) {
-    const { signals, shardCount } = workspace;
+    const { signals } = workspace;
     const handOf = (thread: number) => ({
       work: (shard: number) => doPosted(workspace, shard),
       finish: () => handIn(workspace, thread),
@@ -31,7 +31,7 @@ export const boostingTask: Task<Job, Ensemble | undefined> = {
     return takePart(signals, handOf, (hand) =>
       boost(workspace, held, options, (name, ...numbers) => {
         post(workspace, name, numbers as number[]);
-        lead(signals, shardCount, hand);
+        lead(signals, hand);
       }),
     );
   },

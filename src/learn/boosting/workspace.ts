@@ -54,7 +54,7 @@ export function newWorkspace(data: TrainingSet, edges: Float32Array, maxLeaves: 
     data,
     edges,
     shardCount,
-    signals: newSignals(),
+    signals: newSignals(shardCount),
     posted: sharedArray(Float64Array, 8),
     binWords: Array.from({ length: groupCount }, () => sharedArray(Int32Array, (rowCount * GROUP_COLUMNS) / 4)),
     binsByColumn: Array.from({ length: columnCount }, () => sharedArray(Uint8Array, rowCount)),

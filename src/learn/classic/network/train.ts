@@ -48,7 +48,7 @@ function epochLearner({ workspace, options }: Job, trainer: Trainer, random: Ran
 
   function learnBatch(start: number, end: number): number {
     batch.set([start, end]);
-    lead(signals, shardSums.length, trainer);
+    lead(signals, trainer);
     for (const sums of shardSums.slice(1)) addScaled(total, sums);
     let loss = total[total.length - 1];
     withoutBiases.forEach((weights, layer) => {

@@ -35,7 +35,7 @@ export function newWorkspace(network: Network, data: TrainingSet, batchSize: num
     epoch: weightedRows(pickTrainingRows(data, range(0, data.y.length))),
     batch: sharedArray(Int32Array, 2),
     shardSums: Array.from({ length: shardCount }, () => sharedArray(Float64Array, network.parameters.length + 1)),
-    signals: newSignals(),
+    signals: newSignals(shardCount),
   };
 }
 

@@ -18,7 +18,7 @@ export interface Board {
 export const shardCountOf = (rowCount: number) => Math.ceil(rowCount / SHARD_POINTS);
 
 export const newBoard = (rowCount: number): Board => ({
-  signals: newSignals(),
+  signals: newSignals(shardCountOf(rowCount)),
   rows: sharedArray(Int32Array, MOST_ROWS_AT_ONCE),
   values: sharedArray(Float32Array, MOST_ROWS_AT_ONCE * rowCount),
 });
@@ -43,7 +43,7 @@ export class KernelRows implements Hand {
     const { rowCount } = this.x;
     const board = this.#board;
     board.rows.fill(-1).set(rows);
-    lead(board.signals, shardCountOf(rowCount), this);
+    lead(board.signals, this);
     return rows.map((_, i) => board.values.subarray(i * rowCount, (i + 1) * rowCount));
   }
 
