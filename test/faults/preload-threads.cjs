@@ -7,7 +7,8 @@ const { THREAD_FAULT, OTHERS_HANG } = process.env;
 const faults = {
   exit: () => process.exit(7),
   heap() {
-    for (const hoard = []; ; ) hoard.push(new Array(1000).fill(0.5));
+    // Small objects: where large arrays fill a thread's heap, Node 24 aborts the process before any code can hear of it.
+    for (let hoard = null; ; ) hoard = { hoard };
   },
   signal: () => process.kill(process.pid, 'SIGINT'),
   badInput: (reply) => Object.assign(reply, { result: { badInput: 'This fold is bad.' } }),
