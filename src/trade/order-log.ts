@@ -1,25 +1,20 @@
+import { range } from '../numeric/arrays.ts';
 import { EXIT_REASONS, type ExitReason, LONG, type Order, type Side } from './ledger.ts';
 import { asQuoted } from './position.ts';
+import { Records } from './records.ts';
 import type { Tape } from './tape.ts';
 
 const ACTIONS = ['buy', 'short', 'sell', 'cover'] as const;
-/** Day, stock, action, shares, price and reason. */
-const WIDTH = 6;
-const STOCK = 1;
-const SHARES = 3;
-const PAGE_SIZE = WIDTH * 1024;
+/** Where each number stands in an order's record. */
+const [DAY, STOCK, ACTION, SHARES, PRICE, REASON, WIDTH] = range(0, 7);
 
 /** The orders as placed. There can be millions, which few callers read, so they are kept as numbers until asked for. */
 export class OrderLog {
-  /** A day's orders are all on one page. */
-  private readonly fullPages: Float64Array[] = [];
-  private numbers: Float64Array;
-  private end = 0;
+  private readonly records = new Records(WIDTH);
   private readonly tape: Tape;
 
   constructor(tape: Tape) {
     this.tape = tape;
-    this.numbers = new Float64Array(PAGE_SIZE);
   }
 
   addEntry(stock: number, side: Side, quotedShares: number): void {
@@ -32,51 +27,32 @@ export class OrderLog {
 
   /** Strikes out today's orders for a stock: one that is replaced at the close that placed it was never sent. */
   withdraw(stock: number): void {
-    const { numbers } = this;
-    for (let at = this.startOfToday(); at < this.end; at += WIDTH) {
-      if (numbers[at + STOCK] === stock) numbers[at + SHARES] = NaN;
+    const { records, tape } = this;
+    for (let order = records.count - 1; order >= 0 && records.get(order, DAY) === tape.day; order--) {
+      if (records.get(order, STOCK) === stock) records.set(order, SHARES, NaN);
     }
   }
 
   toArray(): Order[] {
-    const { stocks } = this.tape.market;
-    const orders: Order[] = [];
-    for (const page of [...this.fullPages, this.numbers.subarray(0, this.end)]) {
-      for (let at = 0; at < page.length; at += WIDTH) {
-        const [day, stock, action, shares, price, reason] = page.subarray(at, at + WIDTH);
-        if (Number.isNaN(shares)) continue;
-        const date = this.tape.dateOn(day);
-        const { symbol } = stocks[stock];
-        orders.push({ date, symbol, action: ACTIONS[action], shares, price, reason: EXIT_REASONS[reason] });
-      }
-    }
-    return orders;
+    const { records, tape } = this;
+    return Array.from({ length: records.count }, (_, order) => ({
+      date: tape.dateOn(records.get(order, DAY)),
+      symbol: tape.market.stocks[records.get(order, STOCK)].symbol,
+      action: ACTIONS[records.get(order, ACTION)],
+      shares: records.get(order, SHARES),
+      price: records.get(order, PRICE),
+      reason: EXIT_REASONS[records.get(order, REASON)],
+    })).filter(({ shares }) => !Number.isNaN(shares));
   }
 
   private add(stock: number, action: number, shares: number, reason: ExitReason): void {
-    if (this.end === this.numbers.length) this.turnPage();
-    const { numbers, end, tape } = this;
-    numbers[end] = tape.day;
-    numbers[end + STOCK] = stock;
-    numbers[end + 2] = action;
-    numbers[end + SHARES] = shares;
-    numbers[end + 4] = tape.tickers[stock].quote;
-    numbers[end + 5] = reason === 'signal' ? 0 : EXIT_REASONS.indexOf(reason);
-    this.end += WIDTH;
-  }
-
-  private turnPage(): void {
-    const start = this.startOfToday();
-    const todays = this.numbers.subarray(start);
-    this.fullPages.push(this.numbers.subarray(0, start));
-    this.numbers = new Float64Array(PAGE_SIZE + 2 * todays.length);
-    this.numbers.set(todays);
-    this.end = todays.length;
-  }
-
-  private startOfToday(): number {
-    let start = this.end;
-    while (start > 0 && this.numbers[start - WIDTH] === this.tape.day) start -= WIDTH;
-    return start;
+    const { records, tape } = this;
+    const order = records.add();
+    records.set(order, DAY, tape.day);
+    records.set(order, STOCK, stock);
+    records.set(order, ACTION, action);
+    records.set(order, SHARES, shares);
+    records.set(order, PRICE, tape.tickers[stock].quote);
+    records.set(order, REASON, reason === 'signal' ? 0 : EXIT_REASONS.indexOf(reason));
   }
 }

@@ -1,18 +1,17 @@
 import { range } from '../numeric/arrays.ts';
 import { EXIT_REASONS, type ExitReason, LONG, type Trade } from './ledger.ts';
 import { asQuoted, type Position } from './position.ts';
+import { Records } from './records.ts';
 import type { Tape } from './tape.ts';
 
 /** Where each number stands in a trade's record. */
 const [STOCK, SIDE, ENTRY_BAR, ENTRY, EXIT_BAR, EXIT, SHARES, QUOTED, PNL, COSTS, REASON, WIDTH] = range(0, 12);
-const PAGE_SIZE = WIDTH * 1024;
 
 /** The trades in order of exit. A sweep of settings reads only their totals, so they are kept as numbers until asked for. */
 export class TradeLog {
   /** Of the closed trades. */
   readonly totals = { count: 0, wins: 0, gained: 0, lost: 0, returns: 0, bars: 0, worst: Infinity };
-  private readonly pages: Float64Array[] = [];
-  private count = 0;
+  private readonly records = new Records(WIDTH);
   private readonly tape: Tape;
 
   constructor(tape: Tape) {
@@ -22,20 +21,19 @@ export class TradeLog {
   add(position: Position, shares: number, exitPrice: number, costs: number, reason: ExitReason): void {
     const { stock, ticker, side, entryBar, entryPrice } = position;
     const pnl = side * shares * (exitPrice - entryPrice) - costs;
-    const at = (WIDTH * this.count++) % PAGE_SIZE;
-    if (at === 0) this.pages.push(new Float64Array(PAGE_SIZE));
-    const page = this.pages[this.pages.length - 1];
-    page[at + STOCK] = stock;
-    page[at + SIDE] = side;
-    page[at + ENTRY_BAR] = entryBar;
-    page[at + ENTRY] = entryPrice;
-    page[at + EXIT_BAR] = ticker.bar;
-    page[at + EXIT] = exitPrice;
-    page[at + SHARES] = shares;
-    page[at + QUOTED] = position.quotedPerShare;
-    page[at + PNL] = pnl;
-    page[at + COSTS] = costs;
-    page[at + REASON] = EXIT_REASONS.indexOf(reason);
+    const { records } = this;
+    const trade = records.add();
+    records.set(trade, STOCK, stock);
+    records.set(trade, SIDE, side);
+    records.set(trade, ENTRY_BAR, entryBar);
+    records.set(trade, ENTRY, entryPrice);
+    records.set(trade, EXIT_BAR, ticker.bar);
+    records.set(trade, EXIT, exitPrice);
+    records.set(trade, SHARES, shares);
+    records.set(trade, QUOTED, position.quotedPerShare);
+    records.set(trade, PNL, pnl);
+    records.set(trade, COSTS, costs);
+    records.set(trade, REASON, EXIT_REASONS.indexOf(reason));
     if (reason === 'open') return;
     const { totals } = this;
     totals.count++;
@@ -48,27 +46,26 @@ export class TradeLog {
   }
 
   toArray(): Trade[] {
-    return Array.from({ length: this.count }, (_, index) =>
-      this.tradeAt(this.pages[Math.floor((WIDTH * index) / PAGE_SIZE)], (WIDTH * index) % PAGE_SIZE),
-    );
+    return Array.from({ length: this.records.count }, (_, trade) => this.tradeAt(trade));
   }
 
-  private tradeAt(page: Float64Array, at: number): Trade {
-    const { symbol, day } = this.tape.market.stocks[page[at + STOCK]];
+  private tradeAt(trade: number): Trade {
+    const read = (field: number) => this.records.get(trade, field);
+    const { symbol, day } = this.tape.market.stocks[read(STOCK)];
     return {
       symbol,
-      side: page[at + SIDE] === LONG ? 'long' : 'short',
-      entryDate: this.tape.dateOn(day[page[at + ENTRY_BAR]]),
-      entryPrice: page[at + ENTRY],
-      exitDate: this.tape.dateOn(day[page[at + EXIT_BAR]]),
-      exitPrice: page[at + EXIT],
-      shares: page[at + SHARES],
-      quotedShares: asQuoted(page[at + SHARES], page[at + QUOTED]),
-      pnl: page[at + PNL],
-      return: page[at + PNL] / (page[at + SHARES] * page[at + ENTRY]),
-      costs: page[at + COSTS],
-      bars: page[at + EXIT_BAR] - page[at + ENTRY_BAR],
-      exitReason: EXIT_REASONS[page[at + REASON]],
+      side: read(SIDE) === LONG ? 'long' : 'short',
+      entryDate: this.tape.dateOn(day[read(ENTRY_BAR)]),
+      entryPrice: read(ENTRY),
+      exitDate: this.tape.dateOn(day[read(EXIT_BAR)]),
+      exitPrice: read(EXIT),
+      shares: read(SHARES),
+      quotedShares: asQuoted(read(SHARES), read(QUOTED)),
+      pnl: read(PNL),
+      return: read(PNL) / (read(SHARES) * read(ENTRY)),
+      costs: read(COSTS),
+      bars: read(EXIT_BAR) - read(ENTRY_BAR),
+      exitReason: EXIT_REASONS[read(REASON)],
     };
   }
 }
