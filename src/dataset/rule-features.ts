@@ -7,7 +7,7 @@ export const ruleFeatureSets: Readonly<Record<string, readonly Feature[]>> = {
   'ohlc-signs': priceSigns,
   'cart-binary': binaryInputs,
   'cart-numeric': gauges,
-  oscillators: oscillators,
+  oscillators,
   'oscillator-history': oscillatorHistory,
   'eigen-votes-1': eigenVotes(1),
   'eigen-votes-2': eigenVotes(2),

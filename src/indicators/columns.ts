@@ -1,4 +1,5 @@
 import { InputError } from '../input/input-error.ts';
+import { nextGap } from '../numeric/arrays.ts';
 
 /** Numbers, oldest first. NaN, an infinity, null or undefined is a missing value. */
 export type Series = ArrayLike<number | null | undefined>;
@@ -25,17 +26,6 @@ export function toColumn(values: unknown, subject: string): Float64Array {
     column[i] = cell;
   }
   return column;
-}
-
-/** Where the first missing value from `start` on stands, or else the length. One spoils the sum of eight. */
-function nextGap(column: Float64Array, start: number): number {
-  let i = start;
-  for (; i + 7 < column.length; i += 8) {
-    const half = column[i] + column[i + 1] + column[i + 2] + column[i + 3];
-    if (!Number.isFinite(half + (column[i + 4] + column[i + 5] + column[i + 6] + column[i + 7]))) break;
-  }
-  while (i < column.length && Number.isFinite(column[i])) i++;
-  return i;
 }
 
 function gapsIn(columns: readonly Float64Array[]): number[] {

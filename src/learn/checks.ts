@@ -1,4 +1,5 @@
 import { InputError } from '../input/input-error.ts';
+import { nextGap } from '../numeric/arrays.ts';
 import { Matrix } from '../numeric/matrix.ts';
 import { sharedArray } from '../numeric/shared-array.ts';
 import { sum } from '../numeric/statistics.ts';
@@ -7,18 +8,10 @@ import type { LearningTask, TrainingSet } from './definition.ts';
 const MOST_CLASSES = 1000;
 const MOST_COLUMNS = 1_000_000;
 
-/** In four lanes, which makes it several times faster than a test of each value. */
-function roughTotal(values: Float32Array): number {
-  let total = 0;
-  let i = values.length;
-  for (; i >= 4; i -= 4) total += values[i - 1] + values[i - 2] + (values[i - 3] + values[i - 4]);
-  return total + sum(values.subarray(0, i));
-}
-
 /** Row and column of the first cell that is infinite or, if that matters, missing. */
 function findUnusable(x: Matrix, allowsMissing: boolean): string | undefined {
   const { values, rowCount, columnCount } = x;
-  if (x.storedRows === null && Number.isFinite(roughTotal(values))) return undefined;
+  if (x.storedRows === null && nextGap(values, 0) === values.length) return undefined;
   for (let row = 0; row < rowCount; row++) {
     const start = Matrix.rowStart(x, row);
     for (let column = 0; column < columnCount; column++) {

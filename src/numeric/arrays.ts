@@ -47,3 +47,14 @@ export function argMax(values: ArrayLike<number>, start = 0, end = values.length
   for (let i = start + 1; i < end; i++) if (values[i] > values[best]) best = i;
   return best - start;
 }
+
+/** Where the first NaN or infinity from `start` on stands, or else the length. One spoils the sum of eight. */
+export function nextGap(column: Float32Array | Float64Array, start: number): number {
+  let i = start;
+  for (; i + 7 < column.length; i += 8) {
+    const half = column[i] + column[i + 1] + column[i + 2] + column[i + 3];
+    if (!Number.isFinite(half + (column[i + 4] + column[i + 5] + column[i + 6] + column[i + 7]))) break;
+  }
+  while (i < column.length && Number.isFinite(column[i])) i++;
+  return i;
+}
