@@ -46,6 +46,7 @@ const markets = {
     [{ ...late, high: late.high.slice().fill(NaN, 0, 400), low: late.low.slice().fill(NaN, 0, 400) }],
     0.8,
   ],
+  'opens that begin late': [[{ ...late, open: late.open.slice().fill(NaN, 0, 400) }], 0.8],
   'no sectors, until a stock with one lists': [
     [listedAt(400, late), ...early],
     0.8,
@@ -78,3 +79,25 @@ test.each(Object.keys(markets))('later prices change no class, forecast, signal 
     expect(pastOf(earlier, time)).toEqual(pastOf(whole, time));
   }
 });
+
+test.each(['open', 'volume'])(
+  'nor, with stops and rebased levels, does a column of %s that begins later',
+  async (name) => {
+    const histories = [late, ...early].map((one) => ({ ...one, [name]: one[name].slice().fill(NaN, 0, 400) }));
+    const config = {
+      features: 'paper-24-rebased',
+      learner: { kind: 'extra-trees', trees: 5 },
+      validation: { refit: 'quarter' },
+      trading: { stops: { stopLoss: 0.01 } },
+    };
+    const time = late.time[390];
+    const [whole, earlier] = await Promise.all(
+      [histories, upTo(histories, time)].map((prices) => runStudy(buildMarket(prices.map(asRead)), config)),
+    );
+    const closedBy = ({ backtest }) =>
+      backtest.trades.filter(({ exitDate, exitReason }) => exitReason !== 'open' && Date.parse(exitDate) <= time);
+    expect(closedBy(earlier).length).toBeGreaterThan(10);
+    expect(closedBy(earlier)).toEqual(closedBy(whole));
+    expect(pastOf(earlier, time)).toEqual(pastOf(whole, time));
+  },
+);
