@@ -7,15 +7,17 @@ import { run } from '../../dist/index.js';
 import { scale, timed, workPath } from '../harness.mjs';
 import { simulatedFiles } from '../simulated-files.mjs';
 
-const STOCKS = Math.ceil(500 * scale);
-const BARS = 25 * 252;
+const SIZES = [
+  { stocks: 10, years: 5 },
+  { stocks: Math.ceil(500 * scale), years: 25 },
+];
 const CHARTS_TIMED = 9;
 const QUIET_FLAGS =
   '--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync';
 
 /** Only the size of the run matters here, so its learner is the cheapest, and it is kept for the next time. */
-async function makeRun(out) {
-  const prices = simulatedFiles({ stocks: STOCKS, bars: BARS });
+async function makeRun({ stocks, years }, out) {
+  const prices = simulatedFiles({ stocks, bars: years * 252 });
   await run(
     { prices, features: 'paper-15', learner: { kind: 'extra-trees', trees: 4, maxRows: 2000, minLeaf: 20 } },
     { out },
@@ -33,9 +35,9 @@ async function timeChart(symbol) {
   return (performance.now() - start) / 1000;
 }
 
-export default async function* web() {
-  const workspace = workPath(`web-${STOCKS}`);
-  if (!existsSync(workspace)) await makeRun(join(workspace, 'run'));
+async function* timePages({ stocks, years }) {
+  const workspace = workPath(`web-${stocks}`);
+  if (!existsSync(workspace)) await makeRun({ stocks, years }, join(workspace, 'run'));
   const executablePath = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, 'chromium'))
     .find(existsSync);
@@ -53,7 +55,7 @@ export default async function* web() {
     const page = await browser.newPage();
     const opened = async (address) =>
       (await timed(() => page.goto(address).then(() => page.waitForSelector('#signals .symbol')))).seconds;
-    const size = `${STOCKS} stocks over 25 years`;
+    const size = `${stocks} stocks over ${years} years`;
     yield {
       work: `Web app: opening results, ${size}`,
       ours: await opened(`${url}#/runs/run`),
@@ -77,4 +79,8 @@ export default async function* web() {
     server.kill();
     await browser.close();
   }
+}
+
+export default async function* web() {
+  for (const size of SIZES) yield* timePages(size);
 }
