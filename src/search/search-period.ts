@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../input/input-error.ts';
 import type { Market } from '../market/market.ts';
 import { formatTime, isIntraday, parseIsoTime } from '../market/time.ts';
-import { countBelow } from '../numeric/arrays.ts';
+import { argMax, countBelow } from '../numeric/arrays.ts';
 import type { Plugins } from '../study/plugins.ts';
 import { type PreparedStudy, prepareStudy } from '../study/prepare.ts';
 import type { Study } from '../study/schema.ts';
@@ -30,24 +30,34 @@ function finalDayOf({ calendar }: Market, { testFrom }: Study, finalShare: numbe
   );
 }
 
+/** The first fold's fit, tested on the rows of them all. */
+function joined(folds: readonly Fold[]): Fold {
+  let test: Int32Array | undefined;
+  return {
+    ...folds[0],
+    test() {
+      test ??= Int32Array.from(folds.flatMap((fold) => Array.from(fold.test())));
+      return test;
+    },
+  };
+}
+
 /**
- * At most `count` walk-forward folds, each a run of the study's own, fitted at the start of the run. The earliest run is
- * only learnt from, since what suits the first few months of rows says little of what suits them all.
+ * At most `count` walk-forward folds, each a run of the study's own, fitted at the start of the run. The runs last about
+ * equally long, and the earliest is only learnt from: what suits the first months says little of what suits them all.
  */
 export function fewerFolds({ study, folds }: Pick<PreparedStudy, 'study' | 'folds'>, count: number): readonly Fold[] {
   if (study.validation.kind !== 'walk-forward' || folds.length <= count) return folds;
-  const edge = (run: number) => Math.round(((run + 1) * folds.length) / (count + 1));
-  return Array.from({ length: count }, (_, run) => {
-    const joined = folds.slice(edge(run), edge(run + 1));
-    let test: Int32Array | undefined;
-    return {
-      ...joined[0],
-      test() {
-        test ??= Int32Array.from(joined.flatMap((fold) => Array.from(fold.test())));
-        return test;
-      },
-    };
-  });
+  const starts = folds.map(({ key }) => key);
+  const span = (folds[folds.length - 1].refitTime as number) - starts[0];
+  const edges = [0];
+  for (let run = 1; run <= count; run++) {
+    const due = starts[0] + (run * span) / (count + 1);
+    const nearest = argMax(starts.map((start) => -Math.abs(start - due)));
+    // Every run keeps at least one fold.
+    edges.push(Math.min(Math.max(nearest, edges[run - 1] + 1), folds.length - 1 - (count - run)));
+  }
+  return edges.slice(1).map((edge, run) => joined(folds.slice(edge, edges[run + 2])));
 }
 
 /** The study on the prices before its final test period, which are all that a search is given. */

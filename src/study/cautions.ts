@@ -3,7 +3,7 @@ import { someOf } from '../input/some-of.ts';
 import type { Market } from '../market/market.ts';
 import { formatTime } from '../market/time.ts';
 import type { Predictions } from '../validate/predictions.ts';
-import { LEAST_TRAINING } from '../validate/walk-forward.ts';
+import { LEAST_TRAINING } from '../validate/schedule.ts';
 import { priceLevelWords } from './audit/feature-habits.ts';
 import { firstCurrentDay } from './latest-signals.ts';
 import type { PreparedStudy } from './prepare.ts';

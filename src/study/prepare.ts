@@ -10,8 +10,8 @@ import { formatTime, parseIsoTime } from '../market/time.ts';
 import { countBelow, pick } from '../numeric/arrays.ts';
 import type { ForecastPlan } from '../validate/fit-forecaster.ts';
 import type { Fold } from '../validate/fold.ts';
-import { firstTrainingRows, planFolds, settledValidation } from '../validate/splitters.ts';
-import { LEAST_TRAINING } from '../validate/walk-forward.ts';
+import { LEAST_TRAINING } from '../validate/schedule.ts';
+import { firstTrainingRows, planFolds } from '../validate/splitters.ts';
 import { refuseLookAhead } from './audit/look-ahead.ts';
 import { DEFAULT_TRAINING_ROWS, defaultClassifier, defaultRegressor } from './default-learners.ts';
 import type { Plugins } from './plugins.ts';
@@ -70,14 +70,14 @@ function withLearners(study: Study, classCount: number): Study & ForecastPlan {
   };
 }
 
-/** Gives rows their targets and lays out the folds, settling the label's thresholds and how often to refit. */
+/** Gives rows their targets and lays out the folds, settling the label's thresholds. */
 export function labelAndSplit(observed: ObservedRows, study: Study, firstTestDay: number, { labels }: Plugins) {
   const rows = withOutcomes(observed, makeLabel(study.label, labels).horizon);
-  const validation = settledValidation(study.validation, rows);
+  const { validation, seed } = study;
   const firstReturns = pick(rows.forwardReturn, firstTrainingRows(validation, rows, firstTestDay));
   const label = withThresholds(study.label, firstReturns);
   const dataset = withTargets(rows, makeLabel(label, labels));
-  return { label, validation, dataset, folds: planFolds(validation, dataset, firstTestDay, study.seed) };
+  return { label, dataset, folds: planFolds(validation, dataset, firstTestDay, seed) };
 }
 
 /** Trusts the user's functions, so that an audit can examine those that `prepareStudy` refuses. */
@@ -87,9 +87,9 @@ export function prepareUnchecked(market: Market, study: Study, plugins: Plugins 
   checkLength(market, features, horizon);
   const firstTestDay = firstTestDayOf(market, study);
 
-  const { label, validation, dataset, folds } = labelAndSplit(observe(market, features), study, firstTestDay, plugins);
+  const { label, dataset, folds } = labelAndSplit(observe(market, features), study, firstTestDay, plugins);
   return {
-    study: withLearners({ ...study, label, validation }, dataset.classCount),
+    study: withLearners({ ...study, label }, dataset.classCount),
     dataset,
     folds,
     notices: [...notices, ...thresholdNotices(study.label, label)],

@@ -1,13 +1,12 @@
 import type { Dataset } from '../dataset/dataset.ts';
 import { InputError } from '../input/input-error.ts';
 import { suggest } from '../input/suggest.ts';
-import { isIntraday } from '../market/time.ts';
 import { positionsWhere } from '../numeric/arrays.ts';
 import { deriveSeed, Random } from '../numeric/random.ts';
 import { balancedRows, purgedFolds, unpurgedFold } from './cross-validation.ts';
 import { type Fold, rowsKnownBy, rowsOfDays, type Timeline } from './fold.ts';
+import { termsOf } from './schedule.ts';
 import type { Validation } from './validation-options.ts';
-import { choosePeriod, cutOffDays, firstTrainableDay, walkForward } from './walk-forward.ts';
 
 interface Setting {
   readonly dataset: Dataset;
@@ -29,11 +28,15 @@ const NEIGHBOURS =
 
 const splitters: { [Kind in Validation['kind']]: Splitter<Extract<Validation, { kind: Kind }>> } = {
   'walk-forward': {
-    split(options, { dataset, firstTestDay }) {
-      const period = periodOf(options.refit, dataset);
-      const cutOffs = cutOffDays(dataset.market.calendar, period, firstTrainableDay(dataset));
-      return walkForward(dataset, { period, cutOffs, window: options.window, firstTestDay });
-    },
+    split: ({ refit, window = Infinity }, { dataset, firstTestDay }) =>
+      termsOf(dataset, refit)
+        .filter(({ end }) => end > firstTestDay)
+        .map(({ cutOff, end, startTime, endTime }) => ({
+          key: startTime,
+          refitTime: endTime,
+          train: () => rowsKnownBy(dataset, cutOff, cutOff - window),
+          test: () => rowsOfDays(dataset, Math.max(cutOff, firstTestDay), end),
+        })),
   },
   holdout: {
     split(options, { dataset, firstTestDay }) {
@@ -84,24 +87,11 @@ function holdoutDay({ day, market }: Timeline, testShare: number): number {
   return Math.round(market.calendar.length - testShare * (market.calendar.length - day[0]));
 }
 
-function periodOf(refit: Extract<Validation, { kind: 'walk-forward' }>['refit'], timeline: Timeline) {
-  const { calendar } = timeline.market;
-  return refit === 'auto' ? choosePeriod(calendar, firstTrainableDay(timeline), isIntraday(calendar)) : refit;
-}
-
-/** The options with `auto` settled, as a run records them. */
-export function settledValidation(options: Validation, timeline: Timeline): Validation {
-  return options.kind === 'walk-forward' ? { ...options, refit: periodOf(options.refit, timeline) } : options;
-}
-
 /** The rows of the earliest training window, which settle a label's thresholds whatever the test period. */
 export function firstTrainingRows(options: Validation, timeline: Timeline, firstTestDay: number): Int32Array {
-  const { calendar } = timeline.market;
-  const firstDay = firstTrainableDay(timeline);
   if (options.kind === 'holdout') return rowsKnownBy(timeline, firstTestDay || holdoutDay(timeline, options.testShare));
-  const cutOff =
-    options.kind === 'walk-forward' ? cutOffDays(calendar, periodOf(options.refit, timeline), firstDay)[0] : undefined;
-  return rowsKnownBy(timeline, cutOff ?? calendar.length);
+  const [first] = options.kind === 'walk-forward' ? termsOf(timeline, options.refit) : [];
+  return rowsKnownBy(timeline, first?.cutOff ?? timeline.market.calendar.length);
 }
 
 /** Why the results of this validation could not have been traded; empty if they could. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PERIODS } from './walk-forward.ts';
+import { PERIOD_NAMES } from './schedule.ts';
 
 const common = {
   balance: z
@@ -20,9 +20,9 @@ export const validationSchema = z.discriminatedUnion('kind', [
     .strictObject({
       kind: z.literal('walk-forward').default('walk-forward'),
       refit: z
-        .enum(['auto', ...PERIODS])
+        .enum(['auto', ...PERIOD_NAMES])
         .default('auto')
-        .describe('How often to refit. `auto` is the longest period that gives five folds.'),
+        .describe('How often to refit. `auto` lengthens the period as the history grows, to a year after three.'),
       window: z.int().min(30).optional().describe('Learn from only this many latest bars. Default: all of them.'),
       ...common,
     })

@@ -1,5 +1,4 @@
-// The first promise, with every option at its default. The refit period follows a history's length, so the shorter
-// study takes the one that the whole study recorded.
+// The first promise, with every option at its default.
 import { expect, test } from 'vitest';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { DAY } from '../../src/market/market.ts';
@@ -39,7 +38,7 @@ const abroad = (history, i) => (i % 2 ? history : { ...history, symbol: `${histo
 
 /** The histories, the latest share of them at which to cut, and any extra inputs. */
 const markets = {
-  'one stock with yearly refits': [simulatePrices({ stocks: 1, bars: 1700 }), 0.8],
+  'one stock that grows old enough for yearly refits': [simulatePrices({ stocks: 1, bars: 1400 }), 0.8],
   'stocks that list and delist': [simulatePrices({ stocks: 6, bars: 420, turnover: 0.5, seed: 3 }), 1],
   'closes alone, until a stock with full bars lists': [[listedAt(400, late), ...early.map(closesOnly)], 0.8],
   'highs and lows that begin late': [
@@ -66,14 +65,14 @@ const markets = {
 
 test.each(Object.keys(markets))('later prices change no class, forecast, signal or order: %s', async (name) => {
   const [histories, latest, extras] = markets[name];
-  const studyOf = (prices, config = {}) => runStudy(buildMarket(prices.map(asRead), {}, extras), config);
+  const studyOf = (prices) => runStudy(buildMarket(prices.map(asRead), {}, extras));
   const whole = await studyOf(histories);
   const { calendar } = whole.dataset.market;
   const firstDay = whole.predictions.day[0];
   const random = new Random(name.length);
   for (let cut = 0; cut < CUTS; cut++) {
     const time = calendar[firstDay + random.below(latest * calendar.length - firstDay)];
-    const earlier = await studyOf(upTo(histories, time), { validation: whole.study.validation });
+    const earlier = await studyOf(upTo(histories, time));
     expect(earlier.predictions.day.length).toBeGreaterThan(0);
     expect(earlier.study.label).toEqual(whole.study.label);
     expect(pastOf(earlier, time)).toEqual(pastOf(whole, time));

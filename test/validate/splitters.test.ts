@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { observe, withOutcomes, withTargets } from '../../src/dataset/dataset.ts';
 import { labelSchema, makeLabel } from '../../src/dataset/labels.ts';
 import { formatTime } from '../../src/market/time.ts';
-import { leaksOf, planFolds, settledValidation } from '../../src/validate/splitters.ts';
+import { leaksOf, planFolds } from '../../src/validate/splitters.ts';
 import { validationSchema } from '../../src/validate/validation-options.ts';
 import { simulatedMarket } from '../support/market.ts';
 
@@ -46,13 +46,25 @@ describe('walk-forward', () => {
     expect(drawn(foldsOf(dataset, { refit: 'year' }, 600))).toEqual(['0-515 | 600-781', '0-776 | 782-799']);
   });
 
-  test.each([
-    [2000, 'year'],
-    [800, 'quarter'],
-    [400, 'month'],
-    [250, 'week'],
-  ])('%i bars are refitted by %s', (bars, refit) => {
-    expect(settledValidation(validationSchema.parse({}), datasetOf({ bars })).refit).toBe(refit);
+  const startsOf = (folds) => folds.map(({ key }) => formatTime(key)).join(' ');
+
+  test('left to itself it starts once 200 outcomes are known, and refits by quarter until the history is three years old', () => {
+    expect(startsOf(foldsOf(datasetOf({ bars: 1400 }), {}))).toBe(
+      '2000-10-16 2001-01-01 2001-04-01 2001-07-01 2001-10-01 2002-01-01 2002-04-01 2002-07-01 2002-10-01 ' +
+        '2003-01-01 2003-04-01 2004-01-01 2005-01-01',
+    );
+  });
+
+  test('its yearly folds are those of a yearly schedule, seeds and all', () => {
+    const long = datasetOf({ bars: 1400 });
+    const [auto, yearly] = [{}, { refit: 'year' }].map((options) => foldsOf(long, options, 1100));
+    expect([startsOf(auto), drawn(auto)]).toEqual([startsOf(yearly), drawn(yearly)]);
+  });
+
+  test('hourly bars are refitted daily for three weeks, and then each Monday', () => {
+    expect(startsOf(foldsOf(datasetOf({ bars: 24 * 37, minutes: 60 }), {}))).toMatch(
+      /^2000-01-12 2000-01-13 .* 2000-01-23 2000-01-24 2000-01-31 2000-02-07$/,
+    );
   });
 
   test('with late listings and delistings, no training label ends on or after the first forecast', () => {
@@ -60,7 +72,6 @@ describe('walk-forward', () => {
     for (const fold of foldsOf(many, {})) {
       const labelEnd = (row) => many.market.stocks[many.stock[row]].day[many.bar[row] + 10];
       expect(Math.max(...fold.train().map(labelEnd))).toBeLessThan(many.day[fold.test()[0]]);
-      expect(formatTime(fold.key)).toMatch(/-(01|04|07|10)-01$/);
     }
   });
 });
