@@ -1,7 +1,6 @@
+import { columnWithWarmUp, percent } from './columns.ts';
 import { ExponentialAverage } from './exponential-average.ts';
 import { barsIndicator } from './indicator.ts';
-import { percent } from './ratios.ts';
-import { columnAfter } from './rolling.ts';
 
 /** Wilder's average directional index: the strength of the trend, whichever way, from 0 to 100. */
 export const adx = barsIndicator({
@@ -14,7 +13,7 @@ export const adx = barsIndicator({
     const upward = ExponentialAverage.wilder(period);
     const downward = ExponentialAverage.wilder(period);
     const average = ExponentialAverage.wilder(period);
-    const strength = columnAfter(period, high.length);
+    const strength = columnWithWarmUp(period, high.length);
     // As in TA-Lib, the first bar counts as no movement.
     upward.next(0);
     downward.next(0);

@@ -1,6 +1,6 @@
 import { aroon } from './aroon.ts';
+import { columnWithWarmUp } from './columns.ts';
 import { barsIndicator } from './indicator.ts';
-import { columnAfter } from './rolling.ts';
 
 /** 1 on the bar where Aroon up passes above Aroon down, -1 where it passes below, else 0. A touch is no crossing. */
 export const aroonCrossover = barsIndicator({
@@ -10,7 +10,7 @@ export const aroonCrossover = barsIndicator({
   warmUp: ({ period }) => period + 1,
   compute(bars, { period }) {
     const { oscillator } = aroon(bars, { period });
-    const crossings = columnAfter(period + 1, oscillator.length);
+    const crossings = columnWithWarmUp(period + 1, oscillator.length);
     let leader = 0;
     for (let i = period; i < oscillator.length; i++) {
       const side = Math.sign(oscillator[i]);

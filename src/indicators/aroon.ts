@@ -1,36 +1,36 @@
 import { difference } from '../numeric/columns.ts';
+import { columnWithWarmUp } from './columns.ts';
 import { barsIndicator } from './indicator.ts';
-import { columnAfter } from './rolling.ts';
 
 /** `isSecond ? second : first` without the branch, which prices would make unpredictable. */
-const either = (first: number, second: number, isSecond: boolean) => first ^ ((first ^ second) & -isSecond);
+const select = (first: number, second: number, isSecond: boolean) => first ^ ((first ^ second) & -isSecond);
 
-/** Where the highest high and the lowest low of the last `period` bars stand, by the pivots that rolling.ts describes. */
+/** The rolling argmax of the highs and argmin of the lows, by the algorithm that rolling.ts describes. */
 function extremePositions(high: Float64Array, low: Float64Array, period: number) {
-  const tops = new Int32Array(high.length);
-  const bottoms = new Int32Array(high.length);
+  const argMaxes = new Int32Array(high.length);
+  const argMins = new Int32Array(high.length);
   for (let pivot = period - 1; pivot < high.length; pivot += period) {
     const end = Math.min(pivot + period, high.length);
     for (let first = pivot, top = pivot, bottom = pivot; first > pivot - period; first--) {
-      top = either(top, first, high[first] > high[top]);
-      bottom = either(bottom, first, low[first] < low[bottom]);
+      top = select(top, first, high[first] > high[top]);
+      bottom = select(bottom, first, low[first] < low[bottom]);
       if (first + period > end) continue;
-      tops[first + period - 1] = top;
-      bottoms[first + period - 1] = bottom;
+      argMaxes[first + period - 1] = top;
+      argMins[first + period - 1] = bottom;
     }
     for (let last = pivot, top = pivot, bottom = pivot; last < end; last++) {
-      top = either(top, last, high[last] >= high[top]);
-      bottom = either(bottom, last, low[last] <= low[bottom]);
-      tops[last] = either(tops[last], top, high[top] >= high[tops[last]]);
-      bottoms[last] = either(bottoms[last], bottom, low[bottom] <= low[bottoms[last]]);
+      top = select(top, last, high[last] >= high[top]);
+      bottom = select(bottom, last, low[last] <= low[bottom]);
+      argMaxes[last] = select(argMaxes[last], top, high[top] >= high[argMaxes[last]]);
+      argMins[last] = select(argMins[last], bottom, low[bottom] <= low[argMins[last]]);
     }
   }
-  return { tops, bottoms };
+  return { argMaxes, argMins };
 }
 
 /** 100 where the position is the newest bar's, down to 0 where it is `period` bars before. */
 function recency(positions: Int32Array, period: number): Float64Array {
-  const scores = columnAfter(period, positions.length);
+  const scores = columnWithWarmUp(period, positions.length);
   for (let i = period; i < scores.length; i++) scores[i] = (100 * (period - i + positions[i])) / period;
   return scores;
 }
@@ -42,9 +42,9 @@ export const aroon = barsIndicator({
   defaults: { period: 14 },
   warmUp: ({ period }) => period,
   compute({ high, low }, { period }) {
-    const { tops, bottoms } = extremePositions(high, low, period + 1);
-    const up = recency(tops, period);
-    const down = recency(bottoms, period);
+    const { argMaxes, argMins } = extremePositions(high, low, period + 1);
+    const up = recency(argMaxes, period);
+    const down = recency(argMins, period);
     return { up, down, oscillator: difference(up, down) };
   },
 });

@@ -1,5 +1,5 @@
+import { columnWithWarmUp } from './columns.ts';
 import { seriesIndicator } from './indicator.ts';
-import { columnAfter } from './rolling.ts';
 
 /** Each value minus the one `period` bars before. */
 export const change = seriesIndicator({
@@ -7,7 +7,7 @@ export const change = seriesIndicator({
   defaults: { period: 1 },
   warmUp: ({ period }) => period,
   compute(values, { period }) {
-    const changes = columnAfter(period, values.length);
+    const changes = columnWithWarmUp(period, values.length);
     for (let i = period; i < values.length; i++) changes[i] = values[i] - values[i - period];
     return changes;
   },

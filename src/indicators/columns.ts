@@ -6,7 +6,8 @@ export type Series = ArrayLike<number | null | undefined>;
 
 export type Output = Float64Array | Readonly<Record<string, Float64Array>>;
 
-interface Run {
+/** Neighbouring bars with no missing value, from `start` up to `end`. */
+interface Segment {
   readonly start: number;
   readonly end: number;
 }
@@ -36,38 +37,38 @@ function gapsIn(columns: readonly Float64Array[]): number[] {
   return gaps.sort((a, b) => a - b);
 }
 
-function runsBetween(gaps: readonly number[], length: number): Run[] {
-  const runs = [];
+function segmentsBetween(gaps: readonly number[], length: number): Segment[] {
+  const segments = [];
   let start = 0;
   for (const end of [...gaps, length]) {
-    if (end > start) runs.push({ start, end });
+    if (end > start) segments.push({ start, end });
     start = end + 1;
   }
-  return runs;
+  return segments;
 }
 
-function gather(column: Float64Array, runs: readonly Run[]): Float64Array {
-  if (runs.length === 1) return column.subarray(runs[0].start, runs[0].end);
+function gather(column: Float64Array, segments: readonly Segment[]): Float64Array {
+  if (segments.length === 1) return column.subarray(segments[0].start, segments[0].end);
   const packed = new Float64Array(column.length);
   let filled = 0;
-  for (const { start, end } of runs) {
+  for (const { start, end } of segments) {
     packed.set(column.subarray(start, end), filled);
     filled += end - start;
   }
   return packed.subarray(0, filled);
 }
 
-function scatter(packed: Float64Array, runs: readonly Run[], length: number): Float64Array {
+function scatter(packed: Float64Array, segments: readonly Segment[], length: number): Float64Array {
   const column = new Float64Array(length).fill(NaN);
   let taken = 0;
-  for (const { start, end } of runs) {
+  for (const { start, end } of segments) {
     column.set(packed.subarray(taken, taken + end - start), start);
     taken += end - start;
   }
   return column;
 }
 
-/** Computes as if the bars with a missing value were not there, and gives NaN on them. So no formula meets a gap. */
+/** Computes as if the bars with a missing value were not there, and gives NaN on them. So no indicator meets a gap. */
 export function skippingGaps<Result extends Output>(
   columns: readonly Float64Array[],
   compute: (complete: readonly Float64Array[]) => Result,
@@ -75,8 +76,25 @@ export function skippingGaps<Result extends Output>(
   const gaps = gapsIn(columns);
   if (gaps.length === 0) return compute(columns);
   const { length } = columns[0];
-  const runs = runsBetween(gaps, length);
-  const result = compute(columns.map((column) => gather(column, runs)));
-  if (result instanceof Float64Array) return scatter(result, runs, length) as Result;
-  return Object.fromEntries(Object.entries(result).map(([key, line]) => [key, scatter(line, runs, length)])) as Result;
+  const segments = segmentsBetween(gaps, length);
+  const result = compute(columns.map((column) => gather(column, segments)));
+  if (result instanceof Float64Array) return scatter(result, segments, length) as Result;
+  return Object.fromEntries(
+    Object.entries(result).map(([key, line]) => [key, scatter(line, segments, length)]),
+  ) as Result;
 }
+
+/** A column whose first `warmUp` values are NaN, and whose others are for the caller to fill. */
+export function columnWithWarmUp(warmUp: number, length: number): Float64Array {
+  return new Float64Array(length).fill(NaN, 0, warmUp);
+}
+
+/** `part` as a percentage of `whole`, or `neutral` where that is zero. */
+export const percent = (part: number, whole: number, neutral: number): number =>
+  whole === 0 ? neutral : 100 * (part / whole);
+
+/**
+ * V8 cannot inline through a proxy, so a loop wrapped in one is compiled alone, with its own budget for inlining.
+ * Without it, the `paper-24` features take about 15% more CPU time.
+ */
+export const neverInlined = <Kernel extends object>(kernel: Kernel): Kernel => new Proxy(kernel, {});

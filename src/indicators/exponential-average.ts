@@ -1,6 +1,7 @@
+/** The weight of the newest value in an EMA of `period` bars. */
 export const emaWeight = (period: number): number => 2 / (period + 1);
 
-/** A running average that forgets. It starts from the plain mean of its first values, and is NaN until it has them. */
+/** An exponential moving average, fed one value at a time. It starts from the plain mean of its first values, and is NaN until it has them. */
 export class ExponentialAverage {
   private readonly alpha: number;
   private readonly seedLength: number;
@@ -18,6 +19,7 @@ export class ExponentialAverage {
     return new ExponentialAverage(emaWeight(period), period);
   }
 
+  /** Wilder's smoothing, also called RMA. */
   static wilder(period: number): ExponentialAverage {
     return new ExponentialAverage(1 / period, period);
   }

@@ -1,6 +1,6 @@
+import { columnWithWarmUp } from './columns.ts';
 import { smooth } from './exponential-average.ts';
 import { seriesIndicator } from './indicator.ts';
-import { columnAfter } from './rolling.ts';
 
 const CANDIDATES = 100;
 
@@ -16,16 +16,16 @@ export const fittedSmoothing = seriesIndicator({
   defaults: {},
   warmUp: () => WARM_UP,
   compute(values) {
-    const alpha = columnAfter(WARM_UP, values.length);
-    const smoothed = columnAfter(WARM_UP, values.length);
-    const leastError = new Float64Array(values.length).fill(Infinity);
+    const alpha = columnWithWarmUp(WARM_UP, values.length);
+    const smoothed = columnWithWarmUp(WARM_UP, values.length);
+    const minError = new Float64Array(values.length).fill(Infinity);
     for (let step = 1; step <= CANDIDATES; step++) {
       const levels = smooth(values, step / CANDIDATES);
       let error = 0;
       for (let i = WARM_UP; i < values.length; i++) {
         error += (values[i] - levels[i - 1]) ** 2;
-        if (error > leastError[i]) continue;
-        leastError[i] = error;
+        if (error > minError[i]) continue;
+        minError[i] = error;
         alpha[i] = step / CANDIDATES;
         smoothed[i] = levels[i];
       }

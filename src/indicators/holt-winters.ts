@@ -1,5 +1,6 @@
+import { columnWithWarmUp } from './columns.ts';
 import { seriesIndicator } from './indicator.ts';
-import { columnAfter, rollingMean } from './rolling.ts';
+import { rollingMean } from './rolling.ts';
 
 /**
  * Additive Holt-Winters smoothing with a season of `period` bars: a `level`, its `trend`, this bar's `season` and the
@@ -11,17 +12,17 @@ export const holtWinters = seriesIndicator({
   warmUp: ({ period }) => period - 1,
   compute(values, { period, alpha, beta, gamma }) {
     const first = period - 1;
-    const [level, trend, season, forecast] = Array.from({ length: 4 }, () => columnAfter(first, values.length));
+    const [level, trend, season, forecast] = Array.from({ length: 4 }, () => columnWithWarmUp(first, values.length));
     const start = rollingMean(values.subarray(0, period), period)[first];
     const offsets = values.subarray(0, period).map((value) => value - start);
     for (let i = first; i < values.length; i++) {
       if (i === first) {
         level[i] = start;
       } else {
-        const surprise = values[i] - forecast[i - 1];
-        level[i] = level[i - 1] + trend[i - 1] + alpha * surprise;
-        trend[i] = trend[i - 1] + alpha * beta * surprise;
-        offsets[i % period] += gamma * surprise;
+        const error = values[i] - forecast[i - 1];
+        level[i] = level[i - 1] + trend[i - 1] + alpha * error;
+        trend[i] = trend[i - 1] + alpha * beta * error;
+        offsets[i % period] += gamma * error;
       }
       season[i] = offsets[i % period];
       forecast[i] = level[i] + trend[i] + offsets[(i + 1) % period];

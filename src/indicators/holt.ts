@@ -1,5 +1,5 @@
+import { columnWithWarmUp } from './columns.ts';
 import { seriesIndicator } from './indicator.ts';
-import { columnAfter } from './rolling.ts';
 
 /** Holt's linear smoothing: a `level`, its `trend` per bar, and their sum as the `forecast` of the next value. */
 export const holt = seriesIndicator({
@@ -7,15 +7,15 @@ export const holt = seriesIndicator({
   defaults: { alpha: 0.5, beta: 0.1 },
   warmUp: () => 1,
   compute(values, { alpha, beta }) {
-    const [level, trend, forecast] = Array.from({ length: 3 }, () => columnAfter(1, values.length));
+    const [level, trend, forecast] = Array.from({ length: 3 }, () => columnWithWarmUp(1, values.length));
     for (let i = 1; i < values.length; i++) {
       if (i === 1) {
         level[i] = values[1];
         trend[i] = values[1] - values[0];
       } else {
-        const surprise = values[i] - forecast[i - 1];
-        level[i] = forecast[i - 1] + alpha * surprise;
-        trend[i] = trend[i - 1] + alpha * beta * surprise;
+        const error = values[i] - forecast[i - 1];
+        level[i] = forecast[i - 1] + alpha * error;
+        trend[i] = trend[i - 1] + alpha * beta * error;
       }
       forecast[i] = level[i] + trend[i];
     }

@@ -1,8 +1,7 @@
 import { InputError } from '../input/input-error.ts';
 import type { Bars } from '../market/market.ts';
-import { type Output, type Series, skippingGaps, toColumn } from './columns.ts';
-import { compiledApart, rehearsed } from './compiling.ts';
-import { type Settings, settle } from './options.ts';
+import { neverInlined, type Output, type Series, skippingGaps, toColumn } from './columns.ts';
+import { type NumericOptions, resolveOptions } from './options.ts';
 
 /** A pure function that gives a value, or several named ones, for each bar, from that bar and earlier ones. */
 export interface Indicator<Input, Options, Result> {
@@ -22,44 +21,41 @@ interface Definition<Input, Options, Result> {
   compute(input: Input, options: Options): Result;
 }
 
-function declarations<Options extends Settings>({ name, defaults, warmUp }: Definition<never, Options, unknown>) {
+function metadata<Options extends NumericOptions>({ name, defaults, warmUp }: Definition<never, Options, unknown>) {
   return {
     defaults: Object.freeze(defaults),
-    warmUp: (options?: Partial<Options>) => warmUp(settle(name, defaults, options)),
+    warmUp: (options?: Partial<Options>) => warmUp(resolveOptions(name, defaults, options)),
   };
 }
 
-export function seriesIndicator<Options extends Settings, Result extends Output>(
+export function seriesIndicator<Options extends NumericOptions, Result extends Output>(
   definition: Definition<Float64Array, Options, Result>,
 ): Indicator<Series, Options, Result> {
   const { name, defaults } = definition;
-  const compute = compiledApart(definition.compute);
-  const formula = rehearsed(([values], options: Options) => compute(values, options));
+  const compute = neverInlined(definition.compute);
   const indicator = (values: Series, options?: Partial<Options>) => {
-    const settings = settle(name, defaults, options);
-    return skippingGaps([toColumn(values, `${name}: the series`)], (complete) => formula(complete, settings));
+    const resolved = resolveOptions(name, defaults, options);
+    return skippingGaps([toColumn(values, `${name}: the series`)], ([complete]) => compute(complete, resolved));
   };
-  return Object.assign(indicator, declarations(definition));
+  return Object.assign(indicator, metadata(definition));
 }
 
-export function barsIndicator<Column extends keyof Bars, Options extends Settings, Result extends Output>(
+export function barsIndicator<Column extends keyof Bars, Options extends NumericOptions, Result extends Output>(
   definition: Definition<Pick<Bars, Column>, Options, Result> & { readonly columns: readonly Column[] },
 ): Indicator<Readonly<Record<Column, Series>>, Options, Result> {
   const { name, columns, defaults } = definition;
-  const compute = compiledApart(definition.compute);
-  const formula = rehearsed((values, options: Options) => {
-    const named = Object.fromEntries(columns.map((column, i) => [column, values[i]]));
-    return compute(named as Pick<Bars, Column>, options);
-  });
+  const compute = neverInlined(definition.compute);
+  const byName = (values: readonly Float64Array[]) =>
+    Object.fromEntries(columns.map((column, i) => [column, values[i]])) as Pick<Bars, Column>;
   const subject = `${name} takes { ${columns.join(', ')} }`;
   const indicator = (bars: Readonly<Record<Column, Series>>, options?: Partial<Options>) => {
-    const settings = settle(name, defaults, options);
+    const resolved = resolveOptions(name, defaults, options);
     const given = columns.map((column) => toColumn(bars?.[column], `${subject}: ${column}`));
     const lengths = given.map(({ length }) => length);
     if (lengths.some((length) => length !== lengths[0])) {
       throw new InputError(`${subject} of one length, not ${lengths.join(', ')}.`);
     }
-    return skippingGaps(given, (complete) => formula(complete, settings));
+    return skippingGaps(given, (complete) => compute(byName(complete), resolved));
   };
-  return Object.assign(indicator, declarations(definition), { columns });
+  return Object.assign(indicator, metadata(definition), { columns });
 }

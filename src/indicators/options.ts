@@ -1,18 +1,18 @@
 import { InputError } from '../input/input-error.ts';
 import { suggest } from '../input/suggest.ts';
 
-export type Settings = Readonly<Record<string, number>>;
+export type NumericOptions = Readonly<Record<string, number>>;
 
 interface Rule {
   readonly wanted: string;
   accepts(value: number): boolean;
 }
 
-const LONGEST_PERIOD = 1_000_000;
+const MAX_PERIOD = 1_000_000;
 
 const bars: Rule = {
-  wanted: `a whole number of bars from 1 to ${LONGEST_PERIOD}`,
-  accepts: (value) => Number.isInteger(value) && value >= 1 && value <= LONGEST_PERIOD,
+  wanted: `a whole number of bars from 1 to ${MAX_PERIOD}`,
+  accepts: (value) => Number.isInteger(value) && value >= 1 && value <= MAX_PERIOD,
 };
 const weight: Rule = { wanted: 'a number above 0 and at most 1', accepts: (value) => value > 0 && value <= 1 };
 const positive: Rule = { wanted: 'a number above 0', accepts: (value) => value > 0 && value < Infinity };
@@ -21,12 +21,16 @@ const positive: Rule = { wanted: 'a number above 0', accepts: (value) => value >
 const rules: Record<string, Rule> = { alpha: weight, beta: weight, gamma: weight, deviations: positive };
 
 /** Checks an indicator's options and fills in its defaults. */
-export function settle<Options extends Settings>(name: string, defaults: Options, given: unknown): Options {
+export function resolveOptions<Options extends NumericOptions>(
+  name: string,
+  defaults: Options,
+  given: unknown,
+): Options {
   if (given === undefined) return defaults;
   if (typeof given !== 'object' || given === null) {
     throw new InputError(`${name}: options go in an object, such as ${JSON.stringify(defaults)}.`);
   }
-  const settings: Record<string, number> = { ...defaults };
+  const resolved: Record<string, number> = { ...defaults };
   const known = Object.keys(defaults);
   for (const [key, value] of Object.entries(given)) {
     if (!known.includes(key)) {
@@ -40,10 +44,10 @@ export function settle<Options extends Settings>(name: string, defaults: Options
         `${name}: ${key} must be ${wanted}, not ${typeof value === 'string' ? `"${value}"` : value}.`,
       );
     }
-    settings[key] = value;
+    resolved[key] = value;
   }
-  if (settings.fast >= settings.slow) {
-    throw new InputError(`${name}: fast (${settings.fast}) must be fewer bars than slow (${settings.slow}).`);
+  if (resolved.fast >= resolved.slow) {
+    throw new InputError(`${name}: fast (${resolved.fast}) must be fewer bars than slow (${resolved.slow}).`);
   }
-  return settings as Options;
+  return resolved as Options;
 }

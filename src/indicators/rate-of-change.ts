@@ -1,6 +1,5 @@
+import { columnWithWarmUp, percent } from './columns.ts';
 import { seriesIndicator } from './indicator.ts';
-import { percent } from './ratios.ts';
-import { columnAfter } from './rolling.ts';
 
 /** The return over `period` bars, in percent. */
 export const rateOfChange = seriesIndicator({
@@ -8,7 +7,7 @@ export const rateOfChange = seriesIndicator({
   defaults: { period: 1 },
   warmUp: ({ period }) => period,
   compute(close, { period }) {
-    const rates = columnAfter(period, close.length);
+    const rates = columnWithWarmUp(period, close.length);
     for (let i = period; i < close.length; i++) rates[i] = percent(close[i] - close[i - period], close[i - period], 0);
     return rates;
   },

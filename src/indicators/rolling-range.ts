@@ -1,6 +1,5 @@
-// The extremes of the last `period` values, by the pivots that rolling.ts describes.
-import { compiledApart } from './compiling.ts';
-import { columnAfter } from './rolling.ts';
+// The rolling minimum and maximum, by the van Herk/Gil-Werman algorithm that rolling.ts describes.
+import { columnWithWarmUp, neverInlined, percent } from './columns.ts';
 
 /**
  * `Math.max` without its branch, which prices make unpredictable. Adding the positive part of the difference is exact
@@ -16,11 +15,14 @@ const smaller = (a: number, b: number): number => {
   return a + excess - b === 0 ? a + (excess - Math.abs(excess)) * 0.5 : Math.min(a, b);
 };
 
-/** The forward scans from each pivot share a loop with the backward scans from the next, and all run side by side. */
-export const rollingRange = compiledApart((low: Float64Array, high: Float64Array, period: number) => {
+/**
+ * The lowest low and the highest high of the last `period` bars. One loop scans forwards from a pivot and backwards
+ * from the next, for lows and for highs: the four chains are independent, so the processor overlaps them.
+ */
+export const rollingRange = neverInlined((low: Float64Array, high: Float64Array, period: number) => {
   const { length } = low;
-  const lowest = columnAfter(period - 1, length);
-  const highest = columnAfter(period - 1, length);
+  const lowest = columnWithWarmUp(period - 1, length);
+  const highest = columnWithWarmUp(period - 1, length);
   for (let pivot = -1; pivot < length; pivot += period) {
     const next = pivot + period;
     const steps = Math.min(period, length - pivot);
@@ -52,3 +54,17 @@ export const rollingRange = compiledApart((low: Float64Array, high: Float64Array
 export const rollingMax = (values: Float64Array, period: number) => rollingRange(values, values, period).highest;
 
 export const rollingMin = (values: Float64Array, period: number) => rollingRange(values, values, period).lowest;
+
+/** The raw stochastic %K over `period` bars: 100 (close - lowest low) / (highest high - lowest low). */
+export function percentK(
+  { high, low, close }: Record<'high' | 'low' | 'close', Float64Array>,
+  period: number,
+  whenFlat = 50,
+): Float64Array {
+  const { lowest: k, highest } = rollingRange(low, high, period);
+  for (let i = 0; i < k.length; i++) {
+    const lowest = k[i];
+    k[i] = percent(close[i] - lowest, highest[i] - lowest, whenFlat);
+  }
+  return k;
+}

@@ -1,18 +1,15 @@
 /*
  * Statistics of the last `period` values: NaN until a window is full, and while it holds a NaN.
  *
- * Every `period`-th value is a pivot, so each window holds exactly one. A scan backwards from the pivot and a scan
- * forwards give the two parts of every window around it. That is O(n), and nothing is ever subtracted from a running
- * total, so rounding errors, spikes and gaps leave no trace once they are out of the window.
+ * They use the van Herk/Gil-Werman algorithm. Call every `period`-th value a pivot: each window holds exactly one, so
+ * it is a suffix that ends before the pivot plus a prefix that starts at it. One scan backwards and one forwards from
+ * each pivot give those parts for every window. That is O(n), and nothing is ever subtracted from a running total, so
+ * rounding errors, spikes and gaps leave no trace once they are out of the window.
  */
-
-/** A column whose first `warmUp` values are NaN, and whose others are for the caller to fill. */
-export function columnAfter(warmUp: number, length: number): Float64Array {
-  return new Float64Array(length).fill(NaN, 0, warmUp);
-}
+import { columnWithWarmUp } from './columns.ts';
 
 export function rollingSum(values: Float64Array, period: number): Float64Array {
-  const sums = columnAfter(period - 1, values.length);
+  const sums = columnWithWarmUp(period - 1, values.length);
   for (let pivot = period - 1; pivot < values.length; pivot += period) {
     const end = Math.min(pivot + period, values.length);
     let before = 0;
@@ -31,8 +28,8 @@ export function rollingSum(values: Float64Array, period: number): Float64Array {
 
 /** Sums distances from the pivot, so that the mean of equal values is exactly that value. */
 export function rollingMean(values: Float64Array, period: number): Float64Array {
-  const means = columnAfter(period - 1, values.length);
-  const share = 1 / period;
+  const means = columnWithWarmUp(period - 1, values.length);
+  const weight = 1 / period;
   for (let pivot = period - 1; pivot < values.length; pivot += period) {
     const end = Math.min(pivot + period, values.length);
     const origin = values[pivot];
@@ -44,18 +41,21 @@ export function rollingMean(values: Float64Array, period: number): Float64Array 
     let after = 0;
     for (let last = pivot; last < end; last++) {
       after += values[last] - origin;
-      means[last] = origin + (means[last] + after) * share;
+      means[last] = origin + (means[last] + after) * weight;
     }
   }
   return means;
 }
 
-/** The mean and the population deviation. Squares are taken about the pivot, which is in the window, so they cannot cancel. */
-export function rollingSpread(values: Float64Array, period: number): Record<'means' | 'deviations', Float64Array> {
-  const means = columnAfter(period - 1, values.length);
-  const deviations = columnAfter(period - 1, values.length);
-  if (period > values.length) return { means, deviations };
-  const share = 1 / period;
+/**
+ * The mean and the population standard deviation, sqrt(E[d²] - E[d]²). d is the distance from the pivot, which is in
+ * the window, so the two terms cannot cancel as they would on raw prices.
+ */
+export function rollingMeanAndStd(values: Float64Array, period: number): Record<'means' | 'stds', Float64Array> {
+  const means = columnWithWarmUp(period - 1, values.length);
+  const stds = columnWithWarmUp(period - 1, values.length);
+  if (period > values.length) return { means, stds };
+  const weight = 1 / period;
   const sumsBefore = new Float64Array(period);
   const squaresBefore = new Float64Array(period);
   for (let pivot = period - 1; pivot < values.length; pivot += period) {
@@ -76,10 +76,10 @@ export function rollingSpread(values: Float64Array, period: number): Record<'mea
       const distance = values[last] - origin;
       sum += distance;
       squares += distance * distance;
-      const mean = (sumsBefore[count] + sum) * share;
+      const mean = (sumsBefore[count] + sum) * weight;
       means[last] = origin + mean;
-      deviations[last] = Math.sqrt((squaresBefore[count] + squares) * share - mean * mean);
+      stds[last] = Math.sqrt((squaresBefore[count] + squares) * weight - mean * mean);
     }
   }
-  return { means, deviations };
+  return { means, stds };
 }

@@ -1,7 +1,6 @@
+import { columnWithWarmUp, percent } from './columns.ts';
 import { ExponentialAverage } from './exponential-average.ts';
 import { seriesIndicator } from './indicator.ts';
-import { percent } from './ratios.ts';
-import { columnAfter } from './rolling.ts';
 
 /** Wilder's relative strength index: gains as a percentage of all moves. No movement gives 50. */
 export const rsi = seriesIndicator({
@@ -11,7 +10,7 @@ export const rsi = seriesIndicator({
   compute(close, { period }) {
     const gains = ExponentialAverage.wilder(period);
     const moves = ExponentialAverage.wilder(period);
-    const strength = columnAfter(1, close.length);
+    const strength = columnWithWarmUp(1, close.length);
     for (let i = 1; i < close.length; i++) {
       const step = close[i] - close[i - 1];
       const size = Math.abs(step);

@@ -9,7 +9,7 @@ function smoothedSpan(from: Float64Array, to: Float64Array, period: number): Flo
   return rollingSum(weightedMean(difference(to, from), WEIGHTS), period);
 }
 
-/** Relative vigor index: recent moves from open to close as a share of the bars' ranges, from -1 to 1. */
+/** Relative vigor index: recent moves from open to close as a fraction of the bars' ranges, from -1 to 1. */
 export const rvgi = barsIndicator({
   name: 'rvgi',
   columns: ['open', 'high', 'low', 'close'],

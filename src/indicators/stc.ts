@@ -1,18 +1,18 @@
 import { ExponentialAverage } from './exponential-average.ts';
 import { seriesIndicator } from './indicator.ts';
 import { macd } from './macd.ts';
-import { placeInRange } from './ratios.ts';
+import { percentK } from './rolling-range.ts';
 
-/** A window with no range repeats the place before it, so a long trend stays at its extreme. */
-function smoothedPlace(values: Float64Array, first: number, period: number, alpha: number): Float64Array {
-  const places = placeInRange({ high: values, low: values, close: values }, period, NaN);
+/** A window with no range repeats the %K before it, so a long trend stays at its extreme. */
+function smoothedStochastic(values: Float64Array, first: number, period: number, alpha: number): Float64Array {
+  const k = percentK({ high: values, low: values, close: values }, period, NaN);
   const average = new ExponentialAverage(alpha);
-  let place = 50;
-  for (let i = first; i < places.length; i++) {
-    if (!Number.isNaN(places[i])) place = places[i];
-    places[i] = average.next(place);
+  let last = 50;
+  for (let i = first; i < k.length; i++) {
+    if (!Number.isNaN(k[i])) last = k[i];
+    k[i] = average.next(last);
   }
-  return places;
+  return k;
 }
 
 /** Schaff trend cycle: a smoothed stochastic of a smoothed stochastic of the MACD, from 0 to 100. */
@@ -22,7 +22,7 @@ export const stc = seriesIndicator({
   warmUp: ({ period, slow }) => slow + 2 * period - 3,
   compute(close, { period, fast, slow, alpha }) {
     const first = slow + period - 2;
-    const once = smoothedPlace(macd(close, { fast, slow }).macd, first, period, alpha);
-    return smoothedPlace(once, first + period - 1, period, alpha);
+    const once = smoothedStochastic(macd(close, { fast, slow }).macd, first, period, alpha);
+    return smoothedStochastic(once, first + period - 1, period, alpha);
   },
 });

@@ -1,6 +1,6 @@
 import { barsIndicator } from './indicator.ts';
-import { placeInRange } from './ratios.ts';
 import { rollingMean } from './rolling.ts';
+import { percentK } from './rolling-range.ts';
 
 /** `fastK` is where the close sits in its recent range, from 0 to 100; `k` is its mean, and `d` the mean of `k`. */
 export const stochastic = barsIndicator({
@@ -9,7 +9,7 @@ export const stochastic = barsIndicator({
   defaults: { period: 14, smoothing: 3, signal: 3 },
   warmUp: ({ period, smoothing, signal }) => period + smoothing + signal - 3,
   compute(bars, { period, smoothing, signal }) {
-    const fastK = placeInRange(bars, period);
+    const fastK = percentK(bars, period);
     const k = rollingMean(fastK, smoothing);
     return { fastK, k, d: rollingMean(k, signal) };
   },

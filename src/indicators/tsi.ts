@@ -1,7 +1,6 @@
+import { columnWithWarmUp, percent } from './columns.ts';
 import { ExponentialAverage } from './exponential-average.ts';
 import { seriesIndicator } from './indicator.ts';
-import { percent } from './ratios.ts';
-import { columnAfter } from './rolling.ts';
 
 /** True strength index: the twice-smoothed move over its twice-smoothed size, from -100 to 100. */
 export const tsi = seriesIndicator({
@@ -13,7 +12,7 @@ export const tsi = seriesIndicator({
     const fastStep = ExponentialAverage.over(fast);
     const slowSize = ExponentialAverage.over(slow);
     const fastSize = ExponentialAverage.over(fast);
-    const strength = columnAfter(1, close.length);
+    const strength = columnWithWarmUp(1, close.length);
     for (let i = 1; i < close.length; i++) {
       const step = close[i] - close[i - 1];
       strength[i] = percent(fastStep.next(slowStep.next(step)), fastSize.next(slowSize.next(Math.abs(step))), 0);

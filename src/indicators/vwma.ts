@@ -9,9 +9,9 @@ export const vwma = barsIndicator({
   defaults: { period: 14 },
   warmUp: ({ period }) => period - 1,
   compute({ close, volume }, { period }) {
-    const shares = rollingSum(volume, period);
+    const volumes = rollingSum(volume, period);
     const averages = rollingSum(product(close, volume), period);
-    for (let i = 0; i < close.length; i++) averages[i] = shares[i] === 0 ? close[i] : averages[i] / shares[i];
+    for (let i = 0; i < close.length; i++) averages[i] = volumes[i] === 0 ? close[i] : averages[i] / volumes[i];
     return averages;
   },
 });

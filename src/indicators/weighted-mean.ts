@@ -1,14 +1,15 @@
-import { columnAfter } from './rolling.ts';
+import { columnWithWarmUp } from './columns.ts';
 
 /**
  * A rolling mean under weights that add up to 1, oldest first. That of equal values is exactly their value.
  *
- * Four windows slide back together, so each value read serves all of them. Writes past the end are ignored.
+ * The loop is unrolled over four neighbouring windows, so each value read serves all four. A typed array ignores the
+ * writes past its end.
  */
 export function weightedMean(values: Float64Array, weights: Float64Array): Float64Array {
   const older = weights.length - 1;
   const last = values.length - 1;
-  const means = columnAfter(older, values.length);
+  const means = columnWithWarmUp(older, values.length);
   for (let i = older; i <= last; i += 4) {
     const newest0 = values[i];
     const newest1 = values[Math.min(i + 1, last)];

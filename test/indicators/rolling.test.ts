@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rollingMean, rollingSpread, rollingSum } from '../../src/indicators/rolling.ts';
+import { rollingMean, rollingMeanAndStd, rollingSum } from '../../src/indicators/rolling.ts';
 import { rollingMax, rollingMin } from '../../src/indicators/rolling-range.ts';
 
-const rollingDeviation = (values, period) => rollingSpread(values, period).deviations;
+const rollingDeviation = (values, period) => rollingMeanAndStd(values, period).stds;
 const total = (window) => window.reduce((sum, value) => sum + value, 0);
 const average = (window) => total(window) / window.length;
 const twins = [
