@@ -7,6 +7,7 @@ import { writeFolder } from '../io/output-folder.ts';
 import { RUN_FILES } from '../io/run-folder.ts';
 import { readSignals } from '../io/signals-file.ts';
 import type { DataWarning } from '../market/market.ts';
+import { styleOf } from '../market/read-options.ts';
 import { type Backtest, backtest } from '../trade/backtest.ts';
 import { type TradingOptions, tradingSchema } from '../trade/options.ts';
 import type { Strategy } from '../trade/strategies/custom.ts';
@@ -39,8 +40,7 @@ export async function backtestFile(
   }
   const market = await loadMarket(prices, data);
   const needsCalls = !strategy && ['follow', 'pyramid'].includes(trading.strategy.kind);
-  const { dateOrder, decimal } = data;
-  const { signals, warnings } = await readSignals(signalsPath, market, { needsCalls, dateOrder, decimal });
+  const { signals, warnings } = await readSignals(signalsPath, market, { needsCalls, ...styleOf(data) });
   const index = trading.benchmark ? await loadIndex(trading.benchmark, market, data) : undefined;
   const result = backtest(market, signals, trading, { strategy, index });
   if (out !== undefined)

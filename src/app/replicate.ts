@@ -5,6 +5,7 @@ import { listFiles } from '../io/prices/list-files.ts';
 import { readPrices } from '../io/prices/read-prices.ts';
 import { pricesCsv } from '../io/row-files.ts';
 import type { DataOptions } from '../market/data-options.ts';
+import { readOptionsIn } from '../market/read-options.ts';
 import { recipeNamed } from '../recipes/registry.ts';
 import { type RecipeOptions, type RecipeResult, runRecipe } from '../recipes/run-recipe.ts';
 import { parseStudy } from '../study/schema.ts';
@@ -31,10 +32,9 @@ const FILES = { study: 'study.yaml', forecasts: 'forecasts.csv', stocks: 'prices
 /** Each file that holds several stocks is a sector, named after the file. */
 async function sectorsByFile(prices: readonly string[], data: DataOptions): Promise<Map<string, string> | undefined> {
   const paths = prices.filter((text) => !namesTickers(text));
-  const { dateOrder, decimal, columns, sheet, timeZone } = data;
   const sectors = new Map<string, string>();
   for (const { path } of paths.length > 0 ? await listFiles(paths) : []) {
-    const { histories } = await readPrices(path, { dateOrder, decimal, columns, sheet, timeZone });
+    const { histories } = await readPrices(path, readOptionsIn(data));
     if (histories.length > 1) for (const { symbol } of histories) sectors.set(symbol, parse(path).name);
   }
   return sectors.size > 0 ? sectors : undefined;
@@ -46,7 +46,7 @@ function studyFiles({ study: config, studyPrices }: RecipeResult, prices: string
   if (!studyPrices) return { [FILES.study]: toYaml(study) };
   const { stocks, series } = studyPrices;
   // How the given files were laid out does not describe those written here.
-  const { dateOrder, decimal, columns, sheet, timeZone, ...data } = study.data;
+  const { dateOrder, decimal, encoding, columns, sheet, timeZone, ...data } = study.data;
   const own = { ...study, prices: [FILES.stocks], data: { ...data, ...(series && { series: [FILES.series] }) } };
   return {
     [FILES.study]: toYaml(own),

@@ -31,6 +31,7 @@ const flagsByOption = (): Record<keyof DataOptions, Option> => ({
   offline: new Option('--offline', 'take tickers from the cache, and download nothing'),
   dateOrder: new Option('--date-order <order>', 'how to read dates such as 01/02/03').choices(['dmy', 'mdy', 'ymd']),
   decimal: new Option('--decimal <mark>', 'the decimal mark in numbers').choices(['point', 'comma']),
+  encoding: new Option('--encoding <name>', 'the encoding of text files, such as gbk or windows-1252 (default: UTF-8)'),
   columns: new Option('--column <field=header>', 'name an unknown column, such as close=Settle').argParser(anotherPair),
   sheet: new Option('--sheet <name>', 'the one sheet of a workbook to read'),
   timeZone: new Option('--time-zone <zone>', "the exchange's time zone, for files stamped in UTC"),

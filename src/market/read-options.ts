@@ -6,6 +6,14 @@ export const priceFields = ['date', 'time', 'symbol', ...valueColumns, 'currency
 
 export type PriceField = (typeof priceFields)[number];
 
+function isEncoding(name: string): boolean {
+  try {
+    return Boolean(new TextDecoder(name));
+  } catch {
+    return false;
+  }
+}
+
 /** What settles a file that could be read in more than one way. Left out, each is worked out from the file. */
 export const readOptionsSchema = z.strictObject({
   dateOrder: z
@@ -16,6 +24,11 @@ export const readOptionsSchema = z.strictObject({
     .enum(['point', 'comma'])
     .optional()
     .describe('The decimal mark: point for 1,234.5 or comma for 1.234,5. Default: from the file'),
+  encoding: z
+    .string()
+    .refine(isEncoding, 'not an encoding. Use a name such as windows-1252, gbk, big5, shift_jis or euc-kr.')
+    .optional()
+    .describe('The encoding of text files that have no byte-order mark, such as gbk or windows-1252. Default: UTF-8'),
   columns: z
     .partialRecord(z.enum(priceFields), z.string().min(1))
     .optional()
@@ -29,3 +42,18 @@ export const readOptionsSchema = z.strictObject({
 });
 
 export type ReadOptions = z.input<typeof readOptionsSchema>;
+
+/** The options that hold for any table, whatever it lists. */
+export type StyleOptions = Pick<ReadOptions, 'dateOrder' | 'decimal' | 'encoding'>;
+
+export const styleOf = ({ dateOrder, decimal, encoding }: StyleOptions): StyleOptions => ({
+  dateOrder,
+  decimal,
+  encoding,
+});
+
+/** Those of a study's options that say how its price files are read. */
+export function readOptionsIn(options: ReadOptions): ReadOptions {
+  const { columns, sheet, timeZone } = options;
+  return { ...styleOf(options), columns, sheet, timeZone };
+}

@@ -2,6 +2,7 @@ import { InputError } from '../../input/input-error.ts';
 import { someOf } from '../../input/some-of.ts';
 import { readHoldings } from '../../io/holdings-file.ts';
 import type { Market } from '../../market/market.ts';
+import { styleOf } from '../../market/read-options.ts';
 import { type Forecasting, lastBarSignals } from '../../study/daily-signals.ts';
 import type { LatestSignal } from '../../study/latest-signals.ts';
 import { customStrategyOf } from '../../study/run-study.ts';
@@ -18,7 +19,7 @@ export interface AccountOptions extends Pick<DailyPriceOptions, 'data'> {
 async function holdingsOf({ holdings, cash, data = {} }: AccountOptions, { stocks }: Market): Promise<Holdings> {
   if (typeof holdings !== 'string') return { ...holdings, cash: cash ?? holdings?.cash ?? NaN };
   const symbols = stocks.map(({ symbol }) => symbol);
-  return readHoldings(holdings, symbols, { cash, dateOrder: data.dateOrder, decimal: data.decimal });
+  return readHoldings(holdings, symbols, { cash, ...styleOf(data) });
 }
 
 function entryNotices({ study }: Forecasting, { shares = {}, entries = {} }: Holdings): string[] {

@@ -10,6 +10,7 @@ import { readSavedPrices } from '../../io/prices/read-prices.ts';
 import { withoutUnfinishedBar } from '../../io/unfinished-bar.ts';
 import type { dataSchema } from '../../market/data-options.ts';
 import type { DataWarning, PriceHistory } from '../../market/market.ts';
+import { readOptionsIn } from '../../market/read-options.ts';
 
 /** Commands run one after another should not each ask the service again. */
 const FRESH_MINUTES = 15;
@@ -45,13 +46,13 @@ export async function gatherPrices(
   work: ComputeOptions & ProgressOptions,
 ): Promise<GatheredPrices> {
   if (prices.length === 0) throw new InputError('No prices were given. Name files, folders or tickers.');
-  const { dateOrder, decimal, columns, sheet, timeZone, source, offline, exchanges } = settings;
+  const { source, offline, exchanges } = settings;
   const paths = prices.filter((text) => !namesTickers(text));
   const tickers = prices.filter((text) => namesTickers(text)).flatMap((text) => text.split(','));
   paths.forEach(checkNotTicker);
   const read =
     paths.length > 0
-      ? await readSavedPrices(paths, { dateOrder, decimal, columns, sheet, timeZone, ...work })
+      ? await readSavedPrices(paths, { ...readOptionsIn(settings), ...work })
       : { histories: [], warnings: [], saved: new Map() };
   const fetched = await download(tickers, {
     ...fetchSchema.parse({ source, offline, maxAge: FRESH_MINUTES }),

@@ -8,6 +8,7 @@ import { buildMarket, type MarketOptions } from '../../market/build-market.ts';
 import { type DataOptions, dataSchema } from '../../market/data-options.ts';
 import type { Extras } from '../../market/extras.ts';
 import type { Market, Stock } from '../../market/market.ts';
+import { styleOf } from '../../market/read-options.ts';
 import { type DataSettings, type GatheredPrices, gatherPrices, NO_PRICES } from './gather-prices.ts';
 
 export type LoadOptions = DataOptions & ComputeOptions & ProgressOptions;
@@ -62,8 +63,8 @@ export async function loadMarket(prices: string | readonly string[], options: Lo
 export async function loadIndex(benchmark: string, market: Market, options: LoadOptions = {}): Promise<Stock> {
   const own = market.stocks.find(({ symbol }) => symbol === benchmark);
   if (own) return own;
-  const { adjust, source, offline, dateOrder, decimal, timeZone, signal } = options;
-  const { stocks } = await loadMarket(benchmark, { adjust, source, offline, dateOrder, decimal, timeZone, signal });
+  const { adjust, source, offline, timeZone, signal } = options;
+  const { stocks } = await loadMarket(benchmark, { adjust, source, offline, timeZone, signal, ...styleOf(options) });
   if (stocks.length === 1) return stocks[0];
   throw new InputError(`The benchmark ${benchmark} holds ${stocks.length} symbols. Give a file with only one.`);
 }

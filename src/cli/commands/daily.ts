@@ -3,7 +3,7 @@ import { decimal, jsonOption, pluginOption, threadsOption } from '../arguments.t
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 
 /** The other flags for prices would make it another study. */
-const PRICE_FLAGS = ['to', 'offline', 'source', 'dateOrder', 'decimal', 'column', 'sheet', 'timeZone'];
+const PRICE_FLAGS = ['to', 'offline', 'source', 'dateOrder', 'decimal', 'encoding', 'column', 'sheet', 'timeZone'];
 
 interface Flags {
   readonly holdings?: string;

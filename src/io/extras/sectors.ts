@@ -1,15 +1,20 @@
 import { InputError } from '../../input/input-error.ts';
 import { names } from '../tables/headers.ts';
+import type { StyleOptions } from '../tables/read-columns.ts';
 import { readTable, symbolColumn } from '../tables/read-table.ts';
 
 const sectorHeaders = names('gics sector, sector name, sektor, secteur, setor, branche, 行业, industry, group');
 
 /** Each symbol's sector. */
-export async function readSectors(path: string): Promise<Map<string, string>> {
-  const { columns, place } = await readTable(path, {
-    symbol: symbolColumn,
-    sector: { type: 'text', aliases: sectorHeaders },
-  });
+export async function readSectors(path: string, style?: StyleOptions): Promise<Map<string, string>> {
+  const { columns, place } = await readTable(
+    path,
+    {
+      symbol: symbolColumn,
+      sector: { type: 'text', aliases: sectorHeaders },
+    },
+    style,
+  );
   const sectors = new Map<string, string>();
   const spellings = new Map<string, string>();
   columns.symbol.forEach((symbol, row) => {

@@ -61,7 +61,8 @@ function readContent(content: Content, options: ReadOptions): SourcedReading[] {
 
 /** `parsePrices`, with the options already checked. */
 export async function parseFile(bytes: Uint8Array, fileName: string, options: ReadOptions): Promise<PriceReading> {
-  const reading = mergeReadings((await openFile(bytes, fileName)).flatMap((content) => readContent(content, options)));
+  const contents = await openFile(bytes, fileName, { encoding: options.encoding });
+  const reading = mergeReadings(contents.flatMap((content) => readContent(content, options)));
   if (reading.histories.length > 0) return reading;
   throw new InputError(`${fileName}: there are no prices in it. Save or download it again.`);
 }

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { InputError } from '../../input/input-error.ts';
 import { fileError } from '../files.ts';
 import { delimitedSheet } from './delimited.ts';
@@ -11,10 +11,16 @@ import type { Sheet } from './sheet.ts';
 /** A file's tables, or its JSON, in which the caller may know a vendor's own shape. */
 export type Content = { readonly fileName: string } & ({ readonly sheets: Sheet[] } | { readonly json: unknown });
 
+interface OpenOptions {
+  readonly encoding?: string;
+  /** The file came out of an archive. */
+  readonly isPacked?: boolean;
+}
+
 interface Format {
   readonly name: string;
   readonly signature: string;
-  open(bytes: Uint8Array, fileName: string, isPacked: boolean): Promise<Content[]>;
+  open(bytes: Uint8Array, fileName: string, options: OpenOptions): Promise<Content[]>;
 }
 
 /** Notes, hidden files and the lock files of spreadsheets, which lie beside the data in folders and archives. */
@@ -27,7 +33,7 @@ function refuseNesting(fileName: string): never {
   throw new InputError(`${fileName}: an archive inside an archive is not read. Unpack it first.`);
 }
 
-async function openZip(bytes: Uint8Array, fileName: string, isPacked: boolean): Promise<Content[]> {
+async function openZip(bytes: Uint8Array, fileName: string, { encoding, isPacked }: OpenOptions): Promise<Content[]> {
   if (isPacked) refuseNesting(fileName);
   const { unzip, workbookSheets } = await import('./zip.ts');
   const { entries, isWorkbook } = unzip(bytes, fileName);
@@ -36,15 +42,18 @@ async function openZip(bytes: Uint8Array, fileName: string, isPacked: boolean): 
   const contents: Content[] = [];
   for (const [name, entry] of Object.entries(entries)) {
     if (entry.length === 0 || name.split('/').some(isClutter)) continue;
-    contents.push(...(await openFile(entry, `${fileName}/${name}`, true)));
+    contents.push(...(await openFile(entry, `${fileName}/${name}`, { encoding, isPacked: true })));
   }
   return contents;
 }
 
-async function openGzip(bytes: Uint8Array, fileName: string, isPacked: boolean): Promise<Content[]> {
+async function openGzip(bytes: Uint8Array, fileName: string, { encoding, isPacked }: OpenOptions): Promise<Content[]> {
   if (isPacked) refuseNesting(fileName);
   try {
-    return await openFile(gunzipSync(bytes, { maxOutputLength: limitOf('text') }), fileName, true);
+    return await openFile(gunzipSync(bytes, { maxOutputLength: limitOf('text') }), fileName, {
+      encoding,
+      isPacked: true,
+    });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') checkLimit('text', Infinity, fileName);
     throw error;
@@ -68,12 +77,13 @@ const FORMATS: readonly Format[] = [
   { name: 'workbook', signature: '\xd0\xcf\x11\xe0', open: refuseOldWorkbook },
 ];
 
-/** UTF-8, or what a byte-order mark says. */
-export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes as Uint8Array<ArrayBuffer>);
+/** UTF-8, unless a byte-order mark or `encoding` says otherwise. */
+export const decodeText = (bytes: Uint8Array, encoding?: string): string =>
+  legacyHookDecode(bytes as Uint8Array<ArrayBuffer>, encoding);
 
-function openText(bytes: Uint8Array, fileName: string): Content {
+function openText(bytes: Uint8Array, fileName: string, encoding?: string): Content {
   checkLimit('text', bytes.length, fileName);
-  const text = decodeText(bytes);
+  const text = decodeText(bytes, encoding);
   if (!/\S/.test(text)) throw new InputError(`${fileName}: the file is empty. Save or download it again.`);
   if (/^\s*<(!doctype|html|\?xml|table)/i.test(text)) {
     throw new InputError(`${fileName}: this is a web page, not a table. Download it again, or save it as CSV.`);
@@ -83,11 +93,11 @@ function openText(bytes: Uint8Array, fileName: string): Content {
 }
 
 /** Goes by the content, as a name's extension often lies. An archive gives one item for each file in it. */
-export async function openFile(bytes: Uint8Array, fileName: string, isPacked = false): Promise<Content[]> {
+export async function openFile(bytes: Uint8Array, fileName: string, options: OpenOptions = {}): Promise<Content[]> {
   const opening = String.fromCharCode(...bytes.subarray(0, 4));
   const format = FORMATS.find(({ signature }) => opening.startsWith(signature));
-  if (!format) return [openText(bytes, fileName)];
-  return format.open(bytes, fileName, isPacked).catch((cause) => {
+  if (!format) return [openText(bytes, fileName, options.encoding)];
+  return format.open(bytes, fileName, options).catch((cause) => {
     if (cause instanceof InputError) throw cause;
     throw new InputError(`${fileName}: this ${format.name} is damaged. Save or download it again.`, { cause });
   });

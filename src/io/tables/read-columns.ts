@@ -1,5 +1,5 @@
 import { InputError } from '../../input/input-error.ts';
-import type { ReadOptions } from '../../market/read-options.ts';
+import type { StyleOptions } from '../../market/read-options.ts';
 import { type ColumnReader, NumberReader } from './column-readers.ts';
 import { findDateOrder, findDecimalMark } from './file-style.ts';
 import { checkLimit } from './limits.ts';
@@ -8,7 +8,7 @@ import { cellsOf, cellText, isBlank, placeOf, type Row, type RowView, type Sheet
 import { TextRow } from './text-row.ts';
 import { TimeReader } from './time-readers.ts';
 
-export type StyleOptions = Pick<ReadOptions, 'dateOrder' | 'decimal'>;
+export type { StyleOptions };
 
 /** The rows beneath a header. */
 export interface Body {

@@ -109,7 +109,7 @@ export async function parseTable<const Columns extends Wanted>(
   wanted: Columns,
   options: TableOptions = {},
 ): Promise<Table<Columns>> {
-  const contents = await openFile(bytes, fileName);
+  const contents = await openFile(bytes, fileName, { encoding: options.encoding });
   const sheets = contents.flatMap((content) =>
     'json' in content ? jsonSheets(content.json, fileName) : content.sheets,
   );

@@ -87,9 +87,12 @@ export function placeOf({ fileName, tab }: Pick<Sheet, 'fileName' | 'tab'>, rowI
   return `${fileName}${tab ? `, sheet ${quote(tab)}` : ''}${line}`;
 }
 
-/** Bytes that are not UTF-8 decode to U+FFFD, which would hide a column or change a name. */
+/** Bytes of another encoding decode to U+FFFD, which would hide a column or change a name. */
 export function checkEncoding(sheet: Sheet, cells: Row, rowIndex: number): void {
   const garbled = cells.find((cell) => typeof cell === 'string' && /[\uFFFD\0]/.test(cell));
   if (garbled === undefined) return;
-  throw new InputError(`${placeOf(sheet, rowIndex)}: ${quote(garbled)} is not UTF-8 text. Save the file as CSV UTF-8.`);
+  throw new InputError(
+    `${placeOf(sheet, rowIndex)}: ${quote(garbled)} is not UTF-8 text, or not in the encoding that was set. ` +
+      'Name the right one, such as --encoding windows-1252 or --encoding gbk, or save the file as CSV UTF-8.',
+  );
 }

@@ -12,7 +12,7 @@ import { Fields } from './form.tsx';
 import { Chips, DropZone, TickerBox, withFiles } from './prices-input.tsx';
 import { Steps } from './steps.tsx';
 
-const READING_OPTIONS = ['dateOrder', 'decimal', 'sheet', 'timeZone', 'source', 'columns'];
+const READING_OPTIONS = ['dateOrder', 'decimal', 'encoding', 'sheet', 'timeZone', 'source', 'columns'];
 /** Options are typed a letter at a time. */
 const PAUSE_MS = 250;
 
