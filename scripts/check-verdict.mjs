@@ -1,11 +1,11 @@
 // Is the verdict calibrated? Runs the default study on simulated markets whose truth is known.
-// usage: node scripts/check-verdict.mjs [MARKETS]   (after `npm run build`; it takes several minutes)
+// usage: node scripts/check-verdict.mjs [MARKETS [NAME]]   (after `npm run build`; it takes several minutes)
 import { buildMarket, runStudy, simulatePrices } from '../dist/index.js';
 
 const markets = Number(process.argv[2] ?? 100);
 const QUESTIONS = ['size', 'direction', 'profit'];
-const rarely = (share) => share <= 0.1;
-const nearlyAlways = (share) => share >= 0.9;
+const rarely = (share) => share <= 0.05;
+const nearlyAlways = (share) => share >= 0.95;
 
 /** From one stock to twenty, over two to twelve years. */
 const shapeOf = (seed) =>
@@ -16,6 +16,23 @@ const shapeOf = (seed) =>
     { stocks: 10, bars: 1500 },
     { stocks: 20, bars: 1500 },
   ][seed % 5];
+
+/** Quotes that flatter a forecast, alone and together. Seven kinds and five shapes meet in every pairing. */
+const trapOf = (seed) =>
+  [
+    { spread: 0.03, volume: 20_000 },
+    { spread: 0.03, copiedOpens: true, volume: 20_000 },
+    { spread: 0.02, closesOnly: true },
+    { staggeredCloses: true, marketShare: 0.6, closesOnly: true },
+    { staggeredCloses: true, marketShare: 0.6, copiedOpens: true },
+    { spread: 0.02, volume: 500, untraded: 0.3 },
+    { spread: 0.02, copiedOpens: true, staggeredCloses: true, volume: 2000, untraded: 0.1 },
+  ][seed % 7];
+
+function simulatedMarket({ closesOnly, ...options }) {
+  const histories = simulatePrices(options);
+  return buildMarket(closesOnly ? histories.map(({ symbol, time, close }) => ({ symbol, time, close })) : histories);
+}
 
 const scenarios = [
   {
@@ -36,16 +53,23 @@ const scenarios = [
     simulation: shapeOf,
     expected: { size: (share) => share > 0.5, direction: rarely, profit: rarely },
   },
+  {
+    name: 'Clustering, with spreads, copied opens, staggered closes or thin volume',
+    count: markets,
+    simulation: (seed) => ({ ...shapeOf(seed), ...trapOf(seed) }),
+    expected: { direction: rarely, profit: rarely },
+  },
 ];
 
 console.log('| Markets | Count | Size supported | Direction supported | Profit supported |\n|---|---|---|---|---|');
 for (const [index, { name, count, simulation, expected }] of scenarios.entries()) {
+  if (!name.includes(process.argv[3] ?? '')) continue;
   const verdicts = [];
   for (let i = 1; i <= count; i++) {
-    const market = buildMarket(simulatePrices({ ...simulation(i), seed: 1000 * index + i }));
+    const market = simulatedMarket({ ...simulation(i), seed: 1000 * index + i });
     const { summary } = await runStudy(market, {}, { threads: Number(process.env.THREADS) || undefined });
     verdicts.push(summary.verdict);
-    console.error(name, market.stocks.length, ...Object.values(summary.verdict));
+    console.error(name, i, market.stocks.length, ...Object.values(summary.verdict));
   }
   const supported = (question) => verdicts.filter((verdict) => verdict[question] === 'supported').length;
   console.log(`| ${name} | ${count} | ${QUESTIONS.map(supported).join(' | ')} |`);

@@ -5,7 +5,7 @@ import { formatTime, isIntraday } from '../market/time.ts';
 import { type Forecasting, newcomerSignals, universeSignals } from '../study/daily-signals.ts';
 import type { LatestSignal } from '../study/latest-signals.ts';
 import { checkPlugins } from '../study/plugins.ts';
-import { modelProblems } from '../study/problems.ts';
+import { modelProblems, newStockProblems } from '../study/problems.ts';
 import type { DailySignals } from '../ui/daily-view.ts';
 import { checkUniverse, recentWarnings, refuse, staleProblems, whenToAct } from './daily/checks.ts';
 import { chooseModel, type ModelOptions } from './daily/model.ts';
@@ -26,6 +26,13 @@ function audienceOf({ study, model }: Forecasting, { asked }: DailyPrices, { pri
   const { testSymbols } = study.validation;
   const traded = new Set(testSymbols.length > 0 ? testSymbols : model.universe);
   return { traded, shown: prices.length === 0 && testSymbols.length > 0 ? traded : asked };
+}
+
+/** Newcomers that come beside the whole universe change it. Those asked about alone are only scored against it. */
+function addedStocks({ model }: Forecasting, { asked, own }: DailyPrices, newcomers: readonly string[]) {
+  const owned = newcomers.filter((symbol) => own.has(symbol));
+  if (owned.length > 0) return newStockProblems(owned, model.refitDue !== null);
+  return model.universe.every((symbol) => asked.has(symbol)) ? newStockProblems(newcomers, false) : [];
 }
 
 function stockNotices(newcomers: readonly string[], shown: ReadonlySet<string>, made: readonly LatestSignal[]) {
@@ -62,7 +69,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   const by = { study: run.study, model: inUse.model, plugins };
   const gaps = checkUniverse(prices, inUse);
   const priceProblems = [...staleProblems(prices), ...gaps.problems];
-  const problems = [...priceProblems, ...modelProblems(by.model, market)];
+  const problems = [...priceProblems, ...modelProblems(by.model, market), ...addedStocks(by, prices, newcomers)];
   const wantsOrders = options.holdings !== undefined || options.cash !== undefined;
   if (options.strict) refuse(problems, 'No signals were given, because of --strict.');
   if (wantsOrders && !options.force) refuse(priceProblems, 'No orders were listed. To list them anyway, add --force.');

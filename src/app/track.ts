@@ -1,4 +1,4 @@
-import { forwardReturns } from '../dataset/moves.ts';
+import { tradableReturns } from '../dataset/moves.ts';
 import { InputError } from '../input/input-error.ts';
 import { someOf } from '../input/some-of.ts';
 import { BarClock } from '../io/bar-clock.ts';
@@ -31,7 +31,7 @@ function decisiveEntries(batches: readonly LoggedBatch[], { histories, options }
 
 /** Both ends of each return come from these prices, since dividends and splits rewrite adjusted history. */
 function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: number) {
-  const priced = new Map(stocks.map((stock) => [stock.symbol, { ...stock, moves: forwardReturns(stock, horizon) }]));
+  const priced = new Map(stocks.map((stock) => [stock.symbol, { ...stock, ...tradableReturns(stock, horizon) }]));
   const lastDay = stocks.reduce((last, { day }) => Math.max(last, day[day.length - 1]), 0);
   const sorted = { live: [] as SettledSignal[], late: [] as SettledSignal[], pending: 0, lost: [] as Entry[] };
   for (const entry of entries) {
@@ -39,10 +39,10 @@ function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: nu
     const stock = priced.get(entry.symbol);
     const time = parseIsoTime(entry.date);
     const bar = stock ? countBelow(stock.time, time) : -1;
-    const move = stock?.time[bar] === time ? stock.moves[bar] : NaN;
+    const move = stock?.time[bar] === time ? stock.returns[bar] : NaN;
     const isTrading = stock !== undefined && lastDay - stock.day[stock.day.length - 1] <= horizon;
     if (!Number.isNaN(move)) sorted[isLive ? 'live' : 'late'].push({ ...signal, return: move });
-    else if (isTrading && bar + horizon >= stock.time.length) sorted.pending++;
+    else if (isTrading && (stock.end[bar] ?? Infinity) >= stock.time.length) sorted.pending++;
     else sorted.lost.push(entry);
   }
   return sorted;

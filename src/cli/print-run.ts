@@ -26,7 +26,7 @@ function verdictLines(findings: Findings): string {
   return lines.join('\n');
 }
 
-function scoreRows({ classes, regression, logLossSkill, rankIc }: Summary['forecast']): string[][] {
+function scoreRows({ classes, regression, logLossSkill, rankIc, tradableRankIc }: Summary['forecast']): string[][] {
   return [
     classes && ['Log-loss skill', threePlaces(logLossSkill), '0'],
     classes && ['Accuracy', percent(classes.called.accuracy), percent(classes.majorityAccuracy)],
@@ -38,6 +38,7 @@ function scoreRows({ classes, regression, logLossSkill, rankIc }: Summary['forec
     regression && ['RMSE', significant(regression.model.rmse), significant(regression.naive.rmse)],
     regression && ['R²', threePlaces(regression.model.r2), threePlaces(regression.naive.r2)],
     Number.isFinite(rankIc) && ['Rank IC', threePlaces(rankIc), '0'],
+    Number.isFinite(tradableRankIc) && ['Tradable rank IC', threePlaces(tradableRankIc), '0'],
   ].filter((row) => Array.isArray(row));
 }
 

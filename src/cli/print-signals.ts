@@ -1,6 +1,7 @@
 import type { LatestSignal } from '../study/latest-signals.ts';
 import type { Status } from '../study/verdict.ts';
 import { signedPercent, threePlaces, wholePercent } from '../ui/format.ts';
+import { classTitles } from '../ui/run-words.ts';
 import { DIRECTION_WARNINGS } from '../ui/verdict-words.ts';
 import { plain } from './output.ts';
 import { table } from './table.ts';
@@ -20,7 +21,8 @@ export function signalsTable(signals: readonly LatestSignal[], direction: Status
     ...(isRegression ? [signedPercent(expectedReturn)] : [pSell, pHold, pBuy].map(wholePercent)),
     plain(reasons[0]?.text ?? ''),
   ]);
-  const figures = ['Score', ...(isRegression ? ['Expected'] : ['Fall', 'Flat', 'Rise'])];
+  const [fall, rise] = classTitles(signals[0]);
+  const figures = ['Score', ...(isRegression ? ['Expected'] : [fall, 'Neither', rise])];
   const head = ['Stock', 'As of', 'Signal', ...figures, hasReasons ? 'Main reason' : ''];
   const gap = head.map((_, column) => (column === 0 ? '…' : ''));
   if (rows.length > most) rows.splice(most / 2, rows.length - most, gap);

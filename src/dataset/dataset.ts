@@ -5,7 +5,7 @@ import { sharedArray } from '../numeric/shared-array.ts';
 import type { Feature } from './feature.ts';
 import { featureMatrix, warmUpOf } from './feature-matrix.ts';
 import type { Label } from './labels.ts';
-import { forwardReturns, logReturns, volatilityOf } from './moves.ts';
+import { forwardReturns, logReturns, tradableReturns, volatilityOf } from './moves.ts';
 import { byRow, layRows, type Rows } from './rows.ts';
 
 /** The day on which a label that is still open becomes known. */
@@ -28,6 +28,8 @@ export interface OutcomeRows extends ObservedRows {
   readonly horizon: number;
   /** The return over the horizon; NaN while it is open, or if it spans a doubted move. */
   readonly forwardReturn: Float64Array;
+  /** The same from the first price that a trader could have got, or 0 if there was none. Direction is judged by it. */
+  readonly tradableReturn: Float64Array;
   /** The first day on which the row may be learnt from. */
   readonly known: Int32Array;
 }
@@ -52,13 +54,20 @@ export function observe(market: Market, features: readonly Feature[], firstDay =
 
 export function withOutcomes(rows: ObservedRows, horizon: number): OutcomeRows {
   const known = sharedArray(Int32Array, rows.day.length);
-  for (let row = 0; row < known.length; row++) {
-    const { day } = rows.market.stocks[rows.stock[row]];
-    // One bar more than the horizon, since it can take the next bar to reveal a bad tick.
-    const settled = rows.bar[row] + horizon + 1;
-    known[row] = settled < day.length ? day[settled] : NEVER;
-  }
-  return { ...rows, horizon, known, forwardReturn: byRow(rows, (stock) => forwardReturns(stock, horizon)) };
+  const tradableReturn = sharedArray(Float64Array, rows.day.length);
+  rows.market.stocks.forEach((stock, index) => {
+    const { returns, end } = tradableReturns(stock, horizon);
+    const rowOf = rows.rowOfBar[index];
+    for (let bar = 0; bar < rowOf.length; bar++) {
+      if (rowOf[bar] < 0) continue;
+      // One bar after the last price, since it can take the next bar to reveal a bad tick.
+      const settled = (horizon > 0 ? end[bar] : bar) + 1;
+      known[rowOf[bar]] = settled < rowOf.length ? stock.day[settled] : NEVER;
+      tradableReturn[rowOf[bar]] = (horizon > 0 && returns[bar]) || 0;
+    }
+  });
+  const forwardReturn = byRow(rows, (stock) => forwardReturns(stock, horizon));
+  return { ...rows, horizon, known, forwardReturn, tradableReturn };
 }
 
 function labelValues({ name, classCount, compute }: Label, stock: Stock): Float64Array {

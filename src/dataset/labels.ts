@@ -16,10 +16,15 @@ export interface Label {
   compute(stock: Stock): ArrayLike<number>;
 }
 
-const USUAL_THRESHOLDS = { sellBelow: -0.03, buyAbove: 0.04 };
+/** The returns that part a big fall, a big rise and the class between. */
+export interface Thresholds {
+  readonly sellBelow: number;
+  readonly buyAbove: number;
+}
+
+export const DEFAULT_THRESHOLDS: Thresholds = { sellBelow: -0.03, buyAbove: 0.04 };
 const AS_FRACTIONS = 'write returns as fractions: -0.03 is -3%, and 0.04 is +4%.';
 const SMALLEST_CLASS_SHARE = 0.05;
-const FALLBACK_QUANTILES = [0.25, 0.75];
 /** A threshold of 1 or more would be refused, as a percentage written by mistake. */
 const LARGEST_THRESHOLD = 0.99;
 
@@ -35,15 +40,19 @@ export const labelSchema = z.discriminatedUnion('kind', [
         .number(AS_FRACTIONS)
         .gt(-1, AS_FRACTIONS)
         .optional()
-        .describe('A return below this is a sell. Default: -0.03, or a quantile where moves that large are rare.'),
+        .describe(
+          'A return below this is a sell. Default: -0.03, or the median past fall where moves that large are rare.',
+        ),
       buyAbove: z
         .number(AS_FRACTIONS)
         .lt(1, AS_FRACTIONS)
         .optional()
-        .describe('A return above this is a buy. Default: 0.04, or a quantile where moves that large are rare.'),
+        .describe(
+          'A return above this is a buy. Default: 0.04, or the median past rise where moves that large are rare.',
+        ),
     })
     .refine(
-      ({ sellBelow = USUAL_THRESHOLDS.sellBelow, buyAbove = USUAL_THRESHOLDS.buyAbove }) => sellBelow < buyAbove,
+      ({ sellBelow = DEFAULT_THRESHOLDS.sellBelow, buyAbove = DEFAULT_THRESHOLDS.buyAbove }) => sellBelow < buyAbove,
       'sellBelow must be less than buyAbove.',
     )
     .describe('Three classes: a large fall, a large rise, or neither.'),
@@ -64,35 +73,54 @@ export const labelSchema = z.discriminatedUnion('kind', [
 export type LabelOptions = z.output<typeof labelSchema>;
 type OptionsOf<Kind> = Extract<LabelOptions, { kind: Kind }>;
 
-function moveClass(move: number, sellBelow: number, buyAbove: number): number {
+export function moveClass(move: number, { sellBelow, buyAbove }: Thresholds): number {
   if (move < sellBelow) return 0;
   if (move > buyAbove) return 2;
   return Number.isNaN(move) ? NaN : 1;
 }
 
-/** Fills in a move's thresholds: the usual ones, unless they leave a class nearly empty among `firstReturns`. */
-export function withThresholds(options: LabelOptions, firstReturns: Float64Array): LabelOptions {
-  if (options.kind !== 'move') return options;
-  const { sellBelow = USUAL_THRESHOLDS.sellBelow, buyAbove = USUAL_THRESHOLDS.buyAbove } = options;
+/** Whether the label is a move whose thresholds are left to the data. */
+export const fitsThresholds = (options: LabelOptions) =>
+  options.kind === 'move' && options.sellBelow === undefined && options.buyAbove === undefined;
+
+/** The default thresholds, unless they leave a class nearly empty among `returns`: then the median fall and rise. */
+export function fitThresholds(returns: Float64Array): Thresholds {
   const counts = [0, 0, 0];
-  for (const move of firstReturns) counts[moveClass(move, sellBelow, buyAbove)]++;
-  const isChosen = options.sellBelow !== undefined || options.buyAbove !== undefined;
-  const isLopsided = Math.min(...counts) < SMALLEST_CLASS_SHARE * firstReturns.length;
-  const [low, high] = quantiles(firstReturns, FALLBACK_QUANTILES).map(
-    (move) => Math.sign(move) * Math.min(LARGEST_THRESHOLD, Number(Math.abs(move).toPrecision(3))),
-  );
-  return isLopsided && !isChosen && low < high
-    ? { ...options, sellBelow: low, buyAbove: high }
-    : { ...options, sellBelow, buyAbove };
+  for (let row = 0; row < returns.length; row++) counts[moveClass(returns[row], DEFAULT_THRESHOLDS)]++;
+  if (Math.min(...counts) >= SMALLEST_CLASS_SHARE * returns.length) return DEFAULT_THRESHOLDS;
+  const [fall, rise] = [-1, 1].map((sign) => {
+    const [median] = quantiles(
+      returns.filter((move) => sign * move > 0),
+      [0.5],
+    );
+    return Math.min(LARGEST_THRESHOLD, Number(Math.abs(median).toPrecision(2)));
+  });
+  return fall || rise ? { sellBelow: -(fall || rise), buyAbove: rise || fall } : DEFAULT_THRESHOLDS;
 }
+
+/** Fills in a move's thresholds. Where the user set neither, they are fitted on `returns`. */
+export function withThresholds(options: LabelOptions, returns: Float64Array): LabelOptions {
+  if (options.kind !== 'move') return options;
+  const { sellBelow, buyAbove } = fitsThresholds(options) ? fitThresholds(returns) : DEFAULT_THRESHOLDS;
+  return { ...options, sellBelow: options.sellBelow ?? sellBelow, buyAbove: options.buyAbove ?? buyAbove };
+}
+
+/** Those of a move whose thresholds have been filled in. */
+export function thresholdsOf(options: LabelOptions): Thresholds | undefined {
+  if (options.kind !== 'move' || options.sellBelow === undefined || options.buyAbove === undefined) return undefined;
+  return { sellBelow: options.sellBelow, buyAbove: options.buyAbove };
+}
+
+export const areDefaultThresholds = ({ sellBelow, buyAbove }: Partial<Thresholds>) =>
+  sellBelow === DEFAULT_THRESHOLDS.sellBelow && buyAbove === DEFAULT_THRESHOLDS.buyAbove;
 
 type Maker<Kind> = (options: OptionsOf<Kind>, custom: readonly Label[]) => Omit<Label, 'name'>;
 
 const makers: { [Kind in LabelOptions['kind']]: Maker<Kind> } = {
-  move: ({ horizon, sellBelow = USUAL_THRESHOLDS.sellBelow, buyAbove = USUAL_THRESHOLDS.buyAbove }) => ({
+  move: ({ horizon, sellBelow = DEFAULT_THRESHOLDS.sellBelow, buyAbove = DEFAULT_THRESHOLDS.buyAbove }) => ({
     horizon,
     classCount: 3,
-    compute: (stock) => forwardReturns(stock, horizon).map((move) => moveClass(move, sellBelow, buyAbove)),
+    compute: (stock) => forwardReturns(stock, horizon).map((move) => moveClass(move, { sellBelow, buyAbove })),
   }),
   direction: ({ horizon, lookBack }) => ({
     horizon,

@@ -1,5 +1,6 @@
 // CSV with a line for each stock and day. There can be millions, so the text is made a piece at a time.
 
+import { areDefaultThresholds, thresholdsOf } from '../dataset/labels.ts';
 import type { Market, PriceHistory } from '../market/market.ts';
 import { valueColumns } from '../market/rows.ts';
 import { formatTimes } from '../market/time.ts';
@@ -49,15 +50,20 @@ export function featuresCsv(table: FeatureTable): Iterable<string> {
   return rowsCsv(table.market, table, table.names, (row) => numberCells(table.values, row, table.names.length));
 }
 
-export function predictionsCsv({
-  dataset,
-  predictions,
-}: Pick<StudyResult, 'dataset' | 'predictions'>): Iterable<string> {
-  const { probabilities, expectedReturn, score, signal } = predictions;
-  const names = ['p_sell', 'p_hold', 'p_buy', 'score', 'signal', ...(expectedReturn ? ['expected_return'] : [])];
+/** Where the classes are not the default ones, each line ends with the thresholds that its probabilities refer to. */
+export function predictionsCsv({ study, dataset, predictions }: StudyResult): Iterable<string> {
+  const { probabilities, expectedReturn, score, signal, fold, folds } = predictions;
+  const classes = folds.flatMap(({ thresholds }) => thresholds ?? thresholdsOf(study.label) ?? []);
+  const endings = classes.every(areDefaultThresholds) ? [] : classes.map((one) => `,${one.sellBelow},${one.buyAbove}`);
+  const names = [
+    ...['p_sell', 'p_hold', 'p_buy', 'score', 'signal'],
+    ...(expectedReturn ? ['expected_return'] : []),
+    ...(endings.length > 0 ? ['sell_below', 'buy_above'] : []),
+  ];
   return rowsCsv(dataset.market, predictions, names, (row) => {
     const chances = probabilities ? numberCells(probabilities, row, 3) : ',,';
-    return `${chances},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]}${expectedReturn ? `,${csvCell(expectedReturn[row])}` : ''}`;
+    const ending = expectedReturn ? `,${csvCell(expectedReturn[row])}` : (endings[fold[row]] ?? '');
+    return `${chances},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]}${ending}`;
   });
 }
 

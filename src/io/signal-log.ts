@@ -32,6 +32,8 @@ const batchSchema = z.object({
       pSell: figure,
       pHold: figure,
       pBuy: figure,
+      sellBelow: figure,
+      buyAbove: figure,
       expectedReturn: figure,
       close: figure,
     }),

@@ -21,6 +21,16 @@ const simulationSchema = z.strictObject({
   signal: z.number().min(-0.3).max(0.3).default(0),
   /** The share of stocks that list late, and the share that are delisted. */
   turnover: z.number().min(0).max(1).default(0),
+  /** The bid-ask spread, as a fraction of the price. Each open and close is then at the bid or the ask, at random. */
+  spread: z.number().min(0).max(0.5).default(0),
+  /** Each open repeats the last close, as in old vendor data. */
+  copiedOpens: z.boolean().default(false),
+  /** Every second stock closes 14 hours early, and so takes the rest of the day's market move at its next open. */
+  staggeredCloses: z.boolean().default(false),
+  /** The shares traded in a typical bar. */
+  volume: z.number().positive().default(1e6),
+  /** The fraction of bars on which nothing trades, so that the last quote stands. */
+  untraded: z.number().min(0).max(0.9).default(0),
 });
 
 export type SimulationOptions = z.input<typeof simulationSchema>;
@@ -30,6 +40,8 @@ const TREND_BARS = 20;
 const FORECAST_BARS = 10;
 const PERSISTENCE = 0.985;
 const SPELL_DEPTH = 0.3;
+/** The fraction of a day's variance that falls after an early close. */
+const AFTER_HOURS = 14 / 24;
 
 function barTimes({ bars, start, minutes }: Simulation): Float64Array {
   const times = new Float64Array(bars);
@@ -53,6 +65,25 @@ interface MarketPath {
   readonly times: Float64Array;
   readonly shocks: Float64Array;
   readonly spells: Float64Array;
+  /** The part of each shock that falls after an early close. */
+  readonly lateShocks: Float64Array;
+}
+
+type Prices = Record<'open' | 'high' | 'low' | 'close' | 'volume', Float64Array>;
+
+/** Turns true prices into the quotes that a vendor would record. */
+function quote({ open, high, low, close, volume }: Prices, simulation: Simulation, random: Random): void {
+  const { spread, copiedOpens, untraded } = simulation;
+  const bidOrAsk = () => 1 + (random.next() < 0.5 ? -spread : spread) / 2;
+  for (let bar = 0; bar < close.length; bar++) {
+    open[bar] = copiedOpens && bar > 0 ? close[bar - 1] : open[bar] * bidOrAsk();
+    close[bar] *= bidOrAsk();
+    high[bar] = Math.max(high[bar] * (1 + spread / 2), open[bar]);
+    low[bar] = Math.min(low[bar] * (1 - spread / 2), open[bar]);
+    if (bar === 0 || random.next() >= untraded) continue;
+    for (const prices of [open, high, low, close]) prices[bar] = close[bar - 1];
+    volume[bar] = 0;
+  }
 }
 
 function simulateStock(index: number, market: MarketPath, simulation: Simulation): PriceHistory {
@@ -65,11 +96,15 @@ function simulateStock(index: number, market: MarketPath, simulation: Simulation
   const [open, high, low, close, volume, ownShocks] = Array.from({ length: 6 }, () => new Float64Array(bars));
   let price = 20 + 80 * random.next();
   let trend = 0;
+  const closesEarly = simulation.staggeredCloses && index % 2 === 1;
+  const lateShock = (bar: number) => (closesEarly ? Math.sqrt(marketShare) * (market.lateShocks[bar] ?? 0) : 0);
   for (let bar = 0; bar < bars; bar++) {
     const size = volatility * market.spells[bar] * ownSpells[bar];
     ownShocks[bar] = random.normal() + (signal * trend) / Math.sqrt(TREND_BARS * FORECAST_BARS);
     trend += ownShocks[bar] - (ownShocks[bar - TREND_BARS] ?? 0);
-    const shock = Math.sqrt(marketShare) * market.shocks[bar] + Math.sqrt(1 - marketShare) * ownShocks[bar];
+    const shock =
+      Math.sqrt(marketShare) * market.shocks[bar] - lateShock(bar) + Math.sqrt(1 - marketShare) * ownShocks[bar];
+    price *= Math.exp(size * lateShock(bar - 1));
     // A fifth of the variance falls overnight. With no signal, every open and close is a fair bet on the next.
     const overnight = 0.2 * shock + 0.4 * random.normal();
     open[bar] = price * Math.exp(size * overnight - 0.1 * size ** 2);
@@ -77,8 +112,11 @@ function simulateStock(index: number, market: MarketPath, simulation: Simulation
     close[bar] = price;
     high[bar] = Math.max(open[bar], price) * Math.exp(0.45 * size * Math.abs(random.normal()));
     low[bar] = Math.min(open[bar], price) * Math.exp(-0.45 * size * Math.abs(random.normal()));
-    volume[bar] = Math.round(1e6 * ownSpells[bar] * Math.exp(0.25 * random.normal() + 0.2 * Math.abs(shock)));
+    volume[bar] = Math.round(
+      simulation.volume * ownSpells[bar] * Math.exp(0.25 * random.normal() + 0.2 * Math.abs(shock)),
+    );
   }
+  quote({ open, high, low, close, volume }, simulation, new Random(deriveSeed(simulation.seed, index, 2)));
   const listed = (column: Float64Array) => column.slice(first, end);
   return {
     symbol: `SIM${String(index + 1).padStart(4, '0')}`,
@@ -95,9 +133,14 @@ function simulateStock(index: number, market: MarketPath, simulation: Simulation
 export function simulatePrices(options: SimulationOptions = {}): PriceHistory[] {
   const simulation = parseOptions(simulationSchema, options, 'simulatePrices');
   const random = new Random(simulation.seed);
+  const shocks = Float64Array.from({ length: simulation.bars }, () => random.normal());
   const market = {
     times: barTimes(simulation),
-    shocks: Float64Array.from({ length: simulation.bars }, () => random.normal()),
+    shocks,
+    // Of variance AFTER_HOURS, and independent of the rest of the shock.
+    lateShocks: shocks.map(
+      (shock) => AFTER_HOURS * shock + Math.sqrt(AFTER_HOURS * (1 - AFTER_HOURS)) * random.normal(),
+    ),
     spells: spells(simulation, new Random(deriveSeed(simulation.seed, -1))),
   };
   return Array.from({ length: simulation.stocks }, (_, index) => simulateStock(index, market, simulation));

@@ -40,9 +40,14 @@ export function parseIsoTime(text: string): number {
   return time;
 }
 
-/** Bars in a year, counted from the calendar itself: about 252 for daily stock prices. */
-export function barsPerYear(calendar: Float64Array): number {
-  return ((calendar.length - 1) * YEAR) / (calendar[calendar.length - 1] - calendar[0]);
+/** Years, quarters, months, weeks, trading days and calendar days. */
+const CONVENTIONAL_PERIODS = [1, 4, 12, 52, 252, 365];
+const CONVENTIONAL_WITHIN = 0.06;
+
+/** Bars in a year, counted from the calendar, but 12 for months and 252 for trading days, as everyone else has it. */
+export function periodsPerYear(calendar: Float64Array): number {
+  const counted = ((calendar.length - 1) * YEAR) / (calendar[calendar.length - 1] - calendar[0]);
+  return CONVENTIONAL_PERIODS.find((periods) => Math.abs(counted / periods - 1) < CONVENTIONAL_WITHIN) ?? counted;
 }
 
 export const isWeekend = (time: number): boolean => new Date(time).getUTCDay() % 6 === 0;

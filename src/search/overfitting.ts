@@ -2,7 +2,13 @@ import { argMax } from '../numeric/arrays.ts';
 import { normalQuantile } from '../numeric/distributions.ts';
 import { Random } from '../numeric/random.ts';
 import { deviation, mean, sum } from '../numeric/statistics.ts';
-import { probabilisticSharpe, type SharpeSample, sharpeSample } from '../validate/sharpe.ts';
+import {
+  probabilisticSharpe,
+  type SharpeSample,
+  sharpeOfTotals,
+  sharpeRatio,
+  sharpeSample,
+} from '../validate/sharpe.ts';
 import type { Trial } from './trial-log.ts';
 
 const EULER_GAMMA = 0.5772156649015329;
@@ -22,7 +28,7 @@ export function deflatedSharpe(best: SharpeSample, trials: number, variance: num
   return probabilisticSharpe(best, expectedBestSharpe(trials, variance));
 }
 
-/** Each trial's Sharpe ratio, up to a common factor, on the blocks whose bits are set. An idle account's is 0. */
+/** Each trial's Sharpe ratio on the blocks whose bits are set. An idle account's is 0. */
 function ratiosOn(blocks: readonly { sums: number[]; squares: number[] }[], bits: number, count: number): Float64Array {
   const totals = new Float64Array(blocks[0].sums.length);
   const totalSquares = new Float64Array(totals.length);
@@ -33,7 +39,7 @@ function ratiosOn(blocks: readonly { sums: number[]; squares: number[] }[], bits
       totalSquares[trial] += squares[trial];
     }
   });
-  return totals.map((total, trial) => total / Math.sqrt(totalSquares[trial] - total ** 2 / count) || 0);
+  return totals.map((total, trial) => sharpeOfTotals(count, total, totalSquares[trial]) || 0);
 }
 
 /**
@@ -95,7 +101,7 @@ export class ReturnsSample {
 
   /** `trials` counts everything tried on the prices, in this search or before. */
   deflate(winner: Float32Array, trials: number): number {
-    const ratios = this.#kept.map((returns) => mean(returns) / deviation(returns) || 0);
+    const ratios = this.#kept.map((returns) => sharpeRatio(returns) || 0);
     return deflatedSharpe(sharpeSample(Float64Array.from(winner)), trials, deviation(ratios) ** 2);
   }
 }

@@ -30,7 +30,7 @@ export function selectionRows(
     split: { kept: setOf(kept), held: setOf(held) },
     series: { x, y: target, rows: kept, earlier: (row, lag) => rowOfBar[stock[row]][bar[row] - lag] ?? -1 },
     payoffs: {
-      forwardReturn: pick(dataset.forwardReturn, held),
+      tradableReturn: pick(dataset.tradableReturn, held),
       period: pick(day, held).map((at) => (at - day[held[0]]) / Math.max(1, horizon)),
     },
   };

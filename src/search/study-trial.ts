@@ -1,12 +1,12 @@
 import { type Executor, executorFor } from '../compute/executor.ts';
-import { barsPerYear } from '../market/time.ts';
+import { periodsPerYear } from '../market/time.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { type StudyOptions, type StudyResult, tradeSignals } from '../study/run-study.ts';
 import type { Study } from '../study/schema.ts';
 import { outcomesOf } from '../validate/outcomes.ts';
 import { type Predictions, predictFolds } from '../validate/predictions.ts';
-import { barReturns } from '../validate/sharpe.ts';
+import { excessReturns } from '../validate/sharpe.ts';
 import { type Scores, scoresOf } from './objectives.ts';
 import { noLog, type Trial, type TrialLog } from './trial-log.ts';
 
@@ -31,16 +31,16 @@ export function trialOf(
 ): StudyTrial {
   const { market } = dataset;
   const { day, folds } = predictions;
-  const { equity, benchmark } = tradeSignals(market, study, predictions, options).curves;
+  const { equity, benchmark, riskFree } = tradeSignals(market, study, predictions, options).curves;
   // Past its last signal an account only holds what it had, which says nothing of the study.
-  const tested = (curve: Float64Array) => barReturns(curve.subarray(0, day[day.length - 1] - day[0] + 1));
+  const tested = (curve: Float64Array) => excessReturns(curve, riskFree).subarray(0, day[day.length - 1] - day[0]);
   const returns = tested(equity);
   const scores = scoresOf({
     outcomes: outcomesOf(dataset, predictions),
     forecastsPrice: study.label.kind === 'price',
     returns,
     benchmarkReturns: tested(benchmark),
-    barsPerYear: barsPerYear(market.calendar),
+    barsPerYear: periodsPerYear(market.calendar),
   });
   return { scores, fitSeconds: sum(folds.map((fold) => fold.fitSeconds)), returns: Float32Array.from(returns) };
 }

@@ -10,7 +10,7 @@ import { noLog, type Trial } from './trial-log.ts';
 
 /** For each held row: the return that followed it, and which period, from 0, it falls in. */
 export interface Payoffs {
-  readonly forwardReturn: Float64Array;
+  readonly tradableReturn: Float64Array;
   readonly period: Int32Array;
 }
 
@@ -34,11 +34,11 @@ function leaningOf(answers: Float64Array, { split: { kept }, metric }: SubsetFit
 }
 
 /** A sample of rows cannot be traded, so each period's return is the mean of going the way each row leans, free. */
-function periodReturns({ forwardReturn, period }: Payoffs, leaning: (row: number) => number): Float32Array {
+function periodReturns({ tradableReturn, period }: Payoffs, leaning: (row: number) => number): Float32Array {
   const totals = new Float32Array(period[period.length - 1] + 1);
   const counts = new Int32Array(totals.length);
   for (let row = 0; row < period.length; row++) {
-    totals[period[row]] += Math.sign(leaning(row)) * forwardReturn[row];
+    totals[period[row]] += Math.sign(leaning(row)) * tradableReturn[row];
     counts[period[row]]++;
   }
   return totals.map((total, i) => total / counts[i] || 0);

@@ -1,4 +1,5 @@
 import { warmUpOf } from '../dataset/feature-matrix.ts';
+import { areDefaultThresholds } from '../dataset/labels.ts';
 import { someOf } from '../input/some-of.ts';
 import type { Market } from '../market/market.ts';
 import { formatTime } from '../market/time.ts';
@@ -19,6 +20,17 @@ function unevenEnding(market: Market): string | false {
     later.length > 0 &&
     `The prices of ${someOf(later.map(({ symbol }) => symbol))} run on to ${formatTime(calendar[calendar.length - 1])}, after the others end, and the backtest takes those as delisted. Update them, or end all together with --to.`
   );
+}
+
+function fittedThresholds({ folds }: Predictions, { calendar }: Market): string | false {
+  const last = folds.findLast(({ thresholds }) => thresholds && !areDefaultThresholds(thresholds));
+  if (!last?.thresholds) return false;
+  const [low, high] = [last.thresholds.sellBelow, last.thresholds.buyAbove].map(
+    (move) => `${Number((100 * move).toPrecision(2))}%`,
+  );
+  const when =
+    last === folds.at(-1) ? 'The latest are' : `The last such, until ${formatTime(calendar[last.testDays[1]])}, were`;
+  return `Where moves past the usual thresholds had been rare, a fold took its classes from the median past fall and rise. ${when} below ${low} and above ${high}.`;
 }
 
 function holdsOnlySurvivors(market: Market): boolean {
@@ -51,6 +63,7 @@ export function cautionsFor(prepared: PreparedStudy, predictions: Predictions, l
     label.kind === 'direction' &&
       label.lookBack > 0 &&
       `Most of this label, the move over the past ${label.lookBack} bars, is known in advance. High accuracy on it is no sign of skill.`,
+    fittedThresholds(predictions, market),
     unevenEnding(market),
     holdsOnlySurvivors(market) &&
       'Every stock here survived to the last day. Those that failed or were dropped are missing, which flatters both buying and holding.',

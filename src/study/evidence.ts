@@ -8,7 +8,7 @@ import type { Interval } from '../validate/bootstrap.ts';
 import { type Outcomes, outcomesOf } from '../validate/outcomes.ts';
 import type { Predictions } from '../validate/predictions.ts';
 import { type Headline, headline } from '../validate/scores.ts';
-import { barReturns, probabilisticSharpe, sharpeSample } from '../validate/sharpe.ts';
+import { excessReturns, probabilisticSharpe, sharpeRatio, sharpeSample } from '../validate/sharpe.ts';
 import { scoreRanks } from '../validate/significance.ts';
 
 const RELIABILITY_BINS = 20;
@@ -60,7 +60,7 @@ function returnsByScore(outcomes: Outcomes): Evidence['byScore'] {
   const groups = scoreRanks(outcomes).map((rank) => Math.floor((rank + 0.5) * SCORE_GROUPS));
   return Array.from({ length: SCORE_GROUPS }, (_, group) => {
     const moves = pick(
-      outcomes.forwardReturn,
+      outcomes.tradableReturn,
       positionsWhere(groups.length, (row) => groups[row] === group),
     );
     return { rows: moves.length, meanReturn: mean(moves) };
@@ -95,8 +95,10 @@ export function gatherEvidence(
   { curves }: Backtest,
 ): Evidence {
   const years = dataset.market.calendar.map((time) => new Date(time).getUTCFullYear());
-  const strategy = sharpeSample(barReturns(curves.equity));
-  const hurdles = [curves.benchmark, curves.rebalanced].map((curve) => sharpeSample(barReturns(curve)).sharpe);
+  const strategy = sharpeSample(excessReturns(curves.equity, curves.riskFree));
+  const hurdles = [curves.benchmark, curves.rebalanced].map((curve) =>
+    sharpeRatio(excessReturns(curve, curves.riskFree)),
+  );
   return {
     reliability: Array.from({ length: dataset.classCount }, (_, label) => reliabilityOf(outcomes, label)),
     byScore: returnsByScore(outcomes),

@@ -1,5 +1,6 @@
 import type { ObservedRows } from '../dataset/dataset.ts';
 import type { Feature } from '../dataset/feature.ts';
+import { type Thresholds, thresholdsOf } from '../dataset/labels.ts';
 import { LEAST_CROSS_SECTION } from '../dataset/market-index.ts';
 import type { Engine } from '../learn/definition.ts';
 import type { Market } from '../market/market.ts';
@@ -24,7 +25,8 @@ export function firstCurrentDay({ stocks, calendar }: Market): number {
   return Math.floor(quantiles(ends, [0.5])[0]) - MOST_DAYS_BEHIND;
 }
 
-export interface LatestSignal {
+/** A move's forecast carries the thresholds of its classes. */
+export interface LatestSignal extends Partial<Thresholds> {
   /** The bar that it is based on. It is for acting on at the next. */
   readonly date: string;
   readonly symbol: string;
@@ -82,6 +84,7 @@ export async function signalsAt(
       pSell,
       pHold,
       pBuy,
+      ...thresholdsOf(forecaster.label),
       expectedReturn: expectedReturn?.[i],
       score: made.score[i],
       close: quotedClose[observed.bar[row]],

@@ -2,7 +2,7 @@ import { type Dataset, type ObservedRows, observe, withOutcomes, withTargets } f
 import type { Feature } from '../dataset/feature.ts';
 import { warmUpOf } from '../dataset/feature-matrix.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/feature-sets.ts';
-import { type LabelOptions, makeLabel, withThresholds } from '../dataset/labels.ts';
+import { fitsThresholds, makeLabel, withThresholds } from '../dataset/labels.ts';
 import { InputError } from '../input/input-error.ts';
 import { completeSpec } from '../learn/engine.ts';
 import type { Market } from '../market/market.ts';
@@ -11,7 +11,7 @@ import { countBelow, pick } from '../numeric/arrays.ts';
 import type { ForecastPlan } from '../validate/fit-forecaster.ts';
 import type { Fold } from '../validate/fold.ts';
 import { LEAST_TRAINING } from '../validate/schedule.ts';
-import { firstTrainingRows, planFolds } from '../validate/splitters.ts';
+import { lastTrainingRows, planFolds } from '../validate/splitters.ts';
 import { refuseLookAhead } from './audit/look-ahead.ts';
 import { DEFAULT_TRAINING_ROWS, defaultClassifier, defaultRegressor } from './default-learners.ts';
 import type { Plugins } from './plugins.ts';
@@ -48,17 +48,6 @@ function firstTestDayOf({ calendar }: Market, { testFrom, validation }: Study): 
   );
 }
 
-function thresholdNotices(asked: LabelOptions, settled: LabelOptions): string[] {
-  const usual = withThresholds(asked, new Float64Array());
-  if (settled.kind !== 'move' || usual.kind !== 'move' || settled.sellBelow === usual.sellBelow) return [];
-  const [low, high] = [settled.sellBelow, settled.buyAbove].map(
-    (move = 0) => `${Number((100 * move).toPrecision(3))}%`,
-  );
-  return [
-    `Moves past the usual thresholds were rare, so the classes come from the first training window's quartiles: below ${low}, above ${high}, and between.`,
-  ];
-}
-
 function withLearners(study: Study, classCount: number): Study & ForecastPlan {
   const { learner, scorer, label, maxTrainingRows = DEFAULT_TRAINING_ROWS } = study;
   if (learner) return { ...study, learner };
@@ -70,14 +59,24 @@ function withLearners(study: Study, classCount: number): Study & ForecastPlan {
   };
 }
 
-/** Gives rows their targets and lays out the folds, settling the label's thresholds. */
+/**
+ * Gives rows their targets and lays out the folds. A walk-forward study's label keeps its thresholds open, for each fold
+ * to fit on its own past; the dataset's targets then follow the last fold's.
+ */
 export function labelAndSplit(observed: ObservedRows, study: Study, firstTestDay: number, { labels }: Plugins) {
   const rows = withOutcomes(observed, makeLabel(study.label, labels).horizon);
   const { validation, seed } = study;
-  const firstReturns = pick(rows.forwardReturn, firstTrainingRows(validation, rows, firstTestDay));
-  const label = withThresholds(study.label, firstReturns);
-  const dataset = withTargets(rows, makeLabel(label, labels));
-  return { label, dataset, folds: planFolds(validation, dataset, firstTestDay, seed) };
+  const settled = withThresholds(
+    study.label,
+    pick(rows.forwardReturn, lastTrainingRows(validation, rows, firstTestDay)),
+  );
+  const dataset = withTargets(rows, makeLabel(settled, labels));
+  const staysOpen = fitsThresholds(study.label) && validation.kind === 'walk-forward' && validation.balance === 'none';
+  return {
+    label: staysOpen ? study.label : settled,
+    dataset,
+    folds: planFolds(validation, dataset, firstTestDay, seed),
+  };
 }
 
 /** Trusts the user's functions, so that an audit can examine those that `prepareStudy` refuses. */
@@ -92,7 +91,7 @@ export function prepareUnchecked(market: Market, study: Study, plugins: Plugins 
     study: withLearners({ ...study, label }, dataset.classCount),
     dataset,
     folds,
-    notices: [...notices, ...thresholdNotices(study.label, label)],
+    notices,
   };
 }
 

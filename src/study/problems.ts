@@ -6,10 +6,10 @@ import { countBelow } from '../numeric/arrays.ts';
 import type { SavedModel } from './saved-model.ts';
 
 export interface Problem {
-  readonly kind: 'stale-prices' | 'refit-due' | 'hindsight' | 'incomplete-universe';
+  readonly kind: 'stale-prices' | 'refit-due' | 'hindsight' | 'incomplete-universe' | 'new-stocks';
   /** What is wrong, and its cure. */
   readonly message: string;
-  /** For an incomplete universe, the stocks at fault. */
+  /** For an incomplete universe or new stocks, the stocks at fault. */
   readonly symbols?: readonly string[];
 }
 
@@ -34,6 +34,14 @@ export function universeProblems(gaps: UniverseGaps): Problem[] {
       const message = `${fault} ${someOf(gaps[gap])}. Stocks are measured against the whole universe, so every forecast may differ from the tested study's. ${cure}`;
       return { kind: 'incomplete-universe', message, symbols: gaps[gap] };
     });
+}
+
+/** A full run on these prices would measure every stock against the added ones too. `canRefit`: they are among the study's own. */
+export function newStockProblems(added: readonly string[], canRefit: boolean): Problem[] {
+  if (added.length === 0) return [];
+  const cure = canRefit ? 'Add --refit to take them in.' : 'Run the study again on these prices to take them in.';
+  const message = `The model was fitted without ${someOf(added)}, so every forecast may differ from a full run's on these prices. ${cure}`;
+  return [{ kind: 'new-stocks', message, symbols: added }];
 }
 
 export function isRefitDue({ refitDue }: SavedModel, { calendar }: Market): boolean {

@@ -1,7 +1,10 @@
+import * as z from 'zod';
 import { type ComputeOptions, executorFor, inline } from '../compute/executor.ts';
 import type { ProgressOptions } from '../compute/progress.ts';
 import type { Dataset } from '../dataset/dataset.ts';
+import { withThresholds } from '../dataset/labels.ts';
 import { InputError } from '../input/input-error.ts';
+import { parseOptions } from '../input/parse-options.ts';
 import { engineOn } from '../learn/engine.ts';
 import { checkOneCurrency } from '../market/currencies.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
@@ -30,6 +33,8 @@ export interface StudyOptions extends ComputeOptions, ProgressOptions {
   /** How many studies were tried on these prices, this one included. Default: 1. */
   readonly trials?: number;
 }
+
+const trialsSchema = z.object({ trials: z.int().min(1, 'count this study too, so give 1 or more.').optional() });
 
 export interface StudyResult {
   /** With every choice settled. */
@@ -107,7 +112,7 @@ async function concludeStudy(
     leaks,
     notices: [...prepared.notices, ...cautionsFor(prepared, predictions, levels)],
     trials,
-    label: study.label,
+    label: forecaster?.label ?? withThresholds(study.label, new Float64Array()),
     horizon: dataset.horizon,
     features: dataset.features.map(({ name }) => name),
     forecast: scoreForecasts(outcomes, study.label),
@@ -131,6 +136,7 @@ export async function runStudy(
   const { onProgress, signal, plugins } = options;
   checkMarket(market);
   const study = parseStudy(config);
+  parseOptions(trialsSchema, { trials: options.trials }, 'runStudy');
   customStrategyOf(study, checkPlugins(plugins ?? {}));
   checkOneCurrency(market.stocks);
   onProgress?.({ stage: 'Working out features', done: 0, total: 1 });

@@ -1,4 +1,4 @@
-import type { LabelOptions } from '../dataset/labels.ts';
+import type { LabelOptions, Thresholds } from '../dataset/labels.ts';
 import type { DataWarning, Market } from '../market/market.ts';
 import { formatTime, isIntraday } from '../market/time.ts';
 import type { Backtest } from '../trade/backtest.ts';
@@ -16,7 +16,8 @@ export interface StockSummary {
   readonly last: string;
 }
 
-export interface FoldSummary {
+/** It has class thresholds where it fitted its own. */
+export interface FoldSummary extends Partial<Thresholds> {
   readonly trainFrom: string;
   readonly trainTo: string;
   readonly testFrom: string;
@@ -37,6 +38,7 @@ export interface Summary {
   readonly notices: readonly string[];
   /** How many studies the verdict allows for. */
   readonly trials: number;
+  /** With the last fold's class thresholds. */
   readonly label: LabelOptions;
   readonly horizon: number;
   readonly features: readonly string[];
@@ -69,8 +71,8 @@ export function summariseStocks(market: Market): StockSummary[] {
 
 export function summariseFolds(market: Market, folds: readonly FoldRecord[]): FoldSummary[] {
   const dateOf = dateWriter(market);
-  return folds.map(({ trainDays, testDays, trainRows, testRows, threshold }) => {
+  return folds.map(({ trainDays, testDays, trainRows, testRows, threshold, thresholds }) => {
     const [trainFrom, trainTo, testFrom, testTo] = [...trainDays, ...testDays].map(dateOf);
-    return { trainFrom, trainTo, testFrom, testTo, trainRows, testRows, threshold };
+    return { trainFrom, trainTo, testFrom, testTo, trainRows, testRows, threshold, ...thresholds };
   });
 }

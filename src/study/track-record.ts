@@ -12,7 +12,7 @@ export interface SettledSignal {
   readonly symbol: string;
   readonly signal: SignalName;
   readonly score: number;
-  /** Over the horizon, from the signal's close, on adjusted prices and before costs. */
+  /** Over the horizon, from the first price that a trader could have got, on adjusted prices and before costs. */
   readonly return: number;
 }
 
@@ -39,8 +39,9 @@ function spreadOf(bySignal: readonly SignalOutcome[]): number {
   return meanOf('buy') - meanOf('sell');
 }
 
-export function expectedFigures({ forecast: { bySignal, rankIc } }: Pick<Summary, 'forecast'>): Figures {
-  return { bySignal, spread: spreadOf(bySignal), rankIc: rankIc ?? NaN };
+export function expectedFigures({ forecast }: Pick<Summary, 'forecast'>): Figures {
+  const { bySignal, rankIc, tradableRankIc = rankIc } = forecast;
+  return { bySignal, spread: spreadOf(bySignal), rankIc: tradableRankIc ?? NaN };
 }
 
 /** `settled` is in order of date. */
@@ -49,14 +50,14 @@ export function trackRecord(settled: readonly SettledSignal[], horizon: number):
   const day = Int32Array.from(settled, ({ date }) => dayOf.get(date) as number);
   const signal = Int8Array.from(settled, (one) => SIGNAL_NAMES.indexOf(one.signal) - 1);
   const score = Float64Array.from(settled, (one) => one.score);
-  const forwardReturn = Float64Array.from(settled, (one) => one.return);
+  const tradableReturn = Float64Array.from(settled, (one) => one.return);
   const daily = dailyTotals(day, 4, (row, totals) => {
     if (signal[row] !== BUY && signal[row] !== SELL) return;
     const side = signal[row] === BUY ? 0 : 2;
-    totals[side] += forwardReturn[row];
+    totals[side] += tradableReturn[row];
     totals[side + 1]++;
   });
-  const bySignal = signalOutcomes({ signal, forwardReturn });
+  const bySignal = signalOutcomes({ signal, tradableReturn });
   return {
     signals: settled.length,
     bars: dayOf.size,
@@ -64,7 +65,7 @@ export function trackRecord(settled: readonly SettledSignal[], horizon: number):
     to: settled.at(-1)?.date ?? null,
     bySignal,
     spread: spreadOf(bySignal),
-    rankIc: mean(dailyRankIc({ day, score, forwardReturn })),
+    rankIc: mean(dailyRankIc({ day, score }, tradableReturn)),
     interval: blockBootstrap(daily, ([bought, buys, sold, sells]) => bought / buys - sold / sells, { horizon }),
   };
 }

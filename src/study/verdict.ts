@@ -1,9 +1,9 @@
 import type { Dataset } from '../dataset/dataset.ts';
-import { barsPerYear } from '../market/time.ts';
+import { periodsPerYear } from '../market/time.ts';
 import type { Backtest } from '../trade/backtest.ts';
 import { type BootstrapOptions, type Interval, NO_INTERVAL } from '../validate/bootstrap.ts';
 import type { Outcomes } from '../validate/outcomes.ts';
-import { barReturns } from '../validate/sharpe.ts';
+import { excessReturns } from '../validate/sharpe.ts';
 import { directionSkill, sharpeGain, sizeSkill } from '../validate/significance.ts';
 
 const MISS_RATE = 0.05;
@@ -60,8 +60,8 @@ function statusOf({ low, high }: Interval): Status {
  * A strategy that beats it must therefore beat it rebalanced too.
  */
 function profitOf({ curves, trades }: Backtest, barsInYear: number, options: BootstrapOptions) {
-  const gainOver = (curve: Float64Array) =>
-    sharpeGain(barReturns(curves.equity), barReturns(curve), barsInYear, options);
+  const excess = (curve: Float64Array) => excessReturns(curve, curves.riskFree);
+  const gainOver = (curve: Float64Array) => sharpeGain(excess(curves.equity), excess(curve), barsInYear, options);
   const held = gainOver(curves.benchmark);
   if (trades.length === 0) return { interval: held, doubt: Number.isFinite(held.low) && 'It made no trades.' };
   if (statusOf(held) !== 'supported') return { interval: held };
@@ -109,7 +109,7 @@ export function judge({ dataset, outcomes, backtest, trials, leaks }: Judged): F
 
   const isTested = outcomes.row.length > 0;
   const forecastsSize = dataset.classCount === 3;
-  const profit = profitOf(backtest, barsPerYear(dataset.market.calendar), options);
+  const profit = profitOf(backtest, periodsPerYear(dataset.market.calendar), options);
   return {
     size: finding(
       'size',

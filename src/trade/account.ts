@@ -1,4 +1,3 @@
-import { YEAR } from '../market/time.ts';
 import { ByStock } from './by-stock.ts';
 import { type ExitReason, LONG, ROUNDING, type Side } from './ledger.ts';
 import { costRate, type Trading } from './options.ts';
@@ -68,11 +67,10 @@ export class Account {
     return power;
   }
 
-  /** Charges for the shares and cash that were borrowed since the previous close. */
-  payForLoans(elapsed: number): void {
-    const years = elapsed / YEAR;
+  /** Since the previous close, idle cash has earned the risk-free rate, and borrowed cash and shares have cost theirs. */
+  accrueInterest(years: number): void {
     const interest = this.loan * this.trading.marginRate * years;
-    this.cash -= interest;
+    this.cash += Math.max(0, this.cash) * this.trading.riskFreeRate * years - interest;
     this.paid.interest += interest;
     if (this.worth.short === 0) return;
     for (const position of this.positions.all()) {

@@ -1,6 +1,7 @@
 import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
+import { periodsPerYear } from '../market/time.ts';
 import type { Signals } from '../validate/signals.ts';
 import { atExposure, indexCurve } from './benchmarks.ts';
 import { type Flag, flagsOf } from './flags.ts';
@@ -16,7 +17,7 @@ import {
   performanceOf,
 } from './performance.ts';
 import { type Diary, replay } from './replay.ts';
-import { drawdownsOf, type PeriodReturn, periodReturns, usualBarsPerYear } from './returns.ts';
+import { drawdownsOf, type PeriodReturn, periodReturns } from './returns.ts';
 import { type Risk, risksOf } from './risk.ts';
 import { openSession } from './session.ts';
 import type { Strategy } from './strategies/custom.ts';
@@ -55,7 +56,7 @@ function namedIndex({ stocks }: Market, symbol: string | undefined): Stock | und
 }
 
 function curvesOf(diary: Diary, trading: Trading, index?: Stock): Curves {
-  const { time, equity, cash, exposure, grossExposure, benchmark, rebalanced, lastMove } = diary;
+  const { time, equity, cash, exposure, grossExposure, benchmark, rebalanced, lastMove, riskFree } = diary;
   return {
     time,
     equity,
@@ -64,9 +65,10 @@ function curvesOf(diary: Diary, trading: Trading, index?: Stock): Curves {
     grossExposure,
     drawdown: drawdownsOf(equity, trading.cash),
     benchmark,
-    benchmarkAtExposure: atExposure(benchmark, averageExposureOf(diary)),
+    benchmarkAtExposure: atExposure(benchmark, averageExposureOf(diary), riskFree),
     rebalanced,
     lastMove,
+    riskFree,
     ...(index && { index: indexCurve(index, time, trading) }),
   };
 }
@@ -80,14 +82,14 @@ export function backtest(
 ): Backtest {
   checkMarket(market);
   const trading = parseOptions(tradingSchema, options, 'trading');
-  const { cash, riskFreeRate } = trading;
+  const { cash } = trading;
   const index = extra.index ?? namedIndex(market, trading.benchmark);
   const session = openSession(market, signals, trading, signals.day[0] ?? 0, extra.strategy);
   const { tape, account, desk } = session;
   const from = tape.date;
   const diary = replay(session, trading);
   const curves = curvesOf(diary, trading, index);
-  const timeline = { time: diary.time, cash, riskFreeRate, barsPerYear: usualBarsPerYear(market.calendar) };
+  const timeline = { time: diary.time, cash, riskFree: diary.riskFree, barsPerYear: periodsPerYear(market.calendar) };
   const benchmarks = benchmarksOf(curves, timeline, index?.symbol);
   const performance = performanceOf(diary, account, benchmarks.holding, timeline);
   account.logOpenTrades();

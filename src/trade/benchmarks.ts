@@ -43,8 +43,8 @@ export class LastMoveBenchmark {
     this.trading = trading;
   }
 
-  /** Its value at the tape's close. Call it once a day. */
-  step(): number {
+  /** Its value at the tape's close. Call it once a day, with what cash has earned since the last. */
+  step(interest: number): number {
     const { fill } = this.trading;
     const rate = costRate(this.trading);
     let total = 0;
@@ -59,6 +59,7 @@ export class LastMoveBenchmark {
       // held nor wanted, both ends are the same.
       const paid = fillPrice(fill, lastClose, ticker.open, close) * (1 + rate * (wanted - held));
       total += (wanted * close + (1 - wanted) * paid) / (held * lastClose + (1 - held) * paid) - 1;
+      total += (1 - held) * interest;
       bet.held = wanted;
       bet.wanted = +(close > lastClose) & isListed;
       bet.lastClose = close;
@@ -70,10 +71,12 @@ export class LastMoveBenchmark {
 }
 
 /** The benchmark with only `exposure` of its money in stocks, and the rest in cash. */
-export function atExposure(benchmark: Float64Array, exposure: number): Float64Array {
+export function atExposure(benchmark: Float64Array, exposure: number, riskFree: Float64Array): Float64Array {
   const scaled = benchmark.slice();
   for (let i = 1; i < scaled.length; i++) {
-    scaled[i] = scaled[i - 1] * Math.max(0, 1 + exposure * (benchmark[i] / benchmark[i - 1] - 1));
+    scaled[i] =
+      scaled[i - 1] *
+      Math.max(0, exposure * (benchmark[i] / benchmark[i - 1]) + (1 - exposure) * (riskFree[i] / riskFree[i - 1]));
   }
   return scaled;
 }

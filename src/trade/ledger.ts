@@ -77,6 +77,8 @@ export interface Curves {
   readonly rebalanced: Float64Array;
   /** Holding each stock only after it rose, with costs. */
   readonly lastMove: Float64Array;
+  /** The starting cash, earning the risk-free rate. */
+  readonly riskFree: Float64Array;
   /** Holding the user's index, if one was given. */
   readonly index?: Float64Array;
 }

@@ -46,7 +46,12 @@ export const tradingSchema = z.strictObject({
     .default({})
     .describe("By symbol, the quoted price that holders were paid at the stock's last bar."),
   benchmark: z.string().min(1).optional().describe('An index to compare with: a symbol, or a price file.'),
-  riskFreeRate: z.number().min(-1).max(1).default(0).describe('Yearly rate for Sharpe, Sortino and alpha.'),
+  riskFreeRate: z
+    .number()
+    .min(-1)
+    .max(1)
+    .default(0)
+    .describe('Yearly rate that idle cash earns. Sharpe, Sortino and alpha count only what is earned beyond it.'),
 });
 
 export type TradingOptions = z.input<typeof tradingSchema>;

@@ -1,4 +1,5 @@
 import { DAY } from '../market/market.ts';
+import { YEAR } from '../market/time.ts';
 import type { Account } from './account.ts';
 import { LastMoveBenchmark } from './benchmarks.ts';
 import { Holding } from './holding.ts';
@@ -18,6 +19,7 @@ const COLUMNS = [
   'benchmark',
   'rebalanced',
   'lastMove',
+  'riskFree',
 ] as const;
 
 /** A value for each day. `largestPosition`, `turnover` and `overnight` are shares of equity. */
@@ -60,9 +62,10 @@ export function replay(session: Session, trading: Trading): Diary {
       rebalanced.rebalance();
       nextMonth = endOfPeriod('month', time[i]);
     }
+    const years = i > 0 ? (time[i] - time[i - 1]) / YEAR : 0;
     if (i > 0) {
       tape.advance();
-      account.payForLoans(time[i] - time[i - 1]);
+      account.accrueInterest(years);
       session.delistings.restore();
     }
     const isNewDate = i > 0 && Math.floor(time[i] / DAY) > Math.floor(time[i - 1] / DAY);
@@ -82,7 +85,8 @@ export function replay(session: Session, trading: Trading): Diary {
     }
     diary.benchmark[i] = holding.step();
     diary.rebalanced[i] = rebalanced.step();
-    diary.lastMove[i] = lastMove.step();
+    diary.lastMove[i] = lastMove.step(trading.riskFreeRate * years);
+    diary.riskFree[i] = i > 0 ? diary.riskFree[i - 1] * (1 + trading.riskFreeRate * years) : trading.cash;
   }
   return diary;
 }

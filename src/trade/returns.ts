@@ -1,19 +1,16 @@
 import { DAY } from '../market/market.ts';
-import { barsPerYear, formatTime, YEAR } from '../market/time.ts';
+import { formatTime, YEAR } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
 import { covariance, deviation, mean } from '../numeric/statistics.ts';
-import { barReturns } from '../validate/sharpe.ts';
-
-/** Years, quarters, months, weeks, trading days and calendar days. */
-const USUAL_BARS_PER_YEAR = [1, 4, 12, 52, 252, 365];
-const USUAL_WITHIN = 0.06;
+import { barReturns, excessReturns, sharpeRatio } from '../validate/sharpe.ts';
 
 /** What figures need besides a curve of values. */
 export interface Timeline {
   readonly time: Float64Array;
   readonly cash: number;
   readonly barsPerYear: number;
-  readonly riskFreeRate: number;
+  /** The cash, growing at the risk-free rate. */
+  readonly riskFree: Float64Array;
 }
 
 /** What any curve of values is judged by. Returns are fractions; a figure that does not exist is NaN. */
@@ -48,12 +45,6 @@ export interface PeriodReturn {
   readonly benchmarkReturn: number;
 }
 
-/** Counted from the calendar, but 12 for months and 252 for trading days, as everyone else has it. */
-export function usualBarsPerYear(calendar: Float64Array): number {
-  const counted = barsPerYear(calendar);
-  return USUAL_BARS_PER_YEAR.find((usual) => Math.abs(counted / usual - 1) < USUAL_WITHIN) ?? counted;
-}
-
 /** NaN where the divisor is zero. */
 export function ratio(top: number, bottom: number): number {
   return bottom === 0 ? NaN : top / bottom;
@@ -79,28 +70,27 @@ function worstDrawdowns(drawdowns: Float64Array, time: Float64Array): { depth: n
   return { depth, length };
 }
 
-function downsideDeviation(returns: Float64Array, floor: number): number {
+function downsideDeviation(returns: Float64Array): number {
   let total = 0;
-  for (let i = 0; i < returns.length; i++) total += Math.min(0, returns[i] - floor) ** 2;
+  for (let i = 0; i < returns.length; i++) total += Math.min(0, returns[i]) ** 2;
   return Math.sqrt(total / returns.length);
 }
 
-export function figuresOf(curve: Float64Array, { time, cash, barsPerYear, riskFreeRate }: Timeline): Figures {
-  const returns = barReturns(curve, cash);
+export function figuresOf(curve: Float64Array, { time, cash, barsPerYear, riskFree }: Timeline): Figures {
+  const excess = excessReturns(curve, riskFree);
   const finalEquity = curve[curve.length - 1];
   const years = (time[time.length - 1] - time[0]) / YEAR;
   const growth = Math.max(0, finalEquity / cash) ** ratio(1, years);
   const cagr = Number.isFinite(growth) ? growth - 1 : NaN;
-  const excess = mean(returns) * barsPerYear - riskFreeRate;
-  const volatility = deviation(returns) * Math.sqrt(barsPerYear);
+  const volatility = deviation(barReturns(curve, cash)) * Math.sqrt(barsPerYear);
   const { depth, length } = worstDrawdowns(drawdownsOf(curve, cash), time);
   return {
     finalEquity,
     totalReturn: finalEquity / cash - 1,
     cagr,
     volatility,
-    sharpe: ratio(excess, volatility),
-    sortino: ratio(excess, downsideDeviation(returns, riskFreeRate / barsPerYear) * Math.sqrt(barsPerYear)),
+    sharpe: sharpeRatio(excess, barsPerYear),
+    sortino: ratio(mean(excess), downsideDeviation(excess)) * Math.sqrt(barsPerYear),
     maxDrawdown: depth,
     longestDrawdownDays: length / DAY,
     calmar: ratio(cagr, -depth),
@@ -108,16 +98,15 @@ export function figuresOf(curve: Float64Array, { time, cash, barsPerYear, riskFr
 }
 
 export function compare(curve: Float64Array, other: Float64Array, timeline: Timeline): Comparison {
-  const { cash, barsPerYear, riskFreeRate } = timeline;
-  const ours = barReturns(curve, cash);
-  const theirs = barReturns(other, cash);
+  const { barsPerYear, riskFree } = timeline;
+  const ours = excessReturns(curve, riskFree);
+  const theirs = excessReturns(other, riskFree);
   const beta = ratio(covariance(ours, theirs), covariance(theirs, theirs));
-  const excess = (returns: Float64Array) => mean(returns) * barsPerYear - riskFreeRate;
   const lead = ours.map((value, i) => value - theirs[i]);
   return {
-    alpha: excess(ours) - beta * excess(theirs),
+    alpha: (mean(ours) - beta * mean(theirs)) * barsPerYear,
     beta,
-    informationRatio: ratio(mean(lead), deviation(lead)) * Math.sqrt(barsPerYear),
+    informationRatio: sharpeRatio(lead, barsPerYear),
   };
 }
 

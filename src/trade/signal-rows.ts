@@ -1,7 +1,7 @@
 import { InputError } from '../input/input-error.ts';
 import { someOf } from '../input/some-of.ts';
 import { DAY, type Market } from '../market/market.ts';
-import { barsPerYear, formatTime, isIntraday } from '../market/time.ts';
+import { formatTime, isIntraday, periodsPerYear } from '../market/time.ts';
 import { countBelow, pick, positionsWhere } from '../numeric/arrays.ts';
 import { BUY, HOLD, SELL, type Signals } from '../validate/signals.ts';
 
@@ -87,7 +87,7 @@ function stocksOf({ symbol, time, source, place }: SignalRows, { stocks }: Marke
 function dayFinder(calendar: Float64Array, times: Float64Array): (time: number) => number {
   const hasClock = isIntraday(calendar);
   const lastBarOf = (time: number) => countBelow(calendar, (Math.floor(time / DAY) + 1) * DAY) - 1;
-  const isDaily = !hasClock && barsPerYear(calendar) > FEWEST_DAILY_BARS;
+  const isDaily = !hasClock && periodsPerYear(calendar) > FEWEST_DAILY_BARS;
   const [first, last] = [calendar[0], calendar[calendar.length - 1]];
   if (isDaily || (hasClock && !isIntraday(times))) return (time) => (time < last + DAY ? lastBarOf(time) : NONE);
   // A week's or a minute's bar may be stamped with its end, so only the next stamp is sure to be late enough.

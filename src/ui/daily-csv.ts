@@ -20,6 +20,10 @@ export function signalsCsv(signals: readonly LatestSignal[], cautions: Readonly<
     close: ({ close }) => close,
     ...cautions,
     reasons: ({ reasons }) => reasons.map(({ text }) => text).join(' | '),
+    ...(signals[0]?.sellBelow !== undefined && {
+      sell_below: ({ sellBelow }: LatestSignal) => sellBelow,
+      buy_above: ({ buyAbove }: LatestSignal) => buyAbove,
+    }),
   });
 }
 

@@ -34,7 +34,7 @@ const TERMS: Readonly<Record<string, string>> = {
     'The confidence that the true Sharpe ratio is above a hurdle, given the length of the test and its extreme days.',
   'Profit factor': 'What winning trades gained, divided by what losing trades lost. 1 is even.',
   'Rank IC':
-    "How well each day's ranking of stocks by score matched their ranking by return, from -1 to 1. 0 is chance.",
+    "How well each day's ranking of stocks by score matched their ranking by return since that close, from -1 to 1. 0 is chance.",
   Recall: 'Of the rows that really were this class, the share that were given it.',
   'Repeating the last move': 'Holding each stock only after a bar on which it rose, with costs.',
   RMSE: 'The typical size of an error, with large ones counting most. Lower is better.',
@@ -44,6 +44,8 @@ const TERMS: Readonly<Record<string, string>> = {
   Specificity: 'Of the rows that were not this class, the share that were not given it.',
   'Stops passed by a gap': 'Stops that filled at a worse price than their level, because the market opened beyond it.',
   Threshold: 'How far from zero a score had to be for a buy or a sell, as fitted on the training rows.',
+  'Tradable rank IC':
+    'The rank IC on returns from the first price that a trader could have got: the next real open, or else the next close.',
   Turnover: 'How many times a year the whole account was bought and sold again.',
   'Value at risk, 1 bar in 20': 'On one bar in 20 the account did this badly or worse.',
   Volatility: 'How much the value swings in a typical year.',

@@ -1,3 +1,4 @@
+import type { Thresholds } from '../dataset/labels.ts';
 import type { Summary } from '../study/summary.ts';
 import { signedPercent, whole } from './format.ts';
 
@@ -26,4 +27,10 @@ export function labelInWords({ label, horizon }: Pick<Summary, 'label' | 'horizo
     return `Forecasts whether the return ${ahead} is below ${signedPercent(label.sellBelow)}, above ${signedPercent(label.buyAbove)} or between`;
   const subjects = { direction: 'whether the price is higher', return: 'the return', price: 'the price' };
   return `Forecasts ${label.kind === 'custom' ? label.name : subjects[label.kind]} ${ahead}`;
+}
+
+/** The titles of the lowest class and the highest, by their thresholds where those are known. */
+export function classTitles({ sellBelow, buyAbove }: Partial<Thresholds> = {}): [string, string] {
+  if (sellBelow === undefined) return ['Fall', 'Rise'];
+  return [`Below ${signedPercent(sellBelow)}`, `Above ${signedPercent(buyAbove)}`];
 }

@@ -26,7 +26,7 @@ function recordsTable({ asOf, horizon, live, late, expected }: Tracking): Block 
   return {
     kind: 'table',
     title: 'Live against the backtest',
-    note: `Returns over the ${counted(horizon, 'bar')} after each signal, before costs, on prices to ${asOf}.`,
+    note: `Returns over the ${counted(horizon, 'bar')} after each signal, from the first price that a trader could have got, before costs, on prices to ${asOf}.`,
     columns: [{ title: '' }, ...records.map(([column]) => ({ ...column, format: 'signedPercent' as const }))],
     rows: columns[0].map(([title], row) => [title, ...columns.map((cells) => cells[row][1])]),
   };

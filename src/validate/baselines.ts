@@ -4,7 +4,7 @@ import { pastReturns, series } from '../dataset/moves.ts';
 import type { Stock } from '../market/market.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { Interval } from './bootstrap.ts';
-import type { Outcomes } from './outcomes.ts';
+import { type Outcomes, targetUnder } from './outcomes.ts';
 import type { Predictions } from './predictions.ts';
 import { dailyRankIc, logLossSkill, meanInterval } from './skill.ts';
 
@@ -22,10 +22,10 @@ export function volatilityOnlySkill(dataset: Dataset, predictions: Predictions, 
   const { classCount, target } = dataset;
   if (classCount === 0) return NaN;
   const bands = new Uint8Array(target.length).map((_, row) => bandOf(dataset.volatility[row]));
-  const shares = predictions.folds.map(({ fold, prior }) => {
+  const shares = predictions.folds.map(({ fold, prior, thresholds }) => {
     const counts = Array.from({ length: BAND_COUNT }, () => prior.map((share) => share * BORROWED_ROWS));
     const train = fold.train();
-    for (let i = 0; i < train.length; i++) counts[bands[train[i]]][target[train[i]]]++;
+    for (let i = 0; i < train.length; i++) counts[bands[train[i]]][targetUnder(dataset, thresholds, train[i])]++;
     return counts.map((band) => band.map((count) => count / sum(band)));
   });
   const outputs = new Float64Array(outcomes.outputs.length);
@@ -35,8 +35,9 @@ export function volatilityOnlySkill(dataset: Dataset, predictions: Predictions, 
   return logLossSkill({ ...outcomes, outputs });
 }
 
+/** The rank IC from the first price that a trader could have got. */
 export function rankIcInterval(outcomes: Outcomes): Interval {
-  return meanInterval(dailyRankIc(outcomes), outcomes);
+  return meanInterval(dailyRankIc(outcomes, outcomes.tradableReturn), outcomes);
 }
 
 /** A stock too new to have the figure counts as having stood still. */

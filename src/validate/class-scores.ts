@@ -1,4 +1,6 @@
+import { InputError } from '../input/input-error.ts';
 import { mean, sum } from '../numeric/statistics.ts';
+import { checkSameLength } from './check-lengths.ts';
 
 export interface ClassScores {
   /** Rows with a call; the rest count towards nothing else here. */
@@ -37,8 +39,17 @@ export function scoresOfConfusion(confusion: number[][]): ClassScores {
 
 /** Scores calls against the truth. A negative call is no call. */
 export function classScores(truth: ArrayLike<number>, calls: ArrayLike<number>, classCount: number): ClassScores {
+  checkSameLength('classScores', truth, calls);
   const confusion = Array.from({ length: classCount }, () => Array<number>(classCount).fill(0));
-  for (let row = 0; row < truth.length; row++) if (calls[row] >= 0) confusion[truth[row]][calls[row]]++;
+  for (let row = 0; row < truth.length; row++) {
+    if (calls[row] < 0) continue;
+    if (confusion[truth[row]]?.[calls[row]] === undefined) {
+      throw new InputError(
+        `classScores got ${truth[row]} and ${calls[row]} in row ${row}. Number the classes from 0, and give their count as the third argument.`,
+      );
+    }
+    confusion[truth[row]][calls[row]]++;
+  }
   return scoresOfConfusion(confusion);
 }
 

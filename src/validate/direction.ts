@@ -4,13 +4,13 @@ import { logarithm } from '../numeric/columns.ts';
 import { sharedArray } from '../numeric/shared-array.ts';
 import { covariance, mean } from '../numeric/statistics.ts';
 
-interface Moves {
+export interface Moves {
   readonly day: Int32Array;
-  readonly forwardReturn: Float64Array;
+  readonly tradableReturn: Float64Array;
   readonly volatility: Float64Array;
 }
 
-/** Each value less its day's mean across stocks or, where there are too few, less its own of `means` or else the mean of all. */
+/** value − the day's mean across stocks. On a day with too few stocks, the mean is `means[row]`, or that of all rows. */
 function netOfMean(day: Int32Array, values: Float64Array, means?: Float64Array): Float64Array {
   const net = sharedArray(Float64Array, day.length);
   const overall = mean(values);
@@ -21,14 +21,14 @@ function netOfMean(day: Int32Array, values: Float64Array, means?: Float64Array):
   return net;
 }
 
-/** Which way each row went: its return net of the mean, in units of its own volatility, capped at `limit`. */
+/** Which way each row went: (return − mean return) / (volatility × √horizon), capped at ±`limit`. */
 export function directionsOf(
-  { day, forwardReturn, volatility }: Moves,
+  { day, tradableReturn, volatility }: Moves,
   horizon: number,
   limit: number,
   means?: Float64Array,
 ): Float64Array {
-  const directions = netOfMean(day, forwardReturn, means);
+  const directions = netOfMean(day, tradableReturn, means);
   const span = Math.sqrt(Math.max(1, horizon));
   for (let row = 0; row < day.length; row++) {
     directions[row] = Math.max(-limit, Math.min(limit, directions[row] / (volatility[row] * span) || 0));

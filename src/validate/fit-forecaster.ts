@@ -1,6 +1,6 @@
 import type { Task } from '../compute/executor.ts';
 import type { Dataset } from '../dataset/dataset.ts';
-import type { LabelOptions } from '../dataset/labels.ts';
+import { fitsThresholds, fitThresholds, type LabelOptions, moveClass, type Thresholds } from '../dataset/labels.ts';
 import type { Engine, LearnerSpec, TrainingSet } from '../learn/definition.ts';
 import { engineOn } from '../learn/engine.ts';
 import { pickTrainingRows } from '../learn/training-set.ts';
@@ -30,12 +30,26 @@ export interface ForecastPlan {
 
 /** The part of a dataset that crosses to a worker: arrays in shared memory, and no functions. */
 type FoldData = StockObservations &
-  Pick<Dataset, 'day' | 'known' | 'target' | 'forwardReturn' | 'classCount' | 'horizon'>;
+  Pick<Dataset, 'day' | 'known' | 'target' | 'forwardReturn' | 'tradableReturn' | 'classCount' | 'horizon'>;
 
 export function foldDataOf(dataset: Dataset): FoldData {
-  const { x, close, volatility, stock, day, known, target, forwardReturn, classCount, horizon } = dataset;
+  const { x, close, volatility, stock, day, known, target, forwardReturn, tradableReturn, classCount, horizon } =
+    dataset;
   const market = { stocks: dataset.market.stocks.map(({ symbol }) => ({ symbol })) };
-  return { x, close, volatility, stock, market, day, known, target, forwardReturn, classCount, horizon };
+  return {
+    x,
+    close,
+    volatility,
+    stock,
+    market,
+    day,
+    known,
+    target,
+    forwardReturn,
+    tradableReturn,
+    classCount,
+    horizon,
+  };
 }
 
 export function trainingSetOf({ x, target, classCount, day, known }: FoldData, rows: Int32Array): TrainingSet {
@@ -54,7 +68,7 @@ function priorOf({ y, classCount }: TrainingSet): Float64Array {
 function directionSet(data: FoldData, rows: Int32Array, labelled: TrainingSet): TrainingSet {
   const moves = {
     day: pick(data.day, rows),
-    forwardReturn: pick(data.forwardReturn, rows),
+    tradableReturn: pick(data.tradableReturn, rows),
     volatility: pick(data.volatility, rows),
   };
   return { ...labelled, y: netOfVolatility(directionsOf(moves, data.horizon, DIRECTION_LIMIT), moves), classCount: 0 };
@@ -66,12 +80,15 @@ async function fitForecaster(
   rows: Int32Array,
   seed: number,
   engine: Engine,
+  thresholds?: Thresholds,
 ): Promise<Forecaster> {
   if (plan.perStock)
     return fitEachStock(data, rows, seed, (own) =>
-      fitForecaster({ ...plan, perStock: false }, data, own, seed, engine),
+      fitForecaster({ ...plan, perStock: false }, data, own, seed, engine, thresholds),
     );
   const labelled = trainingSetOf(data, rows);
+  if (thresholds)
+    for (let i = 0; i < rows.length; i++) labelled.y[i] = moveClass(data.forwardReturn[rows[i]], thresholds);
   const scored = plan.scorer ? directionSet(data, rows, labelled) : labelled;
   const specOf = (learner: LearnerSpec) => onFilledColumns(withPreparedInputs(learner), labelled.x);
   const [model, scorer] = await Promise.all([
@@ -80,7 +97,7 @@ async function fitForecaster(
   ]);
   const { rule, share } = plan.signal;
   const forecaster = {
-    label: plan.label,
+    label: { ...plan.label, ...thresholds },
     horizon: data.horizon,
     model,
     scorer,
@@ -103,6 +120,8 @@ interface FoldInput {
 }
 
 export interface FoldOutput extends Forecast, Pick<Forecaster, 'prior' | 'threshold'> {
+  /** The classes' thresholds, where the fold fitted its own. */
+  readonly thresholds?: Thresholds;
   readonly signal: Int8Array;
   readonly fitSeconds: number;
   readonly forecaster?: Forecaster;
@@ -113,7 +132,8 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
   async run({ plan, data, train, test, seed, keepsModel }, executor) {
     const engine = engineOn(executor);
     const began = performance.now();
-    const forecaster = await fitForecaster(plan, data, train, seed, engine);
+    const thresholds = fitsThresholds(plan.label) ? fitThresholds(pick(data.forwardReturn, train)) : undefined;
+    const forecaster = await fitForecaster(plan, data, train, seed, engine, thresholds);
     const fitSeconds = (performance.now() - began) / 1000;
     const made = await forecast(forecaster, pickObservations(data, test), engine);
     const { prior, threshold } = forecaster;
@@ -122,6 +142,7 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
       signal: signalsOf(forecaster, made),
       prior,
       threshold,
+      thresholds,
       fitSeconds,
       forecaster: keepsModel ? forecaster : undefined,
     };

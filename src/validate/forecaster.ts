@@ -104,10 +104,10 @@ export function balancedClass(outputs: Float64Array, at: number, prior: Float64A
 }
 
 export function signalsOf(
-  { rule, threshold, prior, model }: Forecaster,
+  { rule, threshold, prior }: Pick<Forecaster, 'rule' | 'threshold' | 'prior'>,
   { outputs, calls, score }: Forecast,
 ): Int8Array {
-  const { classCount } = model;
+  const classCount = prior.length > 1 ? prior.length : 0;
   const signalOfClass = classCount === 2 ? [SELL, BUY] : [SELL, HOLD, BUY];
   const rules: Record<typeof rule, (row: number) => number> = {
     edge: (row) => (Math.abs(score[row]) > threshold ? Math.sign(score[row]) : HOLD),

@@ -1,4 +1,6 @@
 import type { Dataset } from '../dataset/dataset.ts';
+import { moveClass, type Thresholds } from '../dataset/labels.ts';
+import { series } from '../dataset/moves.ts';
 import { pick, positionsWhere } from '../numeric/arrays.ts';
 import type { Predictions } from './predictions.ts';
 
@@ -12,12 +14,15 @@ export interface Outcomes {
   readonly fold: Int32Array;
   /** Each fold's forecast of no skill. */
   readonly priors: readonly Float64Array[];
+  /** Each fold's class thresholds, where it fitted its own. */
+  readonly thresholds: readonly (Thresholds | undefined)[];
   readonly outputs: Float64Array;
   readonly calls: Float64Array;
   readonly score: Float64Array;
   readonly signal: Int8Array;
   readonly target: Float64Array;
   readonly forwardReturn: Float64Array;
+  readonly tradableReturn: Float64Array;
   readonly close: Float64Array;
   readonly volatility: Float64Array;
 }
@@ -28,6 +33,10 @@ function pickGroups(values: Float64Array, positions: Int32Array, width: number):
   return picked;
 }
 
+/** A row's label as a fold with these thresholds, or with none of its own, sees it. */
+export const targetUnder = ({ target, forwardReturn }: Dataset, thresholds: Thresholds | undefined, row: number) =>
+  thresholds ? moveClass(forwardReturn[row], thresholds) : target[row];
+
 /** `includes` takes a row of the dataset, and narrows the outcomes to a year, say, or a stock. */
 export function outcomesOf(dataset: Dataset, predictions: Predictions, includes = (_row: number) => true): Outcomes {
   const { classCount, horizon, target } = dataset;
@@ -36,19 +45,23 @@ export function outcomesOf(dataset: Dataset, predictions: Predictions, includes 
     (at) => includes(predictions.row[at]) && !Number.isNaN(target[predictions.row[at]]),
   );
   const row = pick(predictions.row, known);
+  const fold = pick(predictions.fold, known);
+  const thresholds = predictions.folds.map((record) => record.thresholds);
   return {
     classCount,
     horizon,
     row,
     day: pick(predictions.day, known),
-    fold: pick(predictions.fold, known),
+    fold,
+    thresholds,
     priors: predictions.folds.map(({ prior }) => prior),
     outputs: pickGroups(predictions.outputs, known, Math.max(1, classCount)),
     calls: pick(predictions.calls, known),
     score: pick(predictions.score, known),
     signal: pick(predictions.signal, known),
-    target: pick(target, row),
+    target: series(row.length, (i) => targetUnder(dataset, thresholds[fold[i]], row[i])),
     forwardReturn: pick(dataset.forwardReturn, row),
+    tradableReturn: pick(dataset.tradableReturn, row),
     close: pick(dataset.close, row),
     volatility: pick(dataset.volatility, row),
   };

@@ -2,15 +2,18 @@ import pLimit from 'p-limit';
 import { type Executor, runJob } from '../compute/executor.ts';
 import type { ProgressOptions } from '../compute/progress.ts';
 import type { Dataset } from '../dataset/dataset.ts';
+import { NO_CALL } from '../learn/definition.ts';
+import { likeliestClasses } from '../learn/engine.ts';
 import { pick, positionsWhere } from '../numeric/arrays.ts';
 import { atMost, deriveSeed } from '../numeric/random.ts';
+import { mean } from '../numeric/statistics.ts';
 import { type FoldOutput, type ForecastPlan, foldDataOf, foldTask } from './fit-forecaster.ts';
 import type { Fold } from './fold.ts';
-import type { Forecast, Forecaster } from './forecaster.ts';
+import { type Forecast, type Forecaster, signalsOf } from './forecaster.ts';
 import type { Signals } from './signals.ts';
 
 /** A fold that has been fitted and tested. */
-export interface FoldRecord extends Pick<Forecaster, 'prior' | 'threshold'> {
+export interface FoldRecord extends Pick<FoldOutput, 'prior' | 'threshold' | 'thresholds'> {
   readonly fold: Fold;
   readonly trainRows: number;
   readonly testRows: number;
@@ -59,8 +62,23 @@ export function tradingColumns(
   return { probabilities };
 }
 
-/** A row that several folds tested gets the mean of their outputs and scores, and the signal of their majority. */
-function merge(dataset: Dataset, tested: readonly TestedFold[]): Predictions {
+/** The call and signal of forecasts that are the mean of several folds'. A learner that may abstain does so if any fold did. */
+function decideAgain(
+  merged: Forecast,
+  abstained: Uint8Array,
+  folds: readonly FoldRecord[],
+  plan: ForecastPlan,
+): Int8Array {
+  const prior = folds[0].prior.map((_, k) => mean(folds.map((fold) => fold.prior[k])));
+  if (prior.length > 1) {
+    merged.calls.set(likeliestClasses(merged.outputs, prior.length));
+    for (let row = 0; row < abstained.length; row++) if (abstained[row]) merged.calls[row] = NO_CALL;
+  }
+  return signalsOf({ rule: plan.signal.rule, threshold: mean(folds.map((fold) => fold.threshold)), prior }, merged);
+}
+
+/** A row that several folds tested gets the mean of their outputs and scores, and its call and signal follow from those. */
+function merge(dataset: Dataset, tested: readonly TestedFold[], plan: ForecastPlan): Predictions {
   const timesTested = new Uint16Array(dataset.day.length);
   for (const { test } of tested) for (let i = 0; i < test.length; i++) timesTested[test[i]]++;
   const row = positionsWhere(timesTested.length, (at) => timesTested[at] > 0);
@@ -73,7 +91,8 @@ function merge(dataset: Dataset, tested: readonly TestedFold[]): Predictions {
     calls: new Float64Array(row.length),
     score: new Float64Array(row.length),
   };
-  const votes = new Int16Array(row.length);
+  const signal = new Int8Array(row.length);
+  const abstained = new Uint8Array(row.length);
   const fold = new Int32Array(row.length);
   tested.forEach(({ test, output }, index) => {
     for (let i = 0; i < test.length; i++) {
@@ -81,14 +100,13 @@ function merge(dataset: Dataset, tested: readonly TestedFold[]): Predictions {
       const times = timesTested[test[i]];
       for (let k = 0; k < width; k++) merged.outputs[at * width + k] += output.outputs[i * width + k] / times;
       merged.score[at] += output.score[i] / times;
-      merged.calls[at] = dataset.classCount > 0 ? output.calls[i] : merged.calls[at] + output.calls[i] / times;
-      votes[at] += output.signal[i];
+      merged.calls[at] += output.calls[i] / times;
+      if (output.calls[i] === NO_CALL) abstained[at] = 1;
+      signal[at] = output.signal[i];
       fold[at] = index;
     }
   });
-  const signal = new Int8Array(row.length).map((_, at) =>
-    2 * Math.abs(votes[at]) > timesTested[row[at]] ? Math.sign(votes[at]) : 0,
-  );
+  if (timesTested.some((times) => times > 1)) signal.set(decideAgain(merged, abstained, tested, plan));
   return {
     ...merged,
     ...tradingColumns(merged, dataset.classCount),
@@ -124,13 +142,13 @@ export async function predictFolds(
     const input = { plan, data, train, test, seed: foldSeed, keepsModel: keepsModel && fold === lastFold };
     const output = await runJob(executor, foldTask, input, folds.length);
     onProgress?.({ ...progress, done: ++progress.done });
-    const { prior, threshold, fitSeconds } = output;
+    const { prior, threshold, thresholds, fitSeconds } = output;
     const sizes = { trainRows: train.length, testRows: test.length, trainDays: daysOf(train), testDays: daysOf(test) };
-    return [{ fold, ...sizes, prior, threshold, fitSeconds, test, output }];
+    return [{ fold, ...sizes, prior, threshold, thresholds, fitSeconds, test, output }];
   }
 
   // The latest folds are the largest: starting with them leaves the small ones to fill the gaps at the end.
   const limit = pLimit(executor.slots + 1);
   const tested = await limit.map(folds.toReversed(), testFold).finally(limit.clearQueue);
-  return merge(dataset, tested.flat().reverse());
+  return merge(dataset, tested.flat().reverse(), plan);
 }

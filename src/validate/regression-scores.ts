@@ -1,4 +1,5 @@
 import { mean } from '../numeric/statistics.ts';
+import { checkSameLength } from './check-lengths.ts';
 
 export interface RegressionScores {
   readonly rmse: number;
@@ -8,6 +9,7 @@ export interface RegressionScores {
 }
 
 export function regressionScores(truth: ArrayLike<number>, forecasts: ArrayLike<number>): RegressionScores {
+  checkSameLength('regressionScores', truth, forecasts);
   const usual = mean(truth);
   const totals = { error: 0, spread: 0, relative: 0, nonZero: 0 };
   for (let row = 0; row < truth.length; row++) {

@@ -19,7 +19,10 @@ export interface Headline {
   readonly rows: number;
   readonly logLossSkill: number;
   readonly balancedAccuracy: number;
+  /** Against the return from the signal's close, as others quote it. */
   readonly rankIc: number;
+  /** Against the return from the first price that a trader could have got. Runs stored by 0.1 lack it. */
+  readonly tradableRankIc?: number;
 }
 
 export interface ClassReport {
@@ -59,7 +62,8 @@ export function headline(outcomes: Outcomes): Headline {
     rows: outcomes.row.length,
     logLossSkill: logLossSkill(outcomes),
     balancedAccuracy: outcomes.classCount > 0 ? balancedScores(outcomes).balancedAccuracy : NaN,
-    rankIc: mean(dailyRankIc(outcomes)),
+    rankIc: mean(dailyRankIc(outcomes, outcomes.forwardReturn)),
+    tradableRankIc: mean(dailyRankIc(outcomes, outcomes.tradableReturn)),
   };
 }
 
@@ -96,10 +100,13 @@ function regressionReport({ target, outputs, close, priors, fold }: Outcomes, la
   return { model: regressionScores(target, outputs), naive: regressionScores(target, naive) };
 }
 
-export function signalOutcomes({ signal, forwardReturn }: Pick<Outcomes, 'signal' | 'forwardReturn'>): SignalOutcome[] {
+export function signalOutcomes({
+  signal,
+  tradableReturn,
+}: Pick<Outcomes, 'signal' | 'tradableReturn'>): SignalOutcome[] {
   return SIGNAL_NAMES.map((name, index) => {
     const moves = pick(
-      forwardReturn,
+      tradableReturn,
       positionsWhere(signal.length, (row) => signal[row] === index - 1),
     );
     return {

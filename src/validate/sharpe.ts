@@ -1,5 +1,5 @@
 import { normalCdf } from '../numeric/distributions.ts';
-import { deviation, mean } from '../numeric/statistics.ts';
+import { covariance, mean } from '../numeric/statistics.ts';
 
 /** What the error of a Sharpe ratio depends on. The ratio is per bar, and a normal curve's kurtosis is 3. */
 export interface SharpeSample {
@@ -21,11 +21,35 @@ export function barReturns(equity: Float64Array, start = equity[0]): Float64Arra
   return returns;
 }
 
+/** Each bar's return less that of cash. `riskFree` is the starting cash, growing at the risk-free rate. */
+export function excessReturns(equity: Float64Array, riskFree: Float64Array): Float64Array {
+  const interest = barReturns(riskFree);
+  return barReturns(equity, riskFree[0]).map((move, i) => move - interest[i]);
+}
+
+/** Returns that vary less than this differ only by rounding. */
+const MIN_VARIANCE = 1e-26;
+
+/** The Sharpe ratio per bar: mean / standard deviation of excess returns. NaN where they do not vary. */
+export function sharpeOfMoments(meanReturn: number, variance: number): number {
+  return variance > MIN_VARIANCE ? meanReturn / Math.sqrt(variance) : NaN;
+}
+
+/** The same from running totals: the count, the sum and the sum of squares. */
+export function sharpeOfTotals(count: number, total: number, squares: number): number {
+  return sharpeOfMoments(total / count, (squares - total ** 2 / count) / (count - 1));
+}
+
+/** mean / standard deviation of excess returns × √(periods per year). */
+export function sharpeRatio(excess: ArrayLike<number>, periodsPerYear = 1): number {
+  return sharpeOfMoments(mean(excess), covariance(excess, excess)) * Math.sqrt(periodsPerYear);
+}
+
 export function sharpeSample(returns: Float64Array): SharpeSample {
   const centre = mean(returns);
   const moment = (power: number) => mean(returns.map((move) => (move - centre) ** power));
   return {
-    sharpe: centre / deviation(returns),
+    sharpe: sharpeRatio(returns),
     count: returns.length,
     skewness: moment(3) / moment(2) ** 1.5,
     kurtosis: moment(4) / moment(2) ** 2,

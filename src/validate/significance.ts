@@ -6,8 +6,9 @@ import { product } from '../numeric/columns.ts';
 import { ranks } from '../numeric/ranks.ts';
 import { sum } from '../numeric/statistics.ts';
 import { type BootstrapOptions, blockBootstrap, dailyTotals, type Interval, NO_INTERVAL } from './bootstrap.ts';
-import { directionsOf } from './direction.ts';
-import type { Outcomes } from './outcomes.ts';
+import { directionsOf, type Moves } from './direction.ts';
+import { type Outcomes, targetUnder } from './outcomes.ts';
+import { sharpeOfTotals } from './sharpe.ts';
 import { logLoss, lossRemoved } from './skill.ts';
 
 const MIDDLE_CLASS = 1;
@@ -19,18 +20,23 @@ const BORROWED_OUTCOMES = 10;
 const DIRECTION_LIMIT = 5;
 
 /** For each outcome, the share of that stock's labels, known by then, that were in the middle class. */
-function ownPastShares(dataset: Dataset, { row, fold, priors, horizon }: Outcomes): Float64Array {
-  const records = dataset.rowOfBar.map((rowOfBar) => ({ rowOfBar, nextBar: 0, middles: 0, count: 0 }));
+function ownPastShares(dataset: Dataset, { row, fold, priors, thresholds, horizon }: Outcomes): Float64Array {
+  const emptyRecords = () => dataset.rowOfBar.map((rowOfBar) => ({ rowOfBar, nextBar: 0, middles: 0, count: 0 }));
   const borrowed = BORROWED_OUTCOMES * horizon;
   const shares = new Float64Array(row.length);
+  let records = emptyRecords();
+  let counted = thresholds[fold[0]];
   for (let i = 0; i < row.length; i++) {
+    const current = thresholds[fold[i]];
+    if (current?.sellBelow !== counted?.sellBelow || current?.buyAbove !== counted?.buyAbove) records = emptyRecords();
+    counted = current;
     const record = records[dataset.stock[row[i]]];
     const settledBars = dataset.bar[row[i]] - horizon + 1;
     while (record.nextBar < settledBars) {
       const past = record.rowOfBar[record.nextBar++];
       if (past < 0 || Number.isNaN(dataset.target[past])) continue;
       record.count++;
-      if (dataset.target[past] === MIDDLE_CLASS) record.middles++;
+      if (targetUnder(dataset, current, past) === MIDDLE_CLASS) record.middles++;
     }
     shares[i] = (record.middles + borrowed * priors[fold[i]][MIDDLE_CLASS]) / (record.count + borrowed);
   }
@@ -82,12 +88,12 @@ function scaledByPast(scores: Float64Array): Float64Array {
  * For each row, the mean return from its day on. The mean of the whole test holds the past that the score was made
  * from, which would flatter any score that bets on reversal.
  */
-function laterMeans({ day, forwardReturn }: Outcomes): Float64Array {
+function laterMeans({ day, tradableReturn }: Moves): Float64Array {
   const means = new Float64Array(day.length);
-  let later = sum(forwardReturn);
+  let later = sum(tradableReturn);
   forEachDay(day, (start, end) => {
     means.fill(later / (day.length - start), start, end);
-    later -= sum(forwardReturn.subarray(start, end));
+    later -= sum(tradableReturn.subarray(start, end));
   });
   return means;
 }
@@ -96,7 +102,10 @@ function laterMeans({ day, forwardReturn }: Outcomes): Float64Array {
  * The correlation of the score's rank with the return, net of the mean and scaled by volatility. The returns are not
  * ranked: their median falls as volatility rises, which would let a forecast of size pass for one of direction.
  */
-export function directionSkill(outcomes: Outcomes, options: BootstrapOptions): Interval {
+export function directionSkill(
+  outcomes: Moves & Pick<Outcomes, 'score' | 'horizon'>,
+  options: BootstrapOptions,
+): Interval {
   const ranked = scoreRanks(outcomes, scaledByPast);
   const directions = directionsOf(outcomes, outcomes.horizon, DIRECTION_LIMIT, laterMeans(outcomes));
   const daily = dailyTotals(outcomes.day, 3, (row, totals) => {
@@ -108,7 +117,7 @@ export function directionSkill(outcomes: Outcomes, options: BootstrapOptions): I
 }
 
 /**
- * The strategy's yearly Sharpe ratio less the benchmark's, from their returns on the same bars. Sitting out at random
+ * The strategy's yearly Sharpe ratio less the benchmark's, from their excess returns on the same bars. Sitting out at random
  * softens a negative ratio with no skill at all, so that one counts only as far as the strategy moved with it.
  */
 export function sharpeGain(
@@ -127,10 +136,9 @@ export function sharpeGain(
   ];
   const gain = ([count, a, b, aa, bb, ab]: number[]) => {
     const covary = (together: number, x: number, y: number) => (together - (x * y) / count) / (count - 1);
-    const [spreadA, spreadB] = [covary(aa, a, a), covary(bb, b, b)].map(Math.sqrt);
-    const [own, held] = [a / count / spreadA || 0, b / count / spreadB || 0];
-    const likeness = covary(ab, a, b) / (spreadA * spreadB) || 0;
-    return (own - Math.max(held, likeness * held)) * Math.sqrt(barsPerYear);
+    const [own, held] = [sharpeOfTotals(count, a, aa) || 0, sharpeOfTotals(count, b, bb) || 0];
+    const correlation = own && covary(ab, a, b) / Math.sqrt(covary(aa, a, a) * covary(bb, b, b));
+    return (own - Math.max(held, (correlation || 0) * held)) * Math.sqrt(barsPerYear);
   };
   return blockBootstrap(daily, gain, options);
 }

@@ -26,15 +26,10 @@ export function logLossSkill(outcomes: Outcomes): number {
 }
 
 /** For each day on which it exists, the rank correlation across stocks of the score with the return that followed. */
-export function dailyRankIc({
-  day,
-  score,
-  forwardReturn,
-}: Pick<Outcomes, 'day' | 'score' | 'forwardReturn'>): number[] {
+export function dailyRankIc({ day, score }: Pick<Outcomes, 'day' | 'score'>, returns: Float64Array): number[] {
   const correlations: number[] = [];
   forEachDay(day, (start, end) => {
-    if (end - start > 1)
-      correlations.push(rankCorrelation(score.subarray(start, end), forwardReturn.subarray(start, end)));
+    if (end - start > 1) correlations.push(rankCorrelation(score.subarray(start, end), returns.subarray(start, end)));
   });
   return correlations.filter(Number.isFinite);
 }

@@ -87,11 +87,11 @@ function holdoutDay({ day, market }: Timeline, testShare: number): number {
   return Math.round(market.calendar.length - testShare * (market.calendar.length - day[0]));
 }
 
-/** The rows of the earliest training window, which settle a label's thresholds whatever the test period. */
-export function firstTrainingRows(options: Validation, timeline: Timeline, firstTestDay: number): Int32Array {
+/** The rows that the last fold learns from, or all where folds do not follow the calendar. */
+export function lastTrainingRows(options: Validation, timeline: Timeline, firstTestDay: number): Int32Array {
   if (options.kind === 'holdout') return rowsKnownBy(timeline, firstTestDay || holdoutDay(timeline, options.testShare));
-  const [first] = options.kind === 'walk-forward' ? termsOf(timeline, options.refit) : [];
-  return rowsKnownBy(timeline, first?.cutOff ?? timeline.market.calendar.length);
+  const last = options.kind === 'walk-forward' ? termsOf(timeline, options.refit).at(-1) : undefined;
+  return rowsKnownBy(timeline, last?.cutOff ?? timeline.market.calendar.length);
 }
 
 /** Why the results of this validation could not have been traded; empty if they could. */

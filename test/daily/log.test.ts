@@ -88,11 +88,11 @@ describe('track', () => {
   test('takes both ends of a return from the latest prices, after a dividend has rewritten them', async () => {
     const folder = copyOf(tested.folder);
     await logOn(folder, '2001-05-01');
-    const [{ time, close }] = histories;
+    const [{ time, open, close }] = histories;
     const bar = time.indexOf(Date.parse('2001-05-01'));
     const paid = { ...histories[0], adjClose: close.map((price, i) => (i < bar + 5 ? 0.98 * price : price)) };
     const { outcomes } = await track(folder, { prices: priceFolder([paid, ...histories.slice(1)]) });
-    expect(outcomes[0].return).toBeCloseTo(close[bar + 10] / (0.98 * close[bar]) - 1, 12);
+    expect(outcomes[0].return).toBeCloseTo(close[bar + 10] / (0.98 * open[bar + 1]) - 1, 12);
   });
 
   test.each([

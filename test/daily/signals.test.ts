@@ -80,6 +80,18 @@ describe('the universe', () => {
     expect(known).toEqual(predictedOn(full, LAST));
     expect(forecastsOf(alone)).toEqual({ SIM0008 });
     expect(together.newcomers).toEqual(['SIM0008', 'SIM0009']);
+    expect([together, alone].map((asked) => kindsOf(asked).includes('new-stocks'))).toEqual([true, false]);
+  });
+
+  test("a stock added to the study's prices is a problem until a refit, which agrees with a full run", async () => {
+    const growing = copyOf(prices);
+    const { folder } = await runOn(growing);
+    priceFolder([all[7]], growing);
+    setNow(EVENING);
+    expect((await ask({}, folder)).problems).toMatchObject([{ kind: 'new-stocks', symbols: ['SIM0008'] }]);
+    await ask({ refit: true }, folder);
+    const after = await ask({}, folder);
+    expect([forecastsOf(after), after.problems]).toEqual([predictedOn(await runOn(growing), LAST), []]);
   });
 
   test("without the study's own files, prices that cover the universe do, and fewer are called incomplete", async () => {

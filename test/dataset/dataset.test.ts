@@ -39,8 +39,8 @@ describe('labels', () => {
     expect([...forwardReturns(stock, 2)]).toEqual([0, NaN, NaN, 0, 0, NaN, NaN]);
   });
 
-  test('thresholds that leave a class empty give way to quartiles, unless the user chose them', () => {
-    const tiny = Float64Array.from({ length: 101 }, (_, i) => (i - 50) / 10_000);
+  test('thresholds that leave a class empty give way to the median fall and rise, unless the user chose them', () => {
+    const tiny = Float64Array.from({ length: 101 }, (_, i) => (i - 50) / 10_200);
     expect(withThresholds(labelSchema.parse({}), tiny)).toMatchObject({ sellBelow: -0.0025, buyAbove: 0.0025 });
     expect(withThresholds(labelSchema.parse({ buyAbove: 0.05 }), tiny)).toMatchObject({
       sellBelow: -0.03,

@@ -46,3 +46,34 @@ test('with turnover, some stocks list late and some end early', () => {
   expect(new Set(stocks.map(({ time }) => time[0])).size).toBeGreaterThan(3);
   expect(new Set(stocks.map(({ time }) => time.at(-1))).size).toBeGreaterThan(3);
 });
+
+const lagged = (a, b) => correlation(a.slice(1), b.slice(0, -1));
+
+test("a spread makes closes bounce as Roll's formula says", () => {
+  // With moves of deviation σ and a spread s, the autocorrelation is −(s²/4) / (σ² + s²/2).
+  const options = { stocks: 1, bars: 20_000, clustering: false };
+  const [plain, quoted] = [0, 0.03].map((spread) => moves(simulatePrices({ ...options, spread })[0]));
+  const variance = mean(plain.map((move) => move ** 2));
+  expect(lagged(quoted, quoted)).toBeCloseTo(-(0.03 ** 2 / 4) / (variance + 0.03 ** 2 / 2), 1);
+});
+
+test('a market that closes early follows the late one a day behind, all of it by the open', () => {
+  const [late, early] = simulatePrices({
+    stocks: 2,
+    bars: 20_000,
+    marketShare: 0.6,
+    clustering: false,
+    staggeredCloses: true,
+  });
+  expect(lagged(moves(early), moves(late))).toBeCloseTo((0.6 * 14) / 24, 1);
+  const sessions = Array.from(early.close.slice(1), (close, bar) => Math.log(close / early.open[bar + 1]));
+  expect(Math.abs(lagged(sessions, moves(late)))).toBeLessThan(0.02);
+});
+
+test('opens can be copies, and bars can pass with no trade', () => {
+  const [{ open, close, high, volume }] = simulatePrices({ copiedOpens: true, untraded: 0.3, volume: 500 });
+  expect(open.slice(1)).toEqual(close.slice(0, -1));
+  const idle = [...volume.keys()].filter((bar) => volume[bar] === 0);
+  expect(idle.length / volume.length).toBeCloseTo(0.3, 1);
+  expect(idle.every((bar) => close[bar] === open[bar] && high[bar] === open[bar])).toBe(true);
+});

@@ -9,6 +9,7 @@ import { pastOf, upTo } from '../support/market.ts';
 
 const CUTS = 3;
 
+const classesOf = ({ sellBelow, buyAbove }) => [sellBelow, buyAbove];
 const closesOnly = ({ symbol, time, close }) => ({ symbol, time, close });
 const mapColumns = ({ symbol, ...columns }, change) => ({
   symbol,
@@ -51,7 +52,7 @@ const markets = {
     0.8,
     { sectors: new Map([[late.symbol, 'Energy']]) },
   ],
-  'a currency, whose classes are quartiles': [simulatePrices({ stocks: 1, bars: 700, volatility: 0.003 }), 1],
+  'a currency, whose classes are fitted': [simulatePrices({ stocks: 1, bars: 700, volatility: 0.003 }), 1],
   'hourly bars': [simulatePrices({ stocks: 2, bars: 500, minutes: 60, volatility: 0.004 }), 1],
   'weekly bars': [
     simulatePrices({ stocks: 2, bars: 1900 }).map((one) =>
@@ -74,7 +75,9 @@ test.each(Object.keys(markets))('later prices change no class, forecast, signal 
     const time = calendar[firstDay + random.below(latest * calendar.length - firstDay)];
     const earlier = await studyOf(upTo(histories, time));
     expect(earlier.predictions.day.length).toBeGreaterThan(0);
-    expect(earlier.study.label).toEqual(whole.study.label);
+    expect(earlier.summary.folds.map(classesOf)).toEqual(
+      whole.summary.folds.slice(0, earlier.summary.folds.length).map(classesOf),
+    );
     expect(pastOf(earlier, time)).toEqual(pastOf(whole, time));
   }
 });

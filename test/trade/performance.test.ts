@@ -11,19 +11,28 @@ const AT_CLOSE = { ...FREE, fill: 'same-close' };
 test('the figures of a curve follow their formulas', () => {
   const { performance } = backtest(monthly, signalsOf(['b']), { ...AT_CLOSE, riskFreeRate: 0.12 });
   const volatility = Math.sqrt((12 * (2 * 0.0375 ** 2 + 0.2625 ** 2 + 0.1875 ** 2)) / 3);
+  const excess = [0.1, -0.2, 0.25, 0.1].map((move, i) => move - (0.12 * [30, 31, 31, 28][i]) / 365.25);
+  const meanExcess = excess.reduce((total, move) => total + move) / 4;
+  const variance = excess.reduce((total, move) => total + (move - meanExcess) ** 2, 0) / 3;
   const cagr = 1.21 ** (365.25 / 120) - 1;
   expect(performance).toMatchObject({
     totalReturn: near(0.21),
     cagr: near(cagr),
     volatility: near(volatility),
-    sharpe: near(0.63 / volatility),
-    sortino: near(0.63 / Math.sqrt((12 * 0.21 ** 2) / 4)),
+    sharpe: near(meanExcess * Math.sqrt(12 / variance)),
+    sortino: near((meanExcess / Math.abs(excess[1] / 2)) * Math.sqrt(12)),
     maxDrawdown: near(-0.2),
     longestDrawdownDays: 62,
     calmar: near(cagr / 0.2),
     alpha: near(0),
     beta: near(1),
   });
+});
+
+test('idle cash earns the risk-free rate, and so has no Sharpe ratio', () => {
+  const { performance } = backtest(monthly, signalsOf(['h']), { cash: 1000, riskFreeRate: 0.12 });
+  const grown = [30, 31, 31, 28].reduce((cash, days) => cash * (1 + (0.12 * days) / 365.25), 1000);
+  expect(performance).toMatchObject({ finalEquity: near(grown), sharpe: NaN, alpha: near(0) });
 });
 
 test('returns by month and year compound from the close before', () => {

@@ -53,9 +53,9 @@ describe('scores worked by hand', () => {
     const columns = {
       day: Int32Array.of(0, 0, 0, 1, 2, 2),
       score: Float64Array.of(1, 2, 3, 9, 1, 2),
-      forwardReturn: Float64Array.of(1, 9, 5, 0, 4, 3),
+      tradableReturn: Float64Array.of(1, 9, 5, 0, 4, 3),
     };
-    expect(dailyRankIc(columns).map((ic) => Number(ic.toFixed(9)))).toEqual([0.5, -1]);
+    expect(dailyRankIc(columns, columns.tradableReturn).map((ic) => Number(ic.toFixed(9)))).toEqual([0.5, -1]);
   });
 
   test('the probabilistic Sharpe ratio of normal returns is the normal chance of its z-score', () => {
@@ -89,7 +89,7 @@ test('what the scorer learns is unrelated to volatility, even where volatile sto
   const moves = {
     day: Int32Array.from(volatility, (_, row) => row / 10),
     volatility,
-    forwardReturn: volatility.map((size) => size * (0.5 + random.normal())),
+    tradableReturn: volatility.map((size) => size * (0.5 + random.normal())),
   };
   const directions = directionsOf(moves, 1, 2);
   expect(correlation(directions, volatility.map(Math.log))).toBeGreaterThan(0.2);
@@ -111,16 +111,16 @@ test('sitting out a falling market at random is no gain', () => {
 test('betting on reversal shows no direction on short random walks', () => {
   const estimates = Array.from({ length: 400 }, (_, seed) => {
     const random = new Random(seed);
-    const forwardReturn = Float64Array.from({ length: 200 }, () => random.normal());
+    const tradableReturn = Float64Array.from({ length: 200 }, () => random.normal());
     let level = 0;
-    const score = forwardReturn.map((_, day) => {
-      level += forwardReturn[day - 1] ?? 0;
+    const score = tradableReturn.map((_, day) => {
+      level += tradableReturn[day - 1] ?? 0;
       return -level;
     });
     const outcomes = {
       day: Int32Array.from(score.keys()),
       score,
-      forwardReturn,
+      tradableReturn,
       volatility: score.map(() => 1),
       horizon: 1,
     };

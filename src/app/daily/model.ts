@@ -58,7 +58,11 @@ async function refitModel(
   );
   const inUse = { model, stocks: summariseStocks(market) };
   const fitted = `The model was refitted on bars up to ${model.trainedThrough}`;
-  if (model.trainedThrough <= latest.model.trainedThrough)
+  const hasGrown = model.universe.some((symbol) => !latest.model.universe.includes(symbol));
+  if (
+    model.trainedThrough < latest.model.trainedThrough ||
+    (model.trainedThrough === latest.model.trainedThrough && !hasGrown)
+  )
     return { inUse, notice: `${fitted}. The run's later model stays saved.` };
   const notice = await saveRefit(folder, record, inUse).then(
     () => `${fitted}. The next refit is due on ${model.refitDue}.`,
@@ -75,8 +79,9 @@ export async function chooseModel(run: SavedRun, options: ModelOptions): Promise
   let saved = settingOf(prices, latest);
   if (latest !== tested && hasHindsight(latest.model, saved.market)) saved = settingOf(prices, tested);
   const { model } = saved.inUse;
-  const isOnSchedule = !isRefitDue(model, saved.market) && !hasHindsight(model, saved.market);
-  if (!options.refit || isOnSchedule) return { ...saved, prices };
+  const hasGrown = saved.newcomers.some((symbol) => prices.own.has(symbol));
+  const isCurrent = !hasGrown && !isRefitDue(model, saved.market) && !hasHindsight(model, saved.market);
+  if (!options.refit || isCurrent) return { ...saved, prices };
 
   if (!options.force)
     refuse(checkUniverse(prices, saved.inUse).problems, 'The model was not refitted. To refit anyway, add --force.');

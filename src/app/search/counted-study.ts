@@ -4,7 +4,7 @@ import type { Market } from '../../market/market.ts';
 import { identityOf } from '../../search/study-trial.ts';
 import { allowingFor, runStudy, type StudyOptions, type StudyResult } from '../../study/run-study.ts';
 import type { Study } from '../../study/schema.ts';
-import { barReturns } from '../../validate/sharpe.ts';
+import { excessReturns } from '../../validate/sharpe.ts';
 
 const OPENING_BARS = 5;
 
@@ -27,7 +27,8 @@ export async function runCounted(
 ): Promise<StudyResult> {
   const { trials: least = 1, plugins = {} } = options;
   const result = await runStudy(market, study, { ...options, trials: Math.max(least, (await store.count()) + 1) });
-  const returns = Float32Array.from(barReturns(result.backtest.curves.equity));
+  const { equity, riskFree } = result.backtest.curves;
+  const returns = Float32Array.from(excessReturns(equity, riskFree));
   await store.log({ plugins }).remember(identityOf(result.study), 'run', async () => ({ returns }));
   // Only once its choices are settled can a study be told to be a rerun, as of a run's own study.yaml.
   return allowingFor(Math.max(least, await store.count()), result);

@@ -35,6 +35,7 @@ export function scoreRows({ forecast, evidence }: Summary): [string, Cell, Cell,
     regression && row('MAPE', 'percent', regression.model.mape, regression.naive.mape, 'Naive forecast'),
     regression && row('R²', 'threePlaces', regression.model.r2, regression.naive.r2, 'Naive forecast'),
     exists(forecast.rankIc) && row('Rank IC', 'threePlaces', forecast.rankIc, 0, 'Chance'),
+    exists(forecast.tradableRankIc) && row('Tradable rank IC', 'threePlaces', forecast.tradableRankIc, 0, 'Chance'),
   ];
   return rows.filter((one) => Array.isArray(one));
 }
@@ -54,13 +55,15 @@ export function scoresTable(record: Summary): TableBlock {
 export function directionBlocks({ forecast, evidence, horizon }: Summary): Optional[] {
   const { byScore, rankIc, baselines } = evidence;
   const ahead = counted(horizon, 'bar');
+  const isTradable = forecast.tradableRankIc !== undefined;
+  const from = isTradable ? 'the first price that a trader could have got' : "the signal's close";
   const overall = (field: 'meanReturn' | 'upShare') =>
     forecast.bySignal.reduce((total, one) => total + one.rows * (one[field] || 0), 0) / forecast.rows;
   return [
     {
       kind: 'table',
       title: 'What followed each signal',
-      note: `Over the next ${ahead}, before costs. A buy is useful only if it beats the last row.`,
+      note: `Over the next ${ahead}, from ${from}, before costs. A buy is useful only if it beats the last row.`,
       columns: [
         { title: 'Signal' },
         { title: 'Count', format: 'whole' },
@@ -94,7 +97,12 @@ export function directionBlocks({ forecast, evidence, horizon }: Summary): Optio
       half: true,
       format: 'threePlaces',
       labels: ['Model', 'Momentum', 'Reversal'],
-      series: [{ name: 'Rank IC', values: [rankIc, baselines.momentumRankIc, baselines.reversalRankIc] }],
+      series: [
+        {
+          name: isTradable ? 'Tradable rank IC' : 'Rank IC',
+          values: [rankIc, baselines.momentumRankIc, baselines.reversalRankIc],
+        },
+      ],
       reference: { value: 0, label: 'Chance' },
     },
   ];
@@ -159,6 +167,7 @@ function headlineTable(title: string, groups: readonly [string, Headline][], { f
       noSkill: forecast.classes?.chance.balancedAccuracy ?? null,
     },
     { title: 'Rank IC', field: 'rankIc', format: 'threePlaces', noSkill: 0 },
+    { title: 'Tradable rank IC', field: 'tradableRankIc', format: 'threePlaces', noSkill: 0 },
   ] as const;
   const shown = scores.filter(({ field }) => exists(forecast[field]));
   const muted = (value: string | Figure): Cell => ({ value, tone: 'muted' });
@@ -168,7 +177,7 @@ function headlineTable(title: string, groups: readonly [string, Headline][], { f
     half: true,
     columns: [{ title: '' }, { title: 'Forecasts', format: 'whole' }, ...shown],
     rows: [
-      ...groups.map(([name, group]) => [name, group.rows, ...shown.map(({ field }) => group[field])]),
+      ...groups.map(([name, group]) => [name, group.rows, ...shown.map(({ field }) => group[field] ?? null)]),
       [muted('No skill'), '', ...shown.map(({ noSkill }) => muted(noSkill))],
     ],
   };

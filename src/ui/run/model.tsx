@@ -5,6 +5,7 @@ import { Frame, Legend } from '../charts/frame.tsx';
 import { timeOf, timeScale } from '../charts/scale.ts';
 import { Card, PageSection } from '../parts/layout.tsx';
 import type { RunView } from '../run-view.ts';
+import { classTitles } from '../run-words.ts';
 import { classBlocks, directionBlocks, scoresTable, steadinessBlocks } from './model-blocks.ts';
 
 const MOST_FOLD_LABELS = 16;
@@ -43,6 +44,7 @@ function FoldsPicture({ folds }: { folds: readonly FoldSummary[] }) {
 }
 
 function Folds({ folds }: { folds: readonly FoldSummary[] }) {
+  const showsClasses = folds.some(({ sellBelow }) => sellBelow !== undefined);
   return (
     <Card title="Folds" note="Each fold fits a new model on its training period and forecasts its test period.">
       <FoldsPicture folds={folds} />
@@ -56,6 +58,7 @@ function Folds({ folds }: { folds: readonly FoldSummary[] }) {
               { title: 'Training rows', format: 'whole' },
               { title: 'Test rows', format: 'whole' },
               { title: 'Threshold', format: 'threePlaces' },
+              ...(showsClasses ? [{ title: 'Classes' }] : []),
             ]}
             rows={folds.map((fold) => [
               `${fold.trainFrom} to ${fold.trainTo}`,
@@ -63,6 +66,7 @@ function Folds({ folds }: { folds: readonly FoldSummary[] }) {
               fold.trainRows,
               fold.testRows,
               fold.threshold,
+              ...(showsClasses ? [classTitles(fold).join('; ')] : []),
             ])}
           />
         </MostUnfoldedRows>

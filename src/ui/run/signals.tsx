@@ -8,7 +8,7 @@ import { exists } from '../figures.ts';
 import { price, signedPercent, threePlaces, wholePercent } from '../format.ts';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
 import { Callout, Card, Empty, Toggles } from '../parts/layout.tsx';
-import { counted, readableTimes } from '../run-words.ts';
+import { classTitles, counted, readableTimes } from '../run-words.ts';
 import { DIRECTION_WARNINGS } from '../verdict-words.ts';
 
 const MARKS = { buy: '▲ Buy', hold: '● Hold', sell: '▼ Sell' };
@@ -62,10 +62,11 @@ function forecastColumns(signals: readonly LatestSignal[], horizon: number): Tab
     return [figure('Expected', 'expectedReturn', signedPercent, `The return expected ${within}.`)];
   if (!hasThreeClasses(signals))
     return [figure('Chance of a rise', 'pBuy', wholePercent, `That the price ends higher ${within}.`)];
+  const [fall, rise] = classTitles(signals[0]);
   return [
-    figure('Big fall', 'pSell', wholePercent, `The chance of a fall past the study's threshold ${within}.`),
+    figure(fall, 'pSell', wholePercent, `The chance of a big fall ${within}.`),
     figure('Neither', 'pHold', wholePercent, `The chance of a move between the two thresholds ${within}.`),
-    figure('Big rise', 'pBuy', wholePercent, `The chance of a rise past the study's threshold ${within}.`),
+    figure(rise, 'pBuy', wholePercent, `The chance of a big rise ${within}.`),
   ];
 }
 
