@@ -53,6 +53,29 @@ describe('scaled', () => {
     expect(await outputs([[103, NaN, 7]])).toEqual([50, 0, 0]);
   });
 
+  test.each([
+    ['a smooth column', 400, (row) => Math.sin(row)],
+    ['a short column', 30, (row) => Math.sin(row)],
+    ['a long column', 5000, (row) => Math.sin(row)],
+    ['a column of rare ones', 400, (row) => Number(row % 25 === 0)],
+  ])('one -9999 in %s moves no other value, and is cut off at the farthest of them', async (_, length, valueAt) => {
+    const clean = Array.from({ length }, (_, row) => Math.fround(valueAt(row)));
+    const mean = clean.reduce((a, b) => a + b) / length;
+    const deviation = Math.sqrt(clean.reduce((total, value) => total + (value - mean) ** 2, 0) / length);
+    const scores = clean.map((value) => (value - mean) / deviation);
+    const dirty = [...clean, -9999].map((value) => [value]);
+    const { seen } = await around({ kind: 'scaled', learner: ANY }, dirty, Array(length + 1).fill(0));
+    const expected = [...scores, -Math.max(...scores.map(Math.abs))];
+    expect(rowsOf(seen[0].x).flat()).toEqual(expected.map((score) => expect.closeTo(score, 5)));
+  });
+
+  test('a linear model still finds the slope of a column that holds -9999', async () => {
+    const y = Array.from({ length: 500 }, (_, row) => Math.sin(row));
+    const x = Matrix.fromRows(y.map((value, row) => [row === 7 ? -9999 : value]));
+    const model = await learner({ kind: 'scaled', learner: 'ridge-regression' }).fit(x, y);
+    expect((await model.predict(Matrix.fromRows([[0.8]])))[0]).toBeCloseTo(0.8, 1);
+  });
+
   test('clips at so many deviations', async () => {
     const { outputs } = await around({ kind: 'scaled', learner: ANY, clip: 3 }, rows, [0, 1, 0]);
     expect(await outputs([[103, -50, 0]])).toEqual([3, -3, 0]);
