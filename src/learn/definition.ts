@@ -65,6 +65,8 @@ export interface LearnerDefinition<Schema extends z.ZodObject = z.ZodObject, Sta
   readonly needsScaled?: boolean;
   /** `fit` hands its own parts to `engine.executor`. Otherwise a large fit is sent to one worker whole. */
   readonly spreadsFit?: boolean;
+  /** The column positions that its options name; `[Infinity]` if they depend on the position of every column. */
+  namedColumns?(options: z.output<Schema>): readonly number[] | undefined;
   fit(data: TrainingSet, options: z.output<Schema> & { seed: number }, engine: Engine): State | Promise<State>;
   /** For each row, the probability of each class, or the one value of a regression. A row never affects another. */
   outputs(fitted: Fitted<State>, x: Matrix, engine: Engine): Float64Array | Promise<Float64Array>;

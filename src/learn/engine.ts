@@ -42,6 +42,12 @@ export function specsWithin(spec: LearnerSpec): LearnerSpec[] {
   return [spec, ...nestedSpecs(spec).flatMap(specsWithin)];
 }
 
+/** The highest column position that a complete spec, or one inside it, names; -1 if none does. */
+export function lastNamedColumn(spec: LearnerSpec): number {
+  const named = specsWithin(spec).flatMap((part) => definitionOf(part).namedColumns?.(part) ?? []);
+  return named.reduce((last, column) => Math.max(last, column), -1);
+}
+
 function checkTask(spec: LearnerSpec, task: LearningTask): void {
   const unable = specsWithin(spec).find((part) => !definitionOf(part).tasks.includes(task));
   if (!unable) return;

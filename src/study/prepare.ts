@@ -4,7 +4,7 @@ import { warmUpOf } from '../dataset/feature-matrix.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/feature-sets.ts';
 import { fitsThresholds, makeLabel, withThresholds } from '../dataset/labels.ts';
 import { InputError } from '../input/input-error.ts';
-import { completeSpec } from '../learn/engine.ts';
+import { completeSpec, lastNamedColumn } from '../learn/engine.ts';
 import type { Market } from '../market/market.ts';
 import { formatTime, parseIsoTime } from '../market/time.ts';
 import { countBelow, pick } from '../numeric/arrays.ts';
@@ -81,7 +81,11 @@ export function labelAndSplit(observed: ObservedRows, study: Study, firstTestDay
 
 /** Trusts the user's functions, so that an audit can examine those that `prepareStudy` refuses. */
 export function prepareUnchecked(market: Market, study: Study, plugins: Plugins = {}): PreparedStudy {
-  const { features, notices } = featuresAllowedBy(market, featuresNamed(study.features, market, plugins.features));
+  const wanted = featuresNamed(study.features, market, plugins.features);
+  const { features: allowed, notices } = featuresAllowedBy(market, wanted);
+  // A column's position must not depend on whether a stock with fuller bars lists later.
+  const namesColumns = [study.learner, study.scorer].some((spec) => spec && lastNamedColumn(spec) >= 0);
+  const features = namesColumns ? wanted : allowed;
   const { horizon } = makeLabel(study.label, plugins.labels);
   checkLength(market, features, horizon);
   const firstTestDay = firstTestDayOf(market, study);

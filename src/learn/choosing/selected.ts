@@ -42,6 +42,7 @@ export const selectedLearner = defineLearner({
   title: 'Selected columns',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  namedColumns: ({ columns }) => columns,
   async fit(data, options, engine): Promise<Selection> {
     const columns = await chooseColumns(data, options, engine);
     const model = await engine.fit(options.learner, pickTrainingColumns(data, columns), options.seed);

@@ -47,6 +47,7 @@ export const voteCountLearner = defineLearner({
   schema: learnerSchema('vote-count', voteOptions),
   title: 'Count of votes',
   tasks: ['classification'],
+  namedColumns: ({ weights }) => weights && [Infinity],
   fit(given, { weights, quorum }): VoteCount {
     const data = weighedAsRows(given);
     const { classes } = presentClasses(data);

@@ -120,6 +120,7 @@ export const hiddenMarkovLearner = defineLearner<typeof schema, HiddenMarkov>({
   schema,
   title: 'Hierarchical hidden Markov model',
   tasks: ['classification'],
+  namedColumns: ({ steps }) => (steps > 0 ? [Infinity] : undefined),
   fit,
   outputs,
 });

@@ -23,6 +23,7 @@ export const c45Learner = defineLearner({
   title: 'C4.5',
   schema: learnerSchema('c45', multiwayOptions({ minLeaf: 2, prune: true })),
   tasks: ['classification'],
+  namedColumns: ({ categorical }) => categorical,
   fit(data, options) {
     const { table, weights, distinct, categorical } = tableOf(data, options.categorical);
     const numeric = [...distinct.keys()].filter((column) => !categorical.includes(column));

@@ -14,6 +14,7 @@ export const id3Learner = defineLearner({
     bins: z.int().min(2).max(MOST_CATEGORIES).default(3).describe('Equally full intervals for a numeric column.'),
   }),
   tasks: ['classification'],
+  namedColumns: ({ categorical }) => categorical,
   fit(data, options) {
     const { table, weights, sorted, distinct, categorical } = tableOf(data, options.categorical);
     const tests = sorted.map((values, column) => {

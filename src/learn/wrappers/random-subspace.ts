@@ -35,6 +35,7 @@ export const randomSubspaceLearner = defineLearner({
   title: 'Random subspace',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  namedColumns: ({ groups }) => groups?.flat(),
   async fit(data, { learner, members: count, share, groups, seed }, engine): Promise<Committee> {
     const choices = checkedGroups(groups, data.x.columnCount);
     const random = new Random(seed);
