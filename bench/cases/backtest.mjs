@@ -5,11 +5,13 @@ import { backtest, loadMarket } from '../../dist/index.js';
 import { runPeer, scale, sharedPath, timed, workPath } from '../harness.mjs';
 
 const stops = { stopLoss: 0.05, takeProfit: 0.1 };
+// The rules that vectorbt has too.
+const flat = { stops, costBps: 10, maxUsualVolumeShare: 'none' };
 // from_signals departs from our rules in rare trades: it takes the stop on a bar that opened beyond the target, and
 // rounding makes it miss some exact touches.
 const RULES = {
-  signals: { peer: 'vectorbt from_signals', options: { stops, fill: 'next-close', sizing: { amount: 250 } } },
-  defaults: { peer: 'vectorbt from_order_func', options: { stops } },
+  signals: { peer: 'vectorbt from_signals', options: { ...flat, fill: 'next-close', sizing: { amount: 250 } } },
+  defaults: { peer: 'vectorbt from_order_func', options: flat },
 };
 const CALL_SHARE = 0.1;
 

@@ -1,5 +1,5 @@
 import type { Backtest } from '../trade/backtest.ts';
-import type { Benchmark } from '../trade/performance.ts';
+import type { Benchmark, Costs } from '../trade/performance.ts';
 import type { Figures } from '../trade/returns.ts';
 import { percent, signedPercent, twoPlaces, whole } from '../ui/format.ts';
 import { plain, print } from './output.ts';
@@ -16,6 +16,17 @@ export function accountsTable(strategy: Figures, benchmarks: readonly Benchmark[
     percent(account.maxDrawdown),
   ]);
   return table(['', 'Return', 'A year', 'Sharpe', 'Worst fall'], rows);
+}
+
+/** What trading cost, and how large an account the lead would survive. */
+export function costLines({ paidBps, capacity }: Costs): string {
+  const size = whole(Number(capacity.toPrecision(2)));
+  const lines = [
+    Number.isFinite(paidBps) && `Mean cost: ${twoPlaces(paidBps)} basis points for each buy or sale.`,
+    capacity > 0 && `Capacity: any lead over holding at the same exposure is gone in an account of about ${size}.`,
+    capacity === 0 && 'Capacity: none. No account, however small, leads holding at the same exposure.',
+  ];
+  return lines.flatMap((line) => (line ? `  ${line}` : [])).join('\n');
 }
 
 function figureTable({ performance, costs, trades }: Backtest): string {
@@ -54,6 +65,7 @@ export function printBacktest(result: Backtest): void {
     ),
     accountsTable(result.performance, Object.values(result.benchmarks)),
     figureTable(result),
+    costLines(result.costs),
     result.yearly.length > 1 && yearTable(result),
     result.risk.map(({ title, sentence }) => `  • ${colors.bold(`${title}.`)} ${sentence}`).join('\n'),
     result.flags.map(({ message }) => colors.yellow(`  Note: ${plain(message)}`)).join('\n'),

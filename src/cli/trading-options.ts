@@ -12,7 +12,10 @@ const choice = (flags: string, help: string, choices: string[]) =>
 /** The flag for each option, by its path in the `trading` section. */
 const flagsByPath = (): Record<string, Option> => ({
   cash: number('--cash <amount>', 'cash at the start (default: 100000)'),
-  costBps: number('--cost-bps <bps>', 'the whole cost of each side, in basis points (default: 10)'),
+  costBps: number(
+    '--cost-bps <bps>',
+    "the whole cost of each side, in basis points (default: 10 or more, by the stock's spread and the order's size)",
+  ),
   commission: number('--commission <amount>', 'a fixed fee on top, for each fill'),
   'stops.stopLoss': share('--stop-loss <fraction>', 'exit this far against the fill, such as 0.05 or 5%'),
   'stops.takeProfit': share('--take-profit <fraction>', 'exit this far in favour of the fill'),
@@ -25,7 +28,11 @@ const flagsByPath = (): Record<string, Option> => ({
   'sizing.slots': counted('--slots <count>', 'cut equity into this many slots (default: one a stock)'),
   wholeShares: new Option('--whole-shares', 'no fractions of a share'),
   fill: choice('--fill <when>', 'when orders fill', ['next-open', 'next-close', 'same-close']),
-  maxVolumeShare: share('--max-volume-share <fraction>', "the most of a bar's volume to trade"),
+  maxVolumeShare: share('--max-volume-share <fraction>', "the most of a bar's own volume to trade"),
+  maxUsualVolumeShare: new Option(
+    '--max-usual-volume-share <fraction>',
+    "the most of a stock's usual volume to trade in a bar, or none (default: 0.05)",
+  ).argParser((text) => (text.toLowerCase() === 'none' ? 'none' : fraction(text))),
   benchmark: new Option('--benchmark <prices>', 'an index to compare with: a ticker or a file'),
 });
 

@@ -57,7 +57,7 @@ export const isExchangeCurrency = (code?: string): boolean => exchanges.some(({ 
 
 /** Currencies, futures and coins trade around the clock, whichever zone their vendor names. */
 const ALL_DAY = /=[XF]$|-(USD|EUR|BTC)$|.USD[TC]$/;
-const AROUND_THE_CLOCK: Exchange = { timeZone: 'UTC', closesAt: 24 };
+export const AROUND_THE_CLOCK: Exchange = { timeZone: 'UTC', closesAt: 24 };
 
 /** By the time zone that the user or the source gives, or else by the ticker. */
 export function exchangeOf(

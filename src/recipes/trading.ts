@@ -9,8 +9,14 @@ import { charted, columnsOf } from './blocks.ts';
 import { eachWay, type Pair } from './both-ways.ts';
 import type { RecipeFigure } from './recipe.ts';
 
-/** The fills that the documents assume: at the very close that gave the signal, and free. */
-export const PUBLISHED_FILLS = { fill: 'same-close', costBps: 0, borrowRate: 0, marginRate: 0 } as const;
+/** The fills that the documents assume: at the very close that gave the signal, free, and in full. */
+export const PUBLISHED_FILLS = {
+  fill: 'same-close',
+  costBps: 0,
+  maxUsualVolumeShare: 'none',
+  borrowRate: 0,
+  marginRate: 0,
+} as const;
 export const FILL_LEAK = 'orders fill at the very close that they were decided on.';
 
 /** What accounts are compared with, where it is among the prices. */

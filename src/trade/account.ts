@@ -1,6 +1,6 @@
 import { ByStock } from './by-stock.ts';
 import { type ExitReason, LONG, ROUNDING, type Side } from './ledger.ts';
-import { costRate, type Trading } from './options.ts';
+import type { Trading } from './options.ts';
 import type { Position } from './position.ts';
 import type { Tape } from './tape.ts';
 import type { Moment } from './ticker.ts';
@@ -14,6 +14,8 @@ export class Account {
   readonly paid = { trading: 0, borrowing: 0, interest: 0 };
   /** The value of all fills so far. */
   traded = 0;
+  /** The equity when last valued. */
+  lastEquity = 0;
   /** What the positions were worth when last valued. */
   readonly worth = { long: 0, short: 0, largest: 0 };
 
@@ -53,6 +55,7 @@ export class Account {
     this.worth.long = long;
     this.worth.short = short;
     this.worth.largest = largest;
+    this.lastEquity = this.equity;
   }
 
   /** What new positions may be worth before the leverage limit is reached. Long only and unlevered, that is the cash. */
@@ -82,11 +85,11 @@ export class Account {
     }
   }
 
-  /** Opens a position, or adds to one on the same side. */
-  enter(stock: number, side: Side, shares: number, price: number): void {
+  /** Opens a position, or adds to one on the same side. `rate` is the cost, as a fraction of the value. */
+  enter(stock: number, side: Side, shares: number, price: number, rate: number): void {
     const { bar, quotedPerShare } = this.tape.tickers[stock];
     const position = this.positions.get(stock) ?? this.open(stock, side, price, bar, quotedPerShare);
-    position.costs += this.settle(side * shares, price);
+    position.costs += this.settle(side * shares, price, rate);
     position.shares += shares;
     position.entryPrice += ((price - position.entryPrice) * shares) / position.shares;
     position.anchor = position.entryPrice;
@@ -99,7 +102,6 @@ export class Account {
       ticker: this.tape.tickers[stock],
       side,
       entryBar,
-      firstBar: entryBar,
       quotedPerShare,
       shares: 0,
       entryPrice: price,
@@ -113,23 +115,13 @@ export class Account {
     return position;
   }
 
-  exit(position: Position, shares: number, price: number, reason: ExitReason): void {
+  exit(position: Position, shares: number, price: number, rate: number, reason: ExitReason): void {
     const entryCosts = (position.costs * shares) / position.shares;
-    const exitCosts = this.settle(-position.side * shares, price);
+    const exitCosts = this.settle(-position.side * shares, price, rate);
     this.trades.add(position, shares, price, entryCosts + exitCosts, reason);
     position.costs -= entryCosts;
     position.shares -= shares;
     if (position.shares === 0) this.positions.delete(position.stock);
-  }
-
-  /** Gives back the cash and the cost of an exit that had closed this position at its entry price. */
-  refundExit(position: Position): void {
-    const value = position.shares * position.entryPrice;
-    const cost = this.costOf(value);
-    this.cash -= position.side * value - cost;
-    this.paid.trading -= cost;
-    this.traded -= value;
-    position.costs -= cost;
   }
 
   /** Ends the log of trades with the positions, at their latest closes and with no cost for an exit that has not happened. */
@@ -138,16 +130,12 @@ export class Account {
   }
 
   /** Moves the cash for shares bought, or sold if negative, and returns the cost. */
-  private settle(bought: number, price: number): number {
+  private settle(bought: number, price: number, rate: number): number {
     const value = Math.abs(bought) * price;
-    const cost = this.costOf(value);
+    const cost = value * rate + this.trading.commission;
     this.cash -= bought * price + cost;
     this.paid.trading += cost;
     this.traded += value;
     return cost;
-  }
-
-  private costOf(value: number): number {
-    return value * costRate(this.trading) + this.trading.commission;
   }
 }

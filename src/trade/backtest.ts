@@ -84,7 +84,8 @@ export function backtest(
   const trading = parseOptions(tradingSchema, options, 'trading');
   const { cash } = trading;
   const index = extra.index ?? namedIndex(market, trading.benchmark);
-  const session = openSession(market, signals, trading, signals.day[0] ?? 0, extra.strategy);
+  const firstDay = signals.day[0] ?? 0;
+  const session = openSession(market, signals, trading, firstDay, extra.strategy);
   const { tape, account, desk } = session;
   const from = tape.date;
   const diary = replay(session, trading);
@@ -100,11 +101,11 @@ export function backtest(
     to: tape.date,
     performance,
     benchmarks,
-    costs: costsOf(diary, account, benchmarks.atExposure, cash),
+    costs: costsOf(diary, session, benchmarks.atExposure, cash),
     monthly: periodReturns('month', diary.equity, diary.benchmark, timeline),
     yearly: periodReturns('year', diary.equity, diary.benchmark, timeline),
     risk: risksOf({ session, diary, performance }, cash),
-    flags: flagsOf({ ...session, trading, index }),
+    flags: flagsOf({ ...session, trading, firstDay, index }),
     get trades() {
       trades ??= account.trades.toArray();
       return trades;

@@ -1,8 +1,11 @@
 import { InputError } from '../input/input-error.ts';
 import type { Stock } from '../market/market.ts';
 import { formatTime } from '../market/time.ts';
+import { copiedOpensOf } from '../market/unavailable-prices.ts';
 import { countBelow } from '../numeric/arrays.ts';
-import { costRate, type Trading } from './options.ts';
+import type { CostModel } from './cost-model.ts';
+import { LONG, SHORT } from './ledger.ts';
+import type { Trading } from './options.ts';
 import type { Tape } from './tape.ts';
 import type { Ticker } from './ticker.ts';
 
@@ -12,8 +15,9 @@ function fillPrice(fill: Trading['fill'], previous: number, open: number, close:
   return fill === 'next-open' ? open : close;
 }
 
-export function fillPriceOn({ open, close }: Stock, bar: number, { fill }: Trading): number {
-  return fillPrice(fill, close[bar - 1], open[bar], close[bar]);
+export function fillPriceOn(stock: Stock, bar: number, { fill }: Trading): number {
+  const { open, close } = stock;
+  return fillPrice(fill, close[bar - 1], copiedOpensOf(stock)[bar] ? close[bar] : open[bar], close[bar]);
 }
 
 interface Bet {
@@ -25,16 +29,18 @@ interface Bet {
 }
 
 /**
- * Holds a stock after a bar on which it rose and not otherwise, with the strategy's timing and rate of cost. Each day's
- * return is the mean over the listed stocks.
+ * Holds a stock after a bar on which it rose and not otherwise, with the strategy's timing and costs, but no limit
+ * on volume. Each day's return is the mean over the listed stocks.
  */
 export class LastMoveBenchmark {
   private value: number;
   private listedCount = 0;
   private readonly bets: readonly Bet[];
   private readonly trading: Trading;
+  private readonly costs: CostModel;
 
-  constructor({ tickers }: Tape, trading: Trading) {
+  constructor({ tickers }: Tape, trading: Trading, costs: CostModel) {
+    this.costs = costs;
     this.value = trading.cash;
     this.bets = Array.from(tickers, (ticker) => {
       const { prices, bar, isPresent } = ticker;
@@ -46,7 +52,8 @@ export class LastMoveBenchmark {
   /** Its value at the tape's close. Call it once a day, with what cash has earned since the last. */
   step(interest: number): number {
     const { fill } = this.trading;
-    const rate = costRate(this.trading);
+    const { costs } = this;
+    const stake = this.value / Math.max(1, this.listedCount);
     let total = 0;
     let listed = 0;
     for (const bet of this.bets) {
@@ -54,7 +61,10 @@ export class LastMoveBenchmark {
       const { isListed, close } = ticker;
       listed += isListed;
       if (!ticker.isPresent) continue;
-      const wanted = ticker.canTrade ? bet.wanted : held;
+      const isStuck = !ticker.canTrade || (ticker.lockedOut !== 0 && ticker.lockedOut === (held ? SHORT : LONG));
+      const wanted = isStuck ? held : bet.wanted;
+      const isFloor = costs.isFlat || wanted === held;
+      const rate = isFloor ? costs.floor : costs.rate(ticker, stake / lastClose, ticker.previousBar);
       // Arithmetic picks the two ends, since no processor can predict a branch on a price's last move. With neither
       // held nor wanted, both ends are the same.
       const paid = fillPrice(fill, lastClose, ticker.open, close) * (1 + rate * (wanted - held));

@@ -1,7 +1,7 @@
 import { countBelow } from '../numeric/arrays.ts';
 import type { Signals } from '../validate/signals.ts';
 import type { Account } from './account.ts';
-import { type Broker, CENT, sharesForMoney, wholePart } from './broker.ts';
+import { type Broker, CENT, wholePart } from './broker.ts';
 import type { ExitReason, Side } from './ledger.ts';
 import type { Trading } from './options.ts';
 import { OrderLog } from './order-log.ts';
@@ -28,6 +28,8 @@ export class Desk {
   /** Today's rows of `signals`, from `firstRow` up to `endRow`. */
   firstRow = 0;
   endRow: number;
+  /** By stock, the first day on which a new position was dropped because its money bought no whole share. */
+  readonly tooDear = new Map<number, number>();
 
   private readonly broker: Broker;
   private readonly trading: Trading;
@@ -93,7 +95,9 @@ export class Desk {
 
   /** Opens or adds this much money's worth, costs included, after closing any position on the other side. */
   spend(stock: number, side: Side, money: number): void {
-    const shares = sharesForMoney(money, this.tape.tickers[stock].quote, this.trading);
+    const { broker } = this;
+    const ticker = this.tape.tickers[stock];
+    const shares = broker.sharesForMoney(money, ticker.quote, broker.rateAhead(ticker, money / ticker.close));
     if (this.trading.wholeShares) this.addShares(stock, side, shares);
     else if (this.makeWay(stock, side, shares)) this.placeEntry(stock, side, 'money', money, shares);
   }
@@ -101,6 +105,8 @@ export class Desk {
   /** Opens or adds this many quoted shares, after closing any position on the other side. */
   addShares(stock: number, side: Side, count: number): void {
     const shares = this.trading.wholeShares ? wholePart(count) : count;
+    const isDropped = shares === 0 && count > 0 && this.sideOf(stock) !== side && this.tape.tickers[stock].isListed;
+    if (isDropped && !this.tooDear.has(stock)) this.tooDear.set(stock, this.tape.day);
     if (this.makeWay(stock, side, shares)) this.placeEntry(stock, side, 'shares', shares, shares);
   }
 
@@ -122,6 +128,12 @@ export class Desk {
     for (const { stock } of this.broker.entries.all()) this.broker.entries.delete(stock);
   }
 
+  /** Withdraws the orders to open a position. One that has begun to fill goes on. */
+  cancelUnfilledEntries(): void {
+    const { entries } = this.broker;
+    for (const { stock, side } of entries.all()) if (this.sideOf(stock) !== side) entries.delete(stock);
+  }
+
   private isUnderMargin(): boolean {
     const { maxLeverage, maintenanceMargin = Math.min(0.25, 0.5 / maxLeverage) } = this.trading;
     const { equity, worth, loan } = this.account;
@@ -129,9 +141,9 @@ export class Desk {
   }
 
   private protect(position: Position): void {
-    const { ticker, mark, firstBar } = position;
+    const { ticker, mark, entryBar } = position;
     if (!ticker.isPresent) return;
-    const barsAtExit = ticker.bar - firstBar + this.barsToFill;
+    const barsAtExit = ticker.bar - entryBar + this.barsToFill;
     if (!ticker.isListed) this.placeExit(position, 1, 'left-universe');
     else if (barsAtExit >= this.maxBars) this.placeExit(position, 1, 'time-stop');
     else if (this.watchesCloses) {

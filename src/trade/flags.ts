@@ -1,7 +1,8 @@
 import { someOf } from '../input/some-of.ts';
 import type { Stock } from '../market/market.ts';
 import { formatTime } from '../market/time.ts';
-import { costRate, type Trading } from './options.ts';
+import { copiedOpensOf } from '../market/unavailable-prices.ts';
+import type { Trading } from './options.ts';
 import type { Session } from './session.ts';
 import type { Tape } from './tape.ts';
 
@@ -13,13 +14,14 @@ export interface Flag {
 
 interface Evidence extends Session {
   readonly trading: Trading;
+  readonly firstDay: number;
   readonly index?: Stock;
 }
 
 const lastTime = ({ time }: Stock) => time[time.length - 1];
 
-function symbolsOf(stocks: readonly number[], { market }: Tape): string {
-  return someOf([...new Set(stocks)].map((stock) => market.stocks[stock].symbol));
+function symbolsOf(stocks: Iterable<number>, { market }: Tape): string {
+  return someOf([...stocks].map((stock) => market.stocks[stock].symbol));
 }
 
 /** Each gives its message, or nothing when it does not apply. */
@@ -27,26 +29,44 @@ const CHECKS = {
   'same-close': ({ trading }) =>
     trading.fill === 'same-close' &&
     "Orders filled at the signal's own close, which nobody can do: the close must be known to make the signal.",
-  'no-costs': ({ trading }) =>
-    costRate(trading) + trading.commission === 0 && 'Trading was free in this test. In a real account it is not.',
+  'no-costs': ({ trading, broker }) =>
+    broker.costs.floor + trading.commission === 0 && 'Trading was free in this test. In a real account it is not.',
   'no-opens': ({ trading, tape }) => {
     const symbols = someOf(tape.market.stocks.filter(({ has }) => !has.open).map(({ symbol }) => symbol));
     return trading.fill === 'next-open' && symbols && `With no opens for ${symbols}, orders filled at the next close.`;
   },
+  'copied-opens': ({ trading, tape, firstDay }) => {
+    const copying = tape.market.stocks.filter((stock) => stock.day[copiedOpensOf(stock).lastIndexOf(1)] > firstDay);
+    const symbols = someOf(copying.map(({ symbol }) => symbol));
+    return (
+      trading.fill === 'next-open' &&
+      symbols &&
+      `For a time, the opens of ${symbols} only repeat the last close. Orders then filled at the next close.`
+    );
+  },
   'no-trades': ({ account }) => account.traded === 0 && 'No order filled, so the account stayed in cash.',
   'short-of-cash': ({ broker: { counts } }) =>
     counts.shortOfCash > 0 && `For want of cash, ${counts.shortOfCash} of the orders were cut or dropped.`,
+  'dearer-than-slot': ({ desk, tape }) => {
+    const orders = [...desk.tooDear].map(([stock, day]) => `${tape.market.stocks[stock].symbol} (${tape.dateOn(day)})`);
+    return (
+      orders.length > 0 &&
+      `Orders for ${someOf(orders)} were dropped, as one share cost more than the slot. Add cash, or allow fractions.`
+    );
+  },
+  'capped-by-volume': ({ broker: { counts } }) =>
+    counts.cappedByVolume > 0 &&
+    `For want of volume, ${counts.cappedByVolume} of the fills were cut short, and the rest of each order waited.`,
+  'limit-locked': ({ broker, tape }) => {
+    const symbols = symbolsOf(broker.locked, tape);
+    return symbols && `Orders for ${symbols} waited through bars that were locked at a price limit.`;
+  },
   'margin-call': ({ broker }) =>
     broker.counts.marginCalls > 0 && 'Equity fell below the maintenance margin, and the broker closed every position.',
   ruin: ({ account }) => account.equity <= 0 && 'The account lost all its money.',
-  delisted: ({ delistings, tape }) => {
-    const stocks = delistings.sold.map(({ position }) => position.stock);
-    const symbols = symbolsOf(stocks, tape);
+  delisted: ({ broker, tape }) => {
+    const symbols = symbolsOf(broker.delisted, tape);
     return symbols && `The prices of ${symbols} ended while held, and the last price was taken as what holders got.`;
-  },
-  resumed: ({ delistings, tape }) => {
-    const symbols = symbolsOf(delistings.resumed, tape);
-    return symbols && `${symbols} traded again after being sold as delisted, so the sale was undone at the same price.`;
   },
   'short-index': ({ index, tape }) =>
     index &&

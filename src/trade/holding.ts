@@ -1,4 +1,5 @@
 import { fillPriceOn } from './benchmarks.ts';
+import { LONG } from './ledger.ts';
 import type { Trading } from './options.ts';
 import type { Tape } from './tape.ts';
 import type { Ticker } from './ticker.ts';
@@ -9,8 +10,6 @@ interface Stake {
   isHeld: number;
   shares: number;
   cash: number;
-  /** For a stock that fell silent: its share of the whole at the time, and its last close. */
-  lapse: { share: number; close: number } | undefined;
 }
 
 const worthOf = ({ ticker, shares, cash }: Stake) => shares * ticker.close + cash;
@@ -26,7 +25,7 @@ export class Holding {
 
   constructor({ tickers }: Tape, trading: Trading) {
     this.value = trading.cash;
-    this.stakes = Array.from(tickers, (ticker) => ({ ticker, isHeld: 0, shares: 0, cash: 0, lapse: undefined }));
+    this.stakes = Array.from(tickers, (ticker) => ({ ticker, isHeld: 0, shares: 0, cash: 0 }));
     this.trading = trading;
   }
 
@@ -39,10 +38,10 @@ export class Holding {
       const { ticker, isHeld } = stake;
       changes += isHeld ^ ticker.isListed;
       if (isHeld) {
-        if (stake.cash > 0 && ticker.isPresent) this.buy(stake);
+        if (stake.cash > 0 && ticker.isPresent && ticker.lockedOut !== LONG) this.buy(stake);
         total += worthOf(stake);
         count++;
-      } else if (stake.lapse) changes += ticker.isPresent;
+      }
     }
     if (count > 0) this.value = total;
     if (changes > 0) this.changeMembers(this.value / Math.max(1, count));
@@ -60,20 +59,12 @@ export class Holding {
   }
 
   private changeMembers(averageStake: number): void {
-    let growth = 1;
     for (const stake of this.stakes) {
-      const { ticker, isHeld, lapse } = stake;
-      if (lapse && ticker.isPresent) {
-        // As for the strategy, a long halt is no escape from the move that ends it.
-        growth *= 1 + lapse.share * (ticker.close / lapse.close - 1);
-        Object.assign(stake, { shares: averageStake / ticker.close, lapse: undefined });
-      } else if (!isHeld && ticker.isListed) stake.cash = averageStake;
-      else if (ticker.isGone && stake.shares > 0)
-        stake.lapse = { share: worthOf(stake) / this.value, close: ticker.close };
+      const { ticker, isHeld } = stake;
+      if (!isHeld && ticker.isListed) stake.cash = averageStake;
       stake.isHeld = ticker.isListed;
       if (!ticker.isListed) Object.assign(stake, { shares: 0, cash: 0 });
     }
-    this.value *= growth;
     this.divide(worthOf);
   }
 

@@ -14,7 +14,14 @@ export const tradingSchema = z.strictObject({
     .default('next-open')
     .describe('When orders fill. Prices without opens use the next close. No trader can get same-close fills.'),
   wholeShares: z.boolean().default(false).describe('Order whole shares, counted at quoted prices.'),
-  costBps: z.number().min(0).max(5000).default(10).describe('Cost of each side, in basis points of its value.'),
+  costBps: z
+    .number()
+    .min(0)
+    .max(5000)
+    .optional()
+    .describe(
+      "A flat cost for each side, in basis points of its value. Default: at least 10, and more for the stock's spread and the order's size.",
+    ),
   spreadBps: z.number().min(0).max(5000).default(0).describe('A bid-ask spread on top. Each side pays half.'),
   commission: z.number().min(0).default(0).describe('A fixed fee on top, for each fill.'),
   borrowRate: z.number().min(0).max(10).default(0.01).describe('Yearly fee on the value of short positions.'),
@@ -35,12 +42,18 @@ export const tradingSchema = z.strictObject({
     .positive()
     .max(1)
     .optional()
-    .describe("The most of a bar's volume to trade; the rest of the order waits. Default: no cap."),
+    .describe("The most of a bar's own volume to trade; the rest of the order waits."),
+  maxUsualVolumeShare: z
+    .union([z.number().positive().max(1), z.literal('none')], 'Give a fraction, such as 0.05 for 5%, or "none".')
+    .optional()
+    .describe(
+      "The most of a stock's usual volume to trade in a bar, or `none`. Default: 0.05, unless `maxVolumeShare` is set.",
+    ),
   delistAfter: z
     .int()
     .min(1)
     .default(10)
-    .describe('A stock that misses this many bars in a row, and a week, is sold at its last close.'),
+    .describe('A stock whose prices have ended is sold at its last close after this many bars, and a week.'),
   delistingPrices: z
     .record(z.string(), z.number().positive())
     .default({})
@@ -58,8 +71,11 @@ export type TradingOptions = z.input<typeof tradingSchema>;
 export type Trading = z.output<typeof tradingSchema>;
 
 export const BASIS_POINT = 1e-4;
+export const MIN_COST_BPS = 10;
+const DEFAULT_USUAL_VOLUME_SHARE = 0.05;
 
-/** The share of a fill's value that it costs, the fixed commission aside. */
-export function costRate({ costBps, spreadBps }: Trading): number {
-  return (costBps + spreadBps / 2) * BASIS_POINT;
+/** The fraction of a stock's usual volume that one bar's fills may take. */
+export function usualVolumeLimit({ maxVolumeShare, maxUsualVolumeShare }: Trading): number {
+  const limit = maxUsualVolumeShare ?? (maxVolumeShare === undefined ? DEFAULT_USUAL_VOLUME_SHARE : 'none');
+  return limit === 'none' ? Infinity : limit;
 }

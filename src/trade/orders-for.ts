@@ -4,6 +4,7 @@ import { parseOptions } from '../input/parse-options.ts';
 import { suggest } from '../input/suggest.ts';
 import type { Market } from '../market/market.ts';
 import { parseIsoTime } from '../market/time.ts';
+import { copiedOpensOf } from '../market/unavailable-prices.ts';
 import { countBelow } from '../numeric/arrays.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { Signals } from '../validate/signals.ts';
@@ -32,12 +33,16 @@ export type Holdings = z.input<typeof holdingsSchema>;
 export interface OrderPlan {
   /** Cash and holdings at the last close. */
   readonly equity: number;
-  /** Sales first. Purchases are cut to what the account can pay for at the last close's prices. */
+  /** Sales first. All are cut to the limit on volume, and purchases to what the account can pay for at the last close's prices. */
   readonly orders: readonly Order[];
   /** The same before any cut, as the backtest places them; it cuts them as they fill. */
   readonly wanted: readonly Order[];
   /** The stops and targets to rest in the market once the orders have filled. `price` is the level. */
   readonly stops: readonly Order[];
+  /** The symbols whose orders the limit on volume cut. The rest of each is for later bars. */
+  readonly cappedByVolume: readonly string[];
+  /** The symbols that got no order because one share costs more than their slot. */
+  readonly tooDear: readonly string[];
 }
 
 function takeOver(
@@ -55,26 +60,60 @@ function takeOver(
   const side = quotedShares > 0 ? LONG : SHORT;
   const position = account.open(stock, side, entryPrice, entryBar, quotedPerShare);
   position.shares = Math.abs(quotedShares) / ticker.quotedPerShare;
-  const firstWatched = fill === 'next-open' && prices.has.open ? entryBar : entryBar + 1;
+  const hadOpen = prices.has.open && !prices.lacksOpen?.[entryBar] && !copiedOpensOf(prices)[entryBar];
+  const firstWatched = fill === 'next-open' && hadOpen ? entryBar : entryBar + 1;
   for (let bar = firstWatched; bar <= last; bar++) if (prices.tradable[bar]) broker.stops.trail(position, bar);
 }
 
-/** Fills the orders at the last close, to find what can be paid for. */
-function affordableOrders({ tape, account, broker }: Session, wanted: readonly Order[]): Order[] {
-  for (const { stock, shares, reason } of broker.exits.all()) {
-    account.exit(account.positions.get(stock) as Position, shares, tape.tickers[stock].close, reason);
+/** What an order in the plan comes to: quoted shares, by symbol. */
+type Sizes = Map<string, number>;
+
+/** Makes the sales at the last close, as far as the volume allows. */
+function fillExits({ account, broker }: Session, capped: Set<string>): Sizes {
+  const sizes: Sizes = new Map();
+  for (const { stock, shares: wanted, reason } of broker.exits.all()) {
+    const position = account.positions.get(stock) as Position;
+    const { ticker } = position;
+    const room = broker.volume.roomAhead(ticker);
+    const shares = wanted <= room ? wanted : broker.tradableLot(ticker, room);
+    if (shares < wanted) capped.add(ticker.prices.symbol);
+    if (shares > 0) account.exit(position, shares, ticker.close, broker.rateAhead(ticker, shares), reason);
+    broker.volume.take(ticker, shares);
+    sizes.set(ticker.prices.symbol, asQuoted(shares, ticker.quotedPerShare));
   }
-  const entries = broker.entries.all();
-  const value = sum(entries.map(({ stock, quantity }) => quantity * tape.tickers[stock].quote));
-  const scale = broker.affordableShare(value, entries.length, 'close');
-  for (const { stock, side, quantity } of entries) {
-    const shares = wholePart(quantity * scale);
-    const { quotedPerShare, close } = tape.tickers[stock];
-    if (shares > 0) account.enter(stock, side, shares / quotedPerShare, close);
+  return sizes;
+}
+
+/** Makes the purchases at the last close, as far as the volume and the account allow. */
+function fillEntries({ tape, account, broker }: Session, capped: Set<string>): Sizes {
+  const due = broker.entries.all().map(({ stock, side, quantity }) => {
+    const ticker = tape.tickers[stock];
+    const isReversing = account.positions.get(stock)?.side === -side;
+    const count = Math.min(quantity, isReversing ? 0 : broker.volume.roomAhead(ticker) * ticker.quotedPerShare);
+    if (wholePart(count) < quantity) capped.add(ticker.prices.symbol);
+    const rate = broker.rateAhead(ticker, count / ticker.quotedPerShare);
+    return { ticker, side, count, rate, value: count * ticker.quote };
+  });
+  const cost = sum(due.map(({ value, rate }) => value * rate));
+  const scale = broker.affordableShare(sum(due.map(({ value }) => value)), cost, due.length, 'close');
+  const sizes: Sizes = new Map();
+  for (const { ticker, side, count, rate } of due) {
+    const shares = wholePart(count * scale);
+    if (shares > 0) account.enter(ticker.stock, side, shares / ticker.quotedPerShare, ticker.close, rate);
+    sizes.set(ticker.prices.symbol, shares);
   }
-  const opens = ({ action }: Order) => action === 'buy' || action === 'short';
-  const cut = wanted.filter(opens).map((order) => ({ ...order, shares: wholePart(order.shares * scale) }));
-  return [...wanted.filter((order) => !opens(order)), ...cut.filter(({ shares }) => shares > 0)];
+  return sizes;
+}
+
+function possibleOrders(session: Session, wanted: readonly Order[]): Pick<OrderPlan, 'orders' | 'cappedByVolume'> {
+  const capped = new Set<string>();
+  const resized = (actions: readonly Order['action'][], sizes: Sizes) =>
+    wanted
+      .filter(({ action }) => actions.includes(action))
+      .map((order) => ({ ...order, shares: sizes.get(order.symbol) ?? 0 }));
+  const sales = resized(['sell', 'cover'], fillExits(session, capped));
+  const purchases = resized(['buy', 'short'], fillEntries(session, capped));
+  return { orders: [...sales, ...purchases].filter(({ shares }) => shares > 0), cappedByVolume: [...capped] };
 }
 
 function restingStops({ tape, account, broker }: Session, { stops }: Trading): Order[] {
@@ -115,5 +154,6 @@ export function ordersFor(
   session.desk.placeOrders(session.policy);
   const { equity } = session.account;
   const wanted = session.desk.orders.toArray();
-  return { equity, wanted, orders: affordableOrders(session, wanted), stops: restingStops(session, trading) };
+  const tooDear = [...session.desk.tooDear.keys()].map((stock) => symbols[stock]);
+  return { equity, wanted, ...possibleOrders(session, wanted), stops: restingStops(session, trading), tooDear };
 }

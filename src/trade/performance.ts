@@ -5,6 +5,7 @@ import type { Curves } from './ledger.ts';
 import { BASIS_POINT } from './options.ts';
 import type { Diary } from './replay.ts';
 import { type Comparison, compare, type Figures, figuresOf, ratio, type Timeline } from './returns.ts';
+import type { Session } from './session.ts';
 import type { TradeLog } from './trade-log.ts';
 
 /** Alpha, beta and the information ratio are against holding the same stocks. */
@@ -40,7 +41,7 @@ export interface Benchmarks {
 }
 
 export interface Costs {
-  /** Basis points, spread and commissions. */
+  /** Basis points, spread, price impact and commissions. */
   readonly trading: number;
   /** Fees for borrowed shares. */
   readonly borrowing: number;
@@ -55,6 +56,11 @@ export interface Costs {
   readonly breakEvenBps: number;
   /** The cost per side at which the profit is gone; 0 if there is none even for free. */
   readonly zeroProfitBps: number;
+  /**
+   * The starting cash at which price impact takes the lead over holding at the same exposure; 0 if no account is small
+   * enough to have one. NaN with a flat cost or without volumes, since size then costs nothing.
+   */
+  readonly capacity: number;
 }
 
 /** The first close comes before any order could fill, so it does not count. */
@@ -100,7 +106,7 @@ export function performanceOf(diary: Diary, account: Account, holding: Benchmark
   };
 }
 
-export function costsOf(diary: Diary, account: Account, atExposure: Benchmark, cash: number): Costs {
+export function costsOf(diary: Diary, { account, broker }: Session, atExposure: Benchmark, cash: number): Costs {
   const { paid, traded, equity } = account;
   const paidBps = ratio(paid.trading, traded) / BASIS_POINT;
   // Each further unit of cost takes the turnover, as a share of equity, off the logarithm of the final equity.
@@ -113,5 +119,6 @@ export function costsOf(diary: Diary, account: Account, atExposure: Benchmark, c
     paidBps,
     breakEvenBps: costToReach(atExposure.finalEquity),
     zeroProfitBps: costToReach(cash),
+    capacity: cash * broker.costs.capacityScale(Math.log(Math.max(0, equity) / atExposure.finalEquity)),
   };
 }

@@ -7,8 +7,6 @@ export interface Position {
   readonly ticker: Ticker;
   readonly side: Side;
   readonly entryBar: number;
-  /** Where a time stop counts from: the entry, or an earlier one whose delisting was undone. */
-  readonly firstBar: number;
   /** `Ticker.quotedPerShare` on the bar of entry. */
   readonly quotedPerShare: number;
   /** Always above zero. */

@@ -1,3 +1,4 @@
+import { copiedOpensOf, limitLocksOf } from '../market/unavailable-prices.ts';
 import type { Ticker } from './ticker.ts';
 
 /** Small enough to stay in the processor's cache. */
@@ -9,6 +10,8 @@ const PRESENT = 1;
 const TRADABLE = 2;
 const MEMBER = 4;
 const HAS_OPEN = 8;
+/** The bits from here up hold the signed lock. */
+const LOCK_SHIFT = 4;
 
 // Where each price stands in its cell.
 const OPEN = 0;
@@ -28,16 +31,18 @@ export class PriceWindow {
   private readonly days: number;
   private readonly prices: Float64Array;
   /** 0 where there is no bar, and then the prices mean nothing. */
-  private readonly states: Uint8Array;
+  private readonly states: Int8Array;
+  private readonly heedsLocks: boolean;
   private firstDay = 0;
   private endDay = 0;
 
-  constructor(tickers: readonly Ticker[]) {
+  constructor(tickers: readonly Ticker[], heedsLocks: boolean) {
+    this.heedsLocks = heedsLocks;
     this.tickers = tickers;
     this.days = Math.max(FEWEST_DAYS, Math.floor(CELLS / tickers.length));
     const cells = this.days * tickers.length;
     this.prices = new Float64Array(CELL_WIDTH * cells);
-    this.states = new Uint8Array(cells);
+    this.states = new Int8Array(cells);
   }
 
   /** Gives each ticker its bar of `day`, if it has one. Call it for every day in turn. */
@@ -56,6 +61,7 @@ export class PriceWindow {
       ticker.isGone = 0;
       ticker.isListed = state & MEMBER ? 1 : 0;
       ticker.hasOpen = state & HAS_OPEN ? 1 : 0;
+      ticker.lockedOut = state >> LOCK_SHIFT;
       ticker.open = prices[start + OPEN];
       ticker.high = prices[start + HIGH];
       ticker.low = prices[start + LOW];
@@ -76,6 +82,9 @@ export class PriceWindow {
     const { prices, states, firstDay, endDay } = this;
     const { day, open, high, low, close, quotedClose, tradable, member, has, lacksOpen } = ticker.prices;
     const volume = ticker.prices.quotedVolume ?? ticker.prices.volume;
+    const copiedOpens = copiedOpensOf(ticker.prices);
+    const locks = limitLocksOf(ticker.prices);
+    const lockUnit = this.heedsLocks ? 1 << LOCK_SHIFT : 0;
     const { stock } = ticker;
     const stockCount = this.tickers.length;
     const usual = has.open ? PRESENT | HAS_OPEN : PRESENT;
@@ -88,8 +97,11 @@ export class PriceWindow {
       prices[start + CLOSE] = close[bar];
       prices[start + QUOTE] = quotedClose[bar];
       prices[start + VOLUME] = volume[bar];
-      states[cell] = usual | (tradable[bar] * TRADABLE) | (member[bar] * MEMBER);
-      if (lacksOpen?.[bar]) states[cell] &= ~HAS_OPEN;
+      states[cell] = usual | (tradable[bar] * TRADABLE) | (member[bar] * MEMBER) | (locks[bar] * lockUnit);
+      if (lacksOpen?.[bar] || copiedOpens[bar]) {
+        states[cell] &= ~HAS_OPEN;
+        prices[start + OPEN] = close[bar];
+      }
     }
   }
 }

@@ -34,11 +34,11 @@ function openingGain({ positions }: Account): number {
   return gain;
 }
 
-function tradeOneDay({ account, broker, delistings, desk, policy }: Session, { fill }: Trading): void {
+function tradeOneDay({ account, broker, desk, policy }: Session, { fill }: Trading): void {
   broker.fill('open');
   broker.runStops();
   if (fill !== 'same-close') broker.fill('close');
-  delistings.settle();
+  broker.settleDelistings();
   account.revalue();
   desk.placeOrders(policy);
   if (fill === 'same-close') {
@@ -54,7 +54,7 @@ export function replay(session: Session, trading: Trading): Diary {
   const diary = { time, ...Object.fromEntries(COLUMNS.map((name) => [name, new Float64Array(time.length)])) } as Diary;
   const holding = new Holding(tape, trading);
   const rebalanced = new Holding(tape, trading);
-  const lastMove = new LastMoveBenchmark(tape, trading);
+  const lastMove = new LastMoveBenchmark(tape, trading, session.broker.costs);
   let nextMonth = endOfPeriod('month', time[0]);
   for (let i = 0; i < time.length; i++) {
     const { equity: before, traded } = account;
@@ -66,7 +66,6 @@ export function replay(session: Session, trading: Trading): Diary {
     if (i > 0) {
       tape.advance();
       account.accrueInterest(years);
-      session.delistings.restore();
     }
     const isNewDate = i > 0 && Math.floor(time[i] / DAY) > Math.floor(time[i - 1] / DAY);
     const overnight = isNewDate ? openingGain(account) : 0;

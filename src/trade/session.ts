@@ -5,7 +5,6 @@ import type { Market } from '../market/market.ts';
 import type { Signals } from '../validate/signals.ts';
 import { Account } from './account.ts';
 import { Broker } from './broker.ts';
-import { Delistings } from './delistings.ts';
 import { Desk, type Policy } from './desk.ts';
 import type { Trading } from './options.ts';
 import { customPolicy, type Strategy } from './strategies/custom.ts';
@@ -17,7 +16,6 @@ export interface Session {
   readonly tape: Tape;
   readonly account: Account;
   readonly broker: Broker;
-  readonly delistings: Delistings;
   readonly desk: Desk;
   readonly policy: Policy;
 }
@@ -33,5 +31,5 @@ export function openSession(market: Market, signals: Signals, trading: Trading, 
   const broker = new Broker(tape, account, trading);
   const desk = new Desk(tape, account, broker, signals, trading);
   const policy = own ? customPolicy(own, symbols) : createPolicy(trading.strategy, signals);
-  return { tape, account, broker, delistings: new Delistings(tape, account, broker), desk, policy };
+  return { tape, account, broker, desk, policy };
 }

@@ -1,4 +1,4 @@
-import { DAY, type Market } from '../market/market.ts';
+import { DAY, type Market, type Stock } from '../market/market.ts';
 import { formatTime, isIntraday } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
 import type { Trading } from './options.ts';
@@ -7,6 +7,18 @@ import { Ticker } from './ticker.ts';
 
 /** Intraday, a thin stock misses many bars and is still listed. */
 const SHORTEST_DELISTING = 7 * DAY;
+/** Prices that stop fewer weekdays than this before the market's do may only be shut for a weekend or a holiday. */
+const MIN_WEEKDAYS_MISSED = 3;
+
+/** Whether a stop in trading is a halt or the end is public on the day, so that one fact is taken from later rows. */
+function hasEnded({ time }: Stock, calendar: Float64Array): boolean {
+  let date = time[time.length - 1];
+  for (let missed = 0; missed < MIN_WEEKDAYS_MISSED; ) {
+    date += DAY;
+    if (new Date(date).getUTCDay() % 6 !== 0) missed++;
+  }
+  return date <= calendar[calendar.length - 1];
+}
 
 /** The market one day at a time: for each stock, its latest bar and whether it is still thought to be listed. */
 export class Tape {
@@ -21,6 +33,7 @@ export class Tape {
   hasOutsiders = false;
 
   private readonly delistAfter: number;
+  private readonly hasEnded: readonly boolean[];
   private readonly payouts: readonly { ticker: Ticker; day: number; price: number }[];
   private readonly window: PriceWindow;
   private readonly withClock: boolean;
@@ -28,7 +41,7 @@ export class Tape {
   private readonly dates: (string | undefined)[];
 
   /** Starts on `day`. */
-  constructor(market: Market, day: number, { delistAfter, delistingPrices }: Trading) {
+  constructor(market: Market, day: number, { delistAfter, delistingPrices, fill }: Trading) {
     this.market = market;
     this.tickers = Array.from(
       market.stocks,
@@ -38,12 +51,14 @@ export class Tape {
     this.dates = new Array(market.calendar.length);
     this.day = day - 1;
     this.delistAfter = delistAfter;
+    this.hasEnded = market.stocks.map((stock) => hasEnded(stock, market.calendar));
     this.payouts = this.tickers.flatMap((ticker) => {
       const { symbol, day } = ticker.prices;
       if (!Object.hasOwn(delistingPrices, symbol)) return [];
       return [{ ticker, day: day[day.length - 1], price: delistingPrices[symbol] }];
     });
-    this.window = new PriceWindow(this.tickers);
+    // Same-close fills follow a paper's rules, which know no locks.
+    this.window = new PriceWindow(this.tickers, fill !== 'same-close');
     this.advance();
   }
 
@@ -64,20 +79,19 @@ export class Tape {
   }
 
   private takeRoll(): void {
-    let present = 0;
-    let absent = 0;
+    let listed = 0;
     this.hasOutsiders = false;
     for (const ticker of this.tickers) {
       if (ticker.isPresent) {
-        if (ticker.isListed) present++;
+        if (ticker.isListed) listed++;
         else this.hasOutsiders = true;
-      } else if (!ticker.isGone) {
+      } else if (ticker.bar < ticker.prices.day.length - 1) listed += ticker.isListed;
+      else if (!ticker.isGone) {
         if (this.isLongSilent(ticker)) this.delist(ticker);
-        absent += ticker.isListed;
+        if (!this.hasEnded[ticker.stock]) listed += ticker.isListed;
       }
     }
-    // A stock with no bar may have ended, so it gets no slot. When most have none, it is a holiday or a stray date.
-    this.listedCount = present < absent ? present + absent : present;
+    this.listedCount = listed;
   }
 
   private payOut(): void {
@@ -90,7 +104,7 @@ export class Tape {
     }
   }
 
-  /** That a stock's data has ended shows only as the days go by. */
+  /** Holders are not paid on the day that a stock's prices end. */
   private isLongSilent({ prices, bar }: Ticker): boolean {
     const { calendar } = this.market;
     const lastSeen = prices.day[bar];

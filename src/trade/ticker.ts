@@ -1,3 +1,4 @@
+import { type Liquidity, liquidityOf, usualVolumeOf } from '../market/liquidity.ts';
 import type { Stock } from '../market/market.ts';
 
 /** 1 for yes and 0 for no. The engine tests a number in one step, and a stored boolean in several. */
@@ -5,7 +6,7 @@ type Bit = number;
 
 export type Moment = 'open' | 'close';
 
-/** One stock as it is known today. Only the tape changes it. */
+/** One stock as it is known today. Only the tape moves it on. */
 export class Ticker {
   /** Its place in the market. */
   readonly stock: number;
@@ -27,10 +28,16 @@ export class Ticker {
   quote = NaN;
   // These are today's only if it is present.
   hasOpen: Bit = 0;
+  /** The side that cannot trade, as the bar is locked at a price limit: 1 for buyers, -1 for sellers, or 0. */
+  lockedOut = 0;
   open = NaN;
   high = NaN;
   low = NaN;
   volume = NaN;
+
+  // These are estimated when first needed.
+  private usualVolume: Float64Array | undefined = undefined;
+  private estimates: Liquidity | undefined = undefined;
 
   constructor(stock: number, prices: Stock, bar: number) {
     this.stock = stock;
@@ -45,5 +52,20 @@ export class Ticker {
   /** How many shares at the quoted price one adjusted share stands for. */
   get quotedPerShare(): number {
     return this.close / this.quote;
+  }
+
+  /** The last bar that was over when today's fills were made. Only a same-close fill can fall on the first bar. */
+  get previousBar(): number {
+    return Math.max(0, this.bar - 1);
+  }
+
+  get liquidity(): Liquidity {
+    this.estimates ??= liquidityOf(this.prices);
+    return this.estimates;
+  }
+
+  usualVolumeAt(bar: number): number {
+    this.usualVolume ??= usualVolumeOf(this.prices);
+    return this.usualVolume[bar];
   }
 }

@@ -4,7 +4,7 @@ import { capitalised } from './run-words.ts';
 /** Where an option's own name would not do as a label. */
 const TITLES: Readonly<Record<string, string>> = {
   label: 'Forecast',
-  costBps: 'Cost, basis points',
+  costBps: 'Flat cost, basis points',
   spreadBps: 'Spread, basis points',
   decimal: 'Decimal mark',
   validation: 'Testing',

@@ -49,6 +49,14 @@ function passedStopNotices({ stops }: OrderPlan, { stocks }: Market): string[] {
   ];
 }
 
+function cutOrderNotices({ cappedByVolume, tooDear }: OrderPlan): string[] {
+  const notices = [
+    [cappedByVolume, 'were cut to a share of the usual volume. The tested strategy trades the rest on the next bars.'],
+    [tooDear, 'were dropped, as one share costs more than the slot.'],
+  ] as const;
+  return notices.flatMap(([symbols, fate]) => (symbols.length > 0 ? `Orders for ${someOf(symbols)} ${fate}` : []));
+}
+
 /** What the tested strategy would do with the user's account, given the signals of its whole universe. */
 export async function planOrders(
   by: Forecasting,
@@ -60,5 +68,6 @@ export async function planOrders(
   const holdings = await holdingsOf(options, universe);
   const strategy = customStrategyOf(by.study, by.plugins);
   const account = ordersFor(universe, lastBarSignals(universe, signals), by.study.trading, holdings, { strategy });
-  return { account, notices: [...entryNotices(by, holdings), ...passedStopNotices(account, universe)] };
+  const notices = [...entryNotices(by, holdings), ...cutOrderNotices(account), ...passedStopNotices(account, universe)];
+  return { account, notices };
 }

@@ -51,7 +51,7 @@ export const topK = defineStrategy(schema, ({ k, maxSwaps, short }, signals) => 
     const plans = [planSide(desk, LONG, ranked, limits)];
     if (short) plans.push(planSide(desk, SHORT, ranked.toReversed(), limits));
     const leaving = new Set(plans.flatMap(({ dropped }) => dropped));
-    desk.cancelEntries();
+    desk.cancelUnfilledEntries();
     for (const row of leaving) desk.close(stock[row]);
     for (const { side, newcomers, vacancies } of plans) {
       const free = newcomers.filter((row) => desk.sideOf(stock[row]) === 0 || leaving.has(row));

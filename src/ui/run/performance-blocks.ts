@@ -125,6 +125,12 @@ export function costFacts({ backtest, trading: { costs } }: Summary): Fact[] {
       'twoPlaces',
       'For each buy or sale, in basis points (0.01%).',
     ],
+    [
+      'Capacity',
+      costs.capacity,
+      'money',
+      'The account size at which larger orders move prices enough to take any lead over holding at the same exposure. It is 0 with no lead at any size, and blank with a flat cost.',
+    ],
   ];
 }
 
