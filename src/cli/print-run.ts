@@ -6,7 +6,7 @@ import { percent, signedPercent, significant, threePlaces, whole, wholePercent }
 import { counted, spanInWords, stocksInWords } from '../ui/run-words.ts';
 import { intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../ui/verdict-words.ts';
 import { plain, print, printDataWarnings, printJson, warn } from './output.ts';
-import { accountsTable } from './print-backtest.ts';
+import { accountsTable, costLines } from './print-backtest.ts';
 import { toned } from './print-document.ts';
 import { SIGNAL_MARKS, signalsTable } from './print-signals.ts';
 import { table } from './table.ts';
@@ -14,7 +14,7 @@ import { colors } from './terminal.ts';
 
 const SIGNALS_SHOWN = 10;
 
-const section = (title: string, ...parts: string[]) => `${colors.bold(title)}\n${parts.join('\n\n')}`;
+const section = (title: string, ...parts: string[]) => `${colors.bold(title)}\n${parts.filter(Boolean).join('\n\n')}`;
 
 function verdictLines(findings: Findings): string {
   const lines = Object.entries(findings).flatMap(([question, finding]) => {
@@ -56,7 +56,11 @@ function testedSections({ forecast, folds, horizon, backtest, trading }: Summary
       table(['', 'Model', 'No skill'], scoreRows(forecast)),
       table(['Signal', 'Count', `Next ${counted(horizon, 'bar')}`, 'Rose'], outcomes),
     ),
-    section('Backtest, after costs', accountsTable(backtest, [holding, atExposure, rebalanced])),
+    section(
+      'Backtest, after costs',
+      accountsTable(backtest, [holding, atExposure, rebalanced]),
+      costLines(trading.costs),
+    ),
   ];
 }
 

@@ -16,9 +16,11 @@ const DEFAULT_DAILY_VOLATILITY = 0.02;
 const SPREAD_BARS = 125;
 const MIN_SPREAD_BARS = 60;
 /** A spread counts once its estimate is this many standard errors above zero. */
-const MIN_T_STATISTIC = 2.5;
+const MIN_T_STATISTIC = 3;
 /** Kyle and Obizhaeva's benchmark stock, which sets the scale of the spread that a stock's trading implies. */
 const BENCHMARK = { halfSpread: 8e-4, volatility: 0.02, tradedValue: 40e6 };
+/** A stock looks thin if its trading implies more than this. */
+const THIN_HALF_SPREAD = 1e-3;
 const CENT = 0.01;
 /** So many closes in a row on whole cents are no accident of a split's ratio. */
 const MIN_CLOSES_ON_TICK = 20;
@@ -100,9 +102,9 @@ function impliedHalfSpread(volatility: number, tradedValue: number): number {
  * With c the log close, η the middle of the log range and h half the spread, the larger of two estimates counts:
  * - Abdi and Ranaldo (2017), h² = E[(cₜ₋₁ − ηₜ₋₁)(cₜ₋₁ − ηₜ)], the more precise where bars have a range;
  * - Roll (1984), h² = −E[ΔcₜΔcₜ₋₁], which needs only closes.
- * Neither reads the open, which may be a copy. Noise can hide a thin stock's spread, so the one that its trading implies
- * is a floor: all of it at first, and half once there are bars enough to estimate from. So is half a cent, for a small
- * stock that is quoted in cents.
+ * Neither reads the open, which may be a copy. Noise can hide a thin stock's spread, so half of the one that its trading
+ * implies is a floor, and all of it for a thin stock with too few bars to estimate from. Half a cent is a floor too,
+ * for a small stock that is quoted in cents.
  */
 export const liquidityOf = oncePerStock((stock: Stock): Liquidity => {
   const { time, high, low, close, quotedClose, tradable } = stock;
@@ -130,10 +132,11 @@ export const liquidityOf = oncePerStock((stock: Stock): Liquidity => {
     const tradedValue = usualVolume[bar] * close[bar];
     const isNew = variance.count < MIN_VOLATILITY_BARS;
     volatility[bar] = isNew ? DEFAULT_DAILY_VOLATILITY * Math.sqrt(days) : Math.sqrt(variance.mean);
+    const implied = impliedHalfSpread(volatility[bar], tradedValue);
     const isCheap = closesOnTick >= MIN_CLOSES_ON_TICK && tradedValue < MAX_CHEAP_DAILY_VALUE * days;
     halfSpread[bar] = Math.max(
       Math.sqrt(Math.max(abdiRanaldo.beyondNoise, roll.beyondNoise)),
-      impliedHalfSpread(volatility[bar], tradedValue) * (roll.count < MIN_SPREAD_BARS ? 1 : 0.5),
+      roll.count < MIN_SPREAD_BARS && implied > THIN_HALF_SPREAD ? implied : implied / 2,
       isCheap ? CENT / 2 / quotedClose[bar] : 0,
     );
   }

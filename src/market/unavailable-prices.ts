@@ -4,6 +4,8 @@ import { oncePerStock } from './once-per-stock.ts';
 
 /** The narrowest daily limit in common use is 2%, less what rounding to a tick takes off. */
 const MIN_LIMIT_MOVE = 0.019;
+/** A penny stock moves that far in one tick of a cent. */
+const MIN_QUOTED_MOVE = 0.015;
 /** Past this fraction of flat bars, one more is a single trade in a thin stock, and no lock. */
 const MAX_FLAT_FRACTION = 0.1;
 const FLAT_BARS = 20;
@@ -12,14 +14,15 @@ const FLAT_BARS = 20;
  * 1 for a bar locked at its upper price limit, where nobody sells; -1 at its lower, where nobody buys; else 0. Such a
  * bar jumps and has no range, in a stock whose earlier bars nearly always had one.
  */
-export const limitLocksOf = oncePerStock(({ high, low, close, tradable }: Stock): Int8Array => {
+export const limitLocksOf = oncePerStock(({ high, low, close, quotedClose, tradable }: Stock): Int8Array => {
   const locks = new Int8Array(close.length);
   let flatFraction = 1;
   let count = 0;
   for (let bar = 0; bar < close.length; bar++) {
     const isFlat = high[bar] === low[bar];
     const move = isFlat && bar > 0 ? close[bar] / close[bar - 1] - 1 : 0;
-    if (Math.abs(move) >= MIN_LIMIT_MOVE && flatFraction <= MAX_FLAT_FRACTION) locks[bar] = Math.sign(move);
+    const isJump = Math.abs(move) >= MIN_LIMIT_MOVE && Math.abs(move) * quotedClose[bar - 1] >= MIN_QUOTED_MOVE;
+    if (isJump && flatFraction <= MAX_FLAT_FRACTION) locks[bar] = Math.sign(move);
     else if (tradable[bar]) flatFraction += (Number(isFlat) - flatFraction) / Math.min(++count, FLAT_BARS);
   }
   return locks;

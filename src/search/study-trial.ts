@@ -47,7 +47,10 @@ export function trialOf(
 
 /** What makes two studies on the same prices the same trial, wherever those prices were read from. */
 export function identityOf({ prices, data: { source, offline, ...data }, ...study }: Study): object {
-  return { ...study, data };
+  // Stored trials are found by this, so a study that format 1 could express is written as it was there.
+  const { maxUsualVolumeShare, ...trading } = study.trading;
+  const isOfFormat1 = maxUsualVolumeShare === 'none' && trading.costBps !== undefined;
+  return { ...study, ...(isOfFormat1 && { format: 1, trading }), data };
 }
 
 /** Other trials fill the other slots, so each fold goes to one worker whole. */

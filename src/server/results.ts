@@ -10,6 +10,7 @@ import { jsonOrNothing } from '../io/json-or-nothing.ts';
 import { loadData } from '../io/models/data-file.ts';
 import { settleFolder } from '../io/output-folder.ts';
 import { readRunRecord } from '../io/run-folder.ts';
+import { upgradeStudy } from '../study/schema.ts';
 import type { FolderFile, HistoryEntry, OpenedRun } from '../ui/api-types.ts';
 import { DOCUMENT_FORMAT, type DocumentRecord } from '../ui/document.ts';
 import { stocksInWords } from '../ui/run-words.ts';
@@ -55,7 +56,7 @@ export async function viewRun(workspace: string, id: string): Promise<OpenedRun>
   const { detail } = await readCharts(workspace, id);
   const studyPath = await resultPath(workspace, id, 'study.yaml');
   const [config, study] = await Promise.all([readText(studyPath), readConfig(studyPath)]);
-  return { ...detail, record, config, study, files: await filesOf(workspace, id) };
+  return { ...detail, record, config, study: upgradeStudy(study), files: await filesOf(workspace, id) };
 }
 
 /** Gzipped JSON. */

@@ -7,6 +7,7 @@ import { tradingSchema } from '../trade/options.ts';
 import { signalSchema } from '../validate/forecaster.ts';
 import { validationSchema } from '../validate/validation-options.ts';
 
+const STUDY_FORMAT = 2;
 const NOT_A_DATE = 'not a date. Write it as year-month-day, like 2012-01-31.';
 
 /** One name, or a list of them. */
@@ -21,9 +22,9 @@ const names = z.union([
 /** The one description of a study. It gives the types, the defaults, the errors, the JSON Schema and the reference page. */
 export const studySchema = z.strictObject({
   format: z
-    .literal(1, 'this study was saved by a newer treecast. Upgrade treecast to run it.')
-    .default(1)
-    .describe('The version of this format.'),
+    .literal([1, STUDY_FORMAT], 'this study was saved by a newer treecast. Upgrade treecast to run it.')
+    .default(STUDY_FORMAT)
+    .describe('The version of this format. A study of format 1 keeps its flat costs and unlimited volume.'),
   prices: names.default([]).describe('Files, folders and tickers. Those on the command line replace them.'),
   data: dataSchema.prefault({}).describe('How prices are read, and extra inputs.'),
   testFrom: z
@@ -62,9 +63,16 @@ export const studySchema = z.strictObject({
 export type StudyConfig = z.input<typeof studySchema>;
 export type Study = z.output<typeof studySchema>;
 
+/** Format 1 had other defaults for trading, which are written out so that the study keeps its rules. */
+export function upgradeStudy<Config extends StudyConfig>(config: Config): Config {
+  if (config.format !== 1) return config;
+  const { costBps = 10, maxUsualVolumeShare = 'none' } = config.trading ?? {};
+  return { ...config, format: STUDY_FORMAT, trading: { ...config.trading, costBps, maxUsualVolumeShare } };
+}
+
 /** Checks a config and fills in its defaults. `source` opens each line of an error. */
 export function parseStudy(config: unknown, source = 'study'): Study {
-  return parseOptions(studySchema, config, source);
+  return upgradeStudy(parseOptions(studySchema, config, source));
 }
 
 export function studyJsonSchema(): object {

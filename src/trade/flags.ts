@@ -59,7 +59,9 @@ const CHECKS = {
     `For want of volume, ${counts.cappedByVolume} of the fills were cut short, and the rest of each order waited.`,
   'limit-locked': ({ broker, tape }) => {
     const symbols = symbolsOf(broker.locked, tape);
-    return symbols && `Orders for ${symbols} waited through bars that were locked at a price limit.`;
+    return (
+      symbols && `Orders for ${symbols} waited through bars that jumped with no range, as if locked at a price limit.`
+    );
   },
   'margin-call': ({ broker }) =>
     broker.counts.marginCalls > 0 && 'Equity fell below the maintenance margin, and the broker closed every position.',

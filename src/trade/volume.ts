@@ -18,6 +18,7 @@ export class VolumeMeter {
 
   private readonly maxOfBar: number;
   private readonly maxOfUsual: number;
+  private readonly ignoresUsual: boolean;
   private readonly wholeShares: boolean;
   /** For each stock, the shares already taken, and the bar they were taken from. */
   private readonly taken: Float64Array;
@@ -26,6 +27,7 @@ export class VolumeMeter {
   constructor(stockCount: number, trading: Trading) {
     this.maxOfUsual = usualVolumeLimit(trading);
     this.maxOfBar = trading.maxVolumeShare ?? (this.maxOfUsual < Infinity ? 1 : Infinity);
+    this.ignoresUsual = trading.maxUsualVolumeShare === 'none';
     this.wholeShares = trading.wholeShares;
     this.taken = new Float64Array(stockCount);
     this.takenBar = new Int32Array(stockCount);
@@ -40,6 +42,7 @@ export class VolumeMeter {
 
   /** The same for the bar to come, whose volume is taken to be the usual. */
   roomAhead(ticker: Ticker): number {
+    if (this.ignoresUsual) return Infinity;
     const usual = ticker.usualVolumeAt(ticker.bar);
     return this.roomIn(ticker, usual, usual);
   }

@@ -213,29 +213,29 @@ describe('delisting', () => {
     expect(kinds(result)).toContain('delisted');
   });
 
-  test('a stock that comes back after it was given up is held again, as if it had never been sold', () => {
-    const market = marketOf({ A: [100, 100, ...flat(12, null), 10], B: flat(15) });
-    const [givenUp, patient] = [10, 20].map((delistAfter) => backtest(market, signalsOf(['b']), { delistAfter }));
-    expect(kinds(givenUp)).toEqual(['resumed']);
-    expect(givenUp.performance.finalEquity).toBeCloseTo(50_000 + 5000 / 1.001, 8);
-    expect(givenUp.costs.total).toBeCloseTo(patient.costs.total, 8);
+  test('money in a halted stock stays locked, however long the halt', () => {
+    const market = marketOf({ A: [100, 100, ...flat(30, null), 10], B: [...flat(25), ...flat(8, 200)] });
+    const result = backtest(market, signalsOf(['b', `${'.'.repeat(20)}b`]), { ...FREE, sizing: { slots: 1 } });
+    expect(result.trades).toMatchObject([{ symbol: 'A', exitPrice: 10, exitReason: 'open' }]);
+    expect(result.performance.finalEquity).toBe(100);
+    expect(kinds(result)).not.toContain('delisted');
   });
 
-  test('a sale that waited through so long a halt still fills when the stock comes back', () => {
+  test('a sale that waited through a long halt still fills when the stock comes back', () => {
     const market = marketOf({ A: [100, 100, ...flat(12, null), 80, 10], B: flat(16) });
     const { trades, performance } = backtest(market, signalsOf(['bs']), FREE);
     expect(trades.at(-1)).toMatchObject({ exitPrice: 80, exitReason: 'signal' });
     expect(performance.finalEquity).toBeCloseTo(500 + 400, 8);
   });
 
-  test('a time stop counts the bars from before so long a halt', () => {
+  test('a time stop counts the bars from before a long halt', () => {
     const market = marketOf({ A: [...flat(4), ...flat(12, null), ...flat(6)], B: flat(22) });
     const { trades } = backtest(market, signalsOf(['b']), { stops: { maxBars: 5 } });
     // Bought at the open of day 1, and held on days 1, 2, 3, 16 and 17.
     expect(trades.at(-1)).toMatchObject({ exitDate: dateOf(18), exitReason: 'time-stop' });
   });
 
-  test.each([10, 300])('holding, too, takes the move to %d that ends so long a halt', (price) => {
+  test.each([10, 300])('holding, too, takes the move to %d that ends a long halt', (price) => {
     const market = marketOf({ A: [100, 100, ...flat(12, null), price], B: flat(15) });
     expect(backtest(market, signalsOf(['b']), FREE).benchmarks.holding.finalEquity).toBeCloseTo(500 + 5 * price, 8);
   });

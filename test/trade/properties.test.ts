@@ -11,8 +11,8 @@ const check = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 6,
 const maybe = (...values) => fc.constantFrom(undefined, ...values);
 const dayOf = (date) => (Date.parse(date) - Date.parse(dateOf(0))) / 86_400_000;
 
-/** Wild prices and random signals. A rough world has gaps, halts, late listings, endings and changes of membership. */
-function worldOf(seed, isRough) {
+/** Wild prices and random signals. A rough world has gaps, halts, locks, late listings, endings and changes of membership. */
+function worldOf(seed, isRough, volume = 2000) {
   const random = new Random(seed);
   const chance = (share) => isRough && random.next() < share;
   const series = (make) => Array.from({ length: DAYS }, (_, day) => make(day));
@@ -23,8 +23,9 @@ function worldOf(seed, isRough) {
     let close = 50;
     const bars = series((day) => {
       const open = close * Math.exp(0.03 * random.normal());
-      close = open * Math.exp(0.05 * random.normal());
-      const reach = 1 + 0.04 * random.next();
+      const range = chance(0.06) ? 0 : 1;
+      close = open * Math.exp(0.05 * range * random.normal());
+      const reach = 1 + 0.04 * range * random.next();
       const isMissing = day < first || (day >= end && day < back) || (day > first && stock > 0 && chance(0.1));
       return isMissing ? null : [open, Math.max(open, close) * reach, Math.min(open, close) / reach, close];
     });
@@ -47,7 +48,7 @@ function worldOf(seed, isRough) {
         tradable: Uint8Array.from(onBars(tradable)),
         member: Uint8Array.from(onBars(member)),
         quotedClose: closes.map((close) => close * (1 + stock / 3)),
-        volume: closes.map(() => 2000),
+        volume: closes.map((_, bar) => volume * (1 + ((bar * 7) % 5) / 4)),
         ...(!hasOpen && { open: closes, high: closes, low: closes, has: { open: false, range: false, volume: true } }),
       };
     });
@@ -69,6 +70,7 @@ const common = {
   strategy: strategies,
   sizing: fc.record({ kind: fc.constantFrom('equal', 'inverse-volatility', 'confidence'), scale: maybe(2) }),
   commission: maybe(3),
+  costBps: maybe(10),
   spreadBps: maybe(30),
   maxLeverage: maybe(2),
 };
@@ -78,6 +80,7 @@ const anyOptions = fc.record({
   fill: maybe('next-close', 'same-close'),
   wholeShares: fc.boolean(),
   maxVolumeShare: maybe(0.1),
+  maxUsualVolumeShare: maybe('none', 0.2),
   delistAfter: maybe(3),
 });
 
@@ -97,46 +100,65 @@ test('no fill lies outside its bar, on a halted bar or past the volume cap', () 
   check(200, fc.nat(), anyOptions, (seed, options) => {
     const [market, signals] = worldOf(seed, true)();
     const { trades, risk } = backtest(market, signals, options);
-    const hasOneEntryFill = !options.maxVolumeShare && ['follow', 'top-k'].includes(options.strategy.kind);
+    const isUncapped = !options.maxVolumeShare && options.maxUsualVolumeShare === 'none';
+    const hasOneEntryFill = isUncapped && ['follow', 'top-k'].includes(options.strategy.kind);
     const isPossible = (symbol, date, price, mustTrade) => {
       const { day, low, high, tradable } = market.stocks[SYMBOLS.indexOf(symbol)];
       const bar = day.indexOf(dayOf(date));
       return price >= low[bar] && price <= high[bar] && (tradable[bar] === 1 || !mustTrade);
     };
-    const wasDelisted = (symbol, date) =>
-      trades.some((one) => one.exitReason === 'delisted' && one.symbol === symbol && one.exitDate === date);
     const impossible = trades.filter(
       ({ symbol, entryDate, entryPrice, exitDate, exitPrice, exitReason }) =>
         !isPossible(symbol, exitDate, exitPrice, !['open', 'delisted'].includes(exitReason)) ||
-        (hasOneEntryFill && !isPossible(symbol, entryDate, entryPrice, !wasDelisted(symbol, entryDate))),
+        (hasOneEntryFill && !isPossible(symbol, entryDate, entryPrice, true)),
     );
     expect(impossible).toEqual([]);
-    expect(risk[3].figures[0].value || 0).toBeLessThan((options.maxVolumeShare ?? Infinity) + 1e-8);
+    expect(risk[3].figures[0].value || 0).toBeLessThan((options.maxVolumeShare ?? (isUncapped ? Infinity : 1)) + 1e-8);
   });
 });
 
-test('later prices, or their absence, never change earlier orders, fills or values', () => {
+/** The market with other prices and volumes from day `days` on, and the same dates. */
+function withOtherFuture({ stocks, ...market }, days) {
+  const altered = (stock) => {
+    const scaled = (name, factor) => stock[name].map((value, bar) => (stock.day[bar] < days ? value : value * factor));
+    const prices = ['open', 'high', 'low', 'close', 'quotedClose'].map((name) => [name, scaled(name, 0.1)]);
+    return { ...stock, ...Object.fromEntries(prices), volume: scaled('volume', 1000) };
+  };
+  return { ...market, stocks: stocks.map(altered) };
+}
+
+test('later prices never change earlier orders, fills, costs or values, and nor does their absence', () => {
   check(200, fc.nat(), anyOptions, fc.integer({ min: 11, max: DAYS - 1 }), (seed, options, days) => {
     const world = worldOf(seed, true);
+    const [market, signals] = world();
+    const now = backtest(market, signals, options);
+    const other = backtest(withOtherFuture(market, days), signals, options);
+    const early = ({ orders, curves }) => [
+      orders.filter(({ date }) => dayOf(date) < days),
+      ['equity', 'cash', 'benchmark', 'rebalanced', 'lastMove'].map((name) => curves[name].slice(0, days)),
+    ];
+    expect(early(other)).toEqual(early(now));
+    // Whether a stop in trading is a halt or the end is the one fact that later rows may give.
+    const isToldLater = ({ day }) => {
+      const last = day.findLast((one) => one < days);
+      return last < days - 1 && (last < day.at(-1) || last >= days - 6);
+    };
+    if (market.stocks.some(isToldLater)) return;
     const then = backtest(...world(days), options);
-    const now = backtest(...world(), options);
     const closed = then.trades.filter(({ exitReason }) => exitReason !== 'open');
-    expect(now.orders.filter(({ date }) => dayOf(date) < days)).toEqual(then.orders);
+    expect(early(now)).toEqual(early(then));
     expect(now.trades.slice(0, closed.length)).toEqual(closed);
-    for (const name of ['equity', 'cash', 'benchmark', 'rebalanced', 'lastMove']) {
-      expect(now.curves[name].slice(0, days)).toEqual(then.curves[name]);
-    }
   });
 });
 
 test('a long-only account without leverage never borrows', () => {
   check(50, fc.nat(), maybe(2), fc.boolean(), (seed, scale, wholeShares) => {
-    const { curves } = backtest(...worldOf(seed, true)(), { sizing: { scale }, wholeShares, delistAfter: DAYS });
+    const { curves } = backtest(...worldOf(seed, true)(), { sizing: { scale }, wholeShares });
     expect(Math.min(...curves.cash)).toBeGreaterThan(-1e-6);
   });
 });
 
-/** The default rules, as plainly as they can be written. */
+/** The default rules at a flat cost, as plainly as they can be written. */
 function slowEquity({ stocks }, signals, stopLoss, takeProfit) {
   const held = stocks.map(() => ({ shares: 0, price: 0 }));
   let cash = 100_000;
@@ -168,8 +190,8 @@ function slowEquity({ stocks }, signals, stopLoss, takeProfit) {
 
 test('the default rules agree with a slow and obvious twin', () => {
   check(100, fc.nat(), fc.constantFrom(0.03, 0.5), fc.constantFrom(0.05, 9), (seed, stopLoss, takeProfit) => {
-    const [market, signals] = worldOf(seed, false)();
-    const { finalEquity } = backtest(market, signals, { stops: { stopLoss, takeProfit } }).performance;
+    const [market, signals] = worldOf(seed, false, 1e10)();
+    const { finalEquity } = backtest(market, signals, { costBps: 10, stops: { stopLoss, takeProfit } }).performance;
     expect(finalEquity).toBeCloseTo(slowEquity(market, signals, stopLoss, takeProfit), 5);
   });
 });
@@ -178,7 +200,7 @@ test("ordersFor, given each day's holdings, places the backtest's orders", () =>
   const stops = fc.record({ ...priceStops, watch: maybe('close') });
   check(20, fc.nat(), fc.record({ ...common, stops, fill: maybe('next-close') }), (seed, given) => {
     const options = { ...given, wholeShares: true };
-    const world = worldOf(seed, false);
+    const world = worldOf(seed, false, 1e6);
     const { orders } = backtest(...world(), options);
     for (let days = 1; days <= DAYS; days++) {
       const { trades, curves } = backtest(...world(days), options);
