@@ -47,12 +47,13 @@ class RunningMean {
   }
 
   /**
-   * The non-negative garrote, m − (t × standard error)² / m: nothing for a mean that noise explains, and nearly all of
-   * one far beyond it. The error is taken about zero, so that a few values prove nothing by being alike.
+   * Firm shrinkage: none of a mean up to 3 standard errors above zero, all of one from 4, and in proportion between.
+   * The error is taken about zero, so that a few values prove nothing by being alike.
    */
   get beyondNoise(): number {
-    const noise = MIN_T_STATISTIC ** 2 * this.meanSquare * this.squaredWeights;
-    return this.mean > 0 ? Math.max(0, this.mean - noise / this.mean) : 0;
+    if (this.mean <= 0) return 0;
+    const tStatistic = this.mean / Math.sqrt(this.meanSquare * this.squaredWeights);
+    return this.mean * Math.min(1, Math.max(0, tStatistic - MIN_T_STATISTIC));
   }
 }
 

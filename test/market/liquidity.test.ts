@@ -13,7 +13,7 @@ test.each([
   ['whole bars', quotedWalk({ spread: 0.04 })],
   ['opens that copy the last close', quotedWalk({ spread: 0.04, copiesOpens: true })],
   ['closes alone', closesOnly(quotedWalk({ spread: 0.04 }))],
-])('half of a 4%% spread is found in %s', (_, history) => {
+])('in %s, half of a spread of 0.04 is found', (_, history) => {
   expect(inBps(history)).toBeGreaterThan(170);
   expect(inBps(history)).toBeLessThan(220);
 });
