@@ -1,5 +1,8 @@
 import { InputError } from '../input/input-error.ts';
-import type { Market } from '../market/market.ts';
+import { BARS_TO_TELL, barLength, isStampedAtStart } from '../market/calendar.ts';
+import { DAY, type Market } from '../market/market.ts';
+import { countBelow } from '../numeric/arrays.ts';
+import { distinctOf, sortedPresent } from '../numeric/statistics.ts';
 import { type MatchedSignals, matchSignals } from '../trade/signal-rows.ts';
 import { unprotected } from '../ui/csv.ts';
 import { names } from './tables/headers.ts';
@@ -19,6 +22,20 @@ const COLUMNS = {
   p_buy: optionalNumber,
 } as const;
 
+/** Signals made from monthly bars often carry the month's first date, though they needed its last close. */
+function periodWarnings(path: string, times: Float64Array, { calendar }: Market): string[] {
+  const dates = distinctOf(sortedPresent(times));
+  const { name, lasts } = barLength(dates);
+  // A real decision is dated on a trading day, so only dates without a bar show that they stand for periods.
+  const lacksBar = (date: number) => date > calendar[0] && calendar[countBelow(calendar, date)] >= date + DAY;
+  const isFiner = barLength(calendar).lasts < lasts;
+  if (dates.length < BARS_TO_TELL || !isFiner || !isStampedAtStart(dates) || !dates.some(lacksBar)) return [];
+  return [
+    `${path}: the signals are dated like ${name} bars, on the first day of each period, and are traded from that day. ` +
+      "If they were made from those bars' closes, that is the future: date them at the end of the period.",
+  ];
+}
+
 /** Reads anyone's `date,symbol,signal` rows. `needsCalls` is false for a strategy that goes by the numbers alone. */
 export async function readSignals(
   path: string,
@@ -30,7 +47,7 @@ export async function readSignals(
   if (!signal && needsCalls) {
     throw new InputError(`${path}: no column is called signal. Give the file a header row with date, symbol, signal.`);
   }
-  return matchSignals(market, {
+  const { signals, warnings } = matchSignals(market, {
     time: date,
     symbol: symbol?.map(unprotected),
     signal: signal?.map(unprotected) ?? new Array(rowCount).fill('hold'),
@@ -40,4 +57,5 @@ export async function readSignals(
     source: path,
     place,
   });
+  return { signals, warnings: [...periodWarnings(path, date, market), ...warnings] };
 }

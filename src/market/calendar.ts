@@ -1,9 +1,10 @@
 import { InputError } from '../input/input-error.ts';
 import { countBelow } from '../numeric/arrays.ts';
 import { DAY } from './market.ts';
+import { formatTime } from './time.ts';
 
 /** With fewer bars than this, wide spacing may be only holes in daily prices. */
-const BARS_TO_TELL = 8;
+export const BARS_TO_TELL = 8;
 /** Each length of bar: the least spacing that shows it, and the longest that one such bar can last. */
 const LENGTHS = [
   { name: 'quarterly', spacing: 80 * DAY, lasts: 92 * DAY },
@@ -14,9 +15,16 @@ const LENGTHS = [
 /** Enough spacings to tell, taken from the start so that later rows do not matter. */
 const SAMPLE = 64;
 
+interface Dated {
+  readonly symbol: string;
+  readonly time: Float64Array;
+}
+
 interface BarLength {
   readonly name: string;
   readonly lasts: number;
+  /** The usual time from one bar to the next, which is more than `lasts` for yearly or fortnightly bars. */
+  readonly spacing: number;
 }
 
 export function barLength(time: Float64Array): BarLength {
@@ -26,17 +34,61 @@ export function barLength(time: Float64Array): BarLength {
     .sort();
   const spacing = spacings[spacings.length >> 2] ?? DAY;
   const length = LENGTHS.find((known) => spacing >= known.spacing);
-  return length ?? { name: 'intraday', lasts: spacing };
+  return { name: 'intraday', lasts: spacing, ...length, spacing };
+}
+
+const MONTHS_IN: Readonly<Record<string, number>> = { monthly: 1, quarterly: 3 };
+/** After a week's first day: a Sunday, a Monday, or a Tuesday that follows a holiday. */
+const DAYS_LEFT_IN_WEEK = [6, 6, 5];
+
+/** The last date of the week, month or quarter that this stamp opens, on its first day or first trading day. Else NaN. */
+function endOfPeriodOpenedBy(stamp: number, length: string): number {
+  const date = new Date(stamp);
+  if (length === 'weekly') return stamp + DAYS_LEFT_IN_WEEK[date.getUTCDay()] * DAY;
+  return date.getUTCDate() <= 10
+    ? Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + MONTHS_IN[length], 0)
+    : Number.NaN;
+}
+
+/** Whether weekly or longer bars carry the date of their first day, as Yahoo's do, though their close is their last day's. */
+export function isStampedAtStart(time: Float64Array): boolean {
+  const { name } = barLength(time);
+  if (name === 'daily' || name === 'intraday') return false;
+  const sample = time.subarray(0, SAMPLE);
+  return sample.filter((stamp) => !Number.isNaN(endOfPeriodOpenedBy(stamp, name))).length > 0.75 * sample.length;
+}
+
+/** The date by which each bar has closed: the end of its period if it is stamped at the start, and else its stamp. */
+export function periodEnds(time: Float64Array): Float64Array {
+  if (!isStampedAtStart(time)) return time;
+  const { name } = barLength(time);
+  return time.map((stamp, bar) =>
+    Math.min(endOfPeriodOpenedBy(stamp, name) || stamp, (time[bar + 1] ?? Infinity) - DAY),
+  );
+}
+
+/** Beside bars stamped at their end, those stamped at their start would show a close that is still to come. */
+function checkStampsAgree(stocks: readonly Dated[]): void {
+  const told = stocks.filter(({ time }) => time.length >= BARS_TO_TELL);
+  const [early, late] = [true, false].map((atStart) => told.find(({ time }) => isStampedAtStart(time) === atStart));
+  if (!early || !late) return;
+  throw new InputError(
+    `${early.symbol}'s bars are dated at the start of their period (${formatTime(early.time[1])}), but ${late.symbol}'s ` +
+      `at its end (${formatTime(late.time[1])}). Date them all one way, or study them apart.`,
+  );
 }
 
 /** A horizon counts bars, so one market has one length of bar. */
-export function checkBarLengths(stocks: readonly { readonly symbol: string; readonly time: Float64Array }[]): void {
+export function checkBarLengths(stocks: readonly Dated[]): void {
   const examples = new Map<string, string>();
   for (const { symbol, time } of stocks) {
     const { name } = barLength(time);
     if ((time.length >= BARS_TO_TELL || name === 'intraday') && !examples.has(name)) examples.set(name, symbol);
   }
-  if (examples.size < 2) return;
+  if (examples.size < 2) {
+    checkStampsAgree(stocks);
+    return;
+  }
   const kinds = [...examples].map(([name, symbol]) => `${symbol} has ${name} bars`).join(' but ');
   throw new InputError(`${kinds}. Study one length of bar at a time, or give the slower prices with --series.`);
 }

@@ -1,4 +1,4 @@
-import { barLength } from './calendar.ts';
+import { BARS_TO_TELL, barLength } from './calendar.ts';
 import { closesBy, type Exchange } from './exchanges.ts';
 import { DAY } from './market.ts';
 
@@ -29,6 +29,9 @@ export function delayOf(series: Clocked, stock: Clocked): number {
     const isSameClock = series.isUtc ? stock.isUtc : !stock.isUtc && series.exchange === stock.exchange;
     return Math.max(0, other.lasts - own.lasts) + (isSameClock ? 0 : DAY);
   }
+  // Bars of three days, a fortnight or a year last longer than the kind they are nearest to. Years differ by a few days.
+  const isLonger = other.spacing > 1.5 * other.lasts && (other.name !== 'daily' || series.time.length >= BARS_TO_TELL);
+  if (isLonger) return Math.floor((1.02 * other.spacing) / DAY) * DAY;
   const isKnownThatDay = other.name === 'daily' && own.name !== 'intraday' && closesBy(series.exchange, stock.exchange);
   return isKnownThatDay ? 0 : other.lasts;
 }

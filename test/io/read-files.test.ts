@@ -30,7 +30,7 @@ test('the caller and its threads share the files, and the readings keep their or
   const files = manyFiles(prices);
   const { sent, executor } = threeThreads();
   const readings = await readFiles(files, {}, { executor });
-  expect(readings.map(({ histories }) => histories[0].close[0])).toEqual(files.map((_, i) => i + 1));
+  expect(readings.map(([{ histories }]) => histories[0].close[0])).toEqual(files.map((_, i) => i + 1));
   expect(sent.length).toBeGreaterThan(0);
   expect(sent.length).toBeLessThan(files.length);
 });

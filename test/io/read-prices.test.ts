@@ -154,7 +154,7 @@ describe('a file that could be misread', () => {
     ['Symbol,Date,Close\nA,2024-01-02,1\n,2024-01-03,1\n', /line 3: this row has prices but no symbol/],
     ['1704153600,9,12,10,11,5\n1704240000,9,12,10,11,5\n', /there is no header/],
     ['Date,Close\n2024-01-02,"1\n2024-01-03,2"\n', /line 2: a quotation mark/],
-    [Buffer.from('Datum;Eröffnung;Schluss\n2024-01-02;1;2\n', 'latin1'), /Save the file as CSV UTF-8/],
+    [Buffer.from('Datum;Eröffnung;Schluss\n2024-01-02;1;2\n', 'latin1'), /--encoding windows-1252/],
     ['<!DOCTYPE html><p>Too many requests', /web page/],
     ['[{"date":"2024-01-02","close":', /JSON is broken/],
     ['PAR1 and no more', /Parquet file is damaged/],

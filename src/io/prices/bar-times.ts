@@ -25,7 +25,22 @@ function isDailyOrLonger(times: Float64Array): boolean {
 
 const easternDay = (instant: number) => startOfDay(instant + DAY - EASTERN_MIDNIGHT);
 
+/** When a day begins in Auckland, Sydney, Adelaide, Tokyo, Shanghai and Bangkok, in hours after midnight UTC. */
+const EASTERN_MIDNIGHTS = [11, 12, 13, 13.5, 14, 14.5, 15, 16, 17].map((hours) => hours * HOUR);
+const NOON = 12 * HOUR;
+
 const clockOf = (time: number) => time - startOfDay(time);
+
+/**
+ * Riyadh, Cairo and Tel Aviv really do trade from Sunday to Thursday. An afternoon stamp belongs to the next day only
+ * if it is midnight at the stock's exchange or, where that is unknown, somewhere in the east.
+ */
+function isAfternoon(times: Float64Array, exchangeZone?: string): boolean {
+  const clocks = times.map(clockOf);
+  if (clocks.some((clock) => clock >= EVENING)) return false;
+  if (exchangeZone) return startOfDay(zoneClock(exchangeZone)(times[0])) <= startOfDay(times[0]);
+  return clocks.every((clock) => clock === NOON) || !clocks.every((clock) => EASTERN_MIDNIGHTS.includes(clock));
+}
 
 /**
  * Sydney opens, and Tokyo's day begins, on the day before in UTC; currencies open on the evening before in New York.
@@ -50,11 +65,11 @@ interface BarTimes {
 }
 
 /** Ascending times on the exchange's clock as far as it is known, and only the date for daily and longer bars. */
-export function barTimes(times: Float64Array, isUtc: boolean, timeZone?: string): BarTimes {
+export function barTimes(times: Float64Array, isUtc: boolean, timeZone?: string, exchangeZone?: string): BarTimes {
   if (!isIntraday(times)) return { time: times, isUtc: false };
   const local = isUtc && timeZone ? times.map(zoneClock(timeZone)) : times;
   const staysUtc = isUtc && !timeZone;
   if (!isDailyOrLonger(times)) return { time: local, isUtc: staysUtc };
-  const isInferred = local === times && isStampedDayBefore(times, isUtc);
+  const isInferred = local === times && !isAfternoon(times, exchangeZone) && isStampedDayBefore(times, isUtc);
   return { time: local.map(isInferred ? easternDay : startOfDay), isUtc: false, isInferred };
 }

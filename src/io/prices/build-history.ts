@@ -1,30 +1,36 @@
 import { InputError } from '../../input/input-error.ts';
-import type { DataWarning, PriceHistory } from '../../market/market.ts';
-import { NO_EVENT, type ValueColumn, valueColumns } from '../../market/rows.ts';
-import { formatTime } from '../../market/time.ts';
+import { exchangeOf } from '../../market/exchanges.ts';
+import type { PriceHistory } from '../../market/market.ts';
+import { NO_EVENT, type ValueColumn } from '../../market/rows.ts';
+import { formatTime, HOUR, isIntraday } from '../../market/time.ts';
 import { pick, positionsWhere } from '../../numeric/arrays.ts';
 import { counted } from '../../ui/run-words.ts';
+import { separateRepeatedHour } from '../tables/repeated-hour.ts';
 import { barTimes } from './bar-times.ts';
+import { type NumberColumn, numberColumns, type PriceReading, type ReadHistory } from './fields.ts';
+import { withoutRepeatedPeriod } from './repeated-period.ts';
 
-export interface PriceReading {
-  readonly histories: PriceHistory[];
-  readonly warnings: DataWarning[];
-}
+export type { PriceReading };
 
 /** One symbol's rows among a sheet's columns, in the order of the file. */
-export interface RawSeries extends Pick<PriceHistory, 'symbol' | 'timeZone' | 'currency'> {
+export interface RawSeries extends Pick<ReadHistory, 'symbol' | 'timeZone' | 'currency' | 'securityId'> {
   readonly place: string;
   readonly rows: Int32Array;
   readonly time: Float64Array;
   readonly isUtc: boolean;
+  /** How far each written time is ahead of UTC, where the file says. */
+  readonly offsets?: Float64Array;
   /** It shares its rows with other symbols. */
   readonly isWide: boolean;
-  readonly values: Partial<Record<ValueColumn, Float64Array>> & { readonly close: Float64Array };
+  readonly values: Partial<Record<NumberColumn, Float64Array>> & { readonly close: Float64Array };
 }
 
 const FEWEST_TO_REFUSE = 5;
 const MOVED_ON =
   'The weekdays show that each bar is stamped on the evening before its date, so the dates were moved on a day. Set --time-zone to be sure.';
+
+const REPEATED_HOUR =
+  'The clocks went back. The bars of the repeated hour are kept, and stamped within the last minute of that hour.';
 
 interface Note {
   readonly at: number;
@@ -107,45 +113,68 @@ function withoutRepeats(raw: RawSeries, { rows, times }: ReturnType<typeof inOrd
 
 function pickValues(raw: RawSeries, rows: Int32Array): RawSeries['values'] {
   const take = takerOf(raw, rows);
-  const columns: Partial<Record<ValueColumn, Float64Array>> = {};
-  for (const field of valueColumns) {
+  const columns: Partial<Record<NumberColumn, Float64Array>> = {};
+  for (const field of numberColumns) {
     const values = raw.values[field] && take(raw.values[field]);
     if (!values || values.every(Number.isNaN)) continue;
-    const none = NO_EVENT[field];
+    const none = NO_EVENT[field as ValueColumn];
     columns[field] = none === undefined ? values : values.map((value) => value || none);
   }
   return columns as RawSeries['values'];
 }
 
+/**
+ * Offsets for times that have none. A second, different bar for a time, further down the file, is taken to be an hour
+ * later; `separateRepeatedHour` heeds that only on a night when the clocks may go back.
+ */
+function impliedOffsets({ values: { close } }: RawSeries, { rows, times }: ReturnType<typeof inOrder>): Float64Array {
+  return times.map((time, i) => (time === times[i - 1] && close[rows[i]] !== close[rows[i - 1]] ? -HOUR : 0));
+}
+
+/** The bars' local times, with those of a repeated hour told apart. */
+function onOneClock(raw: RawSeries, written: ReturnType<typeof inOrder>, local: Float64Array) {
+  if (risesStrictly(local) || (raw.isUtc && !raw.timeZone)) return { times: local, notes: [] };
+  const stated = raw.isUtc
+    ? local.map((time, i) => time - written.times[i])
+    : raw.offsets && pick(raw.offsets, written.rows);
+  const times = isIntraday(local) ? separateRepeatedHour(local, stated ?? impliedOffsets(raw, written)) : local;
+  const first = times.findIndex((time, i) => time !== local[i]);
+  return { times, notes: first < 0 ? [] : [{ at: local[first], message: REPEATED_HOUR }] };
+}
+
 /** Keeps the rows that have a time and a close: oldest first, one for each time. */
-export function buildHistory(raw: RawSeries): PriceReading {
-  const { symbol, timeZone, currency } = raw;
+export function buildHistory(raw: RawSeries): PriceReading<ReadHistory> {
+  const { symbol, timeZone, currency, securityId } = raw;
   const usable = rowsWithBars(raw);
   if (usable.length === 0) {
     const message = `Left out: no row of ${raw.place} has its date and close.`;
     return { histories: [], warnings: [{ symbol, date: null, message }] };
   }
   const written = inOrder(usable, takerOf(raw, usable)(raw.time));
-  const bars = barTimes(written.times, raw.isUtc, timeZone);
-  // In order once more, as a zone's clock goes back an hour each year.
-  const { rows, times, notes: repeats } = withoutRepeats(raw, inOrder(written.rows, bars.time));
+  const bars = barTimes(written.times, raw.isUtc, timeZone, exchangeOf({ symbol })?.timeZone);
+  const clock = onOneClock(raw, written, bars.time);
+  const { rows, times, notes: repeats } = withoutRepeats(raw, inOrder(written.rows, clock.times));
   const moved = bars.isInferred ? [{ at: times[0], message: MOVED_ON }] : [];
-  const history: PriceHistory = {
+  const whole: ReadHistory = {
     symbol,
     time: times,
     ...pickValues(raw, rows),
     ...(bars.isUtc && { isUtc: true }),
     ...(timeZone && { timeZone }),
     ...(currency && { currency }),
+    ...(securityId && { securityId }),
   };
-  const notes = [...describeGaps(raw, written.times), ...repeats, ...moved];
+  const { history, note } = withoutRepeatedPeriod(whole);
+  const notes = [...describeGaps(raw, written.times), ...repeats, ...moved, ...clock.notes, ...(note ? [note] : [])];
   return {
     histories: [history],
     warnings: notes.map(({ at, message }) => ({ symbol, date: formatTime(at), message })),
   };
 }
 
-export const joinReadings = (readings: readonly PriceReading[]): PriceReading => ({
+export const joinReadings = <History extends PriceHistory>(
+  readings: readonly PriceReading<History>[],
+): PriceReading<History> => ({
   histories: readings.flatMap(({ histories }) => histories),
   warnings: readings.flatMap(({ warnings }) => warnings),
 });

@@ -8,6 +8,7 @@ import { findDatedRows } from './dated-rows.ts';
 import { findHeaderlessLayout } from './headerless-layout.ts';
 import { type Layout, mappedColumns, NoPricesError, NoRowsError } from './layout.ts';
 import { findNamedLayout } from './named-layout.ts';
+import { doubtAbout } from './not-prices.ts';
 import { priceHeaders } from './price-headers.ts';
 import { findWideLayout } from './wide-layout.ts';
 
@@ -71,9 +72,10 @@ function findUnnamedLayout(sheet: Sheet, options: ReadOptions): Layout | undefin
   if (!data) return undefined;
   const header = sheet.head[data.headerIndex]?.filter((cell) => !isBlank(cell)) ?? [];
   // pandas numbers the columns of a table that has no names.
-  return header.every((cell, column) => String(cell) === String(column))
+  const layout = header.every((cell, column) => String(cell) === String(column))
     ? findHeaderlessLayout(data, options)
     : findWideLayout(data, options);
+  return layout && !options.columns?.close ? { ...layout, doubt: doubtAbout(data, layout, options) } : layout;
 }
 
 export function findLayout(sheet: Sheet, options: ReadOptions): Layout {

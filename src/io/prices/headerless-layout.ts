@@ -1,24 +1,69 @@
 import type { ReadOptions } from '../../market/read-options.ts';
+import { sum } from '../../numeric/statistics.ts';
 import { isNumberLike } from '../tables/numbers.ts';
 import { cellText, isBlank, placeOf } from '../tables/sheet.ts';
+import { parseStamp } from '../tables/stamps.ts';
+import { DATE_ORDERS, parseTime, timeText } from '../tables/times.ts';
 import { type DatedRows, liesBetween, sampleColumns } from './dated-rows.ts';
 import { type Columns, type Layout, mappedColumns, NoPricesError, withMapped } from './layout.ts';
 
-/** A volume never follows the close as nearly as an adjusted close does. */
+/** With fewer rows, chance may make a close look like the open. */
+const MIN_ROWS_TO_REORDER = 10;
+
+/** A volume never follows the close as nearly as an adjusted close or an average price does. */
 function followsClose(values: readonly number[], closes: readonly number[]): boolean {
   const ratios = values.map((value, i) => value / closes[i]).filter(Number.isFinite);
   return ratios.length > 1 && Math.max(...ratios) < 1.1 * Math.min(...ratios) && ratios[0] < 1.01;
 }
 
-/** MetaTrader, Binance and most exchanges write open, high, low, close, volume; Yahoo has an adjusted close too. */
+/** An average price stays within each bar, and strays to both sides of the close. An adjusted close keeps to one. */
+function isAveragePrice(values: readonly number[], [, highs, lows, closes]: readonly number[][]): boolean {
+  const lean = (side: number) => values.some((value, i) => Math.sign(value - closes[i]) === side);
+  return liesBetween(lows, values, highs) && lean(1) && lean(-1);
+}
+
+function isNewestFirst({ rows, date }: DatedRows): boolean {
+  const texts = rows.map((row) => timeText(row[date]));
+  const order = DATE_ORDERS.find((order) => texts.every((text) => !Number.isNaN(parseTime(text, order))));
+  const times = texts.map((text) => parseStamp(text) || parseTime(text, order));
+  return sum(times.slice(1).map((time, i) => Math.sign(time - times[i]) || 0)) < 0;
+}
+
+/**
+ * Which of four columns are the open, high, low and close. Most files have that order, but exchanges of coins each have
+ * their own. The high and the low enclose the rest, and the open is the one that follows on from the bar before.
+ */
+function barOrder(four: readonly number[][], isReversed: boolean): number[] | undefined {
+  const encloses = (low: number, high: number) => four.every((middle) => liesBetween(four[low], middle, four[high]));
+  const pairs = [1, 2, 0, 3].flatMap((high) => [2, 0, 1, 3].map((low) => [high, low]));
+  const [high, low] = pairs.find(([high, low]) => high !== low && encloses(low, high)) ?? [];
+  if (high === undefined) return undefined;
+  const [first, second] = [0, 1, 2, 3].filter((column) => column !== high && column !== low);
+  const gaps = (open: number, close: number) =>
+    sum(four[open].map((price, i) => Math.abs(price - four[close][isReversed ? i + 1 : i - 1]) || 0));
+  const isUsual = high === 1 && low === 2;
+  const canTell = four[0].length >= (isUsual ? MIN_ROWS_TO_REORDER : 3);
+  if (canTell && gaps(second, first) < gaps(first, second) / 2) return [second, high, low, first];
+  return isUsual || (canTell && gaps(first, second) < gaps(second, first) / 2) ? [first, high, low, second] : undefined;
+}
+
+/** Four prices, then perhaps an adjusted close or an average price, then the volume. A turnover may stand before them. */
 function usualPrices(data: DatedRows, numeric: readonly number[], options: ReadOptions): Columns | undefined {
   if (numeric.length === 1) return { close: numeric[0] };
-  if (numeric.length < 4) return undefined;
-  const [open, high, low, close, fifth, sixth] = numeric;
-  const [opens, highs, lows, closes, fifths] = sampleColumns(data, numeric.slice(0, 5), options);
-  if (!liesBetween(lows, opens, highs) || !liesBetween(lows, closes, highs)) return undefined;
-  const rest = fifths && followsClose(fifths, closes) ? { adjClose: fifth, volume: sixth } : { volume: fifth };
-  return { open, high, low, close, ...rest };
+  for (const skipped of numeric.length > 5 ? [0, 1] : [0]) {
+    const columns = numeric.slice(skipped);
+    const samples = sampleColumns(data, columns.slice(0, 5), options);
+    const order = columns.length >= 4 && barOrder(samples.slice(0, 4), isNewestFirst(data));
+    if (!order) continue;
+    const [open, high, low, close] = order.map((position) => columns[position]);
+    const [fifth, sixth] = columns.slice(4);
+    const prices = order.map((position) => samples[position]);
+    if (samples[4] && isAveragePrice(samples[4], prices)) return { open, high, low, close, volume: sixth };
+    const rest =
+      samples[4] && followsClose(samples[4], prices[3]) ? { adjClose: fifth, volume: sixth } : { volume: fifth };
+    return { open, high, low, close, ...rest };
+  }
+  return undefined;
 }
 
 function usualColumns(data: DatedRows, options: ReadOptions): Columns | undefined {

@@ -1,10 +1,11 @@
 import { InputError } from '../../input/input-error.ts';
-import type { PriceField, ReadOptions } from '../../market/read-options.ts';
+import type { ReadOptions } from '../../market/read-options.ts';
 import { headerKey } from '../tables/headers.ts';
 import type { Body } from '../tables/read-columns.ts';
 import { isBlank, type Row } from '../tables/sheet.ts';
+import type { Field } from './fields.ts';
 
-export type Columns = Partial<Record<PriceField, number>>;
+export type Columns = Partial<Record<Field, number>>;
 
 /** The columns of one symbol or, with a column of symbols, of many. */
 export interface Series {
@@ -15,6 +16,8 @@ export interface Series {
 /** Where the prices stand in a sheet. */
 export interface Layout extends Body {
   readonly series: readonly Series[];
+  /** Why it may not be a table of prices after all. */
+  readonly doubt?: string;
 }
 
 /** The sheet is no table of prices, which is forgiven where another in its workbook is. */

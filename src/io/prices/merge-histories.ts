@@ -1,20 +1,17 @@
 import { InputError } from '../../input/input-error.ts';
 import { barLength, calendarOf, daysOf } from '../../market/calendar.ts';
-import type { DataWarning, PriceHistory } from '../../market/market.ts';
-import { NO_EVENT, type ValueColumn, valueColumns } from '../../market/rows.ts';
+import type { DataWarning } from '../../market/market.ts';
+import { NO_EVENT, type ValueColumn } from '../../market/rows.ts';
 import { formatTime, isIntraday } from '../../market/time.ts';
-import { groupBy } from '../../numeric/groups.ts';
 import { checkLimit } from '../tables/limits.ts';
-import type { PriceReading } from './build-history.ts';
+import { withAdjustedClose } from './adjustment-factors.ts';
+import { joinReadings, type PriceReading } from './build-history.ts';
+import { type NumberColumn, numberColumns, type ReadHistory } from './fields.ts';
+import { findSecurities, type Part } from './securities.ts';
 import { differInCurrency } from './stated-currency.ts';
 
-export interface SourcedReading extends PriceReading {
+export interface SourcedReading extends PriceReading<ReadHistory> {
   readonly source: string;
-}
-
-interface Part {
-  readonly source: string;
-  readonly history: PriceHistory;
 }
 
 // Vendors round differently.
@@ -37,8 +34,8 @@ function checkAlike(first: Part, other: Part): void {
 }
 
 /** One column of all the parts, whose rows stand at `places` among the times. */
-function mergeColumn(field: ValueColumn, parts: readonly Part[], places: readonly Int32Array[], time: Float64Array) {
-  const merged = new Float64Array(time.length).fill(NO_EVENT[field] ?? Number.NaN);
+function mergeColumn(field: NumberColumn, parts: readonly Part[], places: readonly Int32Array[], time: Float64Array) {
+  const merged = new Float64Array(time.length).fill(NO_EVENT[field as ValueColumn] ?? Number.NaN);
   // Adjusted closes from two downloads differ once a dividend has fallen between them.
   const mustAgree = field === 'close' || field === 'adjClose';
   parts.forEach((part, p) => {
@@ -54,28 +51,34 @@ function mergeColumn(field: ValueColumn, parts: readonly Part[], places: readonl
   return merged;
 }
 
-function mergeParts(parts: readonly Part[]): PriceHistory {
+function mergeParts(parts: readonly Part[]): ReadHistory {
   for (const part of parts.slice(1)) checkAlike(parts[0], part);
   const histories = parts.map(({ history }) => history);
   const time = calendarOf(histories.map((history) => history.time));
   const places = histories.map((history) => daysOf(history.time, time));
-  const fields = valueColumns.filter((field) => histories.some((history) => history[field]));
+  const fields = numberColumns.filter((field) => histories.some((history) => history[field]));
   const columns = Object.fromEntries(fields.map((field) => [field, mergeColumn(field, parts, places, time)]));
   return Object.assign({}, ...histories, { time }, columns);
 }
 
-/** One history for each symbol. Parts from several files are joined where they agree, and refused where they do not. */
+/** One history for each security. Parts from several files are joined where they agree, and refused where they do not. */
 export function mergeReadings(readings: readonly SourcedReading[]): PriceReading {
   const allParts = readings.flatMap(({ source, histories }) => histories.map((history) => ({ source, history })));
-  const bySymbol = groupBy(allParts, ({ history }) => history.symbol);
-  checkLimit('symbols', bySymbol.size, `The prices as far as ${readings.at(-1)?.source}`);
-  const joined = [...bySymbol].filter(([, parts]) => parts.length > 1);
-  const notes = joined.map(([symbol, parts]): DataWarning => {
-    const more = parts.length > 2 ? ` and ${parts.length - 2} more` : '';
-    return { symbol, date: null, message: `Joined from ${parts[0].source}, ${parts[1].source}${more}.` };
+  const { securities, warnings } = findSecurities(allParts);
+  checkLimit('symbols', securities.length, `The prices as far as ${readings.at(-1)?.source}`);
+  const notes = securities.flatMap(({ symbol, parts }): DataWarning[] => {
+    const [first, second, ...others] = new Set(parts.map(({ source }) => source));
+    const more = others.length > 0 ? ` and ${others.length} more` : '';
+    return second ? [{ symbol, date: null, message: `Joined from ${first}, ${second}${more}.` }] : [];
   });
+  const adjusted = joinReadings(
+    securities.map(({ symbol, parts }) => {
+      const { securityId, ...history } = parts.length > 1 ? mergeParts(parts) : parts[0].history;
+      return withAdjustedClose({ ...history, symbol });
+    }),
+  );
   return {
-    histories: [...bySymbol.values()].map((parts) => (parts.length > 1 ? mergeParts(parts) : parts[0].history)),
-    warnings: [...readings.flatMap(({ warnings }) => warnings), ...notes],
+    histories: adjusted.histories,
+    warnings: [...readings.flatMap((reading) => reading.warnings), ...notes, ...warnings, ...adjusted.warnings],
   };
 }

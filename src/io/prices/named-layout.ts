@@ -1,23 +1,51 @@
 import { InputError } from '../../input/input-error.ts';
-import type { PriceField, ReadOptions } from '../../market/read-options.ts';
+import type { ReadOptions } from '../../market/read-options.ts';
 import { valueColumns } from '../../market/rows.ts';
 import { groupBy } from '../../numeric/groups.ts';
-import { isNumberLike } from '../tables/numbers.ts';
+import { headerKey } from '../tables/headers.ts';
+import { isMissing, isNumberLike } from '../tables/numbers.ts';
 import { cellText, checkEncoding, isBlank, placeOf, quote, type Row, type Sheet } from '../tables/sheet.ts';
 import { isTimeLike, isWrittenTime } from '../tables/stamps.ts';
+import { adjustmentColumns, type Field } from './fields.ts';
 import { withFullHeader } from './full-header.ts';
 import { type Heading, headingAt } from './heading.ts';
 import { type Columns, type Layout, mappedColumns, type Series, withMapped } from './layout.ts';
 import { clockHeaders, namesDate, priceHeaders } from './price-headers.ts';
 
 const ROWS_SAMPLED = 20;
+/** No price is this large. */
+const MIN_EPOCH = 1e8;
 // TradingView follows these with the chart's indicators, which may be called anything.
 const CHART_EXPORT = 'time,open,high,low,close';
+
+/** Columns that say more about the prices. One that does not look the part is passed over, never refused. */
+function auxiliaryColumns(
+  members: readonly number[],
+  fields: readonly string[],
+  sample: readonly Row[],
+  found: Columns,
+): Columns {
+  const located = priceHeaders.locate(members.map((column) => fields[column]));
+  const columnOf = (field: Field) => members[located[field]?.[0] ?? -1];
+  const holdsNumbers = (column: number) =>
+    sample.filter((row) => isNumberLike(row[column]) || isMissing(row[column])).length > sample.length / 2;
+  // Only CRSP's RET is known to be the past bar's return with its dividends.
+  const isCrsp = fields.some((field) => /permno$/i.test(field));
+  const adjustments = adjustmentColumns.filter(
+    (field) => found.adjClose === undefined && holdsNumbers(columnOf(field)) && (isCrsp || field !== 'totalReturn'),
+  );
+  const isin = members.find((column) => headerKey(fields[column]) === 'isin' && column !== found.symbol);
+  const columns = {
+    ...Object.fromEntries(adjustments.map((field) => [field, columnOf(field)])),
+    ...(!isCrsp && { id: columnOf('id'), code: isin ?? columnOf('code'), series: columnOf('series') }),
+  };
+  return Object.fromEntries(Object.entries(columns).filter(([, column]) => column !== undefined));
+}
 
 /** The columns of each symbol that has a close. A field may stand twice only where that leaves no doubt. */
 function findSeries(sheet: Sheet, heading: Heading, sample: readonly Row[], mapped: Columns): Series[] {
   const { fields, symbols, start } = heading;
-  const isHarmless = (field: PriceField, first: number, second: number) =>
+  const isHarmless = (field: Field, first: number, second: number) =>
     mapped[field] !== undefined ||
     fields.slice(0, 5).join() === CHART_EXPORT ||
     sample.every((row) => row[first] === row[second]) ||
@@ -31,13 +59,13 @@ function findSeries(sheet: Sheet, heading: Heading, sample: readonly Row[], mapp
       if (!others.every((other) => isHarmless(field, first, other))) throw repeated(sheet, start, field, fields[first]);
       if (first !== undefined) found[field] = first;
     }
-    const columns = withMapped(found, mapped);
+    const columns = withMapped({ ...found, ...auxiliaryColumns(members, fields, sample, found) }, mapped);
     const close = columns.close ?? columns.adjClose;
     return close === undefined ? [] : [{ symbol: symbol || undefined, columns: { ...columns, close } }];
   });
 }
 
-function repeated(sheet: Sheet, start: number, field: PriceField, name: string): InputError {
+function repeated(sheet: Sheet, start: number, field: Field, name: string): InputError {
   return new InputError(
     `${placeOf(sheet, start - 1)}: two columns are called ${quote(name)}. ` +
       `Rename one, or choose by position from 1 with --column ${field}=NUMBER.`,
@@ -81,6 +109,10 @@ function layoutAt(sheet: Sheet, index: number, options: ReadOptions, mayBeUnname
   const fields = heading.fields.map((field, column) => {
     const namesIndices = /^index$/i.test(field) && sample.every((row) => /^\W?\d*[A-Z.]/.test(cellText(row[column])));
     if (namesIndices && !isTimeLike(sample[0][column])) return 'index name';
+    // A candle's start is its time, while on German sites it is the opening price.
+    const holdsStamps = (row: Row) =>
+      isWrittenTime(row[column]) || (isTimeLike(row[column]) && Number(row[column]) > MIN_EPOCH);
+    if (/^(start|from|ts|t)$/i.test(field) && sample.every(holdsStamps)) return 'start time';
     return column === indexColumn ? 'date' : field;
   });
   const groups = findSeries(sheet, { ...heading, fields }, sample, mapped);

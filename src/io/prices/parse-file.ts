@@ -5,10 +5,9 @@ import { jsonSheets } from '../tables/json.ts';
 import { type Content, openFile } from '../tables/open-file.ts';
 import { isBlank, placeOf, quote, type Sheet } from '../tables/sheet.ts';
 import { isTimeLike } from '../tables/stamps.ts';
-import type { PriceReading } from './build-history.ts';
 import { findLayout } from './find-layout.ts';
 import { type Layout, NoPricesError } from './layout.ts';
-import { mergeReadings, type SourcedReading } from './merge-histories.ts';
+import type { SourcedReading } from './merge-histories.ts';
 import { readSheet } from './read-sheet.ts';
 import { symbolOfFile } from './symbol-names.ts';
 import { fromYahooChart, isYahooChart } from './yahoo-chart.ts';
@@ -59,10 +58,10 @@ function readContent(content: Content, options: ReadOptions): SourcedReading[] {
   return [{ source: fileName, ...fromYahooChart(json, fileName, options) }];
 }
 
-/** `parsePrices`, with the options already checked. */
-export async function parseFile(bytes: Uint8Array, fileName: string, options: ReadOptions): Promise<PriceReading> {
+/** A reading of each table in a file, still to be merged. */
+export async function parseFile(bytes: Uint8Array, fileName: string, options: ReadOptions): Promise<SourcedReading[]> {
   const contents = await openFile(bytes, fileName, { encoding: options.encoding });
-  const reading = mergeReadings(contents.flatMap((content) => readContent(content, options)));
-  if (reading.histories.length > 0) return reading;
+  const readings = contents.flatMap((content) => readContent(content, options));
+  if (readings.some(({ histories }) => histories.length > 0)) return readings;
   throw new InputError(`${fileName}: there are no prices in it. Save or download it again.`);
 }

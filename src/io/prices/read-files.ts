@@ -3,8 +3,8 @@ import { type ComputeOptions, type Executor, executorFor, inline } from '../../c
 import type { ProgressOptions } from '../../compute/progress.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { checkLimit } from '../tables/limits.ts';
-import type { PriceReading } from './build-history.ts';
 import type { PriceFile } from './list-files.ts';
+import type { SourcedReading } from './merge-histories.ts';
 import { readFilesTask } from './tasks.ts';
 
 /** Less than this is read sooner than a thread can start and warm up. */
@@ -21,13 +21,13 @@ function executorsFor(files: readonly PriceFile[], work: ComputeOptions): Execut
   return [inline, ...new Array<Executor>(isWorthThreads ? offered.slots - 1 : 0).fill(offered)];
 }
 
-/** A reading of each file, in their order. */
+/** The readings of each file, in their order. */
 export async function readFiles(
   files: readonly PriceFile[],
   options: ReadOptions,
   work: ComputeOptions & ProgressOptions,
-): Promise<PriceReading[]> {
-  const readings = new Array<PriceReading>(files.length);
+): Promise<SourcedReading[][]> {
+  const readings = new Array<SourcedReading[]>(files.length);
   const total = sizeOf(files);
   let [taken, done, bars] = [0, 0, 0];
 
@@ -42,7 +42,7 @@ export async function readFiles(
     const read = await executor.run(readFilesTask, { paths, options, isAlone: files.length === 1 });
     read.forEach((reading, i) => {
       readings[first + i] = reading;
-      bars += reading.histories.reduce((sum, { time }) => sum + time.length, 0);
+      bars += reading.flatMap(({ histories }) => histories).reduce((sum, { time }) => sum + time.length, 0);
       checkLimit('bars', bars, `The prices as far as ${paths[i]}`);
     });
     done += size;

@@ -18,7 +18,7 @@ function readOptionsOf({ threads, executor, onProgress, signal, ...options }: Op
 
 /** Reads one file's content. The name gives the symbol where the file does not. */
 export async function parsePrices(bytes: Uint8Array, fileName: string, options: Options = {}): Promise<PriceReading> {
-  return parseFile(bytes, fileName, readOptionsOf(options));
+  return mergeReadings(await parseFile(bytes, fileName, readOptionsOf(options)));
 }
 
 /** As `readPrices`, with the moment at which each symbol's newest file was saved. */
@@ -28,9 +28,10 @@ export async function readSavedPrices(paths: readonly string[], options: Options
   const readings = await readFiles(files, readOptions, options);
   const saved = new Map<string, number>();
   files.forEach(({ savedAt }, i) => {
-    for (const { symbol } of readings[i].histories) saved.set(symbol, Math.max(savedAt, saved.get(symbol) ?? 0));
+    for (const { symbol } of readings[i].flatMap(({ histories }) => histories))
+      saved.set(symbol, Math.max(savedAt, saved.get(symbol) ?? 0));
   });
-  return { ...mergeReadings(files.map(({ path }, i) => ({ source: path, ...readings[i] }))), saved };
+  return { ...mergeReadings(readings.flat()), saved };
 }
 
 /** Reads price files, and folders of them, as they are written: nothing is adjusted or mended. */

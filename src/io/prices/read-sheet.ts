@@ -1,19 +1,20 @@
 import { InputError } from '../../input/input-error.ts';
 import type { DataWarning } from '../../market/market.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
-import { valueColumns } from '../../market/rows.ts';
 import { startOfDay } from '../../market/time.ts';
 import { range } from '../../numeric/arrays.ts';
 import { counted } from '../../ui/run-words.ts';
 import { type ColumnReader, NumberReader, SignReader, TextReader } from '../tables/column-readers.ts';
-import { namesUtc } from '../tables/headers.ts';
+import { headerKey, namesUtc } from '../tables/headers.ts';
 import { currencyIn } from '../tables/numbers.ts';
 import { readColumns } from '../tables/read-columns.ts';
 import { checkEncoding, placeOf, quote, type Sheet } from '../tables/sheet.ts';
 import { ClockReader, TimeReader } from '../tables/time-readers.ts';
 import { buildHistory, joinReadings, type PriceReading, type RawSeries } from './build-history.ts';
+import { numberColumns, type ReadHistory } from './fields.ts';
 import type { Layout, Series } from './layout.ts';
 import { rowsBySymbol } from './rows-by-symbol.ts';
+import { rowsById, shareRows } from './securities.ts';
 import { currencyInHeader, currencyOfRows } from './stated-currency.ts';
 import { symbolInTitles } from './symbol-names.ts';
 
@@ -35,9 +36,14 @@ function makeReaders({ sheet, header, start, series }: Layout) {
     date: readerOf(TimeReader, columns.date) as TimeReader,
     clock: readerOf(ClockReader, columns.time),
     symbols: readerOf(TextReader, columns.symbol),
+    ids: readerOf(TextReader, columns.id ?? columns.code),
+    hasPermanentIds: columns.id !== undefined,
+    seriesCodes: readerOf(TextReader, columns.series),
+    // CRSP marks with a minus sign a close that is the midpoint of bid and ask, on a day without trades.
+    isSigned: /^(dly|mth)?prc$/.test(headerKey(header[columns.close ?? -1])),
     currency: sheet.currency ?? currencyInHeader(header[columns.close ?? -1]),
     currencies: readerOf(TextReader, columns.currency) ?? readerOf(SignReader, ifSigned(columns.close)),
-    numbers: valueColumns.flatMap((field) => {
+    numbers: numberColumns.flatMap((field) => {
       const reader = readerOf(NumberReader, columns[field]);
       return reader ? [{ field, reader }] : [];
     }),
@@ -71,9 +77,12 @@ function splitSeries(
   rowCount: number,
   fallback: string,
   options: ReadOptions,
+  isShare?: readonly boolean[],
 ): RawSeries[] {
   const { sheet, header } = layout;
-  const { date, clock, symbols, currencies, numbers } = readers;
+  const { date, clock, ids, currencies, numbers } = readers;
+  // Without tickers, several ids are the symbols. One alone leaves the file its name.
+  const symbols = readers.symbols ?? (readers.hasPermanentIds && new Set(ids?.values).size > 1 ? ids : undefined);
   const place = placeOf(sheet);
   const name = readers.name ?? fallback;
   const groups = symbols
@@ -83,22 +92,27 @@ function splitSeries(
     place,
     time: clock ? date.values.map((day, row) => startOfDay(day) + clock.values[row]) : date.values,
     isUtc: (date.isUtc && !clock) || namesUtc(header[(clock ?? date).column]),
+    offsets: clock ? undefined : date.offsets,
     isWide: layout.series.length > 1,
     timeZone: options.timeZone ?? sheet.timeZone,
     values: Object.fromEntries(numbers.map(({ field, reader }) => [field, reader.values])) as RawSeries['values'],
   };
-  return groups.map(({ symbol, rows }) => ({
-    ...shared,
-    symbol,
-    rows,
-    currency: readers.currency ?? (currencies && currencyOfRows(symbol, rows, currencies.values, place)),
-  }));
+  if (readers.isSigned) shared.values = { ...shared.values, close: shared.values.close.map(Math.abs) };
+  return groups.flatMap(({ symbol, rows: all }) =>
+    rowsById(isShare ? all.filter((row) => isShare[row]) : all, ids?.values).map(({ id, rows }) => ({
+      ...shared,
+      symbol,
+      rows,
+      securityId: id ? { value: id, isPermanent: readers.hasPermanentIds } : undefined,
+      currency: readers.currency ?? (currencies && currencyOfRows(symbol, rows, currencies.values, place)),
+    })),
+  );
 }
 
 const isBar = ({ time, values }: RawSeries, row: number) => !Number.isNaN(time[row] + values.close[row]);
 
 /** The histories in one sheet. `fallback` is the symbol where the sheet names none. */
-export function readSheet(layout: Layout, fallback: string, options: ReadOptions): PriceReading {
+export function readSheet(layout: Layout, fallback: string, options: ReadOptions): PriceReading<ReadHistory> {
   const { sheet } = layout;
   const name = sheet.symbol ?? symbolInTitles(sheet.head.slice(0, Math.max(0, layout.start - 1))) ?? fallback;
   const { all, bySeries } = makeReaders(layout);
@@ -107,9 +121,12 @@ export function readSheet(layout: Layout, fallback: string, options: ReadOptions
   const messages = all.flatMap((reader) => reportUnreadable(layout, reader, indexes.length));
   if (isCutShort)
     messages.push(`${placeOf(sheet, indexes[rowCount])}: the file breaks off in this row, which was dropped.`);
+  const { isShare, note } = shareRows(bySeries[0].seriesCodes?.values);
+  if (note) messages.push(`${placeOf(sheet)}: ${note}`);
+  if (layout.doubt) messages.unshift(layout.doubt);
 
   const readings = bySeries.flatMap((readers) =>
-    splitSeries(layout, readers, rowCount, name, options).flatMap((raw) => {
+    splitSeries(layout, readers, rowCount, name, options, isShare).flatMap((raw) => {
       if (raw.symbol !== '') return [buildHistory(raw)];
       // A symbol written only on the first of its rows, as from merged cells, is refused rather than guessed.
       const orphan = raw.rows.find((row) => isBar(raw, row));

@@ -1,4 +1,6 @@
+import { partitionsOf } from '../tables/partitions.ts';
 import { cellText, type Row } from '../tables/sheet.ts';
+import { priceHeaders } from './price-headers.ts';
 
 const EXTENSIONS = /(\.(csv|tsv|txt|prn|dat|json|jsonl|ndjson|xlsx|xlsm|parquet|pq|gz|zip))+$/i;
 const COPY_NUMBER = / ?\(\d+\)$/;
@@ -22,6 +24,8 @@ const firstCapture = (patterns: readonly RegExp[], text: string) =>
   patterns.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
 
 export function symbolOfFile(fileName: string): string {
+  const partition = partitionsOf(fileName).find(([key]) => /^(symbol|id)$/.test(priceHeaders.match(key)?.field ?? ''));
+  if (partition) return partition[1];
   const base = fileName.split(/[\\/]/).at(-1) ?? fileName;
   const stem = base.replace(EXTENSIONS, '').replace(COPY_NUMBER, '').trim() || base;
   return firstCapture(FILE_NAMES, stem) ?? stem;

@@ -2,8 +2,8 @@ import type { Task } from '../../compute/executor.ts';
 import { InputError } from '../../input/input-error.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { readBytes } from '../tables/open-file.ts';
-import type { PriceReading } from './build-history.ts';
 import { NoPricesError, NoRowsError } from './layout.ts';
+import type { SourcedReading } from './merge-histories.ts';
 import { parseFile } from './parse-file.ts';
 import { symbolOfFile } from './symbol-names.ts';
 
@@ -14,7 +14,7 @@ interface Request {
   readonly isAlone: boolean;
 }
 
-async function readFile(path: string, { options, isAlone }: Request): Promise<PriceReading> {
+async function readFile(path: string, { options, isAlone }: Request): Promise<SourcedReading[]> {
   try {
     return await parseFile(readBytes(path), path, options);
   } catch (error) {
@@ -23,14 +23,14 @@ async function readFile(path: string, { options, isAlone }: Request): Promise<Pr
       throw new InputError(`${error.message} If this file is not meant as prices, keep it apart from those that are.`);
     }
     const message = 'The file has a header and no rows; left out';
-    return { histories: [], warnings: [{ symbol: symbolOfFile(path), date: null, message }] };
+    return [{ source: path, histories: [], warnings: [{ symbol: symbolOfFile(path), date: null, message }] }];
   }
 }
 
-export const readFilesTask: Task<Request, PriceReading[]> = {
+export const readFilesTask: Task<Request, SourcedReading[][]> = {
   name: 'read-price-files',
   async run(request) {
-    const readings: PriceReading[] = [];
+    const readings: SourcedReading[][] = [];
     for (const path of request.paths) readings.push(await readFile(path, request));
     return readings;
   },

@@ -1,10 +1,11 @@
 import { InputError } from '../../input/input-error.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
-import { HeaderNames, isShortTicker, listHeaders, looksLikeTicker, names } from '../tables/headers.ts';
+import { isShortTicker, looksLikeTicker, namesRowIndex } from '../tables/headers.ts';
 import { isMissing } from '../tables/numbers.ts';
 import { checkEncoding, isBlank, nameIn, placeOf, quote } from '../tables/sheet.ts';
 import { type DatedRows, liesBetween, sampleColumns } from './dated-rows.ts';
-import { type Layout, mappedColumns, NoPricesError } from './layout.ts';
+import { type Layout, mappedColumns } from './layout.ts';
+import { checkNotFigures } from './not-prices.ts';
 import { namesDate, priceHeaders } from './price-headers.ts';
 
 const MOST_BAR_COLUMNS = 14;
@@ -27,25 +28,6 @@ function namesFields(symbols: readonly string[]): boolean {
   return fields.length > 0 && !(isFew && (fields.every(looksLikeTicker) || symbols.length > MOST_BAR_COLUMNS));
 }
 
-const figureHeaders = new HeaderNames({
-  figure: names(`
-    revenue, revenues, total revenue, sales, net sales, turnover, eps, diluted eps, basic eps, eps estimate, reported eps,
-    earnings, earnings per share, net income, operating income, profit, net profit, gross profit, ebit, ebitda, margin,
-    assets, total assets, liabilities, total liabilities, debt, total debt, book value, cash flow, free cash flow,
-    market cap, shares outstanding, p/e, pe ratio, p/b, roe, roa, dividend yield, return, returns, daily return, signal,
-    score, sentiment, umsatz, gewinn, chiffre d'affaires, ingresos, receita, przychody, 营业收入, 净利润`),
-});
-
-/** EPS and ROE are funds too, but only as a few among other tickers. */
-function checkNotFigures({ sheet, headerIndex }: DatedRows, symbols: readonly string[]): void {
-  const figures = symbols.filter((symbol) => figureHeaders.match(symbol));
-  if (figures.every(isShortTicker) && figures.length <= symbols.length / 2) return;
-  throw new NoPricesError(
-    `${placeOf(sheet, headerIndex)}: ${listHeaders(figures)} reads as figures, not as a stock's prices. ` +
-      'Give such a table with --own-columns or, if a column holds closes, name it with --column close=HEADER.',
-  );
-}
-
 /** A column of closes for each symbol. One that is empty at first may belong to a later listing. */
 export function findWideLayout(data: DatedRows, options: ReadOptions): Layout | undefined {
   const { sheet, start, date, rows, numeric, headerIndex } = data;
@@ -53,7 +35,14 @@ export function findWideLayout(data: DatedRows, options: ReadOptions): Layout | 
   const mapped = mappedColumns(header, options);
   if (!mapped || Object.entries(mapped).some(([field, column]) => field !== 'date' || column !== date))
     return undefined;
-  const named = [...header.keys()].filter((column) => column !== date && !isBlank(header[column]));
+  const countsRows = (column: number) =>
+    namesRowIndex(header[column]) ||
+    (rows.length > 2 &&
+      /^(index|id|row|no\.?|#)$/i.test(nameIn(header[column])) &&
+      rows.every((row, i) => Number(row[column]) === Number(rows[0][column]) + i));
+  const named = [...header.keys()].filter(
+    (column) => column !== date && !isBlank(header[column]) && !countsRows(column),
+  );
   const holdsNumbers = new Set(numeric);
   const columns = named.filter((column) => holdsNumbers.has(column) || rows.every((row) => isMissing(row[column])));
   const symbols = columns.map((column) => nameIn(header[column]));
@@ -61,7 +50,7 @@ export function findWideLayout(data: DatedRows, options: ReadOptions): Layout | 
   const holdsSymbols = named.some(
     (column) => !holdsNumbers.has(column) && priceHeaders.match(header[column])?.field === 'symbol',
   );
-  if (holdsSymbols || namesFields(symbols)) return undefined;
+  if (columns.length === 0 || holdsSymbols || namesFields(symbols)) return undefined;
   if (!areTickers && numeric.length <= MOST_BAR_COLUMNS && looksLikeBars(sampleColumns(data, numeric, options)))
     return undefined;
   checkEncoding(sheet, header, headerIndex);

@@ -8,13 +8,14 @@ export const names = (list: string): string[] => list.trim().split(/\s*,\s*/);
 export const dateHeaders = names(`
   datetime, date time, date, trade date, trading date, exchange date, price date, ref date, observation date,
   effective date, quote date, index date, historical date, datadate, dlycaldt, date1, traddt, ch timestamp, datum,
-  handelstag, fecha, data, séance, 日期, 交易日期, 净值日期, 日付, 날짜, 일자, дата, tarih, open time, trade time, window start,
+  handelstag, fecha, data, séance, 日期, 交易日期, 净值日期, 日付, 날짜, 일자, дата, tarih, tanggal, tarikh, ngày, วันที่, วันเดือนปี,
+  päivämäärä, التاريخ, تاريخ, open time, trade time, window start,
   time key, timestamp, time stamp, gmt time, local time, time, 时间, 交易时间, 時間, zeit, unix, unix timestamp, epoch, day, dt, period, month, week, dia, jour, tag`);
 
 export const symbolHeaders = names(`
   symbol, ticker, stock symbol, ticker symbol, ts code, tckrsymb, ch symbol, tic, ric, secid, sym, 股票代码, 证券代码, 代码, símbolo,
   symbole, kürzel, walor, code, stock code, securities code, scrip code, código, stock, instrument, security, asset, ativo,
-  name, stock name, company, company name, index name, scheme name, sc name, nazwa, isin`);
+  name, stock name, company, company name, index name, scheme name, sc name, nazwa, isin, permno`);
 
 export const looksLikeTicker = (name: string): boolean => /^[A-Z\d^.][A-Z\d.^=&:/_-]*$/.test(name);
 
@@ -83,3 +84,6 @@ export function listHeaders(header: Row): string {
   const named = header.filter((cell) => !isBlank(cell));
   return named.slice(0, 15).map(quote).join(', ') + (named.length > 15 ? ', …' : '');
 }
+
+/** What pandas and Dask call an index that has no name. */
+export const namesRowIndex = (cell: Cell): boolean => /^(__\w+__|unnamed: ?\d+|level_\d)$/i.test(cellText(cell));

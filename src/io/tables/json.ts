@@ -8,7 +8,11 @@ type JsonObject = Record<string, unknown>;
 
 const DEEPEST = 4;
 const HEADER_KEYS = ['columns', 'column_names', 'fields'];
-const FACT_KEYS = { symbol: /^(\d\. )?(symbol|ticker|dataset_code|digital currency code)$/i, currency: /^currency$/i };
+const PRICE_KEYS = ['mid', 'ohlc', 'bid', 'ask'];
+const FACT_KEYS = {
+  symbol: /^(\d\. )?(symbol|ticker|instrument|dataset_code|digital currency code)$/i,
+  currency: /^currency$/i,
+};
 
 const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -37,6 +41,16 @@ function recordRows(records: readonly JsonObject[], fileName: string): Row[] {
   checkLimit('heldCells', keys.size * records.length, fileName);
   const header = [...keys];
   return [header, ...records.map((record) => header.map((key) => toCell(record[key])))];
+}
+
+/** A candle may keep its prices one level down, for each side of the market. One marked incomplete is still trading. */
+function flatCandles(records: readonly JsonObject[]): JsonObject[] {
+  return records
+    .filter((record) => record.complete !== false)
+    .map((record) => {
+      const prices = PRICE_KEYS.find((key) => isObject(record[key]));
+      return prices ? { ...record, ...(record[prices] as JsonObject) } : record;
+    });
 }
 
 /** A record that only wraps others, such as a ticker with its bars, lends them its own values. */
@@ -73,7 +87,9 @@ function namedRows(value: JsonObject): Row[] | undefined {
 function ownRows(value: unknown, fileName: string): Row[] | undefined {
   if (Array.isArray(value)) {
     if (value.length > 0 && value.every(Array.isArray)) return value.map((row) => row.map(toCell));
-    return value.some(isObject) ? recordRows(value.filter(isObject).flatMap(unwrapped), fileName) : undefined;
+    return value.some(isObject)
+      ? recordRows(flatCandles(value.filter(isObject).flatMap(unwrapped)), fileName)
+      : undefined;
   }
   if (!isObject(value)) return undefined;
   const records = isKeyedByTime(value)

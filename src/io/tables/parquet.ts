@@ -1,7 +1,11 @@
-import { type FileMetaData, parquetMetadata, parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
+import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
+import { dateHeaders, HeaderNames } from './headers.ts';
 import { checkLimit } from './limits.ts';
+import { holdsInstants, localTimeReader, type TimeNotes, timeNotesOf } from './parquet-times.ts';
+import { partitionsOf } from './partitions.ts';
 import { type Cell, HEAD_ROWS, type Row, type Sheet, toCell } from './sheet.ts';
+import { isWrittenTime } from './stamps.ts';
 
 interface Column {
   store(row: number, cell: Cell): void;
@@ -9,8 +13,9 @@ interface Column {
 }
 
 /** Keeps numbers and times off the heap. An instant becomes an epoch, and a local time stays a Date. */
-function makeColumn({ logical_type: type }: SchemaElement, rowCount: number): Column {
-  const isInstant = type?.type === 'TIMESTAMP' && type.isAdjustedToUTC;
+function makeColumn(element: SchemaElement, notes: TimeNotes, rowCount: number): Column {
+  const isInstant = holdsInstants(element, notes);
+  const toLocalTime = localTimeReader(element, notes);
   const numbers = new Float64Array(rowCount).fill(Number.NaN);
   let texts: string[] | undefined;
   let holdsDates = false;
@@ -20,8 +25,8 @@ function makeColumn({ logical_type: type }: SchemaElement, rowCount: number): Co
         texts ??= new Array(rowCount);
         texts[row] = cell;
       } else if (cell !== null) {
-        numbers[row] = Number(cell);
-        holdsDates = cell instanceof Date && !isInstant;
+        numbers[row] = toLocalTime ? toLocalTime(Number(cell)) : Number(cell);
+        holdsDates = toLocalTime !== undefined || (cell instanceof Date && !isInstant);
       }
     },
     cell(row) {
@@ -32,9 +37,13 @@ function makeColumn({ logical_type: type }: SchemaElement, rowCount: number): Co
   };
 }
 
-/** pandas stores instants in UTC and notes their zone on the side. */
-function pandasTimeZone({ key_value_metadata: notes }: FileMetaData): string | undefined {
-  return notes?.find(({ key }) => key === 'pandas')?.value?.match(/"timezone": ?"(\w+\/[\w/-]+)"/)?.[1];
+const dateNames = new HeaderNames({ date: dateHeaders });
+
+/** A table that was split by date keeps its dates in the names of its folders. */
+function dateOfFolder(fileName: string, stored: readonly string[]): [string, Column][] {
+  const [key, date] =
+    partitionsOf(fileName).find(([name, value]) => dateNames.match(name) && isWrittenTime(value)) ?? [];
+  return key && !stored.some((name) => dateNames.match(name)) ? [[key, { store() {}, cell: () => date }]] : [];
 }
 
 export async function parquetSheet(bytes: Uint8Array, fileName: string): Promise<Sheet> {
@@ -49,7 +58,14 @@ export async function parquetSheet(bytes: Uint8Array, fileName: string): Promise
   checkLimit('cells', rowCount * elements.length, fileName);
   checkLimit('unpackedParquet', size, fileName);
 
-  const columns = new Map(elements.map((element) => [element.name, makeColumn(element, rowCount)]));
+  const notes = timeNotesOf(metadata);
+  const columns = new Map([
+    ...dateOfFolder(
+      fileName,
+      elements.map(({ name }) => name),
+    ),
+    ...elements.map((element) => [element.name, makeColumn(element, notes, rowCount)] as const),
+  ]);
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     const rowEnd = rowStart + Number(group.num_rows);
@@ -75,7 +91,7 @@ export async function parquetSheet(bytes: Uint8Array, fileName: string): Promise
     head: Array.from({ length: Math.min(HEAD_ROWS, rowCount + 1) }, (_, index) => rowAt(index)),
     mostRows: rowCount + 1,
     favoursPoint: true,
-    timeZone: pandasTimeZone(metadata),
+    timeZone: notes.timeZone,
     scan(start, visit) {
       for (let i = start; i <= rowCount; i++) if (visit(rowAt(i), i)) return;
     },

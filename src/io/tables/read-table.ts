@@ -1,9 +1,10 @@
 import { InputError } from '../../input/input-error.ts';
 import { type ColumnReader, NumberReader, TextReader } from './column-readers.ts';
-import { dateHeaders, HeaderNames, listHeaders, symbolHeaders } from './headers.ts';
+import { dateHeaders, HeaderNames, listHeaders, namesRowIndex, symbolHeaders } from './headers.ts';
 import { jsonSheets } from './json.ts';
 import { openFile, readBytes } from './open-file.ts';
 import { type Body, checkBodySize, readColumns, type StyleOptions } from './read-columns.ts';
+import { separateRepeatedHour } from './repeated-hour.ts';
 import { cellsOf, cellText, checkEncoding, isBlank, placeOf, quote, type Row, type Sheet } from './sheet.ts';
 import { TimeReader } from './time-readers.ts';
 
@@ -33,21 +34,23 @@ export interface Table<Columns extends Wanted> {
 
 interface TableOptions extends StyleOptions {
   readonly otherNumbers?: boolean;
+  /** Optional columns of which the table must have at least one. Messages name the first. */
+  readonly needsOneOf?: readonly string[];
 }
 
 const READERS = { text: TextReader, number: NumberReader, time: TimeReader };
 
 /** The row that names the most wanted columns, and all that are required. */
-function findHeader(sheets: readonly Sheet[], wanted: Wanted, fileName: string) {
+function findHeader(sheets: readonly Sheet[], wanted: Wanted, fileName: string, oneOf: readonly string[] = []) {
   const entries = Object.entries(wanted);
   const known = new HeaderNames(
     Object.fromEntries(entries.map(([name, { aliases = [] }]) => [name, [name, ...aliases]])),
   );
-  const required = entries.filter(([, { optional }]) => !optional).map(([name]) => name);
+  const required = [...oneOf.slice(0, 1), ...entries.filter(([, { optional }]) => !optional).map(([name]) => name)];
   const candidates = sheets.flatMap((sheet) =>
     sheet.head.map((header, index) => {
       const found = known.locate(header);
-      const missing = required.filter((name) => !found[name]);
+      const missing = required.filter((name) => !(name === oneOf[0] ? oneOf : [name]).some((either) => found[either]));
       return { body: { sheet, header, start: index + 1 }, found, missing, count: Object.keys(found).length };
     }),
   );
@@ -91,10 +94,16 @@ function withoutNotes(sheet: Sheet, header: Row): Sheet {
   };
 }
 
+function valuesOf(reader: TextReader | NumberReader | TimeReader) {
+  return reader instanceof TimeReader && reader.offsets
+    ? separateRepeatedHour(reader.values, reader.offsets)
+    : reader.values;
+}
+
 function otherReaders(body: Body, taken: readonly ColumnReader[]): Map<string, NumberReader> {
   const readers = new Map<string, NumberReader>();
   body.header.forEach((cell, column) => {
-    if (isBlank(cell) || taken.some((reader) => reader.column === column)) return;
+    if (isBlank(cell) || namesRowIndex(cell) || taken.some((reader) => reader.column === column)) return;
     const twin = readers.get(cellText(cell));
     if (twin) checkRepeats(body, [twin.column, column]);
     readers.set(cellText(cell), new NumberReader(body.sheet, column));
@@ -113,7 +122,7 @@ export async function parseTable<const Columns extends Wanted>(
   const sheets = contents.flatMap((content) =>
     'json' in content ? jsonSheets(content.json, fileName) : content.sheets,
   );
-  const { body: located, found } = findHeader(sheets, wanted, fileName);
+  const { body: located, found } = findHeader(sheets, wanted, fileName, options.needsOneOf);
   const body = { ...located, sheet: withoutNotes(located.sheet, located.header) };
   checkBodySize(body, body.header.length);
   const named = Object.entries(found).map(([name, columns = []]) => {
@@ -131,7 +140,7 @@ export async function parseTable<const Columns extends Wanted>(
   for (const [, reader] of [...named, ...numeric]) checkReadable(body, reader);
   return {
     rowCount: indexes.length,
-    columns: Object.fromEntries(named.map(([name, { values }]) => [name, values])) as Table<Columns>['columns'],
+    columns: Object.fromEntries(named.map(([name, reader]) => [name, valuesOf(reader)])) as Table<Columns>['columns'],
     others: Object.fromEntries(numeric.map(([name, { values }]) => [name, values])),
     place: (row) => placeOf(body.sheet, indexes[row]),
   };

@@ -2,6 +2,7 @@ import { InputError } from '../../input/input-error.ts';
 import { DAY } from '../../market/market.ts';
 import { quantiles } from '../../numeric/statistics.ts';
 import { ColumnReader } from './column-readers.ts';
+import { mayRepeat } from './repeated-hour.ts';
 import { type Cell, cellText, placeOf, quote, type RowView } from './sheet.ts';
 import { parseStamp, stampReader } from './stamps.ts';
 import { TextRow } from './text-row.ts';
@@ -10,6 +11,7 @@ import {
   type DateOrder,
   isInCalendar,
   isMarkedUtc,
+  offsetIn,
   parseClock,
   parseTime,
   readIsoTime,
@@ -23,6 +25,8 @@ export class TimeReader extends ColumnReader {
   values = new Float64Array(this.sheet.mostRows);
   /** Every time is an epoch, or is marked as UTC. */
   isUtc = true;
+  /** The written offsets from UTC, noted only in the hours that a change of the clocks may repeat. */
+  offsets?: Float64Array;
   /** Asked only when a date needs it, as the answer may take a search of the file. */
   findOrder: () => DateOrder = () => 'ymd';
   private order?: DateOrder;
@@ -36,6 +40,13 @@ export class TimeReader extends ColumnReader {
     this.values[at] = isText ? readIsoTime(row.text, row.starts[column], row.ends[column]) : Number.NaN;
     if (Number.isNaN(this.values[at])) this.readCell(this.digitsIn(row) || row.at(column), at, index);
     else this.isUtc &&= isMarkedUtc(cellText(row.at(column)));
+    if (mayRepeat(this.values[at])) this.noteOffset(offsetIn(cellText(row.at(column))), at);
+  }
+
+  private noteOffset(offset: number, at: number): void {
+    if (Number.isNaN(offset)) return;
+    this.offsets ??= new Float64Array(this.values.length).fill(Number.NaN);
+    this.offsets[at] = offset;
   }
 
   override finish(indexes: Int32Array): void {

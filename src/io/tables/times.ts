@@ -165,3 +165,9 @@ export function timeText(cell: Cell): string {
   const bare = /^\w[ -~]*$/.test(text) ? text : nameIn(text);
   return RESPELLINGS.reduce((spelled, [rare, usual]) => spelled.replace(rare, usual), bare);
 }
+
+/** How far ahead of UTC a time such as `01:00-04:00` says that it is, in milliseconds. NaN if it does not say. */
+export function offsetIn(text: string): number {
+  const [, sign, hours, minutes = 0] = /:\d\d(?:\.\d+)? ?(?:GMT|UTC)?([+-])(\d\d):?(\d\d)?$/.exec(text) ?? [];
+  return (sign === '-' ? -1 : 1) * clockTime(Number(hours), Number(minutes), 0);
+}
