@@ -1,10 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
 import { equityCsv, tradesCsv } from '../io/ledger-files.ts';
-import { writeFolder } from '../io/output-folder.ts';
-import { RUN_FILES } from '../io/run-folder.ts';
+import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
 import { readSignals } from '../io/signals-file.ts';
 import type { DataWarning } from '../market/market.ts';
 import { styleOf } from '../market/read-options.ts';
@@ -12,6 +8,8 @@ import { type Backtest, backtest } from '../trade/backtest.ts';
 import { type TradingOptions, tradingSchema } from '../trade/options.ts';
 import type { Strategy } from '../trade/strategies/custom.ts';
 import { type LoadOptions, loadIndex, loadMarket } from './inputs/load-market.ts';
+
+const BACKTEST_FILES = ['equity.csv', 'trades.csv'];
 
 export interface BacktestFileOptions {
   readonly trading?: TradingOptions;
@@ -35,15 +33,14 @@ export async function backtestFile(
   { data = {}, strategy, out, ...options }: BacktestFileOptions = {},
 ): Promise<FileBacktest> {
   const trading = parseOptions(tradingSchema, options.trading ?? {}, 'trading');
-  if (out !== undefined && existsSync(join(out, RUN_FILES[0]))) {
-    throw new InputError(`${out} holds a run, whose trades would be overwritten. Choose another folder with --out.`);
-  }
+  const output = out === undefined ? undefined : ({ folder: out, kind: 'backtest' } as const);
+  if (output) await checkOutputFolder(output, BACKTEST_FILES);
   const market = await loadMarket(prices, data);
   const needsCalls = !strategy && ['follow', 'pyramid'].includes(trading.strategy.kind);
   const { signals, warnings } = await readSignals(signalsPath, market, { needsCalls, ...styleOf(data) });
   const index = trading.benchmark ? await loadIndex(trading.benchmark, market, data) : undefined;
   const result = backtest(market, signals, trading, { strategy, index });
-  if (out !== undefined)
-    await writeFolder(out, { 'equity.csv': equityCsv(result.curves), 'trades.csv': tradesCsv(result.trades) });
+  if (output)
+    await writeFolder(output, { 'equity.csv': equityCsv(result.curves), 'trades.csv': tradesCsv(result.trades) });
   return Object.assign(result, { priceWarnings: market.warnings, signalWarnings: warnings });
 }

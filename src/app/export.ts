@@ -1,7 +1,7 @@
-import { resolve } from 'node:path';
 import { InputError } from '../input/input-error.ts';
 import { saveFile } from '../io/files.ts';
-import { RUN_FILES, readRunModel } from '../io/run-folder.ts';
+import { checkModelPath } from '../io/own-files.ts';
+import { readRunModel } from '../io/run-folder.ts';
 import type { Names } from '../learn/explain/names.ts';
 import { formatRules, type Rule, treeRules } from '../learn/explain/rules.ts';
 import { toOnnx } from '../learn/onnx/to-onnx.ts';
@@ -34,9 +34,7 @@ async function readOneModel(runFolder: string): Promise<SavedModel> {
 
 /** Writes a run's saved model, with its model of the score if it has one, as one ONNX file. */
 export async function exportOnnx(runFolder: string, file: string): Promise<OnnxExport> {
-  if (RUN_FILES.some((name) => resolve(runFolder, name) === resolve(file))) {
-    throw new InputError(`${file} is part of the run, and would be overwritten. Choose a name that ends in .onnx.`);
-  }
+  checkModelPath(file, 'onnx');
   const saved = await readOneModel(runFolder);
   const { model, scorer, rule, threshold } = saved.forecaster;
   const names = namesOf(saved);

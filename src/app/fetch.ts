@@ -1,12 +1,10 @@
-import { join } from 'node:path';
 import type * as z from 'zod';
 import type { ProgressOptions } from '../compute/progress.ts';
 import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
 import { type Downloads, download, fetchSchema } from '../io/download/download.ts';
 import { isTicker } from '../io/download/tickers.ts';
-import { saveFile } from '../io/files.ts';
-import { pricesCsv } from '../io/row-files.ts';
+import { checkPriceFolder, savePriceFolder } from '../io/price-folder.ts';
 
 export type FetchOptions = z.input<typeof fetchSchema> &
   ProgressOptions & {
@@ -27,10 +25,9 @@ export async function fetchPrices(tickers: string | readonly string[], options: 
   const settings = parseOptions(fetchSchema, given, 'fetch');
   const symbols = [tickers].flat().flatMap((text) => text.split(',').filter(Boolean).map(toTicker));
   if (symbols.length === 0) throw new InputError('No tickers were given. Name some, like AAPL MSFT.');
+  if (out) await checkPriceFolder(out, symbols);
   const fetched = await download(symbols, { ...settings, onProgress, signal });
-  if (out) {
-    for (const { history } of fetched.downloads)
-      await saveFile(join(out, `${history.symbol}.csv`), pricesCsv([history]));
-  }
+  const histories = fetched.downloads.map(({ history }) => history);
+  if (out) await savePriceFolder(out, histories, signal);
   return fetched;
 }

@@ -10,9 +10,9 @@ import { recipeNamed } from '../recipes/registry.ts';
 import { type RecipeOptions, type RecipeResult, runRecipe } from '../recipes/run-recipe.ts';
 import { parseStudy } from '../study/schema.ts';
 import { toCsv } from '../ui/csv.ts';
-import { withAbsolutePaths } from './inputs/absolute-paths.ts';
 import { namesTickers } from './inputs/gather-prices.ts';
 import { gatherInputs } from './inputs/load-market.ts';
+import { withAbsolutePaths, withRelativePaths } from './inputs/study-paths.ts';
 import { documentFolder, saveDocument } from './reports/document-folder.ts';
 import { type WorkerOptions, withWorkers } from './with-workers.ts';
 
@@ -41,8 +41,14 @@ async function sectorsByFile(prices: readonly string[], data: DataOptions): Prom
 }
 
 /** The tradable study, and the prices it runs on where the recipe chose among those that were given. */
-function studyFiles({ study: config, studyPrices }: RecipeResult, prices: string[], given: DataOptions) {
-  const study = withAbsolutePaths(parseStudy({ ...config, prices, data: { ...given, ...config.data } }));
+function studyFiles(
+  { study: config, studyPrices }: RecipeResult,
+  prices: string[],
+  given: DataOptions,
+  folder: string,
+) {
+  const tradable = parseStudy({ ...config, prices, data: { ...given, ...config.data } });
+  const study = withRelativePaths(withAbsolutePaths(tradable), folder);
   if (!studyPrices) return { [FILES.study]: toYaml(study) };
   const { stocks, series } = studyPrices;
   // How the given files were laid out does not describe those written here.
@@ -79,7 +85,7 @@ export async function replicate(
     symbol: ({ symbol }) => symbol,
     forecast: ({ forecast }) => forecast,
   });
-  const files = { ...studyFiles(result, sources, data), [FILES.forecasts]: forecasts };
+  const files = { ...studyFiles(result, sources, data, folder), [FILES.forecasts]: forecasts };
   await saveDocument(folder, 'replicate', result.document, { files, signal });
   return { ...result, warnings: [...loaded.warnings, ...result.warnings], folder };
 }

@@ -83,15 +83,21 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   const tradedSignals = ofUniverse.filter(({ symbol }) => traded.has(symbol));
   const plan = wantsOrders ? await planOrders(by, universe, tradedSignals, options) : undefined;
 
-  const { verdict, leaks, horizon } = run.record;
+  const { verdict, trials, leaks, horizon } = run.record;
   const result = {
     asOf: formatTime(prices.asOf, isIntraday(market.calendar)),
     isCurrent: problems.length === 0,
     problems,
     act: whenToAct(prices, run.study),
     model: { id: modelId(by.model), trainedThrough: by.model.trainedThrough, refitDue: by.model.refitDue },
-    ...{ verdict, leaks, horizon, newcomers },
-    notices: [...notices, ...gaps.notices, ...stockNotices(newcomers, shown, made), ...(plan?.notices ?? [])],
+    ...{ verdict, trials, leaks, horizon, newcomers },
+    notices: [
+      ...run.notices,
+      ...notices,
+      ...gaps.notices,
+      ...stockNotices(newcomers, shown, made),
+      ...(plan?.notices ?? []),
+    ],
     warnings: recentWarnings(prices, market),
     signals: made.sort((a, b) => b.score - a.score),
     account: plan?.account,

@@ -9,13 +9,24 @@ import { blocksText } from './print-document.ts';
 import { signalsTable } from './print-signals.ts';
 import { colors } from './terminal.ts';
 
-function report({ asOf, act, horizon, problems, leaks, signals, verdict, account, model }: DailySignals): string {
+function report({
+  asOf,
+  act,
+  horizon,
+  problems,
+  leaks,
+  signals,
+  verdict,
+  trials,
+  account,
+  model,
+}: DailySignals): string {
   const title = colors.bold(`Signals as of ${asOf}, for the next ${counted(horizon, 'bar')}`);
   const cautions = [...problems.map(({ message }) => `NOT CURRENT: ${message}`), ...leaks];
   const heading = [title, ...cautions.map((text) => `  ${colors.red(plain(text))}`)];
   const kinds = [...new Set(problems.map(({ kind }) => kind.replace('-', ' ')))];
   return [
-    [...heading, signalsTable(signals, verdict.direction)].join('\n'),
+    [...heading, signalsTable(signals, { verdict, trials })].join('\n'),
     ...(account ? [blocksText(orderBlocks(account))] : []),
     modelWords(model),
     kinds.length > 0 ? `${colors.red(`NOT CURRENT: ${kinds.join(', ')}.`)} ${act.text}` : act.text,

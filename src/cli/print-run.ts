@@ -4,7 +4,7 @@ import type { Summary } from '../study/summary.ts';
 import type { Findings, Question } from '../study/verdict.ts';
 import { percent, signedPercent, significant, threePlaces, whole, wholePercent } from '../ui/format.ts';
 import { counted, spanInWords, stocksInWords } from '../ui/run-words.ts';
-import { intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../ui/verdict-words.ts';
+import { allowingWords, intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../ui/verdict-words.ts';
 import { plain, print, printDataWarnings, printJson, warn } from './output.ts';
 import { accountsTable, costLines } from './print-backtest.ts';
 import { toned } from './print-document.ts';
@@ -65,16 +65,16 @@ function testedSections({ forecast, folds, horizon, backtest, trading }: Summary
 }
 
 function runText({ record, folder }: Run): string {
-  const { findings, leaks, signals, folds, verdict, trials, stocks } = record;
+  const { findings, leaks, signals, folds, trials, stocks } = record;
   const parts = [
     ...leaks.map((leak) => colors.red(`LEAKS THE FUTURE: ${leak}`)),
     section(
-      `Verdict on ${plain(stocksInWords(stocks))}, ${spanInWords(stocks)}${trials > 1 ? `, allowing for ${whole(trials)} studies tried` : ''}`,
+      `Verdict on ${plain(stocksInWords(stocks))}, ${spanInWords(stocks)}${allowingWords(trials)}`,
       verdictLines(findings),
     ),
     ...(folds.length > 0 ? testedSections(record) : []),
     ...(signals.length > 0
-      ? [section('Latest signals, for the next bar', signalsTable(signals, verdict.direction, SIGNALS_SHOWN))]
+      ? [section('Latest signals, for the next bar', signalsTable(signals, record, SIGNALS_SHOWN))]
       : []),
     `Report: ${plain(join(folder, 'report.html'))}`,
   ];

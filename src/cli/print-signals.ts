@@ -1,8 +1,7 @@
 import type { LatestSignal } from '../study/latest-signals.ts';
-import type { Status } from '../study/verdict.ts';
 import { signedPercent, threePlaces, wholePercent } from '../ui/format.ts';
 import { classTitles } from '../ui/run-words.ts';
-import { DIRECTION_WARNINGS } from '../ui/verdict-words.ts';
+import { directionWarning, type Verdicts } from '../ui/verdict-words.ts';
 import { plain } from './output.ts';
 import { table } from './table.ts';
 import { colors } from './terminal.ts';
@@ -10,7 +9,7 @@ import { colors } from './terminal.ts';
 export const SIGNAL_MARKS = { buy: colors.green('▲ buy'), hold: '· hold', sell: colors.red('▼ sell') };
 
 /** The ranked table, under a warning unless direction is supported. Past `most` rows, the middle is left out. */
-export function signalsTable(signals: readonly LatestSignal[], direction: Status, most = Infinity): string {
+export function signalsTable(signals: readonly LatestSignal[], verdicts: Verdicts, most = Infinity): string {
   const isRegression = signals[0]?.expectedReturn !== undefined;
   const hasReasons = signals.some(({ reasons }) => reasons.length > 0);
   const rows = signals.map(({ symbol, date, signal, score, pSell, pHold, pBuy, expectedReturn, reasons }) => [
@@ -26,6 +25,6 @@ export function signalsTable(signals: readonly LatestSignal[], direction: Status
   const head = ['Stock', 'As of', 'Signal', ...figures, hasReasons ? 'Main reason' : ''];
   const gap = head.map((_, column) => (column === 0 ? '…' : ''));
   if (rows.length > most) rows.splice(most / 2, rows.length - most, gap);
-  const warning = DIRECTION_WARNINGS[direction];
+  const warning = directionWarning(verdicts);
   return (warning ? `  ${colors.yellow(warning)}\n` : '') + table(head, rows, [0, 1, 2, head.length - 1]);
 }

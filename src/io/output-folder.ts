@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, renameSync, rmdirSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { access, constants, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { InputError } from '../input/input-error.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { crc32 } from 'node:zlib';
 import { withDraft } from './drafts.ts';
 import { explainFileError, type FileContent, fileError } from './files.ts';
 import { stoppingTidily } from './interruptions.ts';
+import { findClash, MANIFEST_FILE, type ManifestEntry, manifestWith, type Output, readManifest } from './own-files.ts';
 
 export const DEFAULT_WORKSPACE = 'runs';
 
@@ -34,54 +36,75 @@ export function settleFolder(folder: string): void {
   }
 }
 
-/** A folder that holds `names[0]` is taken for an earlier result of the same kind, which may be replaced. */
-function refuseClash(folder: string, names: readonly string[]): void {
-  settleFolder(folder);
-  const clash = names.find((name) => existsSync(join(folder, name)));
-  // Looked for last, since another process may be moving its own set in.
-  if (!clash || existsSync(join(folder, READY, names[0])) || existsSync(join(folder, names[0]))) return;
-  throw new InputError(
-    `${join(folder, clash)} is not from an earlier run, and would be overwritten. Choose another folder with --out.`,
-  );
+function refuseClash(output: Output, names: readonly string[]): void {
+  const { folder } = output;
+  for (;;) {
+    settleFolder(folder);
+    const before = readManifest(folder);
+    const clash = findClash(output, names);
+    if (!clash) return;
+    // Files that another process was moving in at the time only seemed to be strangers.
+    if (!existsSync(join(folder, READY)) && isDeepStrictEqual(readManifest(folder), before)) throw clash;
+  }
 }
 
-/** Refuses, before any work is done, a folder that cannot be written, or one where `names` would replace other files. */
-export async function checkOutputFolder(folder: string, names: readonly string[]): Promise<void> {
-  let nearest = resolve(folder);
+/** Refuses, before any work is done, a folder that cannot be written, or one where `names` would replace a user's files. */
+export async function checkOutputFolder(output: Output, names: readonly string[]): Promise<void> {
+  let nearest = resolve(output.folder);
   while (!existsSync(nearest)) nearest = dirname(nearest);
-  await readdir(nearest).catch(explainFileError(folder));
-  await access(nearest, constants.W_OK).catch(explainFileError(folder));
-  refuseClash(folder, names);
+  await readdir(nearest)
+    .then(() => access(nearest, constants.W_OK))
+    .then(() => refuseClash(output, names))
+    .catch(explainFileError(output.folder));
 }
 
 /** One rename decides: of the draft to be the folder or, if that is there already, to wait inside it. */
-function publish(draft: string, folder: string, names: readonly string[]): void {
+function publish(draft: string, output: Output, names: readonly string[]): void {
+  const { folder } = output;
   const movedTo = (path: string) => tolerating(folder, ['ENOTEMPTY', 'EEXIST'], () => renameSync(draft, path));
   if (!existsSync(folder) && movedTo(resolve(folder))) return;
-  // Another command may have written there while this one worked.
-  do refuseClash(folder, names);
+  // The user or another command may have written there while this one worked.
+  do refuseClash(output, names);
   while (!movedTo(join(folder, READY)));
   settleFolder(folder);
 }
 
-type Files = Readonly<Record<string, FileContent>>;
+/** A file with no content is one that this result does not have, though an earlier one may have. */
+type Files = Readonly<Record<string, FileContent | undefined>>;
 
-function writeAndPublish(folder: string, files: Files, signal: AbortSignal): Promise<void> {
-  const path = resolve(folder);
+function* measuring(content: FileContent, entry: ManifestEntry): Generator<Uint8Array> {
+  for (const piece of typeof content === 'string' || content instanceof Uint8Array ? [content] : content) {
+    const bytes = typeof piece === 'string' ? Buffer.from(piece) : piece;
+    if (bytes.length === 0) continue;
+    entry.bytes += bytes.length;
+    entry.crc32 = crc32(bytes, entry.crc32);
+    yield bytes;
+  }
+}
+
+function writeAndPublish(output: Output, files: Files, signal: AbortSignal): Promise<void> {
+  const path = resolve(output.folder);
   return withDraft(existsSync(path) ? path : dirname(path), path, async (draft) => {
     await mkdir(draft);
-    for (const [name, content] of Object.entries(files))
-      await writeFile(join(draft, name), content, { signal, flush: true });
+    const written: Record<string, ManifestEntry> = {};
+    for (const [name, content] of Object.entries(files)) {
+      if (content === undefined) continue;
+      written[name] = { kind: output.kind, bytes: 0, crc32: 0 };
+      await writeFile(join(draft, name), measuring(content, written[name]), { signal, flush: true });
+    }
+    await writeFile(join(draft, MANIFEST_FILE), manifestWith(path, written), { signal, flush: true });
     signal.throwIfAborted();
-    publish(draft, folder, Object.keys(files));
+    publish(draft, output, Object.keys(written));
+    for (const name of Object.keys(files))
+      if (!written[name] && !findClash(output, [name])) rmSync(join(path, name), { force: true });
   });
 }
 
-/** Writes all the files or none; the first marks the kind of result. Other files in the folder stay. */
-export function writeFolder(folder: string, files: Files, signal?: AbortSignal): Promise<void> {
+/** Writes all the files or none, over nothing but treecast's own. Other files in the folder stay. */
+export function writeFolder(output: Output, files: Files, signal?: AbortSignal): Promise<void> {
   return stoppingTidily((interrupted) =>
-    writeAndPublish(folder, files, AbortSignal.any([interrupted, signal ?? interrupted])),
-  ).catch(explainFileError(folder));
+    writeAndPublish(output, files, AbortSignal.any([interrupted, signal ?? interrupted])),
+  ).catch(explainFileError(output.folder));
 }
 
 /** A new folder's name under `parent`, from the time, such as runs/2024-03-25-093000. */

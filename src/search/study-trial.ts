@@ -75,8 +75,10 @@ export function studyTrials(options: TrialOptions) {
 
   return (prepared: PreparedStudy, isShort = false): Promise<StudyTrial> => {
     const folds = isShort ? prepared.folds.slice(0, 1) : prepared.folds;
-    return log.remember(identityOf(prepared.study), `${folds.length} of ${prepared.folds.length} folds`, async () =>
-      trialOf(prepared, await forecastsOf({ ...prepared, folds }), options),
-    );
+    const stage = `${folds.length} of ${prepared.folds.length} folds`;
+    const work = async () => trialOf(prepared, await forecastsOf({ ...prepared, folds }), options);
+    // Features are worked out before the search and known by their values. These two are worked out in the trial.
+    const runsUserCode = prepared.study.customStrategy !== undefined || prepared.study.label.kind === 'custom';
+    return log.remember(identityOf(prepared.study), stage, work, runsUserCode);
   };
 }

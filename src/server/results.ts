@@ -2,15 +2,14 @@ import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
+import { readStudy } from '../app/inputs/study-config.ts';
 import { CHARTS_FILE, CHARTS_FORMAT, type RunCharts } from '../app/reports/report-files.ts';
 import { InputError } from '../input/input-error.ts';
-import { readConfig } from '../io/config-file.ts';
 import { readText } from '../io/files.ts';
 import { jsonOrNothing } from '../io/json-or-nothing.ts';
 import { loadData } from '../io/models/data-file.ts';
 import { settleFolder } from '../io/output-folder.ts';
 import { readRunRecord } from '../io/run-folder.ts';
-import { upgradeStudy } from '../study/schema.ts';
 import type { FolderFile, HistoryEntry, OpenedRun } from '../ui/api-types.ts';
 import { DOCUMENT_FORMAT, type DocumentRecord } from '../ui/document.ts';
 import { stocksInWords } from '../ui/run-words.ts';
@@ -55,8 +54,8 @@ export async function viewRun(workspace: string, id: string): Promise<OpenedRun>
   const record = await readRecord(workspace, id);
   const { detail } = await readCharts(workspace, id);
   const studyPath = await resultPath(workspace, id, 'study.yaml');
-  const [config, study] = await Promise.all([readText(studyPath), readConfig(studyPath)]);
-  return { ...detail, record, config, study: upgradeStudy(study), files: await filesOf(workspace, id) };
+  const [config, study] = await Promise.all([readText(studyPath), readStudy(studyPath)]);
+  return { ...detail, record, config, study, files: await filesOf(workspace, id) };
 }
 
 /** Gzipped JSON. */
@@ -77,8 +76,8 @@ export async function viewDocument(workspace: string, id: string): Promise<Docum
 
 async function describe(workspace: string, id: string, mark: string): Promise<HistoryEntry> {
   if (mark === RUN_MARK) {
-    const { createdAt, stocks, leaks, verdict } = await readRecord(workspace, id);
-    return { id, command: 'run', createdAt, title: stocksInWords(stocks), leaks: leaks.length > 0, verdict };
+    const { createdAt, stocks, leaks, verdict, trials } = await readRecord(workspace, id);
+    return { id, command: 'run', createdAt, title: stocksInWords(stocks), leaks: leaks.length > 0, verdict, trials };
   }
   const { command, createdAt, document } = await viewDocument(workspace, id);
   return { id, command, createdAt, title: document.title, leaks: document.leaks.length > 0 };

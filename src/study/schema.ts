@@ -64,7 +64,7 @@ export type StudyConfig = z.input<typeof studySchema>;
 export type Study = z.output<typeof studySchema>;
 
 /** Format 1 had other defaults for trading, which are written out so that the study keeps its rules. */
-export function upgradeStudy<Config extends StudyConfig>(config: Config): Config {
+function upgradeStudy<Config extends StudyConfig>(config: Config): Config {
   if (config.format !== 1) return config;
   const { costBps = 10, maxUsualVolumeShare = 'none' } = config.trading ?? {};
   return { ...config, format: STUDY_FORMAT, trading: { ...config.trading, costBps, maxUsualVolumeShare } };

@@ -96,6 +96,8 @@ export interface HistoryEntry {
   readonly createdAt: string;
   readonly title: string;
   readonly leaks: boolean;
+  /** How many studies the verdict allows for. */
+  readonly trials?: number;
   readonly verdict?: Summary['verdict'];
   /** Why it cannot be opened. */
   readonly problem?: string;

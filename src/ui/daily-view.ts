@@ -12,7 +12,7 @@ export interface WhenToAct {
 }
 
 /** What `signals` gives, ready for JSON. A figure that does not exist is NaN. */
-export interface DailySignals extends Pick<Summary, 'verdict' | 'leaks' | 'horizon'> {
+export interface DailySignals extends Pick<Summary, 'verdict' | 'trials' | 'leaks' | 'horizon'> {
   /** The last bar of the prices. */
   readonly asOf: string;
   /** True when there are no `problems`. */

@@ -1,6 +1,7 @@
+import type { Summary } from '../study/summary.ts';
 import type { Finding, Question, Status } from '../study/verdict.ts';
 import type { Tone } from './document.ts';
-import { threePlaces, twoPlaces } from './format.ts';
+import { threePlaces, twoPlaces, whole } from './format.ts';
 
 export const QUESTION_TITLES: Readonly<Record<Question, string>> = {
   size: 'Size',
@@ -22,13 +23,30 @@ export const STATUS_TONES: Readonly<Record<Status, Tone>> = {
   'too-little-data': 'muted',
 };
 
-/** What stands beside any table of signals. */
-export const DIRECTION_WARNINGS: Readonly<Record<Status, string | undefined>> = {
+const DIRECTION_WARNINGS: Readonly<Record<Status, string | undefined>> = {
   supported: undefined,
   unproven: 'Direction is unproven: these buys and sells have not been shown to beat a coin toss.',
   worse: 'Direction tested worse than chance: do not act on these buys and sells.',
   'too-little-data': 'Direction is unproven: there was too little data to test these buys and sells.',
 };
+
+/** What stands beside a verdict that earlier trials have made stricter. */
+export function widenedWords(trials: number): string | undefined {
+  if (trials > 1)
+    return `The verdict's intervals are widened to allow for the ${whole(trials)} studies tried on these prices.`;
+  return undefined;
+}
+
+/** The same, to end a heading or a sentence. */
+export const allowingWords = (trials: number) => (trials > 1 ? `, allowing for ${whole(trials)} studies tried` : '');
+
+export type Verdicts = Pick<Summary, 'verdict' | 'trials'>;
+
+/** What stands beside any table of signals. */
+export function directionWarning({ verdict, trials }: Verdicts): string | undefined {
+  const warning = DIRECTION_WARNINGS[verdict.direction];
+  return warning && `${warning} ${widenedWords(trials) ?? ''}`.trim();
+}
 
 /** Such as "0.031 (95% interval 0.012 to 0.050)". Empty without an interval. */
 export function intervalWords(question: Question, { estimate, low, high, confidence }: Finding): string {

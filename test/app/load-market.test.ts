@@ -1,11 +1,12 @@
 import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { absoluteDataPaths } from '../../src/app/inputs/absolute-paths.ts';
 import { loadMarket } from '../../src/app/inputs/load-market.ts';
+import { withAbsolutePaths } from '../../src/app/inputs/study-paths.ts';
 import { inspectPrices } from '../../src/app/inspect.ts';
 import { InputError } from '../../src/input/input-error.ts';
 import { formatTimes } from '../../src/market/time.ts';
+import { parseStudy } from '../../src/study/schema.ts';
 import { dailyRows, priceService } from '../support/price-service.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -80,7 +81,8 @@ describe('prices', () => {
 
   test('paths become absolute and tickers stay', () => {
     const folder = scratchFolder();
-    expect(absoluteDataPaths({ series: ['^GSPC', 'oil.csv'], sectors: 's.csv', adjust: false }, folder)).toEqual({
+    const study = parseStudy({ data: { series: ['^GSPC', 'oil.csv'], sectors: 's.csv', adjust: false } });
+    expect(withAbsolutePaths(study, folder).data).toMatchObject({
       series: ['^GSPC', join(folder, 'oil.csv')],
       sectors: join(folder, 's.csv'),
       adjust: false,

@@ -90,7 +90,7 @@ describe('run', async () => {
     await treecast(['run', prices, '--out', out, '--learner', 'naive-bayes']);
     expect(read(out, 'study.yaml')).toContain('naive-bayes');
     expect(read(out, 'notes.txt')).toBe('mine');
-    expect(readdirSync(out).filter((name) => name.startsWith('.'))).toEqual([]);
+    expect(readdirSync(out).filter((name) => name.startsWith('.'))).toEqual(['.treecast-files.json']);
   });
 
   test('a replacement that a kill cut short is finished by the next reader', async () => {

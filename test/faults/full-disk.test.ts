@@ -31,20 +31,20 @@ function shell(script, ...args) {
 test('at whichever step the disk fills, a folder holds its earlier files or all the new ones', async () => {
   const [earlier, later] = ['earlier', 'later'].map((text) => ({ a: text, b: text }));
   const found = [];
-  for (const fillsAt of [1, 2, 3, 4, 5]) {
+  for (const fillsAt of [1, 2, 3, 4, 5, 6, 7]) {
     const folder = scratchFolder();
-    await writeFolder(folder, earlier);
+    await writeFolder({ folder, kind: 'run' }, earlier);
     let step = 0;
     const writing = onFullDisk(
       () => ++step >= fillsAt,
-      () => writeFolder(folder, later),
+      () => writeFolder({ folder, kind: 'run' }, later),
     );
     await expect(writing).rejects.toThrow(`${folder}: ${FULL}`);
     settleFolder(folder);
     found.push(filesIn(folder));
     expect(draftsIn(folder)).toEqual([]);
   }
-  expect(found).toEqual([earlier, earlier, earlier, later, later]);
+  expect(found).toEqual([earlier, earlier, earlier, earlier, later, later, later]);
 });
 
 test('a run says so, and leaves the earlier one', async () => {
@@ -98,8 +98,11 @@ test.runIf(process.platform === 'linux')(
     await fetchPrices('A', { out });
     const earlier = filesIn(out);
     const { status, stderr } = shell('ulimit -f 1; "$0" "$@"', 'fetch', 'A', '--offline', '--out', out);
-    expect([status, stderr]).toEqual([1, expect.stringContaining('A.csv: the file is larger than this system allows')]);
-    expect([filesIn(out), readdirSync(out)]).toEqual([earlier, ['A.csv']]);
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringContaining(`${out}: the file is larger than this system allows`),
+    ]);
+    expect([filesIn(out), readdirSync(out)]).toEqual([earlier, ['.treecast-files.json', 'A.csv']]);
   },
 );
 

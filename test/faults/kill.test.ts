@@ -37,7 +37,7 @@ describe('a kill at any step of writing', () => {
       const isNew = (await readRunRecord(folder)).createdAt === (await readRunRecord(out)).createdAt;
       found.add(isNew);
       expect(filesIn(folder)).toEqual(isNew ? filesIn(out) : earlier);
-      await writeFolder(folder, { 'result.json': '' });
+      await writeFolder({ folder, kind: 'run' }, { 'result.json': '' });
       expect(draftsIn(folder)).toEqual([]);
     }
     expect([...found]).toEqual([false, true]);
@@ -48,7 +48,7 @@ describe('a kill at any step of writing', () => {
     mkdirSync(join(cwd, 'out'));
     const states = await killedAtEachStep([...RUN, '--out', 'out'], cwd);
     for (const left of states) {
-      await checkOutputFolder(join(left, 'out'), RUN_FILES);
+      await checkOutputFolder({ folder: join(left, 'out'), kind: 'run' }, RUN_FILES);
       expect([{}, filesIn(join(cwd, 'out'))]).toContainEqual(filesIn(join(left, 'out')));
     }
   });
@@ -60,7 +60,8 @@ describe('a kill at any step of writing', () => {
     for (const left of states) expect(readdirSync(left).filter((name) => !name.startsWith('.'))).toEqual([]);
     for (const left of [states[0], states[3], states.at(-1)]) {
       const { record } = await tune(study, { ...tuning, out: join(left, 'out'), executor });
-      expect(JSON.parse(JSON.stringify(record))).toMatchObject(whole);
+      const saved = { ...whole.study, prices: [relative(join(left, 'out'), prices)] };
+      expect(JSON.parse(JSON.stringify(record))).toMatchObject({ ...whole, study: saved });
       expect(draftsIn(left)).toEqual([]);
     }
   });
@@ -78,7 +79,7 @@ describe('a kill at any step of writing', () => {
       expect(existsSync(join(left, 'csv/A.csv'))).toBe(false);
       expect([await barsOf({ out: join(left, 'csv') }), draftsIn(left)]).toEqual([30, []]);
     }
-    expect(found).toEqual([20, 20, 30, 30]);
+    expect(found).toEqual([20, 20, 30, 30, 30]);
   });
 
   test('of a refit and its log loses no earlier signals, and the next update gives the same', async () => {
@@ -114,7 +115,7 @@ describe('a real signal', () => {
   test('a program that listens for Ctrl-C itself gets it once, and its folder is written', async () => {
     const [folder, listener] = [join(scratchFolder(), 'out'), vi.fn()];
     process.once('SIGINT', listener);
-    const writing = writeFolder(folder, { 'a.txt': 'whole' });
+    const writing = writeFolder({ folder, kind: 'run' }, { 'a.txt': 'whole' });
     process.emit('SIGINT', 'SIGINT');
     await writing;
     expect([listener.mock.calls.length, filesIn(folder)]).toEqual([1, { 'a.txt': 'whole' }]);

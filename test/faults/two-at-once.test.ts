@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRunModel, readRunRecord, run, signals, track } from '../../dist/index.js';
@@ -24,17 +24,18 @@ test('two runs into one new folder both succeed, and all its files are from one 
   expect(draftsIn(cwd)).toEqual([]);
 });
 
-test.each([1, 2, 3])("a rival that publishes just before a writer's rename %i never mixes with it", async (at) => {
+test.each([1, 2, 3, 4])("a rival that publishes just before a writer's rename %i never mixes with it", async (at) => {
   const folder = scratchFolder();
   const setOf = (text) => ({ a: text, b: text });
+  const rival = scratchFolder();
+  await writeFolder({ folder: rival, kind: 'run' }, setOf('rival'));
   let renames = 0;
   const undo = watchDisk((kind) => {
     if (kind !== 'rename' || ++renames !== at) return;
     settleFolder(folder);
-    mkdirSync(join(folder, '.ready'));
-    for (const [name, text] of Object.entries(setOf('rival'))) writeFileSync(join(folder, '.ready', name), text);
+    cpSync(rival, join(folder, '.ready'), { recursive: true });
   });
-  await writeFolder(folder, setOf('own')).finally(undo);
+  await writeFolder({ folder, kind: 'run' }, setOf('own')).finally(undo);
   expect([filesIn(folder), draftsIn(folder)]).toEqual([setOf(at === 1 ? 'own' : 'rival'), []]);
 });
 
@@ -42,9 +43,9 @@ test('a search does not overwrite part of a run that reached its folder first', 
   const folder = join(scratchFolder(), 'out');
   const ofRun = { 'result.json': 'run', 'study.yaml': 'run' };
   const ofSearch = { 'document.json': 'search', 'study.yaml': 'search' };
-  await checkOutputFolder(folder, Object.keys(ofSearch));
-  await writeFolder(folder, ofRun);
-  await expect(writeFolder(folder, ofSearch)).rejects.toThrow('would be overwritten');
+  await checkOutputFolder({ folder, kind: 'document' }, Object.keys(ofSearch));
+  await writeFolder({ folder, kind: 'run' }, ofRun);
+  await expect(writeFolder({ folder, kind: 'document' }, ofSearch)).rejects.toThrow('would be overwritten');
   expect([filesIn(folder), draftsIn(folder)]).toEqual([ofRun, []]);
 });
 

@@ -4,13 +4,13 @@ import type { ProgressOptions } from '../../compute/progress.ts';
 import { readConfig } from '../../io/config-file.ts';
 import type { Stock } from '../../market/market.ts';
 import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
-import { withAbsolutePaths } from './absolute-paths.ts';
 import { type LoadedMarket, loadIndex, loadMarket } from './load-market.ts';
 import { checkMemory } from './memory.ts';
+import { locateInputs } from './study-paths.ts';
 
 /** The study in a YAML or JSON file. Its paths count from the file's own folder. */
 export async function readStudy(path: string): Promise<Study> {
-  return withAbsolutePaths(parseStudy(await readConfig(path), path), dirname(path));
+  return locateInputs(parseStudy(await readConfig(path), path), dirname(path)).study;
 }
 
 /** Lays `changes` over a config: sections are merged key by key, and what is undefined changes nothing. */

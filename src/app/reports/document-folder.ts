@@ -3,13 +3,12 @@ import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '
 import { DOCUMENT_FORMAT, type Document, type DocumentRecord } from '../../ui/document.ts';
 import { documentHtml } from './report-files.ts';
 
-/** The first marks a folder as a document's. */
 const DOCUMENT_FILES = ['document.json', 'report.html'];
 
 /** Where a command will write: `out`, or a new folder under runs/. Call it before the work, so that a bad one fails early. */
 export async function documentFolder(command: string, out?: string, otherFiles: readonly string[] = []) {
   const folder = out ?? datedFolder(DEFAULT_WORKSPACE, `${command}-`);
-  await checkOutputFolder(folder, [...DOCUMENT_FILES, ...otherFiles]);
+  await checkOutputFolder({ folder, kind: 'document' }, [...DOCUMENT_FILES, ...otherFiles]);
   return folder;
 }
 
@@ -22,5 +21,5 @@ export async function saveDocument(
 ): Promise<void> {
   const record: DocumentRecord = { format: DOCUMENT_FORMAT, command, createdAt: new Date().toISOString(), document };
   const pages = { 'document.json': `${JSON.stringify(record)}\n`, 'report.html': await documentHtml(document) };
-  await writeFolder(folder, { ...pages, ...files }, signal);
+  await writeFolder({ folder, kind: 'document' }, { ...pages, ...files }, signal);
 }

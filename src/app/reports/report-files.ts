@@ -11,7 +11,13 @@ import type { Document } from '../../ui/document.ts';
 import { whole } from '../../ui/format.ts';
 import type { ReportContent, RunDetail } from '../../ui/run-view.ts';
 import { stocksInWords } from '../../ui/run-words.ts';
-import { DIRECTION_WARNINGS, intervalWords, QUESTION_TITLES, STATUS_WORDS } from '../../ui/verdict-words.ts';
+import {
+  allowingWords,
+  directionWarning,
+  intervalWords,
+  QUESTION_TITLES,
+  STATUS_WORDS,
+} from '../../ui/verdict-words.ts';
 import { reportPage } from './report-page.ts';
 import { type ChartedStock, chartedStocks, reportCharts, stockChart } from './run-charts.ts';
 import { runDetail } from './run-detail.ts';
@@ -32,12 +38,18 @@ export interface RunCharts {
 const zipped = (value: unknown) => promisify(gzip)(JSON.stringify(value), { level: 1, chunkSize: 2 ** 17 });
 const leakLines = (leaks: readonly string[]) => leaks.map((leak) => `Leaks the future: ${leak}`);
 
-function gistOf({ leaks, findings, verdict, notices }: RunRecord): string[] {
+function gistOf({ leaks, findings, verdict, trials, notices }: RunRecord): string[] {
   const answers = Object.entries(findings).map(([name, finding]) => {
     const question = name as Question;
     return `${QUESTION_TITLES[question]}: ${STATUS_WORDS[finding.status]}. ${finding.summary} ${intervalWords(question, finding)}`;
   });
-  return [...leakLines(leaks), 'Verdict', ...answers, DIRECTION_WARNINGS[verdict.direction] ?? '', ...notices];
+  return [
+    ...leakLines(leaks),
+    `Verdict${allowingWords(trials)}`,
+    ...answers,
+    directionWarning({ verdict, trials }) ?? '',
+    ...notices,
+  ];
 }
 
 async function runHtml(
@@ -61,7 +73,10 @@ async function runHtml(
 }
 
 /** report.html, and the charts in full for the web app. */
-export async function reportFiles(result: StudyResult, record: RunRecord): Promise<Record<string, FileContent>> {
+export async function reportFiles(
+  result: StudyResult,
+  record: Required<RunRecord>,
+): Promise<Record<string, FileContent>> {
   const detail = runDetail(result);
   const charted = chartedStocks(result);
   const stocks = await pLimit(AT_ONCE).map(charted, async (stock) => ({
@@ -69,7 +84,7 @@ export async function reportFiles(result: StudyResult, record: RunRecord): Promi
     chart: new Uint8Array(await zipped(stockChart(stock))),
   }));
   return {
-    'report.html': await runHtml(record, toYaml(result.study), detail, charted),
+    'report.html': await runHtml(record, toYaml(record.study), detail, charted),
     [CHARTS_FILE]: encodeChunks(CHARTS_FORMAT, { detail, stocks } satisfies RunCharts),
   };
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { toYaml } from '../../io/config-file.ts';
 import { hashPrices } from '../../io/run-folder.ts';
+import type { TrialStore } from '../../io/trials/trial-store.ts';
 import type { Market } from '../../market/market.ts';
 import type { ReturnsSample } from '../../search/overfitting.ts';
 import { type PeriodOptions, prepareSearch } from '../../search/search-period.ts';
@@ -9,17 +10,18 @@ import type { Trial } from '../../search/trial-log.ts';
 import { leaksIn } from '../../study/leaks.ts';
 import { checkPlugins } from '../../study/plugins.ts';
 import type { PreparedStudy } from '../../study/prepare.ts';
-import { customStrategyOf } from '../../study/run-study.ts';
+import { customStrategyOf, type StudyOptions } from '../../study/run-study.ts';
 import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
 import type { Document } from '../../ui/document.ts';
-import { withAbsolutePaths } from '../inputs/absolute-paths.ts';
 import { loadStudyPrices } from '../inputs/study-config.ts';
+import { withAbsolutePaths, withRelativePaths } from '../inputs/study-paths.ts';
 import { documentFolder, saveDocument } from '../reports/document-folder.ts';
 import type { RunOptions } from '../run.ts';
 import { version } from '../version.ts';
 import { withWorkers } from '../with-workers.ts';
 import { runCounted, storeBeside } from './counted-study.ts';
 import { type Page, type SearchRecord, searchDocument } from './final-test.ts';
+import { withReading } from './luck.ts';
 
 const SEARCH_FORMAT = 1;
 
@@ -53,9 +55,18 @@ export interface SearchResult<Details> {
   readonly document: Document;
 }
 
-/** What trials depend on beyond the prices: the features as worked out, and which stocks were in the universe when. */
+/** The features and the label as worked out, and which stocks were in the universe when. */
 function fingerprint({ dataset: { x, stock, target } }: PreparedStudy): string {
   return createHash('sha256').update(x.values).update(stock).update(target).digest('hex');
+}
+
+/** A function's text does not show the values that it captured, so a plugin's features are known by what they gave. */
+function logFor(store: TrialStore, prepared: PreparedStudy, finalFrom: string, { plugins = {}, index }: StudyOptions) {
+  const sectors = prepared.dataset.market.stocks.map(({ sector }) => sector);
+  const inputs = [version, sectors, index && createHash('sha256').update(index.close).digest('hex')];
+  const hasOwnValues = [plugins.features ?? [], plugins.labels ?? []].flat().length > 0;
+  if (hasOwnValues) return store.log({ plugins, finalFrom }, inputs, fingerprint(prepared));
+  return store.log({ plugins, finalFrom }, [...inputs, fingerprint(prepared)]);
 }
 
 function checked(config: StudyConfig, { plugins = {} }: CommandOptions): Study {
@@ -83,7 +94,7 @@ export async function runSearch<Details>(
   const pricesHash = hashPrices(market);
   const store = storeBeside(folder, market, pricesHash);
   const { prepared, finalFrom } = prepare(market, study, command, options);
-  const log = store.log({ plugins, finalFrom }, [version, fingerprint(prepared)]);
+  const log = logFor(store, prepared, finalFrom, { plugins, index });
 
   const { found, result } = await withWorkers(options, async (executor) => {
     const running = { plugins, signal, onProgress, executor };
@@ -104,10 +115,10 @@ export async function runSearch<Details>(
     leaks: [...new Set([...leaksIn(prepared.study, prepared.dataset.horizon), ...leaks])],
     ...found.details,
     trials,
-    overfitting: {
+    overfitting: withReading({
       deflatedSharpe: found.sample.deflate(found.trial.returns, trials),
       probability: (found.widerSample ?? found.sample).probability(),
-    },
+    }),
     finalTest: {
       from: finalFrom,
       to: trading.to,
@@ -115,10 +126,10 @@ export async function runSearch<Details>(
     },
     ...{ verdict, findings, forecast, backtest, warnings },
     notices: store.saveError ? [...notices, unsaved] : notices,
-    study: result.study,
+    study: withRelativePaths(result.study, folder),
   };
   const document = searchDocument(found.page, record, result);
-  const files = { 'search.json': `${JSON.stringify(record, null, 1)}\n`, 'study.yaml': toYaml(result.study) };
+  const files = { 'search.json': `${JSON.stringify(record, null, 1)}\n`, 'study.yaml': toYaml(record.study) };
   await saveDocument(folder, command.name, document, { files, signal });
   return { folder, record, document };
 }

@@ -29,7 +29,8 @@ export async function runCounted(
   const result = await runStudy(market, study, { ...options, trials: Math.max(least, (await store.count()) + 1) });
   const { equity, riskFree } = result.backtest.curves;
   const returns = Float32Array.from(excessReturns(equity, riskFree));
-  await store.log({ plugins }).remember(identityOf(result.study), 'run', async () => ({ returns }));
+  const hasPlugins = Object.values(plugins).some((group) => Object.keys(group ?? {}).length > 0);
+  await store.log({ plugins }).remember(identityOf(result.study), 'run', async () => ({ returns }), hasPlugins);
   // Only once its choices are settled can a study be told to be a rerun, as of a run's own study.yaml.
   return allowingFor(Math.max(least, await store.count()), result);
 }

@@ -1,6 +1,5 @@
 import { formatTimes } from '../../market/time.ts';
 import { OBJECTIVES, type Objective, type Scores } from '../../search/objectives.ts';
-import type { Overfitting } from '../../search/overfitting.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 import type { Study } from '../../study/schema.ts';
 import type { Summary } from '../../study/summary.ts';
@@ -9,7 +8,8 @@ import type { Curves } from '../../trade/ledger.ts';
 import type { Block, Document, Section } from '../../ui/document.ts';
 import { formatted } from '../../ui/figures.ts';
 import { stocksInWords } from '../../ui/run-words.ts';
-import { QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../../ui/verdict-words.ts';
+import { allowingWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS, widenedWords } from '../../ui/verdict-words.ts';
+import { type Luck, luckSection } from './luck.ts';
 import { baselineName, OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
 
 const POINTS_DRAWN = 1500;
@@ -26,7 +26,7 @@ export interface SearchRecord
   readonly command: string;
   readonly pricesHash: string;
   readonly finalTest: { readonly from: string; readonly to: string; readonly scores: Scores };
-  readonly overfitting: Overfitting;
+  readonly overfitting: Luck;
   /** The winner, as study.yaml holds it. */
   readonly study: Study;
 }
@@ -42,13 +42,14 @@ export interface Page {
   readonly sections: readonly Section[];
 }
 
-function verdictBlock({ findings }: SearchRecord): Block {
+function verdictBlock({ findings, trials }: SearchRecord): Block {
   const rows = Object.entries(findings).map(([question, { status, summary }]) => [
     QUESTION_TITLES[question as Question],
     { value: STATUS_WORDS[status], tone: STATUS_TONES[status] },
     summary,
   ]);
-  return { kind: 'table', columns: [{ title: 'Question' }, { title: 'Verdict' }, { title: 'Meaning' }], rows };
+  const columns = [{ title: 'Question' }, { title: 'Verdict' }, { title: 'Meaning' }];
+  return { kind: 'table', columns, rows, note: widenedWords(trials) };
 }
 
 function scoresBlock(searched: Scores, { finalTest: { scores } }: SearchRecord): Block {
@@ -82,34 +83,12 @@ function equityBlock({ time, equity, benchmark }: Curves): Block {
   };
 }
 
-function luckSection({ trials, overfitting }: SearchRecord): Section {
-  const rows = [
-    [
-      'Trials',
-      { value: trials, format: 'whole' as const },
-      'On these prices, in this workspace. The verdict allows for all.',
-    ],
-    [
-      'Deflated Sharpe ratio',
-      overfitting.deflatedSharpe,
-      "Confidence that the winner's Sharpe in the search beats luck. Look for 95%.",
-    ],
-    [
-      'Chance of overfitting',
-      overfitting.probability,
-      'How often the best trial on half the days trails on the rest. Luck gives 50%.',
-    ],
-  ];
-  const columns = [{ title: 'Measure' }, { title: 'Value', format: 'percent' as const }, { title: 'Meaning' }];
-  return { title: 'Could it be luck?', blocks: [{ kind: 'table', columns, rows }] };
-}
-
-function leadOf({ outcome, objective }: Page, { finalTest, verdict }: SearchRecord): string {
+function leadOf({ outcome, objective }: Page, { finalTest, verdict, trials }: SearchRecord): string {
   const write = (score: number) => formatted(score, OBJECTIVE_COLUMNS[objective].format);
   const { estimate, baseline } = finalTest.scores[objective];
   return (
     `${outcome} In the final test its ${objectiveName(objective)} was ${write(estimate)}, against ${write(baseline)} for ` +
-    `${baselineName(objective).toLowerCase()}. Direction: ${STATUS_WORDS[verdict.direction]}. Profit: ${STATUS_WORDS[verdict.profit]}.`
+    `${baselineName(objective).toLowerCase()}. Direction: ${STATUS_WORDS[verdict.direction]}. Profit: ${STATUS_WORDS[verdict.profit]}${allowingWords(trials)}.`
   );
 }
 

@@ -1,7 +1,8 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { InputError } from '../../input/input-error.ts';
 import { explainFileError } from '../files.ts';
+import { kindsIn } from '../own-files.ts';
 import { checkLimit, sizeLimitFor } from '../tables/limits.ts';
 import { isClutter } from '../tables/open-file.ts';
 
@@ -13,7 +14,9 @@ export interface PriceFile {
 
 // In a folder, anything else is read: a file called BRK.B may well hold prices.
 const NOT_TABLES =
-  /\.(pdf|docx?|pptx?|rtf|html?|png|jpe?g|gif|svg|py|ipynb|[mc]?js|sh|bat|ya?ml|toml|ini|log|bak|tmp|part|crdownload)$|~$/;
+  /\.(pdf|docx?|pptx?|rtf|html?|png|jpe?g|gif|svg|py|ipynb|[mc]?js|sh|bat|ya?ml|toml|ini|log|bak|tmp|part|crdownload|onnx|treecast)$|~$|^signal-log\.jsonl$/;
+/** What Spark, Hadoop and their kin leave beside tables. Other names may start with an underscore, as _GSPC.csv does. */
+const MARKERS = /^_(SUCCESS|(common_)?metadata|temporary|(started|committed)_\w+)$|\.crc$|_\$folder\$$/;
 
 /** The file at `path`, or those beneath it however deep. `parents` keeps a link from leading in a circle. */
 async function filesAt(path: string, parents: readonly string[], found: { count: number }): Promise<PriceFile[]> {
@@ -26,7 +29,13 @@ async function filesAt(path: string, parents: readonly string[], found: { count:
   const real = await realpath(path);
   if (parents.includes(real)) return [];
   const names = await readdir(path).catch(explainFileError(path));
-  const wanted = names.filter((name) => !isClutter(name) && !NOT_TABLES.test(name)).sort();
+  const kindOf = kindsIn(path);
+  const isUpload = (name: string) => basename(path) === 'uploads' && /^[\da-f]{16}$/.test(name);
+  // Results and the web app's uploads may well be kept beneath the prices.
+  const isOurs = (name: string) => (kindOf(name) ?? 'prices') !== 'prices' || isUpload(name);
+  const wanted = names
+    .filter((name) => !isClutter(name) && !NOT_TABLES.test(name) && !MARKERS.test(name) && !isOurs(name))
+    .sort();
   checkLimit('files', found.count + wanted.length, path);
   return (await Promise.all(wanted.map((name) => filesAt(join(path, name), [...parents, real], found)))).flat();
 }

@@ -10,7 +10,7 @@ import { ACCOUNT_FIGURES } from '../run/performance-blocks.ts';
 import { runSubtitle } from '../run/sections.tsx';
 import { QUESTION_NAMES, StatusBadge } from '../run/verdict.tsx';
 import { stocksInWords } from '../run-words.ts';
-import { intervalWords, QUESTION_TITLES } from '../verdict-words.ts';
+import { intervalWords, QUESTION_TITLES, widenedWords } from '../verdict-words.ts';
 import { get, pageLink, pathOf } from './api.ts';
 
 const LETTERS = ['A', 'B'];
@@ -32,6 +32,7 @@ function RunCard({ id, letter, run: { record } }: { id: string; letter: string; 
           </div>
         ))}
       </dl>
+      {record.trials > 1 && <p class="note">{widenedWords(record.trials)}</p>}
       <a href={pageLink('runs', id)}>Open {id}</a>
     </Card>
   );

@@ -4,21 +4,21 @@ import { DataTable, type TableColumn } from '../parts/data-table.tsx';
 import { Callout, Card, Empty, Loaded, PageTitle } from '../parts/layout.tsx';
 import { QUESTION_NAMES, QUESTIONS, StatusBadge } from '../run/verdict.tsx';
 import { capitalised } from '../run-words.ts';
-import { QUESTION_TITLES } from '../verdict-words.ts';
+import { allowingWords, QUESTION_TITLES } from '../verdict-words.ts';
 import { pageLink, pathOf, usePolled } from './api.ts';
 import { isRunning, WorkProgress } from './progress.tsx';
 
 const localTime = (iso: string) =>
   iso && new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-function Name({ id, title, verdict, leaks, problem }: HistoryEntry) {
+function Name({ id, title, verdict, trials = 1, leaks, problem }: HistoryEntry) {
   return (
     <>
       <a class="symbol" href={problem ? undefined : pageLink(verdict ? 'runs' : 'documents', id)}>
         {title}
       </a>{' '}
       {leaks && <span class="badge bad">Leaks the future</span>}
-      <small class="interval">{problem ?? id}</small>
+      <small class="interval">{problem ?? `${id}${allowingWords(trials)}`}</small>
     </>
   );
 }

@@ -2,14 +2,13 @@ import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { LatestSignal } from '../../study/latest-signals.ts';
 import type { Summary } from '../../study/summary.ts';
-import type { Status } from '../../study/verdict.ts';
 import type { SignalName } from '../../validate/signals.ts';
 import { exists } from '../figures.ts';
 import { price, signedPercent, threePlaces, wholePercent } from '../format.ts';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
 import { Callout, Card, Empty, Toggles } from '../parts/layout.tsx';
 import { classTitles, counted, readableTimes } from '../run-words.ts';
-import { DIRECTION_WARNINGS } from '../verdict-words.ts';
+import { directionWarning, type Verdicts } from '../verdict-words.ts';
 
 const MARKS = { buy: '▲ Buy', hold: '● Hold', sell: '▼ Sell' };
 const TONES = { buy: 'good', hold: 'muted', sell: 'bad' };
@@ -20,9 +19,9 @@ export const SignalBadge = ({ signal }: { signal: SignalName }) => (
   <span class={`badge ${TONES[signal]}`}>{MARKS[signal]}</span>
 );
 
-export function DirectionWarning({ direction }: { direction: Status }) {
-  const warning = DIRECTION_WARNINGS[direction];
-  return warning ? <Callout tone={direction === 'worse' ? 'bad' : 'warning'} title={warning} /> : null;
+export function DirectionWarning({ record }: { record: Verdicts }) {
+  const warning = directionWarning(record);
+  return warning ? <Callout tone={record.verdict.direction === 'worse' ? 'bad' : 'warning'} title={warning} /> : null;
 }
 
 export function Reasons({ reasons }: Pick<LatestSignal, 'reasons'>) {
@@ -72,7 +71,7 @@ function forecastColumns(signals: readonly LatestSignal[], horizon: number): Tab
 
 interface Props {
   readonly signals: readonly LatestSignal[];
-  readonly record: Pick<Summary, 'verdict' | 'horizon'>;
+  readonly record: Pick<Summary, 'verdict' | 'trials' | 'horizon'>;
   /** Where a stock's chart is, if it has one. */
   readonly linkTo: (symbol: string) => string | undefined;
   /** Shown between the warning about direction and the table. */
@@ -142,7 +141,7 @@ export function SignalsTable(props: Props) {
     : '';
   return (
     <>
-      <DirectionWarning direction={record.verdict.direction} />
+      <DirectionWarning record={record} />
       {props.children}
       <Card note={`As of the close of ${readableTimes(latest)}, for acting on at the next bar.${aboutSize}`}>
         <DataTable columns={columnsOf(props, latest)} rows={rows} tools={signals.length > FEW_SIGNALS && tools} />

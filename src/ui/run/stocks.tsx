@@ -66,7 +66,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
           : undefined
       }
     >
-      {isTested && <DirectionWarning direction={record.verdict.direction} />}
+      {isTested && <DirectionWarning record={record} />}
       <Card>
         <div class="row toolbar">
           <div class="row">

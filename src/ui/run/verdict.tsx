@@ -4,7 +4,7 @@ import { exists } from '../figures.ts';
 import { Callout, PageSection } from '../parts/layout.tsx';
 import { Term } from '../parts/term.tsx';
 import { capitalised, counted } from '../run-words.ts';
-import { intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../verdict-words.ts';
+import { intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS, widenedWords } from '../verdict-words.ts';
 
 export const QUESTIONS: Readonly<Record<Question, string>> = {
   size: 'Does it foresee how far prices move?',
@@ -72,9 +72,8 @@ function FindingCard({ question, record: { findings } }: { question: Question; r
 
 export function Verdict({ record, dataLink }: { record: Summary; dataLink: string }) {
   const { trials, notices, warnings } = record;
-  const text = trials > 1 ? `The intervals are widened to allow for the ${trials} studies that were tried.` : undefined;
   return (
-    <PageSection id="verdict" title="Verdict" text={text}>
+    <PageSection id="verdict" title="Verdict" text={widenedWords(trials)}>
       <div class="thirds">
         {QUESTION_NAMES.map((question) => (
           <FindingCard key={question} question={question} record={record} />

@@ -1,0 +1,61 @@
+// In memory a study's paths are absolute. In a file they count from the file's folder, so that a project can move.
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, parse, relative, resolve, sep } from 'node:path';
+import { readManifest } from '../../io/own-files.ts';
+import type { Study } from '../../study/schema.ts';
+import { namesTickers } from './gather-prices.ts';
+
+/** A benchmark may also be a symbol, so only what can be nothing but a path is taken for one. */
+const looksLikePath = (text: string) => /[/\\]|\.(csv|tsv|txt|json|xlsx|parquet)$/i.test(text);
+
+/** Tickers stay as they are. A file of the same name in `folder` wins over one. */
+function mapPaths(study: Study, folder: string, change: (path: string) => string): Study {
+  const { data, trading } = study;
+  const { sectors, membership } = data;
+  const { benchmark } = trading;
+  const source = (text: string) => (namesTickers(text, folder) ? text : change(text));
+  return {
+    ...study,
+    prices: study.prices.map(source),
+    data: {
+      ...data,
+      series: data.series.map(source),
+      ownColumns: data.ownColumns.map(change),
+      ...(sectors && { sectors: change(sectors) }),
+      ...(membership && { membership: change(membership) }),
+    },
+    trading: benchmark && looksLikePath(benchmark) ? { ...trading, benchmark: source(benchmark) } : trading,
+  };
+}
+
+/** The study with every path absolute, counted from `folder`. */
+export function withAbsolutePaths(study: Study, folder = '.'): Study {
+  return mapPaths(study, folder, (path) => resolve(folder, path));
+}
+
+/** The study as it is saved in `folder`. A path that shares only the disk's root with it is no part of the project. */
+export function withRelativePaths(study: Study, folder: string): Study {
+  const topOf = (path: string) => path.split(sep, parse(path).root.split(sep).length).join(sep);
+  return mapPaths(study, folder, (path) => {
+    if (!isAbsolute(path) || topOf(path) !== topOf(resolve(folder))) return path;
+    const steps = relative(folder, path).split(sep);
+    // Without "./", a folder called DATA would be taken for a ticker once it was gone.
+    return (steps[0] === '..' ? steps : ['.', ...steps]).join('/');
+  });
+}
+
+/**
+ * The study of a file in `folder`, with every path absolute. Where a result was moved without its inputs, they are
+ * looked for from where it was written, and listed in `leftBehind`.
+ */
+export function locateInputs(saved: Study, folder: string): { study: Study; leftBehind: string[] } {
+  const { folder: origin, files } = readManifest(folder);
+  const leftBehind: string[] = [];
+  const study = mapPaths(saved, folder, (path) => {
+    const here = [folder, realpathSync(folder)].map((base) => resolve(base, path)).find(existsSync);
+    if (here || !files['study.yaml'] || !existsSync(resolve(origin, path))) return here ?? resolve(folder, path);
+    leftBehind.push(resolve(origin, path));
+    return resolve(origin, path);
+  });
+  return { study, leftBehind };
+}
