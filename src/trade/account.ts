@@ -14,8 +14,6 @@ export class Account {
   readonly paid = { trading: 0, borrowing: 0, interest: 0 };
   /** The value of all fills so far. */
   traded = 0;
-  /** The equity when last valued. */
-  lastEquity = 0;
   /** What the positions were worth when last valued. */
   readonly worth = { long: 0, short: 0, largest: 0 };
 
@@ -55,7 +53,6 @@ export class Account {
     this.worth.long = long;
     this.worth.short = short;
     this.worth.largest = largest;
-    this.lastEquity = this.equity;
   }
 
   /** What new positions may be worth before the leverage limit is reached. Long only and unlevered, that is the cash. */

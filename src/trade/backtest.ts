@@ -101,7 +101,7 @@ export function backtest(
     to: tape.date,
     performance,
     benchmarks,
-    costs: costsOf(diary, session, benchmarks.atExposure, cash),
+    costs: costsOf(diary, session, curves.benchmarkAtExposure, cash),
     monthly: periodReturns('month', diary.equity, diary.benchmark, timeline),
     yearly: periodReturns('year', diary.equity, diary.benchmark, timeline),
     risk: risksOf({ session, diary, performance }, cash),

@@ -220,9 +220,8 @@ export class Broker {
 
   /** Takes a fill out of the bar's volume, and gives its rate of cost. */
   private execute(ticker: Ticker, shares: number, price: number): number {
-    const { lastEquity } = this.account;
     this.volume.take(ticker, shares);
-    return this.costs.charge(ticker, shares, lastEquity > 0 ? (shares * price) / lastEquity : 0);
+    return this.costs.charge(ticker, shares, price);
   }
 
   /** The adjusted shares that an order comes to at this price and rate of cost. */

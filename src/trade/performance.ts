@@ -106,7 +106,13 @@ export function performanceOf(diary: Diary, account: Account, holding: Benchmark
   };
 }
 
-export function costsOf(diary: Diary, { account, broker }: Session, atExposure: Benchmark, cash: number): Costs {
+export function costsOf(
+  diary: Diary,
+  { tape, account, broker }: Session,
+  atExposure: Float64Array,
+  cash: number,
+): Costs {
+  const firstDay = tape.market.calendar.length - diary.time.length;
   const { paid, traded, equity } = account;
   const paidBps = ratio(paid.trading, traded) / BASIS_POINT;
   // Each further unit of cost takes the turnover, as a share of equity, off the logarithm of the final equity.
@@ -117,8 +123,8 @@ export function costsOf(diary: Diary, { account, broker }: Session, atExposure: 
     total: paid.trading + paid.borrowing + paid.interest,
     traded,
     paidBps,
-    breakEvenBps: costToReach(atExposure.finalEquity),
+    breakEvenBps: costToReach(atExposure[atExposure.length - 1]),
     zeroProfitBps: costToReach(cash),
-    capacity: cash * broker.costs.capacityScale(Math.log(Math.max(0, equity) / atExposure.finalEquity)),
+    capacity: cash * broker.costs.capacity.multiple(diary.equity, atExposure, firstDay),
   };
 }

@@ -33,8 +33,9 @@ function ordersTable(title: string, note: string | undefined, priceTitle: string
   };
 }
 
-export function orderBlocks({ equity, orders, wanted, stops }: OrderPlan): Block[] {
-  const sharesIn = (list: readonly Order[]) => sum(list.map(({ shares }) => shares));
+export function orderBlocks({ equity, orders, wanted, stops, cappedByVolume }: OrderPlan): Block[] {
+  const sharesIn = (list: readonly Order[]) =>
+    sum(list.map(({ symbol, shares }) => (cappedByVolume.includes(symbol) ? 0 : shares)));
   const isCut = sharesIn(wanted) - sharesIn(orders) > 0.5;
   const title = `Orders for an account worth ${whole(equity)}`;
   const note = isCut ? 'Purchases are cut, all by the same factor, to fit the cash.' : undefined;

@@ -3,9 +3,11 @@ import { someOf } from '../../input/some-of.ts';
 import { readHoldings } from '../../io/holdings-file.ts';
 import type { Market } from '../../market/market.ts';
 import { styleOf } from '../../market/read-options.ts';
+import { sum } from '../../numeric/statistics.ts';
 import { type Forecasting, lastBarSignals } from '../../study/daily-signals.ts';
 import type { LatestSignal } from '../../study/latest-signals.ts';
 import { customStrategyOf } from '../../study/run-study.ts';
+import type { Order } from '../../trade/ledger.ts';
 import { type Holdings, type OrderPlan, ordersFor } from '../../trade/orders-for.ts';
 import { type DailyPriceOptions, symbolsOf } from './prices.ts';
 
@@ -49,9 +51,14 @@ function passedStopNotices({ stops }: OrderPlan, { stocks }: Market): string[] {
   ];
 }
 
-function cutOrderNotices({ cappedByVolume, tooDear }: OrderPlan): string[] {
+function cutOrderNotices({ wanted, orders, cappedByVolume, tooDear }: OrderPlan): string[] {
+  const sharesOf = (list: readonly Order[], of: string) =>
+    sum(list.map(({ symbol, shares }) => (symbol === of ? shares : 0)));
+  const rests = cappedByVolume.map(
+    (symbol) => `${symbol} (${Math.round(sharesOf(wanted, symbol) - sharesOf(orders, symbol))} shares left)`,
+  );
   const notices = [
-    [cappedByVolume, 'were cut to a share of the usual volume. The tested strategy trades the rest on the next bars.'],
+    [rests, 'were cut to a share of the usual volume. The tested strategy trades the rest on the next bars.'],
     [tooDear, 'were dropped, as one share costs more than the slot.'],
   ] as const;
   return notices.flatMap(([symbols, fate]) => (symbols.length > 0 ? `Orders for ${someOf(symbols)} ${fate}` : []));
