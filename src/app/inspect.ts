@@ -48,7 +48,8 @@ function decisions({ finished, options, extras }: MarketInputs): readonly DataWa
     return buildMarket(finished, options, extras).warnings;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const ofEach = finished.flatMap((history) => cleanHistory(withinDates(history, options), true).warnings);
+    const cleaning = { adjust: true, inferSplits: options.inferSplits };
+    const ofEach = finished.flatMap((history) => cleanHistory(withinDates(history, options), cleaning).warnings);
     return [{ symbol: '', date: null, message: `A study would stop here: ${error.message}` }, ...ofEach];
   }
 }

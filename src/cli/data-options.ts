@@ -18,6 +18,7 @@ const flagsByOption = (): Record<keyof DataOptions, Option> => ({
   from: new Option('--from <date>', 'the first date of prices to use'),
   to: new Option('--to <date>', 'the last date of prices to use'),
   adjust: new Option('--no-adjust', 'use quoted closes, without dividends'),
+  inferSplits: new Option('--no-infer-splits', 'take no jump for an unlisted split or a change of unit'),
   series: new Option('--series <prices>', 'another market as an input; repeat for more').argParser(another),
   sectors: new Option('--sectors <file>', 'a table of symbols and sectors'),
   ownColumns: new Option('--own-columns <file>', 'your own figures by publication date; repeat for more').argParser(

@@ -19,6 +19,8 @@ export function tradesCsv(trades: readonly Trade[]): string {
     costs: (trade) => trade.costs,
     bars: (trade) => trade.bars,
     exit_reason: (trade) => trade.exitReason,
+    quoted_entry_price: (trade) => trade.quotedEntryPrice,
+    quoted_exit_price: (trade) => trade.quotedExitPrice,
   });
 }
 

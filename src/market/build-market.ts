@@ -1,15 +1,17 @@
 import type * as z from 'zod';
 import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
+import { someOf } from '../input/some-of.ts';
 import { calendarOf, checkBarLengths, daysOf } from './calendar.ts';
 import { cleanHistory } from './clean/clean-history.ts';
+import { firstNegativeRow, startsBelowZero } from './clean/negative-prices.ts';
 import { currencyOf, currencyWarnings } from './currencies.ts';
 import { marketSchema } from './data-options.ts';
 import { closingHourWarnings, exchangeOf, NEW_YORK } from './exchanges.ts';
 import { type Extras, ExtrasJoin } from './extras.ts';
 import { DAY, type Market, type PriceHistory, type Stock } from './market.ts';
 import { checkHistory, rowsBetween } from './rows.ts';
-import { parseIsoTime } from './time.ts';
+import { formatTime, parseIsoTime } from './time.ts';
 
 export type MarketOptions = z.input<typeof marketSchema>;
 
@@ -32,6 +34,24 @@ function noPricesError({ from, to }: MarketOptions): InputError {
   );
 }
 
+const SUBTRACTED =
+  'Prices start below zero, as when dividends are subtracted from them, so they cannot give true returns. ' +
+  'Give unadjusted prices, or ones adjusted by a factor';
+
+/** Leaving out such bars, or the stock, would erase the loss of whoever held it. */
+function checkAboveZero(histories: readonly PriceHistory[]): void {
+  const negative = histories.flatMap((history) => {
+    const row = firstNegativeRow(history);
+    return row < 0 ? [] : [`${history.symbol} on ${formatTime(history.time[row])}`];
+  });
+  if (negative.length === 0) return;
+  throw new InputError(
+    `Prices go below zero (${someOf(negative)}), and a negative price has no return. If they really did, as a ` +
+      "future's can, leave that file out or choose other dates with --from or --to. If dividends were subtracted " +
+      'from them, give unadjusted prices. If the row is a mistake, delete it.',
+  );
+}
+
 /** Cleans and adjusts each history, lays them all on one calendar, and joins any extra inputs. */
 export function buildMarket(
   histories: readonly PriceHistory[],
@@ -43,19 +63,27 @@ export function buildMarket(
   }
   const settings = parseOptions(marketSchema, options, 'buildMarket');
   for (const history of [...histories, ...(extras.series ?? [])]) checkHistory(history);
-  const cleaned = inSymbolOrder(histories).map((history) => ({
-    history,
-    ...cleanHistory(withinDates(history, settings), settings.adjust),
-  }));
-  const listings = cleaned.flatMap(({ history, stock }) => {
+  const subtracted = histories.filter(startsBelowZero);
+  const usable = inSymbolOrder(histories)
+    .filter((history) => !subtracted.includes(history))
+    .map((history) => withinDates(history, settings));
+  if (usable.length === 0 && subtracted.length > 0) {
+    throw new InputError(`${someOf(subtracted.map(({ symbol }) => symbol))}: ${SUBTRACTED}.`);
+  }
+  checkAboveZero(usable);
+  const cleaned = usable.map((history) => ({ history, ...cleanHistory(history, settings) }));
+  const listings = cleaned.flatMap(({ history, stocks }) => {
     const exchange = exchangeOf(history, settings.exchanges);
-    return stock ? [{ ...stock, exchange, isUtc: history.isUtc, currency: currencyOf(history, exchange) }] : [];
+    const currency = currencyOf(history, exchange);
+    return stocks.map((stock) => ({ ...stock, exchange, isUtc: history.isUtc, currency }));
   });
   if (listings.length === 0) throw noPricesError(settings);
   checkBarLengths(listings);
   const calendar = calendarOf(listings.map(({ time }) => time));
   const join = new ExtrasJoin(extras, settings.exchanges);
-  const stocks = listings.map((listing): Stock => {
+  // Tables of extra inputs know each company by the ticker that it had at the time.
+  const byTicker = listings.map((listing) => ({ ...listing, symbol: listing.formerTicker ?? listing.symbol }));
+  const stocks = listings.map((listing, i): Stock => {
     const { exchange, isUtc, ...stock } = listing;
     const day = daysOf(stock.time, calendar);
     const { closesAt } = exchange ?? NEW_YORK;
@@ -63,15 +91,16 @@ export function buildMarket(
       ...stock,
       day,
       closesAt,
-      member: join.member(listing),
-      extras: join.columns(listing),
-      sector: join.sector(listing),
+      member: join.member(byTicker[i]),
+      extras: join.columns(byTicker[i]),
+      sector: join.sector(byTicker[i]),
     };
   });
   const warnings = [
+    ...subtracted.map(({ symbol }) => ({ symbol, date: null, message: `${SUBTRACTED}. The stock is left out` })),
     ...currencyWarnings(stocks),
     ...closingHourWarnings(stocks),
-    ...join.warnings(listings, calendar[calendar.length - 1]),
+    ...join.warnings(byTicker, calendar[calendar.length - 1]),
     ...cleaned.flatMap((one) => one.warnings),
   ];
   return { stocks, calendar, warnings, seriesNames: extras.series?.map(({ symbol }) => symbol) };

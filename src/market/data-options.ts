@@ -11,6 +11,11 @@ export const marketSchema = z.strictObject({
     .boolean()
     .default(true)
     .describe('Use adjusted closes, where the prices have them, so that dividends count'),
+  // Left out unless given, so that the stored trials of a study that never names it are still found.
+  inferSplits: z
+    .boolean()
+    .optional()
+    .describe('Mend jumps that look like an unlisted split or a change of unit. Default: true'),
   from: date.optional().describe('The first date to use. Default: the first there is'),
   to: date.optional().describe('The last date to use. Default: the last there is'),
   exchanges: z

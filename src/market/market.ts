@@ -40,14 +40,23 @@ export interface Bars {
 /** What a source may lack. A missing open, high or low repeats the close; a missing volume is NaN. */
 export type OptionalColumn = 'open' | 'range' | 'volume';
 
+/**
+ * What a stock's cleaned prices are: the file's `adjusted` closes, its `quoted` ones, or `rescaled` by a mend or a listed
+ * split or dividend. Rescaled prices give true returns but are in no file, so users are shown the quotes instead.
+ */
+export type PriceBasis = 'adjusted' | 'quoted' | 'rescaled';
+
 /** One stock's usable bars, adjusted for splits and dividends. Every price is finite and above zero. */
 export interface Stock extends Bars {
   readonly symbol: string;
+  /** The ticker that it traded under, where another company has since taken that. */
+  readonly formerTicker?: string;
   readonly time: Float64Array;
   /** Each bar's position in the market's calendar. */
   readonly day: Int32Array;
   /** The close as quoted, which is what an order is sized by. */
   readonly quotedClose: Float64Array;
+  readonly basis?: PriceBasis;
   /** Present where a mended split left `volume` in the old shares, so that features see no jump. */
   readonly quotedVolume?: Float64Array;
   readonly has: Readonly<Record<OptionalColumn, boolean>>;

@@ -21,7 +21,10 @@ export const EXIT_REASONS = [
 /** `open` marks a position that is still held at the end. */
 export type ExitReason = (typeof EXIT_REASONS)[number];
 
-/** One exit, whole or partial, with the entry it closes. Prices and shares are adjusted. */
+/**
+ * One exit, whole or partial, with the entry it closes. Prices and shares are on the file's scale: adjusted where its
+ * adjusted closes were used as they stand, and otherwise as quoted. `pnl` includes any dividend or split on the way.
+ */
 export interface Trade {
   readonly symbol: string;
   readonly side: 'long' | 'short';
@@ -33,6 +36,9 @@ export interface Trade {
   readonly exitDate: string;
   readonly exitPrice: number;
   readonly shares: number;
+  /** The same prices as they were quoted on their dates. */
+  readonly quotedEntryPrice: number;
+  readonly quotedExitPrice: number;
   /** The same shares as a broker counted them on the entry date. */
   readonly quotedShares: number;
   /** After costs. */

@@ -1,5 +1,6 @@
 import { InputError } from '../input/input-error.ts';
 import { someOf } from '../input/some-of.ts';
+import { companiesAt } from '../market/clean/reused-tickers.ts';
 import { DAY, type Market } from '../market/market.ts';
 import { formatTime, isIntraday, periodsPerYear } from '../market/time.ts';
 import { countBelow, pick, positionsWhere } from '../numeric/arrays.ts';
@@ -62,7 +63,8 @@ function callsOf({ signal, place }: SignalRows): Int32Array {
 }
 
 function stocksOf({ symbol, time, source, place }: SignalRows, { stocks }: Market, warnings: string[]): Int32Array {
-  if (!symbol && stocks.length === 1) return new Int32Array(time.length);
+  const current = positionsWhere(stocks.length, (stock) => !stocks[stock].formerTicker);
+  if (!symbol && current.length === 1) return new Int32Array(time.length).fill(current[0]);
   if (!symbol) throw new InputError(`${source}: there are ${stocks.length} stocks, so add a symbol column.`);
   const exact = new Map(stocks.map((stock, i) => [stock.symbol, i]));
   const anyCase = new Map(stocks.map((stock, i) => [stock.symbol.toUpperCase(), i]));
@@ -147,7 +149,7 @@ export function matchSignals(market: Market, rows: SignalRows): MatchedSignals {
   if (time.length === 0) throw new InputError(`${source}: there are no signals. Give rows of date, symbol and signal.`);
   const warnings: string[] = [];
   const call = callsOf(rows);
-  const stock = stocksOf(rows, market, warnings);
+  const stock = companiesAt(market, stocksOf(rows, market, warnings), time);
   const day = daysOf(rows, stock, market, warnings);
   const order = positionsWhere(day.length, (row) => day[row] !== NONE).sort(
     (a, b) => day[a] - day[b] || stock[a] - stock[b] || time[a] - time[b] || a - b,

@@ -51,16 +51,22 @@ export class TradeLog {
 
   private tradeAt(trade: number): Trade {
     const read = (field: number) => this.records.get(trade, field);
-    const { symbol, day } = this.tape.market.stocks[read(STOCK)];
+    const { symbol, day, close, quotedClose, basis } = this.tape.market.stocks[read(STOCK)];
+    const quotedEntryPrice = read(ENTRY) / read(QUOTED);
+    const quotedExitPrice = read(EXIT) / (close[read(EXIT_BAR)] / quotedClose[read(EXIT_BAR)]);
+    const quotedShares = asQuoted(read(SHARES), read(QUOTED));
+    const isRescaled = basis === 'rescaled';
     return {
       symbol,
       side: read(SIDE) === LONG ? 'long' : 'short',
       entryDate: this.tape.dateOn(day[read(ENTRY_BAR)]),
-      entryPrice: read(ENTRY),
+      entryPrice: isRescaled ? quotedEntryPrice : read(ENTRY),
       exitDate: this.tape.dateOn(day[read(EXIT_BAR)]),
-      exitPrice: read(EXIT),
-      shares: read(SHARES),
-      quotedShares: asQuoted(read(SHARES), read(QUOTED)),
+      exitPrice: isRescaled ? quotedExitPrice : read(EXIT),
+      shares: isRescaled ? quotedShares : read(SHARES),
+      quotedEntryPrice,
+      quotedExitPrice,
+      quotedShares,
       pnl: read(PNL),
       return: read(PNL) / (read(SHARES) * read(ENTRY)),
       costs: read(COSTS),

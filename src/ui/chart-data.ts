@@ -1,3 +1,4 @@
+import type { PriceBasis } from '../market/market.ts';
 import type { Trade } from '../trade/ledger.ts';
 
 const PRICE_STEP = 1e-5;
@@ -27,10 +28,15 @@ interface PackedBars {
   readonly volume?: readonly number[];
 }
 
-export type ShownTrade = Omit<Trade, 'quotedShares' | 'costs' | 'bars'>;
+type Quotes = 'quotedEntryPrice' | 'quotedExitPrice' | 'quotedShares';
+
+/** It has the quotes only where they differ from its prices, which are on its chart's scale. */
+export type ShownTrade = Omit<Trade, Quotes | 'costs' | 'bars'> & Partial<Pick<Trade, Quotes>>;
 
 export interface StockChart {
   readonly bars: PackedBars;
+  /** Absent from the first stored charts, whose prices were mended without a word. */
+  readonly basis?: PriceBasis;
   readonly trades: readonly ShownTrade[];
 }
 

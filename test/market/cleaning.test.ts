@@ -85,8 +85,8 @@ describe('adjustment', () => {
 });
 
 describe('rows and bars', () => {
-  test('closes at or below zero are named as unusable', () => {
-    const { close, warnings } = clean(history({ close: [-0.5, 0, 1, 2] }));
+  test('placeholders for a close are named as unusable', () => {
+    const { close, warnings } = clean(history({ close: [-9999, 0, 1, 2] }));
     expect([...close]).toEqual([1, 2]);
     expect(warnings[0]).toEqual(named('2024-01-01', 'unusable; the row is left out (2 bars, the last on 2024-01-02)'));
   });
@@ -196,10 +196,10 @@ describe('jumps', () => {
     expect([stock.close[3], stock.suspect[3], stock.tradable[3]]).toEqual([bar[3], 0, 1]);
   });
 
-  test('with closes alone a crash stays, though nothing fills on it', () => {
+  test('with closes alone a crash stays, though nothing fills on it and no label spans it', () => {
     const stock = clean(history({ close: [100, 101, 37, 36] }));
     expect([...stock.close]).toEqual([100, 101, 37, 36]);
-    expect(stock).toMatchObject({ tradable: [1, 1, 0, 1], suspect: [0, 0, 0, 0] });
+    expect(stock).toMatchObject({ tradable: [1, 1, 0, 1], suspect: [0, 0, 1, 0] });
   });
 
   test.each([

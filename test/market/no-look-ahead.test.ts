@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { buildMarket } from '../../src/market/build-market.ts';
+import { firstNegativeRow } from '../../src/market/clean/negative-prices.ts';
 import { mapColumns, pickRows } from '../../src/market/rows.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { range } from '../../src/numeric/arrays.ts';
@@ -19,6 +20,7 @@ const FAULTS = {
   badCell: (raw, bar, size, length) => scale(raw, [PRICES[length % 5]], bar, bar + 1, size),
   badVolume: (raw, bar, size, length) => scale(raw, ['volume'], bar, bar + length, size),
   listedSplit: (raw, bar, size) => raw.split.fill(size, bar, bar + 1),
+  listedDividend: (raw, bar, size) => raw.dividend.fill(size, bar, bar + 1),
   repeatedDate: (raw, bar) => raw.time.copyWithin(bar + 1, bar, bar + 1),
   stale(raw, bar, _, length) {
     for (const name of PRICES) raw[name].fill(raw.close[bar], bar, bar + length);
@@ -42,6 +44,7 @@ const dirtyHistory = fc
   .map(([seed, faults]) => {
     const [raw] = simulatePrices({ stocks: 1, bars: BARS, seed });
     Object.assign(raw, { adjClose: raw.close.map((price) => 0.9 * price), split: raw.close.map(() => 1) });
+    raw.dividend = raw.close.map(() => 0);
     for (const [kind, ...details] of faults) FAULTS[kind](raw, ...details);
     return raw;
   });
@@ -80,6 +83,7 @@ test('cutting off or replacing later rows changes no earlier bar, and `suspect` 
       fc.pre(past.close.some((close) => close > 0));
       const future = rowsWhere(other, (time) => time > date);
       const replaced = mapColumns(past, (values, name) => Float64Array.of(...values, ...future[name]));
+      fc.pre([raw, past, replaced].every((rows) => firstNegativeRow(rows) < 0));
       expect(knownAt(past, date)).toEqual(knownAt(raw, date));
       expect(knownAt(replaced, date)).toEqual(knownAt(raw, date));
     }),
@@ -91,7 +95,7 @@ test('whatever is wrong with the rows, every bar is possible and the input is un
   fc.assert(
     fc.property(dirtyHistory, absentColumns, (whole, absent) => {
       const raw = without(whole, absent);
-      fc.pre(raw.close.some((close) => close > 0));
+      fc.pre(raw.close.some((close) => close > 0) && firstNegativeRow(raw) < 0);
       const before = structuredClone(raw);
       const { open, high, low, close } = buildMarket([raw]).stocks[0];
       const isPossible = (price, i) =>

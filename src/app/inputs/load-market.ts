@@ -39,13 +39,13 @@ export async function gatherInputs(prices: string | readonly string[], options: 
   const { threads, executor, onProgress, signal, ...data } = options;
   const work = { threads, executor, onProgress, signal };
   const settings = parseOptions(dataSchema, data, 'data');
-  const { adjust, from, to, exchanges } = settings;
+  const { adjust, inferSplits, from, to, exchanges } = settings;
   const tables = await readExtras(settings);
   const stocks = await gatherPrices([prices].flat(), settings, work);
   const series = await gatherSeries(settings, work);
   return {
     ...stocks,
-    options: { adjust, from, to, exchanges },
+    options: { adjust, inferSplits, from, to, exchanges },
     extras: { ...tables, series: series.finished },
     warnings: [...stocks.warnings, ...series.warnings],
     failures: [...stocks.failures, ...series.failures],
@@ -63,8 +63,17 @@ export async function loadMarket(prices: string | readonly string[], options: Lo
 export async function loadIndex(benchmark: string, market: Market, options: LoadOptions = {}): Promise<Stock> {
   const own = market.stocks.find(({ symbol }) => symbol === benchmark);
   if (own) return own;
-  const { adjust, source, offline, timeZone, signal } = options;
-  const { stocks } = await loadMarket(benchmark, { adjust, source, offline, timeZone, signal, ...styleOf(options) });
-  if (stocks.length === 1) return stocks[0];
+  const { adjust, inferSplits, source, offline, timeZone, signal } = options;
+  const { stocks } = await loadMarket(benchmark, {
+    adjust,
+    inferSplits,
+    source,
+    offline,
+    timeZone,
+    signal,
+    ...styleOf(options),
+  });
+  const current = stocks.filter(({ formerTicker }) => !formerTicker);
+  if (current.length === 1) return current[0];
   throw new InputError(`The benchmark ${benchmark} holds ${stocks.length} symbols. Give a file with only one.`);
 }

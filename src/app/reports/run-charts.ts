@@ -1,4 +1,4 @@
-import type { Stock } from '../../market/market.ts';
+import type { PriceBasis, Stock } from '../../market/market.ts';
 import { sum } from '../../numeric/statistics.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 import type { Trade } from '../../trade/ledger.ts';
@@ -14,7 +14,18 @@ const REPORT_LIMITS = { stocks: 500, bars: 1_200_000, trades: 40_000 };
 export interface ChartedStock {
   readonly symbol: string;
   readonly bars: ChartBars;
+  readonly basis?: PriceBasis;
   readonly trades: readonly Trade[];
+}
+
+/** Rescaled prices are in no file, so such a stock is drawn as it was quoted. */
+function onFileScale(stock: Stock): Stock {
+  const { basis, close, quotedClose, quotedVolume = stock.volume } = stock;
+  if (basis !== 'rescaled') return stock;
+  const [open, high, low] = [stock.open, stock.high, stock.low].map((prices) =>
+    prices.map((price, bar) => (price / close[bar]) * quotedClose[bar]),
+  );
+  return { ...stock, open, high, low, close: quotedClose, volume: quotedVolume };
 }
 
 function chartBars({ time, open, high, low, close, volume, has }: Stock) {
@@ -31,7 +42,8 @@ function chartBars({ time, open, high, low, close, volume, has }: Stock) {
 export function chartedStocks({ dataset, predictions, backtest }: StudyResult): ChartedStock[] {
   const stocks = dataset.market.stocks.map((stock) => ({
     symbol: stock.symbol,
-    bars: chartBars(stock),
+    bars: chartBars(onFileScale(stock)),
+    basis: stock.basis,
     trades: [] as Trade[],
   }));
   predictions.row.forEach((row, i) => {
@@ -44,12 +56,13 @@ export function chartedStocks({ dataset, predictions, backtest }: StudyResult): 
 
 /** The stock's latest bars and trades. */
 export function stockChart(
-  { bars, trades }: ChartedStock,
+  { bars, basis, trades }: ChartedStock,
   mostBars = MOST_CHART_BARS,
   mostTrades = MOST_CHART_BARS,
 ): StockChart {
   return {
     bars: packBars(bars, Math.max(0, bars.time.length - mostBars)),
+    basis,
     trades: trades.slice(-mostTrades).map(shownTrade),
   };
 }

@@ -12,9 +12,23 @@ const MOST_LISTED_TRADES = 5000;
 
 const rounded = (value: number) => Number(value.toPrecision(7));
 
-export function shownTrade({ quotedShares, costs, bars, ...trade }: Trade): ShownTrade {
+export function shownTrade({
+  quotedEntryPrice,
+  quotedExitPrice,
+  quotedShares,
+  costs,
+  bars,
+  ...trade
+}: Trade): ShownTrade {
   const { entryPrice, exitPrice, shares, pnl } = trade;
-  const figures = { entryPrice: rounded(entryPrice), exitPrice: rounded(exitPrice), shares: rounded(shares) };
+  const isQuoted = quotedEntryPrice === entryPrice && quotedExitPrice === exitPrice;
+  const prices = {
+    entryPrice,
+    exitPrice,
+    shares,
+    ...(!isQuoted && { quotedEntryPrice, quotedExitPrice, quotedShares }),
+  };
+  const figures = Object.fromEntries(Object.entries(prices).map(([name, value]) => [name, rounded(value)]));
   return { ...trade, ...figures, pnl: Math.round(100 * pnl) / 100, return: Math.round(1e5 * trade.return) / 1e5 };
 }
 

@@ -1,9 +1,12 @@
-import type { Bars, DataWarning, PriceHistory, Stock } from '../market.ts';
+import type { Bars, DataWarning, PriceBasis, PriceHistory, Stock } from '../market.ts';
+import { formatTime } from '../time.ts';
 import { adjustedCloses } from './adjusted-closes.ts';
+import { withDividends } from './dividends.ts';
 import { Draft } from './draft.ts';
 import { Findings, type Marks } from './findings.ts';
 import { possibleBars } from './impossible-bars.ts';
-import { findRescalings } from './jumps.ts';
+import { type CleaningOptions, findRescalings } from './jumps.ts';
+import { splitByCompany } from './reused-tickers.ts';
 import { markStaleBars } from './stale-bars.ts';
 import { isPositive, usableRows } from './usable-rows.ts';
 
@@ -40,7 +43,17 @@ function alongWith(prices: Float64Array, quotedClose: Float64Array, close: Float
   return moved;
 }
 
-function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): CleanStock {
+/** Which of the file's columns the cleaned closes still are, on the bars where an order can fill. */
+function basisOf(rows: PriceHistory, close: Float64Array, tradable: Uint8Array, adjust: boolean): PriceBasis {
+  const written = (adjust && rows.adjClose) || rows.close;
+  for (let bar = 0; written !== close && bar < close.length; bar++) {
+    if (tradable[bar] && written[bar] !== 0 && Math.abs(close[bar] / written[bar] - 1) > 1e-9) return 'rescaled';
+  }
+  return written === rows.close ? 'quoted' : 'adjusted';
+}
+
+function cleanRows(rows: PriceHistory, options: CleaningOptions, findings: Findings): CleanStock {
+  const { adjust } = options;
   const { symbol, time } = rows;
   const marks: Marks = {
     tradable: new Uint8Array(time.length).fill(1),
@@ -49,8 +62,9 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
     findings,
   };
   const quoted: Bars = { ...possibleBars(rows, marks), volume: knownVolumes(rows) };
-  const adjusted = adjustedCloses(rows, quoted, marks);
-  const rescalings = findRescalings(rows, quoted, adjusted, marks);
+  const vendorCloses = adjustedCloses(rows, quoted, marks);
+  const adjusted = adjust ? withDividends(rows, quoted, vendorCloses, findings) : vendorCloses;
+  const rescalings = findRescalings(rows, quoted, adjusted, marks, options);
   markStaleBars(time, { ...quoted, volume: rows.volume ?? quoted.volume }, marks);
   const close = rescalings.apply(adjust ? adjusted : quoted.close, 'price');
   const volume = rescalings.apply(quoted.volume, 'volume');
@@ -67,6 +81,7 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
     low: alongWith(quoted.low, quoted.close, close),
     close,
     quotedClose: rescalings.apply(quoted.close, 'quote'),
+    basis: basisOf(rows, close, marks.tradable, adjust),
     volume,
     ...(volume !== quoted.volume && { quotedVolume: quoted.volume }),
     has: { open: Boolean(rows.open), range: Boolean(rows.high && rows.low), volume: begins.volume !== undefined },
@@ -77,17 +92,34 @@ function cleanRows(rows: PriceHistory, adjust: boolean, findings: Findings): Cle
   };
 }
 
+interface CleanHistory {
+  /** One for each company that has had the ticker, oldest first. */
+  readonly stocks: CleanStock[];
+  readonly warnings: DataWarning[];
+}
+
 /**
  * One symbol's usable, adjusted bars, and what was decided on the way. Every step reads the rows in order, so a later
  * row changes nothing about an earlier one, except that it may mark the bar just before it as suspect.
  */
-export function cleanHistory(history: PriceHistory, adjust: boolean): { stock?: CleanStock; warnings: DataWarning[] } {
+export function cleanHistory(history: PriceHistory, options: CleaningOptions): CleanHistory {
   const { symbol } = history;
   const findings = new Findings();
   const rows = usableRows(history, findings);
   if (rows.time.length === 0) {
-    return { warnings: [...findings.warnings(symbol), { symbol, date: null, message: 'No usable prices; left out' }] };
+    const leftOut = { symbol, date: null, message: 'No usable prices; left out' };
+    return { stocks: [], warnings: [...findings.warnings(symbol), leftOut] };
   }
-  const stock = cleanRows(rows, adjust, findings);
-  return { stock, warnings: findings.warnings(symbol) };
+  const stocks = splitByCompany(rows).map((company, i, companies) => {
+    const stock = cleanRows(company, options, findings);
+    if (i === companies.length - 1) return stock;
+    // The present company keeps the plain ticker, since today's orders and holdings go by it.
+    const name = `${symbol} (to ${formatTime(company.time[company.time.length - 1], false)})`;
+    findings.note(
+      companies[i + 1].time[0],
+      `The ticker returns after over a year at an unrelated price, so it is taken for a new company; the old one is ${name}`,
+    );
+    return { ...stock, symbol: name, formerTicker: symbol };
+  });
+  return { stocks, warnings: findings.warnings(symbol) };
 }

@@ -10,8 +10,16 @@ export interface Jump {
   readonly range: number;
   /** The volume over its recent level; NaN where there is none. */
   readonly surge: number;
-  /** The stock's recent absolute return for a bar. */
+  /** The stock's recent absolute return, on bars where it moved at all. */
   readonly usualMove: number;
+  /** The move in cents, where prices are quoted in whole cents; otherwise infinite. */
+  readonly ticks: number;
+  /** The close over the highest of the recent ones. */
+  readonly breakout: number;
+  /** Hardly anyone trades the stock, or it has been suspended, so its last close says little about its next. */
+  readonly isIlliquid: boolean;
+  /** What the source does about splits: it has listed one, it has a column for them or adjusted closes, or neither. */
+  readonly source: 'lists-splits' | 'adjusted' | 'raw';
 }
 
 /**
@@ -21,54 +29,86 @@ export interface Jump {
  * - `slip`: the unit changed, as from pounds to pence.
  * - `split`: the scale changed, as by a split that the vendor did not apply.
  */
-type Judgement = 'real' | 'doubtful' | 'phantom' | 'slip' | 'split';
+export type Judgement = 'real' | 'doubtful' | 'phantom' | 'slip' | 'split';
 
 /** Smaller moves are never questioned. */
 export const NOTABLE_MOVE = 1.25;
 /** Just under a 3-for-2 split, and just over the widest daily limit that exchanges set (a fall of 30%). */
-const SMALLEST_SPLIT = 1.45;
-/** No real rise of this size comes without a rush of volume. A fall may: it is never mended on closes alone. */
+export const MIN_SPLIT = 1.45;
+/** Just under a 2-for-1 split. */
+export const MIN_LARGE_SPLIT = 1.8;
+/** No real rise of this size comes without a rush of volume. A fall may. */
 const INCREDIBLE_RISE = 4.5;
 /** A row adjusted for a split twice has a flood of volume too, so none can confirm a gap of this size. */
 const INCREDIBLE_GAP = 20;
-const ORDINARY_RANGE = 1.08;
+/** News multiplies the shares traded by at least this. */
+const NEWS_SURGE = 5;
+/** The same for the money traded, which a split leaves as it was. */
+const NEWS_TURNOVER = 3;
+/** The most that a split may show: on any bar, on a calm one, and on a calm one at an exact ratio. */
+const MAX_SPLIT_TURNOVER = [2, NEWS_TURNOVER, 2 * NEWS_TURNOVER];
+/** The high over the low of a bar without news. */
+const CALM_RANGE = 1.08;
+/** The same for a 3-for-2 split. */
 const QUIET_RANGE = 1.05;
-const USUAL_MOVES = 8;
+/** A stock whose usual move is below this has shown itself to be calm. */
+export const CALM_MOVE = 0.02;
+/** News seldom lands this close to a round ratio. */
+const EXACT_RATIO = 1.02;
+/** A move within this many usual moves, or this many ticks, is noise. */
+const MAX_NOISE = 8;
 const SLIPS = [100, 1000];
 const SPLITS = [1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50];
 
 function nearest(ratio: number, sizes: readonly number[], tolerance: number): number | undefined {
-  const size = sizes.find((candidate) => fold(fold(ratio, 1), candidate) <= tolerance);
-  return size && ratio < 1 ? 1 / size : size;
+  const size = fold(ratio, 1);
+  const best = sizes.reduce((a, b) => (fold(size, b) < fold(size, a) ? b : a));
+  if (fold(size, best) > tolerance) return undefined;
+  return ratio < 1 ? 1 / best : best;
 }
 
-/** The change of unit or the common split that a jump looks like, as a move. */
-export function roundRatio({ gap }: Jump): number | undefined {
-  return nearest(gap, SLIPS, 1.35) ?? nearest(gap, SPLITS, 1.04);
+const isExact = ({ gap }: Jump) => nearest(gap, SPLITS, EXACT_RATIO) !== undefined;
+const slipRatio = (gap: number) => nearest(gap, SLIPS, 1.35);
+
+/** The change of unit or the common split that a jump looks like, as a move. A volatile stock may miss it by more. */
+export function roundRatio({ gap, usualMove }: Jump): number | undefined {
+  return slipRatio(gap) ?? nearest(gap, SPLITS, 1 + Math.min(0.08, Math.max(0.04, 2 * usualMove)));
+}
+
+/** Mending a fall pays the holder, so every sign must agree: a round ratio, a liquid stock and no trace of news. */
+function isSplit(jump: Jump): boolean {
+  const { move, range, surge, isIlliquid, source } = jump;
+  const ratio = 1 / (roundRatio(jump) ?? NaN);
+  if (isIlliquid || source === 'lists-splits') return false;
+  const turnover = surge * move;
+  const isCalm = range > 1 && range <= (ratio >= 2 ? CALM_RANGE : QUIET_RANGE);
+  // Real falls by a third are common, so a 3-for-2 split is believed only of prices that nobody has adjusted.
+  if (!(ratio >= 2 || (ratio > 1 && source === 'raw'))) return false;
+  if (Number.isNaN(turnover)) return isCalm;
+  const signs = ratio >= 2 ? Number(isCalm) + Number(isCalm && isExact(jump)) : 0;
+  return turnover < MAX_SPLIT_TURNOVER[signs];
+}
+
+/** Keeping a rise pays the holder, so it is enough that a reverse split is as likely as news. */
+function mayBeReverseSplit(jump: Jump, size: number): boolean {
+  const { surge, usualMove, breakout, isIlliquid, source } = jump;
+  if (isIlliquid) return breakout >= INCREDIBLE_RISE;
+  if (size >= INCREDIBLE_RISE) return true;
+  if (Number.isNaN(surge)) return source === 'raw' && usualMove < CALM_MOVE && size >= MIN_LARGE_SPLIT && isExact(jump);
+  return size >= MIN_SPLIT && surge < size;
 }
 
 /** News brings a wide range or a flood of volume. A change of scale moves the whole bar and brings neither. */
-function isWithoutNews(jump: Jump): boolean {
-  const { move, range, surge } = jump;
-  const ratio = roundRatio(jump) ?? 1;
-  const isRound = fold(ratio, 1) >= 2;
-  const isCalm = range <= ORDINARY_RANGE;
-  // Real falls by a third are common, so a 3-for-2 split takes a quieter bar to believe.
-  if (Number.isNaN(surge)) return range > 1 && (isRound ? isCalm : ratio < 1 && range <= QUIET_RANGE);
-  // A split multiplies the shares, so their volume rises with no news at all.
-  const surgeInMoney = surge * Math.min(1, move);
-  return surge < Math.min(1.5 * fold(move, 1), 5) || (isCalm && surgeInMoney < 3) || (isRound && surgeInMoney < 2);
-}
-
 export function judgeJump(jump: Jump): Judgement {
-  const { move, gap, range, surge, usualMove } = jump;
+  const { move, gap, range, surge, usualMove, ticks, breakout } = jump;
   const size = Math.min(fold(move, 1), fold(gap, 1));
-  if (nearest(gap, SLIPS, 1.35) && !(range > SMALLEST_SPLIT && surge > 5)) return 'slip';
+  const isIncredible = breakout >= INCREDIBLE_RISE && !(surge >= NEWS_SURGE);
+  if (slipRatio(gap) && !(range > MIN_SPLIT && surge > NEWS_SURGE)) return 'slip';
   if (surge === 0 && range === 1) return 'phantom';
-  if (Math.log(fold(move, 1)) < USUAL_MOVES * usualMove) return 'real';
+  if (ticks <= MAX_NOISE || (!isIncredible && Math.log(fold(move, 1)) < MAX_NOISE * usualMove)) return 'real';
   const isWholeBar = size >= NOTABLE_MOVE && !(Math.log(range) > 0.25 * Math.log(size));
-  if (move >= INCREDIBLE_RISE && !(surge >= 5)) return isWholeBar ? 'split' : 'phantom';
-  if (!isWholeBar) return 'real';
-  if (size >= SMALLEST_SPLIT && isWithoutNews(jump)) return 'split';
-  return surge >= 10 && size < INCREDIBLE_GAP ? 'real' : 'doubtful';
+  if (!isWholeBar) return isIncredible ? 'phantom' : 'real';
+  const isNews = move > 1 ? surge >= NEWS_SURGE : surge * move >= NEWS_TURNOVER;
+  if (move > 1 ? !isNews && mayBeReverseSplit(jump, size) : isSplit(jump)) return 'split';
+  return isNews && size < INCREDIBLE_GAP ? 'real' : 'doubtful';
 }

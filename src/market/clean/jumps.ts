@@ -1,21 +1,31 @@
 import { type Bars, DAY, type PriceHistory } from '../market.ts';
 import { type Marks, setAside } from './findings.ts';
 import { fold } from './impossible-bars.ts';
-import { type Jump, judgeJump, NOTABLE_MOVE, roundRatio } from './judge-jump.ts';
+import {
+  type Judgement,
+  type Jump,
+  judgeJump,
+  MIN_LARGE_SPLIT,
+  MIN_SPLIT,
+  NOTABLE_MOVE,
+  roundRatio,
+} from './judge-jump.ts';
+import { RecentTrading, ticksBetween } from './recent-trading.ts';
 import { Rescalings } from './rescalings.ts';
 import { isPositive } from './usable-rows.ts';
 
-/** The weight of the newest bar in the usual move and volume. */
-const RECENCY = 0.05;
 /** Longer than any exchange's holiday. */
 const LONG_BREAK = 14 * DAY;
 /** A stray stretch is expected to end within this many bars. */
 const STRAY_BARS = 20;
-/** An unconfirmed move this large is not traded on until another bar has followed it. */
-const UNTRADED_MOVE = 1.8;
 
 const UNUSED = 'no label or trade uses the bar';
 const CAUSES = { slip: 'a slip of units', split: 'a split that was not applied' };
+
+export interface CleaningOptions {
+  readonly adjust: boolean;
+  readonly inferSplits?: boolean;
+}
 
 interface Move {
   readonly bar: number;
@@ -36,20 +46,24 @@ class JumpWalk {
   readonly #bars: Bars;
   readonly #adjusted: Float64Array;
   readonly #marks: Marks;
+  readonly #options: CleaningOptions;
+  readonly #recent = new RecentTrading();
   #lastClose: number;
-  #usualMove = 0.02;
-  #usualVolume = 0;
-  #tradedBars = 0;
+  #source: Jump['source'];
+  /** What the mends so far multiply the adjusted closes by. */
+  #priceScale = 1;
   #hasRawSplits = false;
   #lastTakenOut = NO_MOVE;
   #lastLeftIn = NO_MOVE;
 
-  constructor(rows: PriceHistory, bars: Bars, adjusted: Float64Array, marks: Marks) {
+  constructor(rows: PriceHistory, bars: Bars, adjusted: Float64Array, marks: Marks, options: CleaningOptions) {
     this.#rows = rows;
     this.#bars = bars;
     this.#adjusted = adjusted;
     this.#marks = marks;
+    this.#options = options;
     this.#lastClose = adjusted[0];
+    this.#source = rows.adjClose || rows.split ? 'adjusted' : 'raw';
   }
 
   step(bar: number): void {
@@ -59,9 +73,14 @@ class JumpWalk {
     const isAfterBreak = bar > 1 && this.#checkBreak(bar);
     if (fold(move, 1) >= NOTABLE_MOVE && !this.#weigh(bar, move, isAfterBreak)) return;
     this.#lastClose = this.#adjusted[bar];
-    this.#usualMove += RECENCY * (Math.min(Math.abs(move - 1), NOTABLE_MOVE - 1) - this.#usualMove);
-    const volume = this.#bars.volume[bar] * this.rescalings.current.volume;
-    if (volume > 0) this.#usualVolume += Math.max(RECENCY, 1 / ++this.#tradedBars) * (volume - this.#usualVolume);
+    const { close, volume } = this.#bars;
+    const scale = this.rescalings.current;
+    this.#recent.add(this.#lastClose * this.#priceScale, move, volume[bar] * scale.volume, volume[bar] * close[bar]);
+  }
+
+  #rescale(bar: number, price: number, volume = 1): void {
+    this.#priceScale *= price;
+    this.rescalings.from(bar, { price, volume });
   }
 
   #note(bar: number, message: string): void {
@@ -70,10 +89,12 @@ class JumpWalk {
 
   /** A listed split is applied only where the prices show it, so never twice. */
   #applySplit(bar: number, split: number): void {
+    this.#source = 'lists-splits';
     const shows = (move: number) => fold(move * split, 1) < fold(move, 1);
     const factorAt = (at: number) => this.#adjusted[at] / this.#bars.close[at];
     if (shows(factorAt(bar - 1) / factorAt(bar))) {
-      this.rescalings.from(bar, { volume: 1 / split });
+      // The adjusted closes have it already, so only the quoted ones need it, where they are used instead.
+      this.rescalings.from(bar, { price: this.#options.adjust ? 1 : split, volume: 1 / split });
       return;
     }
     // A small stock dividend looks like an ordinary move, so an earlier split must have shown that prices are raw.
@@ -81,7 +102,7 @@ class JumpWalk {
     if (!isPlain || !shows(this.#adjusted[bar] / this.#lastClose)) return;
     this.#hasRawSplits = true;
     this.#lastClose /= split;
-    this.rescalings.from(bar, { price: split, volume: 1 / split });
+    this.#rescale(bar, split, 1 / split);
     this.#note(bar, `The listed split of ${Number(split.toPrecision(4))} for 1 was not in the prices; it is applied`);
   }
 
@@ -94,21 +115,30 @@ class JumpWalk {
     return true;
   }
 
-  #describe(bar: number, move: number): Jump {
+  #describe(bar: number, move: number, isAfterBreak: boolean): Jump {
     const { open, high, low, close, volume } = this.#bars;
     return {
       move,
       gap: (move * open[bar]) / close[bar],
       range: this.#rows.high ? high[bar] / low[bar] : NaN,
-      surge: (volume[bar] * this.rescalings.current.volume) / (this.#usualVolume || NaN),
-      usualMove: this.#usualMove,
+      surge: (volume[bar] * this.rescalings.current.volume) / this.#recent.usualVolume,
+      usualMove: this.#recent.usualMove,
+      ticks: ticksBetween(close[bar], close[bar] / move),
+      breakout: (this.#adjusted[bar] * this.#priceScale) / this.#recent.highestClose,
+      isIlliquid: isAfterBreak || this.#recent.isIlliquid,
+      source: this.#source,
     };
+  }
+
+  #judge(jump: Jump): Judgement {
+    const judgement = judgeJump(jump);
+    return this.#options.inferSplits === false && judgement in CAUSES ? 'doubtful' : judgement;
   }
 
   /** Acts on a large move. False where the bar is no guide to the next one. */
   #weigh(bar: number, move: number, isAfterBreak: boolean): boolean {
-    const jump = this.#describe(bar, move);
-    const judgement = judgeJump(jump);
+    const jump = this.#describe(bar, move, isAfterBreak);
+    const judgement = this.#judge(jump);
     const mayBeFalse = judgement !== 'real';
     if (judgement === 'phantom') {
       this.#holdLastClose(bar, move);
@@ -118,11 +148,11 @@ class JumpWalk {
       this.#restoreScale(bar);
     } else if (mayBeFalse && undoes({ bar, move }, this.#lastLeftIn)) {
       this.#leaveRoundTrip(bar);
-    } else if (judgement === 'slip' || (judgement === 'split' && !isAfterBreak)) {
+    } else if (judgement === 'slip' || judgement === 'split') {
       this.#takeOut(bar, roundRatio(jump) ?? jump.gap, judgement);
     } else {
       this.#lastLeftIn = { bar, move };
-      if (mayBeFalse && fold(move, 1) >= UNTRADED_MOVE) this.#doubt(bar, jump);
+      if (mayBeFalse && fold(move, 1) >= MIN_SPLIT) this.#doubt(bar, move);
     }
     return true;
   }
@@ -134,7 +164,7 @@ class JumpWalk {
   }
 
   #takeOut(bar: number, move: number, cause: keyof typeof CAUSES): void {
-    this.rescalings.from(bar, { price: 1 / move });
+    this.#rescale(bar, 1 / move);
     // After a split, shares really trade at the new price.
     if (cause === 'slip') this.rescalings.onlyAt(bar, { quote: 1 / move });
     this.#lastTakenOut = { bar, move };
@@ -144,19 +174,20 @@ class JumpWalk {
   }
 
   #restoreScale(bar: number): void {
-    this.rescalings.from(bar, { price: this.#lastTakenOut.move });
+    this.#rescale(bar, this.#lastTakenOut.move);
     this.#lastTakenOut = NO_MOVE;
     this.#marks.suspect[bar] = 1;
     this.#note(bar, 'Prices return to their earlier scale; labels across the change are void');
   }
 
-  #doubt(bar: number, jump: Jump): void {
-    const couldBeSplit = roundRatio(jump) !== undefined;
+  #doubt(bar: number, move: number): void {
     this.#marks.tradable[bar] = 0;
-    if (couldBeSplit) this.#marks.suspect[bar] = 1;
-    const change = `${jump.move < 1 ? 'falls' : 'rises'} ${Math.round(100 * Math.abs(jump.move - 1))}%`;
-    const outcome = couldBeSplit ? `it may be a split, so ${UNUSED}` : 'no order fills on the bar';
-    this.#note(bar, `The price ${change} and volume does not confirm it; the move stays, but ${outcome}`);
+    this.#marks.suspect[bar] = 1;
+    const change = `${move < 1 ? 'falls' : 'rises'} ${Math.round(100 * Math.abs(move - 1))}%`;
+    this.#note(
+      bar,
+      `The price ${change} and volume does not confirm it; the move stays, but no label spans it and no order fills on it`,
+    );
   }
 
   /** A jump that was left in has been undone, so its undoing stays in too. This is the one use of hindsight. */
@@ -166,7 +197,7 @@ class JumpWalk {
     if (bar === start + 1) {
       this.#marks.suspect.fill(1, start, bar + 1);
       this.#note(start, 'The next bar undoes this jump, so it may be a bad tick; labels that use it are void');
-    } else if (fold(move, 1) >= UNTRADED_MOVE) {
+    } else if (fold(move, 1) >= MIN_LARGE_SPLIT) {
       this.#marks.suspect[bar] = 1;
       this.#note(bar, 'This jump undoes an earlier one, so both may be false; labels across it are void');
     }
@@ -174,8 +205,14 @@ class JumpWalk {
 }
 
 /** The changes of scale that take unapplied splits, slips of units and phantom quotes out of the adjusted closes. */
-export function findRescalings(rows: PriceHistory, bars: Bars, adjusted: Float64Array, marks: Marks): Rescalings {
-  const walk = new JumpWalk(rows, bars, adjusted, marks);
+export function findRescalings(
+  rows: PriceHistory,
+  bars: Bars,
+  adjusted: Float64Array,
+  marks: Marks,
+  options: CleaningOptions,
+): Rescalings {
+  const walk = new JumpWalk(rows, bars, adjusted, marks, options);
   for (let bar = 0; bar < adjusted.length; bar++) walk.step(bar);
   return walk.rescalings;
 }

@@ -1,3 +1,4 @@
+import type { PriceBasis } from '../../market/market.ts';
 import { isIntraday } from '../../market/time.ts';
 import { Table } from '../blocks/table.tsx';
 import { type StockChart, unpackBars } from '../chart-data.ts';
@@ -22,6 +23,13 @@ export interface StockSource {
   /** Where the signals can be refreshed, if anywhere. */
   readonly liveLink?: string;
 }
+
+const CAPTIONS: Readonly<Record<PriceBasis, string>> = {
+  adjusted: "The chart has your source's adjusted prices. Trades are listed at the prices quoted on the day.",
+  quoted: 'Prices are as your source gives them. No dividend or split was added.',
+  rescaled:
+    'Prices are as quoted on the day. Returns and profits also allow for the splits, dividends or mends listed in the findings about the prices.',
+};
 
 function StockPicker({ symbol, source: { symbols, linkTo } }: { symbol: string; source: StockSource }) {
   const show = (next: string) => location.replace(linkTo(next) as string);
@@ -50,8 +58,8 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
   const symbol = chosen ?? record.signals.find((one) => linkTo(one.symbol))?.symbol ?? symbols[0];
   const today = record.signals.find((one) => one.symbol === symbol);
   const loading = useLoaded(async () => {
-    const { bars, trades } = await load(symbol);
-    return { symbol, bars: unpackBars(bars), trades };
+    const { bars, basis, trades } = await load(symbol);
+    return { symbol, bars: unpackBars(bars), basis, trades };
   }, [symbol]);
   const { value: shown } = loading;
   const count = record.stocks.find((stock) => stock.symbol === shown?.symbol)?.bars ?? 0;
@@ -60,11 +68,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
     <PageSection
       id="stocks"
       title="Stocks"
-      text={
-        isTested
-          ? 'Prices adjusted for splits and dividends, with the signal that the test gave at each close.'
-          : undefined
-      }
+      text={isTested ? 'Each stock, with the signal that the test gave at each close.' : undefined}
     >
       {isTested && <DirectionWarning record={record} />}
       <Card>
@@ -82,6 +86,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
             <PriceChart bars={bars} trades={trades} firstSpan={isIntraday(bars.time) ? '1W' : '1Y'} />
           )}
         </Loaded>
+        {shown?.basis && <p class="note">{CAPTIONS[shown.basis]}</p>}
         {shown && shown.bars.time.length < count && (
           <p class="note">
             This chart has the latest {whole(shown.bars.time.length)} of {whole(count)} bars.

@@ -1,0 +1,42 @@
+import type { Market, PriceHistory } from '../market.ts';
+import { rowsBetween } from '../rows.ts';
+import { YEAR } from '../time.ts';
+import { fold } from './impossible-bars.ts';
+import { isPositive } from './usable-rows.ts';
+
+/** The longer the silence, the less the price must differ for it to be another company's. */
+const NEW_COMPANY = [
+  { silence: YEAR, change: 2 },
+  { silence: 2 * YEAR, change: 1.25 },
+];
+
+/** A ticker's rows, cut wherever it seems to have passed to another company. Oldest first. */
+export function splitByCompany(history: PriceHistory): PriceHistory[] {
+  const { time, close, adjClose, split } = history;
+  const starts = [-Infinity];
+  for (let row = 0, last = -1, spacing = 0; row < time.length; row++) {
+    if (!isPositive(close[row])) continue;
+    const pause = time[row] - time[last];
+    // Yearly bars are a year apart without any silence.
+    if (pause > YEAR && spacing > 0 && pause > 4 * spacing) {
+      const adjustedMove = adjClose ? adjClose[row] / adjClose[last] : NaN;
+      const move = isPositive(adjustedMove) ? adjustedMove : (close[row] * (split?.[row] || 1)) / close[last];
+      if (NEW_COMPANY.some(({ silence, change }) => pause > silence && fold(move, 1) >= change)) starts.push(time[row]);
+    }
+    spacing = pause || spacing;
+    last = row;
+  }
+  return starts.map((start, i) => rowsBetween(history, start, starts[i + 1] ?? Infinity));
+}
+
+/** For rows that name a stock by its ticker, the company that had the ticker at each row's time. */
+export function companiesAt({ stocks }: Market, named: Int32Array, time: Float64Array): Int32Array {
+  const formers = stocks.flatMap(({ formerTicker }, stock) => (formerTicker ? [stock] : []));
+  if (formers.length === 0) return named;
+  return named.map((stock, row) => {
+    if (stock < 0 || time[row] >= stocks[stock].time[0]) return stock;
+    const hadIt = (former: number) =>
+      stocks[former].formerTicker === stocks[stock].symbol && stocks[former].time[0] <= time[row];
+    return formers.findLast(hadIt) ?? stock;
+  });
+}
