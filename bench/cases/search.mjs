@@ -35,7 +35,7 @@ async function recordInputs(folder) {
   };
   await timeSubsets(join(folder, 'recorded'), { executor: { slots: 1, sharesMemory: true, run } });
   const [{ task, input }] = jobs;
-  for (const [part, { x, y }] of Object.entries({ train: input.split.kept, test: input.split.held })) {
+  for (const [part, { x, y }] of Object.entries({ train: input.split.train, test: input.split.validation })) {
     writeFileSync(join(folder, `${part}-x.f32`), x.values);
     writeFileSync(join(folder, `${part}-y.u8`), Uint8Array.from(y));
   }

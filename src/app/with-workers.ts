@@ -1,5 +1,5 @@
 import type { ComputeOptions, Executor } from '../compute/executor.ts';
-import { stoppingTogether } from '../compute/stopping.ts';
+import { stoppingTogether } from '../compute/progress.ts';
 import { pooledExecutor } from './threads.ts';
 
 export interface WorkerOptions extends ComputeOptions {

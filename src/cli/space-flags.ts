@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { SpaceConfig } from '../learn/choosing/space.ts';
+import type { SpaceConfig } from '../learn/tuning/space.ts';
 
 const RANGE = /^(-?[\d.]*\d)\.\.(-?[\d.]*\d)(:log)?$/;
 const WORDS: Readonly<Record<string, unknown>> = { true: true, false: false, none: null };

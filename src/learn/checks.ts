@@ -5,8 +5,8 @@ import { sharedArray } from '../numeric/shared-array.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { LearningTask, TrainingSet } from './definition.ts';
 
-const MOST_CLASSES = 1000;
-const MOST_COLUMNS = 1_000_000;
+const MAX_CLASSES = 1000;
+const MAX_COLUMNS = 1_000_000;
 
 /** Row and column of the first cell that is infinite or, if that matters, missing. */
 function findUnusable(x: Matrix, allowsMissing: boolean): string | undefined {
@@ -74,10 +74,10 @@ function perRow(name: string, given: ArrayLike<number | boolean>, rowCount: numb
 }
 
 function countClasses(y: Float64Array): number {
-  const row = y.findIndex((label) => !Number.isInteger(label) || label < 0 || label >= MOST_CLASSES);
-  if (row < 0) return y.reduce((most, label) => Math.max(most, label)) + 1;
+  const row = y.findIndex((label) => !Number.isInteger(label) || label < 0 || label >= MAX_CLASSES);
+  if (row < 0) return y.reduce((largest, label) => Math.max(largest, label)) + 1;
   throw new InputError(
-    `y[${row}] is ${y[row]}, but classes are whole numbers from 0 to ${MOST_CLASSES - 1}. ` +
+    `y[${row}] is ${y[row]}, but classes are whole numbers from 0 to ${MAX_CLASSES - 1}. ` +
       "Number them 0, 1, 2... or, to predict a quantity, set task: 'regression'.",
   );
 }
@@ -91,9 +91,9 @@ function checkedWeights(given: ArrayLike<number>, rowCount: number): Float64Arra
 }
 
 export function checkSize(x: Matrix): void {
-  if (x.columnCount > MOST_COLUMNS) {
+  if (x.columnCount > MAX_COLUMNS) {
     throw new InputError(
-      `x has ${x.columnCount} columns, and the most is ${MOST_COLUMNS}. Give one row for each example.`,
+      `x has ${x.columnCount} columns, and the most is ${MAX_COLUMNS}. Give one row for each example.`,
     );
   }
   if (x.rowCount > 0 && x.columnCount > 0) return;

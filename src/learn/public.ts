@@ -1,12 +1,12 @@
 import { learnerFunctions } from './learner.ts';
 
-export { lassoPath } from './classic/linear/lasso-path.ts';
 export { type Explanation, type LearnerSpec, NO_CALL } from './definition.ts';
 export { type Condition, cutPoints, describeTree, type TreeNode } from './explain/describe-tree.ts';
 export { conditionInWords, formatRules, type Rule, type RuleNames, treeRules } from './explain/rules.ts';
-export { modelRules } from './explain/through-wrappers.ts';
+export { modelRules } from './explain/unwrap.ts';
 export { pruningPath } from './forest/decision-tree.ts';
 export { type FitOptions, type Learner, learner, type Model } from './learner.ts';
+export { lassoPath } from './linear/lasso-path.ts';
 export { type OnnxOptions, toOnnx } from './onnx/to-onnx.ts';
 export { decodeModel, encodeModel } from './stored-model.ts';
 

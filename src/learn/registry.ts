@@ -1,17 +1,8 @@
 // Every learner, under the name of its function. The engine, the schema and the contract test walk these.
+
+export { naiveBayesLearner as naiveBayes } from './bayes/naive-bayes.ts';
+export { qdaLearner as qda } from './bayes/qda.ts';
 export { gradientBoostingLearner as gradientBoosting } from './boosting/gradient-boosting.ts';
-export { selectedLearner as selected } from './choosing/selected.ts';
-export { tunedLearner as tuned } from './choosing/tuned.ts';
-export {
-  linearRegressionLearner as linearRegression,
-  ridgeRegressionLearner as ridgeRegression,
-} from './classic/linear/least-squares.ts';
-export { logisticRegressionLearner as logisticRegression } from './classic/linear/logistic.ts';
-export { naiveBayesLearner as naiveBayes } from './classic/naive-bayes.ts';
-export { nearestNeighborsLearner as nearestNeighbors } from './classic/neighbors/nearest-neighbors.ts';
-export { neuralNetworkLearner as neuralNetwork } from './classic/network/neural-network.ts';
-export { qdaLearner as qda } from './classic/qda.ts';
-export { svmLearner as svm } from './classic/svm/svm.ts';
 export { discretisedLearner as discretised } from './discrete/discretised.ts';
 export { voteCountLearner as voteCount } from './discrete/vote-count.ts';
 export { decisionTreeLearner as decisionTree } from './forest/decision-tree.ts';
@@ -20,10 +11,20 @@ export {
   extraTreesLearner as extraTrees,
   randomForestLearner as randomForest,
 } from './forest/forests.ts';
+export {
+  linearRegressionLearner as linearRegression,
+  ridgeRegressionLearner as ridgeRegression,
+} from './linear/least-squares.ts';
+export { logisticRegressionLearner as logisticRegression } from './linear/logistic.ts';
 export { hiddenMarkovLearner as hiddenMarkov } from './markov/hidden-markov.ts';
 export { c45Learner as c45 } from './multiway/c45.ts';
 export { id3Learner as id3 } from './multiway/id3.ts';
+export { nearestNeighborsLearner as nearestNeighbors } from './neighbors/nearest-neighbors.ts';
+export { neuralNetworkLearner as neuralNetwork } from './network/neural-network.ts';
 export { roughSetLearner as roughSet } from './rough-set/rough-set.ts';
+export { selectedLearner as selected } from './selection/selected.ts';
+export { svmLearner as svm } from './svm/svm.ts';
+export { tunedLearner as tuned } from './tuning/tuned.ts';
 export { abstainingLearner as abstaining } from './wrappers/abstaining.ts';
 export { calibratedLearner as calibrated } from './wrappers/calibrated.ts';
 export { randomSubspaceLearner as randomSubspace } from './wrappers/random-subspace.ts';

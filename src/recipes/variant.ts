@@ -1,6 +1,6 @@
 import { InputError } from '../input/input-error.ts';
 import type { Fitted } from '../learn/definition.ts';
-import type { Split } from '../learn/training-set.ts';
+import type { ValidationSplit } from '../learn/training-set.ts';
 import type { Market } from '../market/market.ts';
 import { mean } from '../numeric/statistics.ts';
 import type { Plugins } from '../study/plugins.ts';
@@ -64,9 +64,9 @@ export function signalRecords({ dataset, predictions }: Variant): SignalRecord[]
 }
 
 /** The two sides of a study's first fold, less the rows whose outcome is still open. */
-export function splitOf({ dataset, folds: [fold] }: PreparedStudy): Split {
+export function splitOf({ dataset, folds: [fold] }: PreparedStudy): ValidationSplit {
   const known = fold.test().filter((row) => !Number.isNaN(dataset.target[row]));
-  return { kept: trainingSetOf(dataset, fold.train()), held: trainingSetOf(dataset, known) };
+  return { train: trainingSetOf(dataset, fold.train()), validation: trainingSetOf(dataset, known) };
 }
 
 export function classScoresOf({ outcomes: { target, calls, classCount } }: Variant): ClassScores {

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import { executorFor } from '../compute/executor.ts';
 import { InputError } from '../input/input-error.ts';
-import { byScore } from '../learn/choosing/leaders.ts';
-import { presentClasses } from '../learn/classic/classes.ts';
-import { highestNu } from '../learn/classic/svm/svm.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
 import { completeSpec, definitionOf, specsWithin } from '../learn/engine.ts';
+import { highestNu } from '../learn/svm/svm.ts';
+import { presentClasses } from '../learn/targets.ts';
+import { byScore } from '../learn/tuning/ranking.ts';
 import { leaksIn } from '../study/leaks.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { trainingSetOf } from '../validate/fit-forecaster.ts';

@@ -1,19 +1,19 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { executorFor, inline } from '../compute/executor.ts';
-import { heldMetric } from '../learn/choosing/held-score.ts';
-import { ascending, byScore } from '../learn/choosing/leaders.ts';
+import type { LearnerSpec } from '../learn/definition.ts';
+import { engineOn } from '../learn/engine.ts';
 import {
+  DEFAULT_MAX_FEATURES,
   SELECTION_METHODS,
   type SelectionMethod,
   selectorOptions,
   selectors,
-  USUAL_MOST,
-} from '../learn/choosing/selectors.ts';
-import { planSubsets } from '../learn/choosing/subsets.ts';
-import type { LearnerSpec } from '../learn/definition.ts';
-import { engineOn } from '../learn/engine.ts';
-import { withPreparedInputs } from '../learn/wrappers/prepare.ts';
+} from '../learn/selection/selectors.ts';
+import { planSubsets } from '../learn/selection/subsets.ts';
+import { withPreparedInputs } from '../learn/specs.ts';
+import { ascending, byScore } from '../learn/tuning/ranking.ts';
+import { validationMetric } from '../learn/tuning/validation-score.ts';
 import { range } from '../numeric/arrays.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { checkObjective, OBJECTIVES, type Objective } from './objectives.ts';
@@ -30,7 +30,7 @@ export const selectionOptions = {
   ...selectorOptions,
   methods: z.array(z.enum(SELECTION_METHODS)).min(1).default(SELECTION_METHODS).describe('Which methods to run.'),
   rows: z.int().min(50).default(20_000).describe('The most rows that they use, drawn at random.'),
-  metric: heldMetric,
+  metric: validationMetric,
   objective: z.enum(OBJECTIVES).default('skill').describe("What decides between the methods' choices."),
 };
 
@@ -66,7 +66,7 @@ async function gatherEvidence({ study, dataset }: PreparedStudy, options: Select
   const selecting = { ...options, ...selectionRows(dataset, { ...options, seed }), learner, seed };
   const fitCounts: Partial<Record<SelectionMethod, () => number>> = {
     subsets: () => planSubsets(columnCount, selecting).count,
-    forward: () => Math.min(columnCount, options.most ?? USUAL_MOST) * columnCount,
+    forward: () => Math.min(columnCount, options.most ?? DEFAULT_MAX_FEATURES) * columnCount,
   };
   const executor = executorFor(options);
   const engine = engineOn(executor.sharesMemory ? executor : inline);

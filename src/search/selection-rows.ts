@@ -1,6 +1,6 @@
 import type { Dataset } from '../dataset/dataset.ts';
 import { InputError } from '../input/input-error.ts';
-import type { Selecting } from '../learn/choosing/selectors.ts';
+import type { Selecting } from '../learn/selection/selectors.ts';
 import { holdOutRows } from '../learn/training-set.ts';
 import { pick, positionsWhere } from '../numeric/arrays.ts';
 import { Matrix } from '../numeric/matrix.ts';
@@ -27,7 +27,7 @@ export function selectionRows(
     return { ...data, x: Matrix.dense(data.x) };
   };
   return {
-    split: { kept: setOf(kept), held: setOf(held) },
+    split: { train: setOf(kept), validation: setOf(held) },
     series: { x, y: target, rows: kept, earlier: (row, lag) => rowOfBar[stock[row]][bar[row] - lag] ?? -1 },
     payoffs: {
       tradableReturn: pick(dataset.tradableReturn, held),

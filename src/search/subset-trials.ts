@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import { executorFor, type Task } from '../compute/executor.ts';
-import { type ColumnJudge, fitAndScore, type Scoring, withColumns } from '../learn/choosing/held-score.ts';
 import { engineOn } from '../learn/engine.ts';
+import { withPreparedInputs } from '../learn/specs.ts';
 import { constantForecast } from '../learn/targets.ts';
-import type { Split } from '../learn/training-set.ts';
-import { withPreparedInputs } from '../learn/wrappers/prepare.ts';
+import type { ValidationSplit } from '../learn/training-set.ts';
+import { fitAndScore, type Scoring, type SubsetScorer, withColumns } from '../learn/tuning/validation-score.ts';
 import type { TrialOptions } from './study-trial.ts';
 import { noLog, type Trial } from './trial-log.ts';
 
@@ -15,7 +15,7 @@ export interface Payoffs {
 }
 
 interface SubsetFits extends Scoring {
-  readonly split: Split;
+  readonly split: ValidationSplit;
   /** Without them, a trial has no returns. */
   readonly payoffs?: Payoffs;
 }
@@ -25,7 +25,7 @@ interface SubsetTrial extends Trial {
 }
 
 /** Above 0 where a row's answer leans up more than the constant forecast does. */
-function leaningOf(answers: Float64Array, { split: { kept }, metric }: SubsetFits): (row: number) => number {
+function leaningOf(answers: Float64Array, { split: { train: kept }, metric }: SubsetFits): (row: number) => number {
   const width = kept.classCount;
   const constant = constantForecast(kept);
   if (metric === 'accuracy') return (row) => (answers[row] < 0 ? 0 : answers[row] - (width - 1) / 2);
@@ -63,7 +63,7 @@ interface SubsetJudgeOptions extends TrialOptions {
 }
 
 /** Scores subsets on workers, which share the one matrix and get a list of columns for each fit. */
-export function subsetJudge(fits: SubsetFits, options: SubsetJudgeOptions = {}): ColumnJudge {
+export function subsetJudge(fits: SubsetFits, options: SubsetJudgeOptions = {}): SubsetScorer {
   const { log = noLog, signal, rowsName, onFit, onTrial } = options;
   const { split, payoffs, metric, seed } = fits;
   const learner = withPreparedInputs(fits.learner);

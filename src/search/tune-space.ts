@@ -1,8 +1,8 @@
 import { featuresNamed } from '../dataset/feature-sets.ts';
 import { InputError } from '../input/input-error.ts';
 import { suggest } from '../input/suggest.ts';
-import { type Space, spaceSchema } from '../learn/choosing/space.ts';
-import { usualSpace } from '../learn/choosing/usual-space.ts';
+import { defaultSpace } from '../learn/specs.ts';
+import { type Space, spaceSchema } from '../learn/tuning/space.ts';
 import type { Market } from '../market/market.ts';
 import type { Plugins } from '../study/plugins.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
@@ -22,7 +22,7 @@ export function checkPaths(space: Space): void {
 export function usualStudySpace({ learner, scorer, signal }: PreparedStudy['study'], objective: Objective): Space {
   const usesSignals = objective === 'sharpe' || objective === 'direction';
   return spaceSchema.parse({
-    ...(usesSignals && scorer ? usualSpace(scorer, 'scorer.') : usualSpace(learner, 'learner.')),
+    ...(usesSignals && scorer ? defaultSpace(scorer, 'scorer.') : defaultSpace(learner, 'learner.')),
     ...(objective === 'sharpe' && signal.rule === 'edge' && { 'signal.share': { from: 0.05, to: 0.8 } }),
   });
 }

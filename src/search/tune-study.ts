@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { executorFor } from '../compute/executor.ts';
 import { InputError } from '../input/input-error.ts';
-import { type Candidate, searchOptions, searchSpace } from '../learn/choosing/search-space.ts';
-import { type Settings, type Space, spaceSchema, withSettings } from '../learn/choosing/space.ts';
+import { type Candidate, searchOptions, searchSpace } from '../learn/tuning/search-space.ts';
+import { type Settings, type Space, spaceSchema, withSettings } from '../learn/tuning/space.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { parseStudy, type Study } from '../study/schema.ts';
 import { checkObjective, OBJECTIVES, type Objective } from './objectives.ts';

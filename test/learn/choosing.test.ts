@@ -1,20 +1,19 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { inline } from '../../src/compute/executor.ts';
-import { correlationSelection, crossCorrelation } from '../../src/learn/choosing/correlations.ts';
-import { forwardSelection } from '../../src/learn/choosing/forward.ts';
-import { columnJudge } from '../../src/learn/choosing/held-score.ts';
-import { proposers } from '../../src/learn/choosing/proposals.ts';
-import { searchSpace } from '../../src/learn/choosing/search-space.ts';
-import { SELECTION_METHODS, selectors } from '../../src/learn/choosing/selectors.ts';
-import { settingsAt, spaceSchema, withSettings } from '../../src/learn/choosing/space.ts';
-import { subsetOrder } from '../../src/learn/choosing/subset-order.ts';
-import { planSubsets, searchSubsets } from '../../src/learn/choosing/subsets.ts';
-import { usualSpace } from '../../src/learn/choosing/usual-space.ts';
 import { completeSpec, engineOn, kindOf, learners } from '../../src/learn/engine.ts';
 import { selected, tuned } from '../../src/learn/public.ts';
+import { correlationSelection, crossCorrelation } from '../../src/learn/selection/correlations.ts';
+import { forwardSelection } from '../../src/learn/selection/forward.ts';
+import { SELECTION_METHODS, selectors } from '../../src/learn/selection/selectors.ts';
+import { subsetOrder } from '../../src/learn/selection/subset-order.ts';
+import { planSubsets, searchSubsets } from '../../src/learn/selection/subsets.ts';
+import { defaultSpace, withPreparedInputs } from '../../src/learn/specs.ts';
 import { holdOut } from '../../src/learn/training-set.ts';
-import { withPreparedInputs } from '../../src/learn/wrappers/prepare.ts';
+import { proposers } from '../../src/learn/tuning/proposals.ts';
+import { searchSpace } from '../../src/learn/tuning/search-space.ts';
+import { settingsAt, spaceSchema, withSettings } from '../../src/learn/tuning/space.ts';
+import { subsetScorer } from '../../src/learn/tuning/validation-score.ts';
 import { Matrix } from '../../src/numeric/matrix.ts';
 import { Random } from '../../src/numeric/random.ts';
 import { noisyTable } from './noisy-table.ts';
@@ -61,9 +60,9 @@ describe('a space', () => {
     });
   });
 
-  const tunable = learners.map(kindOf).filter((kind) => Object.keys(usualSpace({ kind })).length > 0);
+  const tunable = learners.map(kindOf).filter((kind) => Object.keys(defaultSpace({ kind })).length > 0);
   test.each(tunable)('both ends of the usual space of %s are options that it takes', (kind) => {
-    const space = spaceSchema.parse(usualSpace({ kind }));
+    const space = spaceSchema.parse(defaultSpace({ kind }));
     for (const gene of [0, 1]) {
       const settings = settingsAt(space, Array(9).fill(gene));
       expect(completeSpec(withSettings({ kind }, settings))).toMatchObject(settings);
@@ -166,7 +165,7 @@ describe('choosing columns', () => {
     async (method, task) => {
       const split = holdOut(tasks[task], 0.3, 1);
       const scoring = { learner, metric: 'skill', seed: 1 };
-      const judge = columnJudge(split, scoring, engine);
+      const judge = subsetScorer(split, scoring, engine);
       const { columns } = await selectors[method]({ ...scoring, split, judge, engine, trials: 60, most: 4 });
       expect(columns.slice(0, 2).sort()).toEqual([0, 1]);
     },

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { inline } from '../../src/compute/executor.ts';
-import { marginsOf } from '../../src/learn/classic/svm/svm-model.ts';
 import { learner } from '../../src/learn/learner.ts';
+import { marginsOf } from '../../src/learn/svm/svm-model.ts';
 import { mean } from '../../src/numeric/statistics.ts';
 import { expectWithin, fixtureTable } from './classic-tables.ts';
 import fixture from './fixtures/classic.json';

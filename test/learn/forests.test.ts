@@ -99,7 +99,7 @@ test('validation prunes away the noise and keeps the two true splits', async () 
 test('folds of rows in time order leave out those whose targets overlap the held period', () => {
   const time = { at: range(0, 12), known: range(2, 14) };
   const [, middle] = validationFolds({ x, y: new Float64Array(12), classCount: 0, time }, 3, 1);
-  expect([[...middle.held], [...middle.kept]]).toEqual([
+  expect([[...middle.validation], [...middle.train]]).toEqual([
     [4, 5, 6, 7],
     [0, 1, 2, 9, 10, 11],
   ]);

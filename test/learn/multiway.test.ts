@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { allCases } from '../../src/learn/multiway/cases.ts';
-import { pessimisticErrors } from '../../src/learn/multiway/prune.ts';
+import { pessimisticErrors } from '../../src/learn/multiway/grow.ts';
 import { multiwaySplit } from '../../src/learn/multiway/splits.ts';
 import { c45, cutPoints, describeTree, formatRules, id3, treeRules } from '../../src/learn/public.ts';
 import { Matrix } from '../../src/numeric/matrix.ts';

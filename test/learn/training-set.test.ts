@@ -15,7 +15,7 @@ const rowsWeighing = (...weights) => ({
 test('rows are not held out where either side would have no weight', () => {
   expect(holdOut(rowsWeighing(0, 0, 1, 1), 0.5, 1)).toBeUndefined();
   expect(holdOut(rowsWeighing(1, 1, 0, 0), 0.5, 1)).toBeUndefined();
-  expect([...holdOut(rowsWeighing(0, 2, 3, 0), 0.5, 1).held.weights]).toEqual([3, 0]);
+  expect([...holdOut(rowsWeighing(0, 2, 3, 0), 0.5, 1).validation.weights]).toEqual([3, 0]);
 });
 
 test('the constant forecast and the loss go by weight', () => {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planGrowth } from '../../src/learn/forest/options.ts';
+import { treeConfig } from '../../src/learn/forest/options.ts';
 import { TreeBuilder } from '../../src/learn/tree/builder.ts';
-import { Grower } from '../../src/learn/tree/grower.ts';
+import { TreeGrower } from '../../src/learn/tree/grow/grower.ts';
+import { RadixSorter } from '../../src/learn/tree/grow/radix-sorter.ts';
+import { RowSampler } from '../../src/learn/tree/grow/row-sampler.ts';
 import { addLeafValues } from '../../src/learn/tree/predict.ts';
-import { RowDraw } from '../../src/learn/tree/row-draw.ts';
-import { Sorter } from '../../src/learn/tree/sorter.ts';
 import * as nodes from '../../src/learn/tree/tree.ts';
 import { Matrix } from '../../src/numeric/matrix.ts';
 import { Random } from '../../src/numeric/random.ts';
@@ -14,7 +14,7 @@ import { mean, sum } from '../../src/numeric/statistics.ts';
 const { childFor, covers, isLeaf, leafValue, leftChild, ROOT, splitColumn, splitThreshold } = nodes;
 const cell = (x: Matrix, row: number, column: number) => x.values[Matrix.rowStart(x, row) + column];
 const planFor = (data, thresholds, options = {}) =>
-  planGrowth(data, { minSplit: 2, minLeaf: 1, ...options }, { thresholds, featuresPerSplit: 'all' });
+  treeConfig(data, { minSplit: 2, minLeaf: 1, ...options }, { thresholds, featuresPerSplit: 'all' });
 
 function leafOf(tree: nodes.Tree, x: Matrix, row: number) {
   let node = ROOT;
@@ -85,7 +85,7 @@ test.each(['random', 'best'])('with %s thresholds, every node agrees with the ro
     const { minLeaf } = shape;
     const isEntropy = shape.isEntropy && shape.classCount > 0;
     const plan = planFor(data, thresholds, { minLeaf, criterion: isEntropy ? 'entropy' : undefined });
-    const { tree, gains } = new Grower(plan).grow(shape.seed);
+    const { tree, gains } = new TreeGrower(plan).grow(shape.seed);
     const { weight, values, gain } = textbook(data, isEntropy);
     const cover = covers(tree);
     const visit = (node: number, rows: number[]) => {
@@ -118,7 +118,7 @@ test('passing over buckets in a large node never loses the best split', () => {
     const x = Matrix.pickColumns(data.x, [0, 1]);
     const isEntropy = shape.isEntropy && shape.classCount > 0;
     const options = { minLeaf, maxDepth: 1, criterion: isEntropy ? 'entropy' : undefined };
-    const { gains } = new Grower(planFor({ ...data, x }, 'best', options)).grow(shape.seed);
+    const { gains } = new TreeGrower(planFor({ ...data, x }, 'best', options)).grow(shape.seed);
     const allowed = [...everySplit(x, [...data.y.keys()])].filter((parts) =>
       parts.every((part) => part.length >= minLeaf),
     );
@@ -134,7 +134,9 @@ test('a full tree on a table too large for any block gives each row its own targ
   for (let i = 0; i < x.values.length; i++) x.values[i] = random.next();
   const y = Float64Array.from({ length: x.rowCount }, () => random.normal());
   const weights = y.map(Math.abs);
-  const { tree } = new Grower(planFor({ x, y, classCount: 0, weights }, 'random', { featuresPerSplit: 500 })).grow(1);
+  const { tree } = new TreeGrower(planFor({ x, y, classCount: 0, weights }, 'random', { featuresPerSplit: 500 })).grow(
+    1,
+  );
   const outputs = new Float64Array(y.length);
   addLeafValues([tree], [0], x, outputs);
   expect(outputs).toEqual(y);
@@ -150,7 +152,7 @@ test.each([
   const x = Matrix.fromRows(rows);
   const y = Float64Array.from(rows, () => (classCount > 0 ? random.below(classCount) : random.normal()));
   const options = { featuresPerSplit: 1, minSplit };
-  const grower = new Grower(planFor({ x, y, classCount }, 'random', options));
+  const grower = new TreeGrower(planFor({ x, y, classCount }, 'random', options));
   const places = [];
   const visit = (tree, node, members) => {
     if (isLeaf(tree, node)) return;
@@ -175,7 +177,7 @@ test.each([2, 127, 128])('a full Extra Tree on %d rows finds the one row of a ra
   const x = Matrix.fromRows(Array.from({ length: rowCount }, (_, row) => [3.9 ** (row - 63), 7]));
   const y = Float64Array.from({ length: rowCount }, (_, row) => (row === 0 ? 0 : 3));
   const outputs = new Float64Array(4 * rowCount);
-  addLeafValues([new Grower(planFor({ x, y, classCount: 4 }, 'random')).grow(1).tree], [0], x, outputs);
+  addLeafValues([new TreeGrower(planFor({ x, y, classCount: 4 }, 'random')).grow(1).tree], [0], x, outputs);
   expect(outputs).toEqual(outputs.map((_, i) => +(i % 4 === y[i >> 2])));
 });
 
@@ -183,9 +185,9 @@ test('a tree does not depend on those that its grower grew before', () => {
   const data = awkwardData({ seed: 3, rowCount: 500, classCount: 3, weighted: true });
   for (const thresholds of ['random', 'best']) {
     const plan = planFor(data, thresholds, { bootstrap: true, featuresPerSplit: 2 });
-    const used = new Grower(plan);
+    const used = new TreeGrower(plan);
     used.grow(1);
-    expect(used.grow(2)).toEqual(new Grower(plan).grow(2));
+    expect(used.grow(2)).toEqual(new TreeGrower(plan).grow(2));
   }
 });
 
@@ -199,7 +201,7 @@ test('rows walked together reach the leaves that they reach one by one', () => {
     [9000, true],
   ]) {
     const data = awkwardData({ seed: rowCount, rowCount: Math.min(rowCount, 3000), classCount: 3, weighted: false });
-    const { tree } = new Grower(planFor(data, 'random')).grow(1);
+    const { tree } = new TreeGrower(planFor(data, 'random')).grow(1);
     const { x } = awkwardData({ seed: 9, rowCount, classCount: 3, weighted: false, isPatchy });
     const outputs = new Float64Array(3 * rowCount);
     addLeafValues([tree], [0], x, outputs);
@@ -209,7 +211,7 @@ test('rows walked together reach the leaves that they reach one by one', () => {
 
 test('a node takes 8 bytes, and pure leaves store no values', () => {
   const x = Matrix.fromRows(Array.from({ length: 100 }, (_, row) => [row]));
-  const { tree } = new Grower(
+  const { tree } = new TreeGrower(
     planFor({ x, y: Float64Array.from(x.values, (row) => row % 3), classCount: 3 }, 'best'),
   ).grow(1);
   expect(tree.nodes.byteLength).toBe(8 * 199);
@@ -254,7 +256,7 @@ test.each([0.1, -0.1, 1e-50, -1e-50, 16_777_219])(
 test('the sorter agrees with the built-in stable sort', () => {
   const value = fc.oneof(fc.float({ noNaN: true, noDefaultInfinity: true }), fc.integer({ min: -3, max: 3 }));
   const property = fc.property(fc.array(value, { maxLength: 1500, size: 'max' }), (values) => {
-    const sorter = new Sorter(values.length);
+    const sorter = new RadixSorter(values.length);
     sorter.values.set(values);
     sorter.ids.set([...values.keys()]);
     sorter.sort(0, values.length);
@@ -266,7 +268,7 @@ test('the sorter agrees with the built-in stable sort', () => {
 test.each([false, true])('with bootstrap %s, each row that has a weight is drawn equally often', (bootstrap) => {
   const y = new Float64Array(50);
   const data = { x: Matrix.zeros(50, 1), y, classCount: 0, weights: y.map((_, row) => +(row >= 10)) };
-  const draw = new RowDraw(planFor(data, 'random', { bootstrap, rowShare: 0.5, maxRows: 10 }));
+  const draw = new RowSampler(planFor(data, 'random', { bootstrap, rowShare: 0.5, maxRows: 10 }));
   const times = new Float64Array(50);
   for (let seed = 0; seed < 4000; seed++)
     for (const row of draw.next(new Random(seed))) times[row] += draw.weights[row];

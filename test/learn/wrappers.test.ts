@@ -3,7 +3,7 @@ import { inline } from '../../src/compute/executor.ts';
 import { NO_CALL } from '../../src/learn/definition.ts';
 import { completeSpec, definitionOf, likeliestClasses } from '../../src/learn/engine.ts';
 import { learner } from '../../src/learn/learner.ts';
-import { withPreparedInputs } from '../../src/learn/wrappers/prepare.ts';
+import { withPreparedInputs } from '../../src/learn/specs.ts';
 import { Matrix } from '../../src/numeric/matrix.ts';
 import { noisyTable } from './noisy-table.ts';
 

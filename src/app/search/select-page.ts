@@ -1,7 +1,7 @@
 import type { Feature } from '../../dataset/feature.ts';
-import type { ForwardSelection } from '../../learn/choosing/forward.ts';
-import { highest } from '../../learn/choosing/leaders.ts';
-import type { SelectionMethod } from '../../learn/choosing/selectors.ts';
+import type { ForwardSelection } from '../../learn/selection/forward.ts';
+import type { SelectionMethod } from '../../learn/selection/selectors.ts';
+import { highest } from '../../learn/tuning/ranking.ts';
 import type { Evidence, Finalist, Selection } from '../../search/select-features.ts';
 import type { Block, Cell, Column, Section } from '../../ui/document.ts';
 import { whole } from '../../ui/format.ts';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { CommandOptions, SearchResult } from '../../app/search/command.ts';
 import { InputError } from '../../input/input-error.ts';
-import type { SpaceConfig } from '../../learn/choosing/space.ts';
+import type { SpaceConfig } from '../../learn/tuning/space.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { commaList, count, fraction } from '../arguments.ts';
 import { anotherDimension } from '../space-flags.ts';

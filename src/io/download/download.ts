@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import type { ProgressOptions } from '../../compute/progress.ts';
-import { stoppingTogether } from '../../compute/stopping.ts';
+import { type ProgressOptions, stoppingTogether } from '../../compute/progress.ts';
 import { InputError } from '../../input/input-error.ts';
 import { downloadSchema } from '../../market/data-options.ts';
 import { DAY, type DataWarning, type PriceHistory } from '../../market/market.ts';

@@ -2,14 +2,14 @@ import { BINS, MISSING_BIN } from './bins.ts';
 import { gradientOf, hessianOf } from './packing.ts';
 
 /** Penalties and limits, in the units of packed sums. */
-export interface Rules {
+export interface Regularisation {
   readonly l1: number;
   readonly l2: number;
   /** The least hessian on either side; above 0. */
   readonly minHessian: number;
 }
 
-export interface Split {
+export interface BinSplit {
   readonly gain: number;
   readonly column: number;
   readonly lastLeftBin: number;
@@ -18,21 +18,26 @@ export interface Split {
   readonly leftSum: number;
 }
 
-const shrunk = (gradient: number, l1: number) =>
+const softThreshold = (gradient: number, l1: number) =>
   l1 === 0 ? gradient : Math.sign(gradient) * Math.max(0, Math.abs(gradient) - l1);
 
 /** The value that minimises a leaf's loss, to second order. */
-export function newtonStep(sum: number, { l1, l2 }: Rules): number {
-  return -shrunk(gradientOf(sum), l1) / (hessianOf(sum) + l2);
+export function newtonStep(sum: number, { l1, l2 }: Regularisation): number {
+  return -softThreshold(gradientOf(sum), l1) / (hessianOf(sum) + l2);
 }
 
 /** The split that lowers the loss most, if any does. Where a node has no missing values, they follow the heavier side. */
-export function bestSplit(histogram: Float64Array, sum: number, columns: Int32Array, rules: Rules): Split | undefined {
-  const { l1, l2, minHessian } = rules;
+export function bestSplit(
+  histogram: Float64Array,
+  sum: number,
+  columns: Int32Array,
+  regularisation: Regularisation,
+): BinSplit | undefined {
+  const { l1, l2, minHessian } = regularisation;
   const gradient = gradientOf(sum);
   const hessian = hessianOf(sum);
   if (hessian < 2 * minHessian) return undefined;
-  const unsplitScore = shrunk(gradient, l1) ** 2 / (hessian + l2);
+  const unsplitScore = softThreshold(gradient, l1) ** 2 / (hessian + l2);
   let bestScore = unsplitScore;
   let bestCell = -1;
   let bestSum = 0;
@@ -47,10 +52,11 @@ export function bestSplit(histogram: Float64Array, sum: number, columns: Int32Ar
         const leftHessian = hessianOf(leftSum);
         if (leftHessian < minHessian) continue;
         if (hessian - leftHessian < minHessian) break;
-        const leftPull = shrunk(gradientOf(leftSum), l1);
-        const rightPull = shrunk(gradient - gradientOf(leftSum), l1);
+        const leftGradient = softThreshold(gradientOf(leftSum), l1);
+        const rightGradient = softThreshold(gradient - gradientOf(leftSum), l1);
         const score =
-          (leftPull * leftPull) / (leftHessian + l2) + (rightPull * rightPull) / (hessian - leftHessian + l2);
+          (leftGradient * leftGradient) / (leftHessian + l2) +
+          (rightGradient * rightGradient) / (hessian - leftHessian + l2);
         if (score <= bestScore) continue;
         bestScore = score;
         bestCell = cell;

@@ -7,7 +7,7 @@ export const BINS = 256;
 export const MISSING_BIN = 255;
 const SAMPLED_ROWS = 50_000;
 /** A cut every row or two would only fit noise. */
-const FEWEST_IN_A_BIN = 3;
+const MIN_ROWS_PER_BIN = 3;
 
 /** Cuts between values, so that the bins are about equally full and a frequent value has one to itself. */
 function cutsOf(sorted: Float64Array, binCount: number): number[] {
@@ -17,10 +17,10 @@ function cutsOf(sorted: Float64Array, binCount: number): number[] {
   let start = 0;
   for (const [i, change] of changes.entries()) {
     const binsLeft = binCount - cuts.length;
-    const fairShare = changes.length - i < binsLeft ? 0 : (sorted.length - start) / binsLeft;
+    const targetSize = changes.length - i < binsLeft ? 0 : (sorted.length - start) / binsLeft;
     const nextRun = (changes[i + 1] ?? sorted.length) - change;
     const isDue =
-      change - start >= Math.max(fairShare, FEWEST_IN_A_BIN) || nextRun > Math.max(fairShare, FEWEST_IN_A_BIN);
+      change - start >= Math.max(targetSize, MIN_ROWS_PER_BIN) || nextRun > Math.max(targetSize, MIN_ROWS_PER_BIN);
     if (binsLeft === 1 || !isDue) continue;
     const middle = Math.fround((sorted[change - 1] + sorted[change]) / 2);
     cuts.push(middle < sorted[change] ? middle : sorted[change - 1]);

@@ -2,19 +2,20 @@ import { range } from '../../numeric/arrays.ts';
 import { deriveSeed } from '../../numeric/random.ts';
 import { sharesOf, sum } from '../../numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
-import { constantForecast, LEAST_CHANCE } from '../targets.ts';
-import type { Ensemble } from '../tree/ensemble.ts';
-import { watchLoss } from './early-stopping.ts';
-import { Grower, type GrownTree } from './grower.ts';
+import { constantForecast, MIN_PROBABILITY, totalLoss } from '../targets.ts';
+import { type Ensemble, links } from '../tree/ensemble.ts';
+import { addLeafValues } from '../tree/predict.ts';
+import type { Tree } from '../tree/tree.ts';
+import { type BoostedTree, HistogramGrower } from './grower.ts';
 import type { BoostingOptions } from './options.ts';
-import { planner } from './plan.ts';
 import type { RunStep } from './steps.ts';
-import type { Workspace } from './workspace.ts';
+import { treeParamsFactory } from './tree-params.ts';
+import type { BoostingWorkspace } from './workspace.ts';
 
 /** The forecast before any tree. A class that has no rows still needs a logarithm. */
 function priorOf(data: TrainingSet): Float64Array {
   const forecast = constantForecast(data);
-  return data.classCount === 0 ? forecast : forecast.map((share) => Math.max(share, LEAST_CHANCE));
+  return data.classCount === 0 ? forecast : forecast.map((probability) => Math.max(probability, MIN_PROBABILITY));
 }
 
 function startOf(prior: Float64Array, classCount: number): Pick<Ensemble, 'base' | 'link'> {
@@ -23,13 +24,13 @@ function startOf(prior: Float64Array, classCount: number): Pick<Ensemble, 'base'
   return { base: prior.map(Math.log), link: 'softmax' };
 }
 
-function sharesOfGain(grown: readonly GrownTree[]): Float64Array {
+function gainImportances(grown: readonly BoostedTree[]): Float64Array {
   return sharesOf(grown[0].gains.map((_, column) => sum(grown.map((tree) => tree.gains[column]))));
 }
 
 export function boost(
-  workspace: Workspace,
-  held: TrainingSet | undefined,
+  workspace: BoostingWorkspace,
+  validation: TrainingSet | undefined,
   options: BoostingOptions,
   run: RunStep,
 ): Ensemble {
@@ -39,29 +40,44 @@ export function boost(
   const start = startOf(prior, classCount);
   // Of two classes, only the second needs trees.
   const outputs = [...range(prior.length - start.base.length, prior.length)];
-  const planFor = planner(workspace, options);
-  const grower = new Grower(workspace, options, run);
-  const bestRoundsAfter = held && watchLoss(held, start);
+  const paramsFor = treeParamsFactory(workspace, options);
+  const grower = new HistogramGrower(workspace, options, run);
+  const bestRoundsAfter = validation && earlyStopping(validation, start);
 
   run('binRows');
   for (const [output, value] of prior.entries())
     workspace.forecasts.fill(value, output * y.length, (output + 1) * y.length);
-  const grown: GrownTree[][] = [];
+  const grown: BoostedTree[][] = [];
   let bestRounds = 0;
   for (let round = 0; round < rounds && round - bestRounds < patience; round++) {
     if (round === 0 || rowShare < 1) run('drawRows', rowShare, deriveSeed(seed, round));
     run('startRound', outputs[0]);
-    const plans = outputs.map((output) => planFor(round, output));
-    grown.push(plans.map((plan) => grower.grow(plan)));
+    const treeParams = outputs.map((output) => paramsFor(round, output));
+    grown.push(treeParams.map((params) => grower.grow(params)));
     bestRounds = bestRoundsAfter?.(grown[round].map(({ tree }) => tree)) ?? grown.length;
   }
 
-  const kept = grown.slice(0, bestRounds).flat();
+  const best = grown.slice(0, bestRounds).flat();
   return {
     ...start,
-    trees: kept.map(({ tree }) => tree),
-    treeOutputs: Int32Array.from(kept, (_, i) => i % outputs.length),
+    trees: best.map(({ tree }) => tree),
+    treeOutputs: Int32Array.from(best, (_, i) => i % outputs.length),
     scale: 1,
-    importances: sharesOfGain(kept),
+    importances: gainImportances(best),
+  };
+}
+
+/** Follows the log loss, or squared error, on held-out rows. Give it each round's trees; it returns the best count of rounds. */
+export function earlyStopping(validation: TrainingSet, { base, link }: Pick<Ensemble, 'base' | 'link'>) {
+  const { x, y } = validation;
+  const margins = new Float64Array(y.length * base.length).map((_, cell) => base[cell % base.length]);
+  let best = { rounds: 0, loss: Infinity };
+  let rounds = 0;
+  return (trees: readonly Tree[]): number => {
+    addLeafValues(trees, [...trees.keys()], x, margins);
+    const loss = totalLoss(links[link](margins, base.length), validation);
+    rounds++;
+    if (loss < best.loss) best = { rounds, loss };
+    return best.rounds;
   };
 }

@@ -1,5 +1,5 @@
-import { lead, runCrew, takePart } from '../../compute/crew.ts';
 import type { Task } from '../../compute/executor.ts';
+import { joinTeam, runShards, runTeam } from '../../compute/thread-team.ts';
 import { InputError } from '../../input/input-error.ts';
 import { defineLearner, type TrainingSet } from '../definition.ts';
 import { explainTrees } from '../explain/tree-shap.ts';
@@ -7,31 +7,31 @@ import { holdOut } from '../training-set.ts';
 import { type Ensemble, ensembleOutputs } from '../tree/ensemble.ts';
 import { fitEdges } from './bins.ts';
 import { boost } from './boost.ts';
-import { handIn } from './histogram.ts';
+import { flushHistogram } from './histogram.ts';
 import { type BoostingOptions, boostingSchema, treeLimits } from './options.ts';
-import { MOST_ROWS } from './packing.ts';
-import { doPosted, post } from './steps.ts';
-import { newWorkspace, shardCountOf, type Workspace } from './workspace.ts';
+import { MAX_ROWS } from './packing.ts';
+import { postStep, runPostedStep } from './steps.ts';
+import { type BoostingWorkspace, newWorkspace, shardCountOf } from './workspace.ts';
 
 interface Job {
-  readonly workspace: Workspace;
-  readonly held?: TrainingSet;
+  readonly workspace: BoostingWorkspace;
+  readonly validation?: TrainingSet;
   readonly options: BoostingOptions;
 }
 
 /** One thread's part in a fit. Only the leader returns the model. */
 export const boostingTask: Task<Job, Ensemble | undefined> = {
   name: 'boost',
-  run({ workspace, held, options }) {
-    const { signals } = workspace;
-    const handOf = (thread: number) => ({
-      work: (shard: number) => doPosted(workspace, shard),
-      finish: () => handIn(workspace, thread),
+  run({ workspace, validation, options }) {
+    const { control } = workspace;
+    const workerOf = (thread: number) => ({
+      work: (shard: number) => runPostedStep(workspace, shard),
+      finish: () => flushHistogram(workspace, thread),
     });
-    return takePart(signals, handOf, (hand) =>
-      boost(workspace, held, options, (name, ...numbers) => {
-        post(workspace, name, numbers as number[]);
-        lead(signals, hand);
+    return joinTeam(control, workerOf, (worker) =>
+      boost(workspace, validation, options, (name, ...numbers) => {
+        postStep(workspace, name, numbers as number[]);
+        runShards(control, worker);
       }),
     );
   },
@@ -43,16 +43,16 @@ export const gradientBoostingLearner = defineLearner({
   tasks: ['classification', 'regression'],
   spreadsFit: true,
   async fit(all, options, { executor }): Promise<Ensemble> {
-    if (all.y.length > MOST_ROWS) {
-      throw new InputError(`gradient-boosting takes at most ${MOST_ROWS} rows, not ${all.y.length}. Fit on a sample.`);
+    if (all.y.length > MAX_ROWS) {
+      throw new InputError(`gradient-boosting takes at most ${MAX_ROWS} rows, not ${all.y.length}. Fit on a sample.`);
     }
     const split = options.patience ? holdOut(all, options.validationShare, options.seed) : undefined;
     // With too few rows to hold any out, every round is kept.
-    const { kept = all, held } = split ?? {};
-    const threads = executor.sharesMemory ? Math.min(executor.slots, shardCountOf(kept.y.length)) : 1;
-    const edges = fitEdges(kept.x, options.bins, options.seed);
-    const job = { workspace: newWorkspace(kept, edges, treeLimits(options).maxLeaves, threads), held, options };
-    return runCrew(executor, boostingTask, job, { signals: job.workspace.signals, threads });
+    const { train = all, validation } = split ?? {};
+    const threads = executor.sharesMemory ? Math.min(executor.slots, shardCountOf(train.y.length)) : 1;
+    const edges = fitEdges(train.x, options.bins, options.seed);
+    const job = { workspace: newWorkspace(train, edges, treeLimits(options).maxLeaves, threads), validation, options };
+    return runTeam(executor, boostingTask, job, { control: job.workspace.control, threads });
   },
   outputs: ({ state }, x, { executor }) => ensembleOutputs(state, x, executor),
   explain: explainTrees,

@@ -1,18 +1,18 @@
 import { sum } from '../../numeric/statistics.ts';
 import { TreeBuilder } from '../tree/builder.ts';
 import { ROOT, type Tree } from '../tree/tree.ts';
-import { bestSplit, newtonStep, type Split } from './best-split.ts';
+import { type BinSplit, bestSplit, newtonStep } from './best-split.ts';
 import { BINS } from './bins.ts';
-import { collect, subtract } from './histogram.ts';
+import { subtract, sumHistograms } from './histogram.ts';
 import { type BoostingOptions, treeLimits } from './options.ts';
 import { hessianOf } from './packing.ts';
 import { NO_NODE } from './partition.ts';
-import type { Plan } from './plan.ts';
 import type { RunStep } from './steps.ts';
-import { reported, rowCountOf, type Workspace } from './workspace.ts';
+import type { TreeParams } from './tree-params.ts';
+import { type BoostingWorkspace, reported, rowCountOf } from './workspace.ts';
 
 /** Keeps a class's chance within the range of a double. */
-const LARGEST_LOG_ODDS_STEP = 30;
+const MAX_LOG_ODDS_STEP = 30;
 /** Well above the variance that packing adds to a row, in squared units. */
 const ROUNDING_NOISE = 4;
 
@@ -21,25 +21,25 @@ interface Leaf {
   readonly depth: number;
   /** Of its rows' packed gradients and hessians. */
   readonly sum: number;
-  readonly next?: { readonly split: Split; readonly histogram: Float64Array };
+  readonly next?: { readonly split: BinSplit; readonly histogram: Float64Array };
 }
 
-export interface GrownTree {
+export interface BoostedTree {
   readonly tree: Tree;
   /** By column. */
   readonly gains: Float64Array;
 }
 
 /** The leader's part in growing trees: it chooses splits from histograms, and leaves the rows to the steps. */
-export class Grower {
-  readonly #workspace: Workspace;
+export class HistogramGrower {
+  readonly #workspace: BoostingWorkspace;
   readonly #options: BoostingOptions;
   readonly #run: RunStep;
   readonly #builder: TreeBuilder;
   readonly #limits: ReturnType<typeof treeLimits>;
   readonly #spareHistograms: Float64Array[] = [];
 
-  constructor(workspace: Workspace, options: BoostingOptions, run: RunStep) {
+  constructor(workspace: BoostingWorkspace, options: BoostingOptions, run: RunStep) {
     this.#workspace = workspace;
     this.#options = options;
     this.#run = run;
@@ -48,20 +48,22 @@ export class Grower {
   }
 
   /** Grows a tree for one output, and moves the rows' forecasts by it. */
-  grow(plan: Plan): GrownTree {
-    const { output, units, seed } = plan;
+  grow(params: TreeParams): BoostedTree {
+    const { output, units, seed } = params;
     this.#run('startTree', output, 1 / units.gradient, 1 / units.hessian, seed);
     const histogram = this.#collect(ROOT);
-    const leaves = [this.#examine({ node: ROOT, depth: 0, sum: sum(histogram.subarray(0, BINS)) }, histogram, plan)];
+    const leaves = [
+      this.#findSplit({ node: ROOT, depth: 0, sum: sum(histogram.subarray(0, BINS)) }, histogram, params),
+    ];
     const gains = new Float64Array(this.#workspace.data.x.columnCount);
     while (leaves.length < this.#limits.maxLeaves) {
       const chosen = leaves.reduce((best, leaf) => (this.#comesBefore(leaf, best) ? leaf : best));
       if (!chosen.next) break;
-      gains[chosen.next.split.column] += chosen.next.split.gain * plan.gainUnit;
+      gains[chosen.next.split.column] += chosen.next.split.gain * params.gainUnit;
       const isLast = leaves.length + 1 === this.#limits.maxLeaves || chosen.depth + 1 === this.#limits.maxDepth;
-      leaves.splice(leaves.indexOf(chosen), 1, ...this.#split(chosen, chosen.next, isLast, plan));
+      leaves.splice(leaves.indexOf(chosen), 1, ...this.#split(chosen, chosen.next, isLast, params));
     }
-    return { tree: this.#finish(leaves, plan), gains };
+    return { tree: this.#finish(leaves, params), gains };
   }
 
   #comesBefore(leaf: Leaf, other: Leaf): boolean {
@@ -73,23 +75,23 @@ export class Grower {
   /** The step that made the node has tallied its first group of columns, while its rows were in cache. */
   #collect(node: number): Float64Array {
     for (let group = 1; group < this.#workspace.binWords.length; group++) this.#run('tally', node, group);
-    const room = this.#spareHistograms.pop() ?? new Float64Array(this.#workspace.histograms[0].length);
-    return collect(this.#workspace, room);
+    const buffer = this.#spareHistograms.pop() ?? new Float64Array(this.#workspace.histograms[0].length);
+    return sumHistograms(this.#workspace, buffer);
   }
 
   /** Histograms hold no counts, so `minLeaf` is taken as that many of the node's average hessian. */
-  #examine(leaf: Leaf, histogram: Float64Array, { columns, rules, gainUnit }: Plan): Leaf {
+  #findSplit(leaf: Leaf, histogram: Float64Array, { columns, regularisation, gainUnit }: TreeParams): Leaf {
     const { minLeaf, minGain, rowShare } = this.#options;
     const rowHessian = hessianOf(leaf.sum) / (rowShare * rowCountOf(this.#workspace, leaf.node));
-    const minHessian = Math.max(rules.minHessian, (minLeaf - 0.5) * rowHessian);
-    const split = bestSplit(histogram, leaf.sum, columns, { ...rules, minHessian });
-    const gainOfNoise = (ROUNDING_NOISE * (1 + newtonStep(leaf.sum, rules) ** 2)) / rowHessian;
+    const minHessian = Math.max(regularisation.minHessian, (minLeaf - 0.5) * rowHessian);
+    const split = bestSplit(histogram, leaf.sum, columns, { ...regularisation, minHessian });
+    const gainOfNoise = (ROUNDING_NOISE * (1 + newtonStep(leaf.sum, regularisation) ** 2)) / rowHessian;
     if (split && split.gain > Math.max(gainOfNoise, minGain / gainUnit)) return { ...leaf, next: { split, histogram } };
     this.#spareHistograms.push(histogram);
     return leaf;
   }
 
-  #split(parent: Leaf, { split, histogram }: NonNullable<Leaf['next']>, isLast: boolean, plan: Plan): Leaf[] {
+  #split(parent: Leaf, { split, histogram }: NonNullable<Leaf['next']>, isLast: boolean, params: TreeParams): Leaf[] {
     const { column, lastLeftBin, missingGoesLeft, leftSum } = split;
     const threshold = this.#workspace.edges[column * BINS + lastLeftBin];
     const node = this.#builder.split(parent.node, column, threshold, !missingGoesLeft);
@@ -101,18 +103,18 @@ export class Grower {
       this.#spareHistograms.push(histogram);
       return [smaller, larger];
     }
-    const tallied = this.#collect(smaller.node);
-    subtract(histogram, tallied);
-    return [this.#examine(smaller, tallied, plan), this.#examine(larger, histogram, plan)];
+    const smallerHistogram = this.#collect(smaller.node);
+    subtract(histogram, smallerHistogram);
+    return [this.#findSplit(smaller, smallerHistogram, params), this.#findSplit(larger, histogram, params)];
   }
 
-  #finish(leaves: readonly Leaf[], { output, rules, stepUnit }: Plan): Tree {
+  #finish(leaves: readonly Leaf[], { output, regularisation, stepUnit }: TreeParams): Tree {
     const { leafValues, data } = this.#workspace;
-    const largest = data.classCount > 0 ? LARGEST_LOG_ODDS_STEP : Infinity;
+    const maxStep = data.classCount > 0 ? MAX_LOG_ODDS_STEP : Infinity;
     leafValues.fill(NaN);
     for (const { node, sum: total, next } of leaves) {
-      const step = hessianOf(total) >= rules.minHessian ? stepUnit * newtonStep(total, rules) : 0;
-      leafValues[node] = Math.max(-largest, Math.min(largest, step));
+      const step = hessianOf(total) >= regularisation.minHessian ? stepUnit * newtonStep(total, regularisation) : 0;
+      leafValues[node] = Math.max(-maxStep, Math.min(maxStep, step));
       if (next) this.#spareHistograms.push(next.histogram);
     }
     this.#run('finishTree', output, 2 * leaves.length - 1);

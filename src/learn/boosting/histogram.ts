@@ -1,18 +1,18 @@
 import { BINS } from './bins.ts';
-import { GROUP_COLUMNS, spanOf, type Workspace } from './workspace.ts';
+import { type BoostingWorkspace, GROUP_COLUMNS, spanOf } from './workspace.ts';
 
 const GROUP_CELLS = GROUP_COLUMNS * BINS;
 
 /** Where this thread tallies one group of columns. The engine writes to a constant of the module faster. */
-const threadTally = new Float64Array(GROUP_CELLS);
-let talliedGroup: number | undefined;
+const threadHistogram = new Float64Array(GROUP_CELLS);
+let pendingGroup: number | undefined;
 
 /**
  * Most of a fit is spent here, so the additions are written out, and each row is fetched a turn early, before the stores
  * that the processor would otherwise make it wait for.
  */
 function addRows(words: Int32Array, packed: Float64Array, rows: Int32Array, start: number, end: number): void {
-  const cells = threadTally;
+  const cells = threadHistogram;
   let row = rows[start];
   let nextValue = packed[row];
   let nextA = words[row << 2];
@@ -52,23 +52,23 @@ function addRows(words: Int32Array, packed: Float64Array, rows: Int32Array, star
 }
 
 /** Adds one shard's rows of a node to this thread's tally. */
-export function tally(workspace: Workspace, shard: number, node: number, group: number): void {
+export function buildHistogram(workspace: BoostingWorkspace, shard: number, node: number, group: number): void {
   const { binWords, packed, rows, spans } = workspace;
   const span = spanOf(workspace, shard, node);
-  talliedGroup = group;
+  pendingGroup = group;
   addRows(binWords[group], packed, rows, spans[span], spans[span + 1]);
 }
 
 /** Hands what this thread has tallied in a step, if anything, to the leader. */
-export function handIn({ histograms }: Workspace, thread: number): void {
-  if (talliedGroup === undefined) return;
-  histograms[thread].set(threadTally, talliedGroup * GROUP_CELLS);
-  threadTally.fill(0);
-  talliedGroup = undefined;
+export function flushHistogram({ histograms }: BoostingWorkspace, thread: number): void {
+  if (pendingGroup === undefined) return;
+  histograms[thread].set(threadHistogram, pendingGroup * GROUP_CELLS);
+  threadHistogram.fill(0);
+  pendingGroup = undefined;
 }
 
 /** Moves the sum of the threads' histograms to `total`, and leaves theirs empty. */
-export function collect({ histograms }: Workspace, total: Float64Array): Float64Array {
+export function sumHistograms({ histograms }: BoostingWorkspace, total: Float64Array): Float64Array {
   total.set(histograms[0]);
   for (const histogram of histograms.slice(1)) for (let i = 0; i < total.length; i++) total[i] += histogram[i];
   for (const histogram of histograms) histogram.fill(0);

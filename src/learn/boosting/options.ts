@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { learnerSchema } from '../definition.ts';
 
-const MOST_LEAVES = 4096;
-const share = z.number().gt(0).max(1);
+const MAX_LEAVES = 4096;
+const fraction = z.number().gt(0).max(1);
 
 export const boostingSchema = learnerSchema('gradient-boosting', {
   rounds: z
@@ -11,12 +11,12 @@ export const boostingSchema = learnerSchema('gradient-boosting', {
     .max(100_000)
     .default(100)
     .describe('Each adds a tree, or with three or more classes one for each.'),
-  learningRate: share.default(0.1).describe("The share of each tree's correction that is applied."),
+  learningRate: fraction.default(0.1).describe("The share of each tree's correction that is applied."),
   growth: z
     .enum(['leaf-wise', 'level-wise'])
     .default('leaf-wise')
     .describe('Splits the leaf that gains most, as LightGBM does, or one level after another, as XGBoost does.'),
-  maxLeaves: z.int().min(2).max(MOST_LEAVES).optional().describe(`Default: 31 leaf-wise, ${MOST_LEAVES} level-wise.`),
+  maxLeaves: z.int().min(2).max(MAX_LEAVES).optional().describe(`Default: 31 leaf-wise, ${MAX_LEAVES} level-wise.`),
   maxDepth: z.int().min(1).optional().describe('Default: no limit leaf-wise, 6 level-wise.'),
   minLeaf: z
     .int()
@@ -26,8 +26,8 @@ export const boostingSchema = learnerSchema('gradient-boosting', {
   minGain: z.number().min(0).default(0).describe('The least gain that a split needs.'),
   l1: z.number().min(0).default(0).describe('The penalty on the size of leaf values.'),
   l2: z.number().min(0).default(0).describe('The penalty on their squares.'),
-  rowShare: share.default(1).describe("Each row's chance of being used in a round."),
-  columnShare: share.default(1).describe('The share of the columns that each tree may split on.'),
+  rowShare: fraction.default(1).describe("Each row's chance of being used in a round."),
+  columnShare: fraction.default(1).describe('The share of the columns that each tree may split on.'),
   bins: z.int().min(2).max(255).default(255).describe('The most intervals that a column is cut into.'),
   patience: z
     .int()
@@ -41,7 +41,7 @@ export type BoostingOptions = z.output<typeof boostingSchema> & { seed: number }
 
 const LIMITS = {
   'leaf-wise': { maxLeaves: 31, maxDepth: Infinity },
-  'level-wise': { maxLeaves: MOST_LEAVES, maxDepth: 6 },
+  'level-wise': { maxLeaves: MAX_LEAVES, maxDepth: 6 },
 };
 
 export function treeLimits(options: BoostingOptions): { maxLeaves: number; maxDepth: number } {

@@ -4,10 +4,10 @@
  */
 
 const GRADIENT_STEP = 2 ** 27;
-const GRADIENT_ROOM = 2 ** 26;
+const GRADIENT_RANGE = 2 ** 26;
 
 /** Rounding needs room for one unit a row. */
-export const MOST_ROWS = 2 ** 24;
+export const MAX_ROWS = 2 ** 24;
 
 /** What one unit of a packed gradient, and of a packed hessian, is worth. */
 export interface Units {
@@ -18,7 +18,7 @@ export interface Units {
 /** The finest units in which no sum can overflow, given the totals of all the rows' sizes. */
 export function unitsFor(gradientSizes: number, hessians: number, rowCount: number): Units {
   return {
-    gradient: gradientSizes / (GRADIENT_ROOM - rowCount - 64) || 1,
+    gradient: gradientSizes / (GRADIENT_RANGE - rowCount - 64) || 1,
     hessian: hessians / (GRADIENT_STEP - rowCount - 64) || 1,
   };
 }

@@ -1,5 +1,5 @@
-import { tally } from './histogram.ts';
-import { spanOf, type Workspace } from './workspace.ts';
+import { buildHistogram } from './histogram.ts';
+import { type BoostingWorkspace, spanOf } from './workspace.ts';
 
 export const NO_NODE = -1;
 
@@ -14,15 +14,15 @@ function place(rows: Int32Array, row: number, side: number, low: number, width: 
 }
 
 /** Parts a node's rows between `left` and the next node, and starts to tally one of the two, or NO_NODE. */
-export function split(
-  workspace: Workspace,
+export function partition(
+  workspace: BoostingWorkspace,
   shard: number,
   node: number,
   left: number,
   column: number,
   lastLeftBin: number,
   missingGoesLeft: number,
-  tallied: number,
+  histogramNode: number,
 ): void {
   const { data, binsByColumn, rows, spans } = workspace;
   const start = spans[spanOf(workspace, shard, node)];
@@ -55,5 +55,5 @@ export function split(
   spans[children + 1] = low;
   spans[children + 2] = low;
   spans[children + 3] = first + end - start;
-  if (tallied !== NO_NODE) tally(workspace, shard, tallied, 0);
+  if (histogramNode !== NO_NODE) buildHistogram(workspace, shard, histogramNode, 0);
 }

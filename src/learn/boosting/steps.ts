@@ -3,15 +3,15 @@ import { Matrix } from '../../numeric/matrix.ts';
 import { deriveSeed, Random } from '../../numeric/random.ts';
 import { ROOT } from '../tree/tree.ts';
 import { binOf } from './bins.ts';
-import { tally } from './histogram.ts';
+import { buildHistogram } from './histogram.ts';
 import { pack } from './packing.ts';
-import { split } from './partition.ts';
-import { endRowOf, firstRowOf, GROUP_COLUMNS, spanOf, type Workspace } from './workspace.ts';
+import { partition } from './partition.ts';
+import { type BoostingWorkspace, endRowOf, firstRowOf, GROUP_COLUMNS, spanOf } from './workspace.ts';
 
 /** Its multiples, wrapped to 32 bits, spread as evenly as any sequence can. */
 const GOLDEN_RATIO = 0x9e3779b9 | 0;
 
-function binRows(workspace: Workspace, shard: number): void {
+function binRows(workspace: BoostingWorkspace, shard: number): void {
   const { data, edges, binWords, binsByColumn } = workspace;
   const { x } = data;
   const groups = binWords.map((words) => new Uint8Array(words.buffer));
@@ -25,15 +25,15 @@ function binRows(workspace: Workspace, shard: number): void {
   }
 }
 
-function drawRows(workspace: Workspace, shard: number, share: number, seed: number): void {
+function drawRows(workspace: BoostingWorkspace, shard: number, fraction: number, seed: number): void {
   const { data, roundWeights } = workspace;
   const random = new Random(deriveSeed(seed, shard));
   for (let row = firstRowOf(shard), end = endRowOf(workspace, shard); row < end; row++)
-    roundWeights[row] = +(random.next() < share) * (data.weights ? data.weights[row] : 1);
+    roundWeights[row] = +(random.next() < fraction) * (data.weights ? data.weights[row] : 1);
 }
 
 /** Trees multiply a class's chance, which spares an exponential a row. This makes the chances add up to 1 again. */
-function normalise({ forecasts, data }: Workspace, start: number, end: number): void {
+function normalise({ forecasts, data }: BoostingWorkspace, start: number, end: number): void {
   const rowCount = data.y.length;
   for (let row = start; row < end; row++) {
     let total = 0;
@@ -47,11 +47,11 @@ const gradientAt = (forecast: number, target: number, label: number) =>
   forecast - (label < 0 ? target : +(target === label));
 const hessianAt = (forecast: number, label: number) => (label < 0 ? 1 : forecast * (1 - forecast));
 /** The class that an output forecasts; -1 for a regression. */
-const labelOf = ({ data }: Workspace, output: number) => (data.classCount === 0 ? -1 : output);
+const labelOf = ({ data }: BoostingWorkspace, output: number) => (data.classCount === 0 ? -1 : output);
 
 /** Reports two sums for each output: of the gradients' sizes, and of the hessians. */
-function startRound(workspace: Workspace, shard: number, firstOutput: number): void {
-  const { data, forecasts, roundWeights, reports, reportRoom } = workspace;
+function startRound(workspace: BoostingWorkspace, shard: number, firstOutput: number): void {
+  const { data, forecasts, roundWeights, reports, reportCapacity: reportRoom } = workspace;
   const { y, classCount } = data;
   const start = firstRowOf(shard);
   const end = endRowOf(workspace, shard);
@@ -72,7 +72,7 @@ function startRound(workspace: Workspace, shard: number, firstOutput: number): v
 
 /** Puts every row in the root, and tallies its first group of columns. */
 function startTree(
-  workspace: Workspace,
+  workspace: BoostingWorkspace,
   shard: number,
   output: number,
   gradientScale: number,
@@ -96,12 +96,12 @@ function startTree(
   }
   spans[spanOf(workspace, shard, ROOT)] = start;
   spans[spanOf(workspace, shard, ROOT) + 1] = end;
-  tally(workspace, shard, ROOT, 0);
+  buildHistogram(workspace, shard, ROOT, 0);
 }
 
 /** Moves each row's forecast by its leaf, and reports each leaf's weight. */
-function finishTree(workspace: Workspace, shard: number, output: number, nodeCount: number): void {
-  const { data, forecasts, rows, spans, leafValues, reports, reportRoom } = workspace;
+function finishTree(workspace: BoostingWorkspace, shard: number, output: number, nodeCount: number): void {
+  const { data, forecasts, rows, spans, leafValues, reports, reportCapacity: reportRoom } = workspace;
   const { weights, classCount } = data;
   const offset = (output * data.y.length) | 0;
   for (let node = ROOT; node < nodeCount; node++) {
@@ -117,21 +117,21 @@ function finishTree(workspace: Workspace, shard: number, output: number, nodeCou
   }
 }
 
-const steps = { binRows, drawRows, startRound, startTree, split, tally, finishTree };
+const steps = { binRows, drawRows, startRound, startTree, split: partition, tally: buildHistogram, finishTree };
 const names = Object.keys(steps) as (keyof typeof steps)[];
 
 /** Has a step done on every shard. */
 export type RunStep = <Name extends keyof typeof steps>(
   name: Name,
-  ...numbers: Parameters<(typeof steps)[Name]> extends [Workspace, number, ...infer Numbers] ? Numbers : never
+  ...numbers: Parameters<(typeof steps)[Name]> extends [BoostingWorkspace, number, ...infer Numbers] ? Numbers : never
 ) => void;
 
-export function post({ posted }: Workspace, name: keyof typeof steps, numbers: readonly number[]): void {
+export function postStep({ posted }: BoostingWorkspace, name: keyof typeof steps, numbers: readonly number[]): void {
   posted[0] = names.indexOf(name);
   posted.set(numbers, 1);
 }
 
-export function doPosted(workspace: Workspace, shard: number): void {
+export function runPostedStep(workspace: BoostingWorkspace, shard: number): void {
   const { posted } = workspace;
   steps[names[posted[0]]](workspace, shard, posted[1], posted[2], posted[3], posted[4], posted[5], posted[6]);
 }

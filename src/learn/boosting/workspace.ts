@@ -1,4 +1,4 @@
-import { newSignals, type Signals } from '../../compute/crew.ts';
+import { type ControlBlock, newControlBlock } from '../../compute/thread-team.ts';
 import { sharedArray } from '../../numeric/shared-array.ts';
 import type { TrainingSet } from '../definition.ts';
 import { BINS } from './bins.ts';
@@ -11,11 +11,11 @@ export const GROUP_COLUMNS = 16;
 const READ_AHEAD = 2;
 
 /** All that the threads of one fit share. Arrays "by output" hold every row for one output, then for the next. */
-export interface Workspace {
+export interface BoostingWorkspace {
   readonly data: TrainingSet;
   readonly edges: Float32Array;
   readonly shardCount: number;
-  readonly signals: Signals;
+  readonly control: ControlBlock;
   /** The step that the leader has posted, and its arguments. */
   readonly posted: Float64Array;
   /** For each group of columns, each cell's bin by row, four to a word: for histograms. */
@@ -32,29 +32,34 @@ export interface Workspace {
   readonly rows: Int32Array;
   /** By shard, then node: where the node's rows start and end in `rows`. */
   readonly spans: Int32Array;
-  readonly nodeRoom: number;
+  readonly nodeCapacity: number;
   /** By node: a finished leaf's value, or NaN. */
   readonly leafValues: Float64Array;
   /** By shard, then item: sums that a step reports to the leader. */
   readonly reports: Float64Array;
-  readonly reportRoom: number;
+  readonly reportCapacity: number;
   /** One for each thread: by column, then bin, the sum of `packed`. */
   readonly histograms: readonly Float64Array[];
 }
 
 export const shardCountOf = (rowCount: number) => Math.ceil(rowCount / SHARD_ROWS);
 
-export function newWorkspace(data: TrainingSet, edges: Float32Array, maxLeaves: number, threads: number): Workspace {
+export function newWorkspace(
+  data: TrainingSet,
+  edges: Float32Array,
+  maxLeaves: number,
+  threads: number,
+): BoostingWorkspace {
   const { rowCount, columnCount } = data.x;
   const shardCount = shardCountOf(rowCount);
   const groupCount = Math.ceil(columnCount / GROUP_COLUMNS);
-  const nodeRoom = 2 * maxLeaves;
-  const reportRoom = Math.max(nodeRoom, 2 * data.classCount);
+  const nodeCapacity = 2 * maxLeaves;
+  const reportCapacity = Math.max(nodeCapacity, 2 * data.classCount);
   return {
     data,
     edges,
     shardCount,
-    signals: newSignals(shardCount),
+    control: newControlBlock(shardCount),
     posted: sharedArray(Float64Array, 8),
     binWords: Array.from({ length: groupCount }, () => sharedArray(Int32Array, (rowCount * GROUP_COLUMNS) / 4)),
     binsByColumn: Array.from({ length: columnCount }, () => sharedArray(Uint8Array, rowCount)),
@@ -62,29 +67,31 @@ export function newWorkspace(data: TrainingSet, edges: Float32Array, maxLeaves: 
     roundWeights: sharedArray(Float64Array, rowCount),
     packed: sharedArray(Float64Array, rowCount),
     rows: sharedArray(Int32Array, 2 * rowCount + READ_AHEAD),
-    spans: sharedArray(Int32Array, shardCount * nodeRoom * 2),
-    nodeRoom,
-    leafValues: sharedArray(Float64Array, nodeRoom),
-    reports: sharedArray(Float64Array, shardCount * reportRoom),
-    reportRoom,
+    spans: sharedArray(Int32Array, shardCount * nodeCapacity * 2),
+    nodeCapacity,
+    leafValues: sharedArray(Float64Array, nodeCapacity),
+    reports: sharedArray(Float64Array, shardCount * reportCapacity),
+    reportCapacity,
     histograms: Array.from({ length: threads }, () => sharedArray(Float64Array, groupCount * GROUP_COLUMNS * BINS)),
   };
 }
 
 export const firstRowOf = (shard: number) => shard * SHARD_ROWS;
 
-export const endRowOf = ({ data }: Workspace, shard: number) => Math.min(data.y.length, (shard + 1) * SHARD_ROWS);
+export const endRowOf = ({ data }: BoostingWorkspace, shard: number) =>
+  Math.min(data.y.length, (shard + 1) * SHARD_ROWS);
 
-export const spanOf = ({ nodeRoom }: Workspace, shard: number, node: number) => 2 * (shard * nodeRoom + node);
+export const spanOf = ({ nodeCapacity }: BoostingWorkspace, shard: number, node: number) =>
+  2 * (shard * nodeCapacity + node);
 
 /** The sum of one item over the shards' reports. */
-export function reported({ reports, reportRoom }: Workspace, item: number): number {
+export function reported({ reports, reportCapacity }: BoostingWorkspace, item: number): number {
   let total = 0;
-  for (let at = item; at < reports.length; at += reportRoom) total += reports[at];
+  for (let at = item; at < reports.length; at += reportCapacity) total += reports[at];
   return total;
 }
 
-export function rowCountOf(workspace: Workspace, node: number): number {
+export function rowCountOf(workspace: BoostingWorkspace, node: number): number {
   let count = 0;
   for (let shard = 0; shard < workspace.shardCount; shard++) {
     const span = spanOf(workspace, shard, node);

@@ -2,13 +2,12 @@ import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { Matrix } from '../../numeric/matrix.ts';
 import { sharesOf, sum } from '../../numeric/statistics.ts';
-import { presentClasses } from '../classic/classes.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
-import { constantForecast } from '../targets.ts';
+import { constantForecast, presentClasses } from '../targets.ts';
 import { weighedAsRows } from '../training-set.ts';
-import { ROUNDING } from '../wrappers/committee.ts';
+import { ROUNDING } from '../wrappers/voting-ensemble.ts';
 
-const GRADES = 20;
+const BUCKETS = 20;
 
 export const voteOptions = {
   weights: z.array(z.number().positive()).optional().describe("Each column's say. Default: all alike."),
@@ -23,13 +22,14 @@ export function voteShares(x: Matrix, weights: readonly number[] = Array(x.colum
   const total = sum(weights);
   return new Float64Array(x.rowCount).map((_, row) => {
     const start = Matrix.rowStart(x, row);
-    let ayes = 0;
-    for (let column = 0; column < x.columnCount; column++) if (x.values[start + column] > 0) ayes += weights[column];
-    return ayes / total;
+    let votesFor = 0;
+    for (let column = 0; column < x.columnCount; column++)
+      if (x.values[start + column] > 0) votesFor += weights[column];
+    return votesFor / total;
   });
 }
 
-export const isCarried = (share: number, quorum: number) => share >= quorum - ROUNDING;
+export const isCarried = (fraction: number, quorum: number) => fraction >= quorum - ROUNDING;
 
 export interface VoteCount {
   readonly weights?: readonly number[];
@@ -40,7 +40,7 @@ export interface VoteCount {
   readonly chances: readonly Float64Array[];
 }
 
-const gradeOf = (share: number) => Math.round(share * GRADES);
+const bucketOf = (fraction: number) => Math.round(fraction * BUCKETS);
 
 /** The call is a fixed rule. Only the chances are learnt, so they say how often such a vote has been right. */
 export const voteCountLearner = defineLearner({
@@ -52,19 +52,20 @@ export const voteCountLearner = defineLearner({
     const data = weighedAsRows(given);
     const { classes } = presentClasses(data);
     // Each grade starts with one row's worth of the overall shares, so that an empty one has chances too.
-    const usual = constantForecast(data);
-    const counts = Array.from({ length: GRADES + 1 }, () => usual.slice());
-    voteShares(data.x, weights).forEach((share, row) => {
-      counts[gradeOf(share)][data.y[row]] += data.weights?.[row] ?? 1;
+    const prior = constantForecast(data);
+    const counts = Array.from({ length: BUCKETS + 1 }, () => prior.slice());
+    voteShares(data.x, weights).forEach((fraction, row) => {
+      counts[bucketOf(fraction)][data.y[row]] += data.weights?.[row] ?? 1;
     });
     return { weights, quorum, calls: [classes[0], classes[classes.length - 1]], chances: counts.map(sharesOf) };
   },
   outputs({ state, classCount }, x) {
     const outputs = new Float64Array(x.rowCount * classCount);
-    voteShares(x, state.weights).forEach((share, row) => {
-      outputs.set(state.chances[gradeOf(share)], row * classCount);
+    voteShares(x, state.weights).forEach((fraction, row) => {
+      outputs.set(state.chances[bucketOf(fraction)], row * classCount);
     });
     return outputs;
   },
-  decide: ({ state }, x) => voteShares(x, state.weights).map((share) => state.calls[+isCarried(share, state.quorum)]),
+  decide: ({ state }, x) =>
+    voteShares(x, state.weights).map((fraction) => state.calls[+isCarried(fraction, state.quorum)]),
 });

@@ -1,9 +1,9 @@
 import { InputError } from '../../input/input-error.ts';
 import { argMax } from '../../numeric/arrays.ts';
 import { sum } from '../../numeric/statistics.ts';
-import type { Selection } from '../choosing/selected.ts';
 import type { Fitted } from '../definition.ts';
 import { classWeightsAt, type MultiwayTree, testsOf } from '../multiway/multiway-tree.ts';
+import type { Selection } from '../selection/selected.ts';
 import { plainModel } from '../stored-model.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
 import {

@@ -1,6 +1,28 @@
+import { InputError } from '../../input/input-error.ts';
 import type { Fitted } from '../definition.ts';
 import { type Condition, describeTree, type TreeNode } from './describe-tree.ts';
-import { type Names, namesFor } from './names.ts';
+
+export interface Names {
+  /** Default: x0, x1, x2... */
+  readonly featureNames?: readonly string[];
+  /** Default: class 0, class 1... */
+  readonly classNames?: readonly string[];
+}
+
+/** The given names, checked against the model, or else numbered ones. Classes past the last that had rows are dropped. */
+export function namesFor({ columnCount, classCount }: Fitted, given: Names): Required<Names> {
+  const numbered = (prefix: string, length: number) => Array.from({ length }, (_, i) => prefix + i);
+  const { featureNames = numbered('x', columnCount), classNames = numbered('class ', classCount) } = given;
+  if (featureNames.length !== columnCount) {
+    throw new InputError(
+      `featureNames has ${featureNames.length} names for ${columnCount} columns. Give one for each.`,
+    );
+  }
+  if (classNames.length < classCount) {
+    throw new InputError(`classNames has ${classNames.length} names for ${classCount} classes. Give one for each.`);
+  }
+  return { featureNames, classNames: classNames.slice(0, classCount) };
+}
 
 /** A leaf, and all that a row must meet to reach it: one condition for each column tested. */
 export interface Rule extends Omit<TreeNode, 'condition' | 'children'> {
@@ -65,7 +87,7 @@ export function conditionInWords(condition: Condition, names: RuleNames = {}): s
 export function formatRules(model: Fitted, names: RuleNames = {}): string {
   const rules = treeRules(model);
   const { classNames } = namesFor(model, names);
-  const percent = (share: number) => `${Number((100 * share).toPrecision(3))}%`;
+  const percent = (fraction: number) => `${Number((100 * fraction).toPrecision(3))}%`;
   const line = ({ conditions, prediction, support, confidence }: Rule) => {
     const tests = conditions.map((condition) => conditionInWords(condition, names)).join(' AND ');
     const outcome =

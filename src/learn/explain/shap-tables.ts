@@ -26,7 +26,7 @@ function stepsOf(tree: Tree) {
   /** The nearest step above on the same column, or ROOT. */
   const earlier = new Int32Array(count);
   /** The part of its parent's training weight that takes the step. */
-  const shares = new Float64Array(count);
+  const fractions = new Float64Array(count);
   /** How many different columns the path has tested, which is the degree of its polynomial. */
   const columnsMet = new Int32Array(count);
   for (let node = ROOT; node < count; node++) {
@@ -38,11 +38,17 @@ function stepsOf(tree: Tree) {
       parents[child] = node;
       columns[child] = column;
       earlier[child] = same;
-      shares[child] = cover[node] > 0 ? cover[child] / cover[node] : 0.5;
+      fractions[child] = cover[node] > 0 ? cover[child] / cover[node] : 0.5;
       columnsMet[child] = columnsMet[node] + Number(same === ROOT);
     }
   }
-  return { parents, columns, earlier, shares, mostColumns: columnsMet.reduce((most, met) => Math.max(most, met), 1) };
+  return {
+    parents,
+    columns,
+    earlier,
+    fractions,
+    maxColumns: columnsMet.reduce((largest, met) => Math.max(largest, met), 1),
+  };
 }
 
 /** What no row changes. `factors` and `credits` go by node, then standing, then Gauss point. */
@@ -59,15 +65,15 @@ export interface ShapTables extends ReturnType<typeof stepsOf> {
 
 export function shapTables(tree: Tree): ShapTables {
   const steps = stepsOf(tree);
-  const { earlier, shares, mostColumns } = steps;
-  const { points, weights } = gaussLegendre(Math.ceil(mostColumns / 2));
+  const { earlier, fractions, maxColumns } = steps;
+  const { points, weights } = gaussLegendre(Math.ceil(maxColumns / 2));
   const pointCount = points.length;
-  const factors = new Float64Array(shares.length * STANDINGS * pointCount);
+  const factors = new Float64Array(fractions.length * STANDINGS * pointCount);
   const credits = new Float64Array(factors.length);
-  const z = new Float64Array(shares.length).fill(1);
-  for (let node = ROOT + 1; node < shares.length; node++) {
+  const z = new Float64Array(fractions.length).fill(1);
+  for (let node = ROOT + 1; node < fractions.length; node++) {
     const zBefore = z[earlier[node]];
-    z[node] = zBefore * shares[node];
+    z[node] = zBefore * fractions[node];
     for (let point = 0; point < pointCount; point++) {
       const t = points[point];
       const at = node * STANDINGS * pointCount + point;
@@ -76,7 +82,7 @@ export function shapTables(tree: Tree): ShapTables {
       const creditBefore = (1 - zBefore) / fBefore;
       factors[at + PASSES * pointCount] = fPassing / fBefore;
       factors[at + FAILS_HERE * pointCount] = (z[node] * (1 - t)) / fBefore;
-      factors[at + FAILED_EARLIER * pointCount] = shares[node];
+      factors[at + FAILED_EARLIER * pointCount] = fractions[node];
       credits[at + PASSES * pointCount] = weights[point] * ((1 - z[node]) / fPassing - creditBefore);
       credits[at + FAILS_HERE * pointCount] = weights[point] * (-1 / (1 - t) - creditBefore);
     }

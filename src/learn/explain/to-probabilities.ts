@@ -23,14 +23,14 @@ export function toProbabilities(margins: Explanation, columnCount: number, link:
     const path = new Float64Array(PATH_POINTS * width);
     for (let i = 0; i < path.length; i++)
       path[i] = margins.base[i % width] + points[Math.floor(i / width)] * move[i % width];
-    const chances = links[link](path, width);
+    const probabilities = links[link](path, width);
 
     for (let label = 0; label < classCount; label++) {
       for (let margin = 0; margin < width; margin++) {
         const mover = firstClass + margin;
         let slope = 0;
         for (let point = 0, at = 0; point < PATH_POINTS; point++, at += classCount)
-          slope += weights[point] * chances[at + label] * (Number(label === mover) - chances[at + mover]);
+          slope += weights[point] * probabilities[at + label] * (Number(label === mover) - probabilities[at + mover]);
         for (let column = 0; column < columnCount; column++)
           contributions[(row * columnCount + column) * classCount + label] += slope * parts[column * width + margin];
       }

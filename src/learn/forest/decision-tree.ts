@@ -5,7 +5,7 @@ import { explainTrees } from '../explain/tree-shap.ts';
 import { type Ensemble, ensembleOutputs } from '../tree/ensemble.ts';
 import { chooseAlpha, validationFolds } from './choose-alpha.ts';
 import { averageOf, growTrees, treeSeeds } from './grow-forest.ts';
-import { planGrowth, treeOptions } from './options.ts';
+import { treeConfig, treeOptions } from './options.ts';
 import { type PruningPath, pathOf, prunable, prune } from './pruning.ts';
 
 export interface DecisionTree extends Ensemble {
@@ -25,12 +25,12 @@ export const decisionTreeLearner = defineLearner({
   async fit(data, options, { executor }): Promise<DecisionTree> {
     const { alphaFolds, seed } = options;
     if (alphaFolds && options.alpha > 0) throw new InputError('alphaFolds chooses alpha. Give only one of them.');
-    const plan = planGrowth(data, options, { thresholds: 'best', featuresPerSplit: 'all' });
-    const [grown] = await growTrees(plan, treeSeeds(seed, 1), executor);
+    const config = treeConfig(data, options, { thresholds: 'best', featuresPerSplit: 'all' });
+    const [grown] = await growTrees(config, treeSeeds(seed, 1), executor);
     if (!alphaFolds && options.alpha === 0) return { ...averageOf([grown]), alpha: 0 };
-    const whole = prunable(grown.tree, plan.criterion === 'entropy');
+    const whole = prunable(grown.tree, config.criterion === 'entropy');
     const alpha = alphaFolds
-      ? await chooseAlpha(whole, plan, validationFolds(data, alphaFolds, seed), seed, executor)
+      ? await chooseAlpha(whole, config, validationFolds(data, alphaFolds, seed), seed, executor)
       : options.alpha;
     return { ...averageOf([prune(whole, alpha, data.x.columnCount)]), alpha };
   },

@@ -4,7 +4,7 @@ import { defineLearner, learnerSchema } from '../definition.ts';
 import { explainTrees } from '../explain/tree-shap.ts';
 import { type Ensemble, ensembleOutputs } from '../tree/ensemble.ts';
 import { averageOf, growTrees, treeSeeds } from './grow-forest.ts';
-import { type Method, planGrowth, samplingOptions, treeOptions } from './options.ts';
+import { samplingOptions, type TreeDefaults, treeConfig, treeOptions } from './options.ts';
 import { type OutOfBag, outOfBag } from './out-of-bag.ts';
 
 export interface Forest extends Ensemble {
@@ -14,26 +14,26 @@ export interface Forest extends Ensemble {
 function defineForest<const Kind extends string>(
   kind: Kind,
   title: string,
-  method: Method & { trees: number; bootstrap: boolean },
+  preset: TreeDefaults & { trees: number; bootstrap: boolean },
 ) {
   return defineLearner({
     schema: learnerSchema(kind, {
-      ...samplingOptions(method),
-      ...treeOptions(method.featuresPerSplit),
+      ...samplingOptions(preset),
+      ...treeOptions(preset.featuresPerSplit),
       outOfBag: z.boolean().default(false).describe('Also predict each training row by the trees that left it out.'),
     }),
     title,
     tasks: ['classification', 'regression'],
     spreadsFit: true,
     async fit(data, options, { executor }): Promise<Forest> {
-      const plan = planGrowth(data, options, method);
-      if (options.outOfBag && !plan.bootstrap && plan.drawCount === data.y.length) {
+      const config = treeConfig(data, options, preset);
+      if (options.outOfBag && !config.bootstrap && config.drawCount === data.y.length) {
         throw new InputError('outOfBag needs trees that leave rows out. Set bootstrap, rowShare or maxRows.');
       }
       const seeds = treeSeeds(options.seed, options.trees);
-      const forest = averageOf(await growTrees(plan, seeds, executor));
+      const forest = averageOf(await growTrees(config, seeds, executor));
       if (!options.outOfBag) return forest;
-      return { ...forest, outOfBag: await outOfBag({ plan, seeds, trees: forest.trees }, executor) };
+      return { ...forest, outOfBag: await outOfBag({ config, seeds, trees: forest.trees }, executor) };
     },
     outputs: ({ state }, x, { executor }) => ensembleOutputs(state, x, executor),
     explain: (fitted, x) => explainTrees(fitted, x),

@@ -3,13 +3,13 @@ import { deriveSeed } from '../../numeric/random.ts';
 import { sharesOf } from '../../numeric/statistics.ts';
 import { stretches } from '../../numeric/stretches.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
-import { Grower, type GrownTree } from '../tree/grower.ts';
-import type { GrowthPlan } from '../tree/plan.ts';
+import { type GrownTree, TreeGrower } from '../tree/grow/grower.ts';
+import type { TreeConfig } from '../tree/grow/splitter.ts';
 
-export const growTreesTask: Task<{ plan: GrowthPlan; seeds: number[] }, GrownTree[]> = {
+export const growTreesTask: Task<{ config: TreeConfig; seeds: number[] }, GrownTree[]> = {
   name: 'grow-trees',
-  run({ plan, seeds }) {
-    const grower = new Grower(plan);
+  run({ config, seeds }) {
+    const grower = new TreeGrower(config);
     return seeds.map((seed) => grower.grow(seed));
   },
 };
@@ -18,9 +18,9 @@ export const treeSeeds = (seed: number, count: number): number[] =>
   Array.from({ length: count }, (_, tree) => deriveSeed(seed, tree));
 
 /** A tree for each seed, the same however many threads grow them. */
-export async function growTrees(plan: GrowthPlan, seeds: number[], executor: Executor): Promise<GrownTree[]> {
+export async function growTrees(config: TreeConfig, seeds: number[], executor: Executor): Promise<GrownTree[]> {
   const parts = stretches(seeds.length, executor.slots).map(({ start, end }) =>
-    executor.run(growTreesTask, { plan, seeds: seeds.slice(start, end) }),
+    executor.run(growTreesTask, { config, seeds: seeds.slice(start, end) }),
   );
   return (await Promise.all(parts)).flat();
 }
@@ -29,7 +29,7 @@ export async function growTrees(plan: GrowthPlan, seeds: number[], executor: Exe
 export function averageOf(grown: readonly GrownTree[]): Ensemble {
   const importances = new Float64Array(grown[0].gains.length);
   for (const { gains } of grown) {
-    for (const [column, share] of sharesOf(gains).entries()) importances[column] += share;
+    for (const [column, fraction] of sharesOf(gains).entries()) importances[column] += fraction;
   }
   return {
     trees: grown.map(({ tree }) => tree),

@@ -4,7 +4,7 @@ import { positionsWhere } from '../../numeric/arrays.ts';
 import { sum } from '../../numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { classTotals } from '../targets.ts';
-import type { GrowthPlan } from '../tree/plan.ts';
+import type { TreeConfig } from '../tree/grow/splitter.ts';
 
 const featureCounts = { sqrt: Math.sqrt, log2: Math.log2, all: (columnCount: number) => columnCount };
 
@@ -52,8 +52,8 @@ function classWeightsFor(data: TrainingSet, given: TreeOptions['classWeights']):
     throw new InputError(`classWeights has ${given.length} weights for ${classCount} classes. Give one for each.`);
   }
   const totals = classTotals(data);
-  const evenShare = sum(totals) / totals.filter((total) => total > 0).length;
-  return totals.map((total) => (total > 0 ? evenShare / total : 1));
+  const meanTotal = sum(totals) / totals.filter((total) => total > 0).length;
+  return totals.map((total) => (total > 0 ? meanTotal / total : 1));
 }
 
 function usableRowsOf({ y, classCount, weights }: TrainingSet, classWeights: Float64Array): Int32Array | undefined {
@@ -63,7 +63,7 @@ function usableRowsOf({ y, classCount, weights }: TrainingSet, classWeights: Flo
   return rows;
 }
 
-function criterionFor({ classCount }: TrainingSet, given: TreeOptions['criterion']): GrowthPlan['criterion'] {
+function criterionFor({ classCount }: TrainingSet, given: TreeOptions['criterion']): TreeConfig['criterion'] {
   const allowed = classCount > 0 ? (['gini', 'entropy'] as const) : (['squared-error'] as const);
   if (given === undefined || allowed.some((criterion) => criterion === given)) return given ?? allowed[0];
   const task = classCount > 0 ? 'classes' : 'regression';
@@ -71,27 +71,27 @@ function criterionFor({ classCount }: TrainingSet, given: TreeOptions['criterion
 }
 
 /** What sets one tree learner apart from the others. */
-export interface Method {
-  readonly thresholds: GrowthPlan['thresholds'];
+export interface TreeDefaults {
+  readonly thresholds: TreeConfig['thresholds'];
   /** The default for classes. */
   readonly featuresPerSplit: keyof typeof featureCounts;
 }
 
-export function planGrowth(
+export function treeConfig(
   data: TrainingSet,
   options: TreeOptions & Partial<SamplingOptions>,
-  method: Method,
-): GrowthPlan {
+  defaults: TreeDefaults,
+): TreeConfig {
   const { x, y, classCount, weights } = data;
   const { minSplit, minLeaf, maxDepth = y.length, bootstrap = false, rowShare = 1, maxRows = y.length } = options;
-  const features = options.featuresPerSplit ?? (classCount > 0 ? method.featuresPerSplit : 'all');
+  const features = options.featuresPerSplit ?? (classCount > 0 ? defaults.featuresPerSplit : 'all');
   const featureCount = typeof features === 'number' ? features : featureCounts[features](x.columnCount);
   const classWeights = classWeightsFor(data, options.classWeights);
   const usableRows = usableRowsOf(data, classWeights);
   return {
     ...{ x, y, classCount, weights, classWeights, usableRows, bootstrap, maxDepth, minSplit, minLeaf },
     drawCount: Math.max(1, Math.min(maxRows, Math.round(rowShare * (usableRows ?? y).length))),
-    thresholds: method.thresholds,
+    thresholds: defaults.thresholds,
     criterion: criterionFor(data, options.criterion),
     featuresPerSplit: Math.max(1, Math.floor(featureCount)),
   };

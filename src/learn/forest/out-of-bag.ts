@@ -4,9 +4,9 @@ import { Matrix } from '../../numeric/matrix.ts';
 import { Random } from '../../numeric/random.ts';
 import { mean } from '../../numeric/statistics.ts';
 import { joined, stretches } from '../../numeric/stretches.ts';
-import type { GrowthPlan } from '../tree/plan.ts';
+import { RowSampler } from '../tree/grow/row-sampler.ts';
+import type { TreeConfig } from '../tree/grow/splitter.ts';
 import { addLeafValues } from '../tree/predict.ts';
-import { RowDraw } from '../tree/row-draw.ts';
 import type { Tree } from '../tree/tree.ts';
 
 export interface OutOfBag {
@@ -16,21 +16,21 @@ export interface OutOfBag {
   readonly score: number;
 }
 
-interface Grown {
-  readonly plan: GrowthPlan;
+interface GrownForest {
+  readonly config: TreeConfig;
   readonly seeds: readonly number[];
   readonly trees: readonly Tree[];
 }
 
-export const outOfBagTask: Task<Grown & { start: number; end: number }, Float64Array> = {
+export const outOfBagTask: Task<GrownForest & { start: number; end: number }, Float64Array> = {
   name: 'out-of-bag',
-  run({ plan, seeds, trees, start, end }) {
+  run({ config, seeds, trees, start, end }) {
     const { width } = trees[0];
-    const x = Matrix.sliceRows(plan.x, start, end);
-    const draw = new RowDraw(plan);
+    const x = Matrix.sliceRows(config.x, start, end);
+    const draw = new RowSampler(config);
     const sums = new Float64Array(x.rowCount * width);
     const votes = new Int32Array(x.rowCount);
-    const lastDrawnBy = new Int32Array(plan.y.length).fill(-1);
+    const lastDrawnBy = new Int32Array(config.y.length).fill(-1);
     for (const [index, tree] of trees.entries()) {
       for (const row of draw.next(new Random(seeds[index]))) lastDrawnBy[row] = index;
       const unseen = positionsWhere(x.rowCount, (row) => lastDrawnBy[start + row] !== index);
@@ -45,7 +45,7 @@ export const outOfBagTask: Task<Grown & { start: number; end: number }, Float64A
   },
 };
 
-function scoreOf(outputs: Float64Array, { y, classCount }: GrowthPlan): number {
+function scoreOf(outputs: Float64Array, { y, classCount }: TreeConfig): number {
   const rows = positionsWhere(y.length, (row) => !Number.isNaN(outputs[row * Math.max(1, classCount)]));
   const meanOver = (value: (row: number) => number) => mean(Float64Array.from(rows, value));
   if (classCount > 0) return meanOver((row) => +(argMax(outputs, row * classCount, (row + 1) * classCount) === y[row]));
@@ -53,8 +53,8 @@ function scoreOf(outputs: Float64Array, { y, classCount }: GrowthPlan): number {
   return 1 - meanOver((row) => (y[row] - outputs[row]) ** 2) / meanOver((row) => (y[row] - centre) ** 2);
 }
 
-export async function outOfBag(grown: Grown, executor: Executor): Promise<OutOfBag> {
-  const parts = stretches(grown.plan.y.length, executor.slots);
+export async function outOfBag(grown: GrownForest, executor: Executor): Promise<OutOfBag> {
+  const parts = stretches(grown.config.y.length, executor.slots);
   const outputs = joined(await Promise.all(parts.map((part) => executor.run(outOfBagTask, { ...grown, ...part }))));
-  return { outputs, score: scoreOf(outputs, grown.plan) };
+  return { outputs, score: scoreOf(outputs, grown.config) };
 }

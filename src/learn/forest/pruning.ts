@@ -1,6 +1,6 @@
 import { TreeBuilder } from '../tree/builder.ts';
-import type { GrownTree } from '../tree/grower.ts';
-import { purity } from '../tree/impurity.ts';
+import type { GrownTree } from '../tree/grow/grower.ts';
+import { purity } from '../tree/grow/impurity.ts';
 import {
   covers,
   isLeaf,

@@ -39,12 +39,12 @@ export function forwardFilter(chain: Chain, symbols: ArrayLike<number>, into = e
 }
 
 export const logLikelihoodOf = ({ evidence }: Filtered) =>
-  evidence.reduce((total, chance) => total + Math.log(chance), 0);
+  evidence.reduce((total, probability) => total + Math.log(probability), 0);
 
 /** The chance of `symbol` at the step after the filtered sequence. */
-export function chanceOfNext({ emissions }: Chain, { ahead }: Filtered, symbol: number): number {
+export function probabilityOfNext({ emissions }: Chain, { ahead }: Filtered, symbol: number): number {
   const last = ahead.length - emissions.length;
-  let chance = 0;
-  for (let state = 0; state < emissions.length; state++) chance += ahead[last + state] * emissions[state][symbol];
-  return chance;
+  let probability = 0;
+  for (let state = 0; state < emissions.length; state++) probability += ahead[last + state] * emissions[state][symbol];
+  return probability;
 }

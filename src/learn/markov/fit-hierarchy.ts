@@ -23,15 +23,15 @@ function addCounts(chain: Chain, symbols: ArrayLike<number>, counts: Counts): vo
   for (let step = symbols.length - 1; step >= 0; step--) {
     const isLast = step === symbols.length - 1;
     for (let from = 0; from < size; from++) {
-      const surprise = emissionOf(chain, from, symbols[step]) / evidence[step];
+      const scaledEmission = emissionOf(chain, from, symbols[step]) / evidence[step];
       const before = ahead[step * size + from];
       let rest = isLast ? 1 : 0;
       for (let to = 0; to < size; to++) {
         const onward = chain.transitions[from][to] * later[to];
-        counts.transitions[from][to] += before * surprise * onward;
+        counts.transitions[from][to] += before * scaledEmission * onward;
         rest += onward;
       }
-      now[from] = surprise * rest;
+      now[from] = scaledEmission * rest;
       if (symbols[step] !== UNSEEN) counts.emissions[from][symbols[step]] += before * now[from];
       if (step === 0) counts.start[from] += before * now[from];
     }
@@ -70,13 +70,13 @@ function maximised(model: Hierarchy, counts: Counts, smoothing: number): Hierarc
       entries[entered][to % states] += crossings;
     }
   }
-  const chancesOf = (row: readonly number[]) => sharesOf(row.map((count) => count + smoothing / row.length));
+  const normalised = (row: readonly number[]) => sharesOf(row.map((count) => count + smoothing / row.length));
   return {
-    start: chancesOf(firsts.map(sum)),
-    switches: switches.map(chancesOf),
-    entries: entries.map(chancesOf),
-    moves: moves.map(chancesOf),
-    emissions: counts.emissions.map(chancesOf),
+    start: normalised(firsts.map(sum)),
+    switches: switches.map(normalised),
+    entries: entries.map(normalised),
+    moves: moves.map(normalised),
+    emissions: counts.emissions.map(normalised),
   };
 }
 

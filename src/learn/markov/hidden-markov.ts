@@ -6,7 +6,7 @@ import { Random } from '../../numeric/random.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { holdOut, pickTrainingColumns, pickTrainingRows, withoutWeightless } from '../training-set.ts';
 import { nestedLearner } from '../wrappers/nested.ts';
-import { chanceOfNext, emptyFilter, forwardFilter, UNSEEN } from './filter.ts';
+import { emptyFilter, forwardFilter, probabilityOfNext, UNSEEN } from './filter.ts';
 import { fitHierarchy } from './fit-hierarchy.ts';
 import { flattened, type Hierarchy, randomHierarchy } from './hierarchy.ts';
 
@@ -56,9 +56,9 @@ function widthOf({ columnCount }: Matrix, steps: number): number {
 }
 
 /** The symbol that each row's call makes with class 0. */
-async function callSymbols(model: Fitted, x: Matrix, first: number, engine: Engine): Promise<Float64Array> {
-  const calls = await engine.predict(model, Matrix.pickColumns(x, range(first, first + model.columnCount)));
-  return calls.map((call) => (call < 0 ? model.classCount : call) * model.classCount);
+async function predictionSymbols(model: Fitted, x: Matrix, first: number, engine: Engine): Promise<Float64Array> {
+  const predictions = await engine.predict(model, Matrix.pickColumns(x, range(first, first + model.columnCount)));
+  return predictions.map((prediction) => (prediction < 0 ? model.classCount : prediction) * model.classCount);
 }
 
 /** For each row, the symbols of its earlier steps, oldest first, and then that of today's call with class 0. */
@@ -67,12 +67,12 @@ async function sequencesOf(model: Fitted, x: Matrix, steps: number, engine: Engi
   const symbols = new Int32Array(x.rowCount * (steps + 1));
   for (let back = 0; back <= steps; back++) {
     const first = Math.max(0, back * (width + 1) - 1);
-    const calls = await callSymbols(model, x, first, engine);
+    const predictions = await predictionSymbols(model, x, first, engine);
     for (let row = 0; row < x.rowCount; row++) {
       const outcome = back === 0 ? 0 : x.values[Matrix.rowStart(x, row) + first + width];
       if (outcome < 0 || outcome >= classCount || outcome % 1 > 0)
         throw new InputError(`hidden-markov: column ${first + width} holds ${outcome}, which is no class. ${LAYOUT}`);
-      symbols[row * (steps + 1) + steps - back] = Number.isNaN(outcome) ? UNSEEN : calls[row] + outcome;
+      symbols[row * (steps + 1) + steps - back] = Number.isNaN(outcome) ? UNSEEN : predictions[row] + outcome;
     }
   }
   return (row: number) => symbols.subarray(row * (steps + 1), (row + 1) * (steps + 1));
@@ -83,11 +83,11 @@ async function fit(data: TrainingSet, options: z.output<typeof schema> & { seed:
   const { learner, steps, seed } = options;
   const columns = range(0, widthOf(data.x, steps));
   const fitOn = (rows: TrainingSet) => engine.fit(learner, pickTrainingColumns(rows, columns), seed);
-  const { kept, held } = holdOut(data, options.validationShare, seed) ?? { kept: data, held: data };
-  const [model, trial] = await Promise.all([fitOn(data), fitOn(kept)]);
+  const { train, validation } = holdOut(data, options.validationShare, seed) ?? { train: data, validation: data };
+  const [model, trial] = await Promise.all([fitOn(data), fitOn(train)]);
 
   const random = new Random(seed);
-  const counted = withoutWeightless(held);
+  const counted = withoutWeightless(validation);
   const rowCount = counted.y.length;
   const { x, y } = pickTrainingRows(counted, random.sample(rowCount, Math.min(rowCount, options.maxSequences)));
   const sequenceOf = await sequencesOf(trial, x, steps, engine);
@@ -102,18 +102,18 @@ async function outputs({ state, classCount }: Fitted<HiddenMarkov>, x: Matrix, e
   const sequenceOf = await sequencesOf(members[0].model, x, steps, engine);
   const chain = flattened(hierarchy);
   const filtered = emptyFilter(chain, steps);
-  const chances = new Float64Array(x.rowCount * classCount);
+  const probabilities = new Float64Array(x.rowCount * classCount);
   for (let row = 0, start = 0; row < x.rowCount; row++, start += classCount) {
     const symbols = sequenceOf(row);
     forwardFilter(chain, symbols.subarray(0, steps), filtered);
     let total = 0;
     for (let k = 0; k < classCount; k++) {
-      chances[start + k] = chanceOfNext(chain, filtered, symbols[steps] + k);
-      total += chances[start + k];
+      probabilities[start + k] = probabilityOfNext(chain, filtered, symbols[steps] + k);
+      total += probabilities[start + k];
     }
-    for (let k = 0; k < classCount; k++) chances[start + k] /= total;
+    for (let k = 0; k < classCount; k++) probabilities[start + k] /= total;
   }
-  return chances;
+  return probabilities;
 }
 
 export const hiddenMarkovLearner = defineLearner<typeof schema, HiddenMarkov>({

@@ -57,14 +57,14 @@ export function flattened(model: Hierarchy): Chain {
     return within + across;
   });
   return {
-    start: entries.flatMap((entry, regime) => entry.map((chance) => chance * start[regime])),
+    start: entries.flatMap((entry, regime) => entry.map((probability) => probability * start[regime])),
     transitions,
     emissions,
   };
 }
 
 /** A regime starts out lasting about ten steps, so that the upper level takes the slow changes. */
-const FIRST_CHANCE_OF_ENDING = 0.1;
+const INITIAL_EXIT_PROBABILITY = 0.1;
 
 /** Where EM sets out from. Chances are drawn far apart, since states that start alike take many rounds to part. */
 export function randomHierarchy({ regimes, states, symbols }: Shape, random: Random): Hierarchy {
@@ -75,8 +75,8 @@ export function randomHierarchy({ regimes, states, symbols }: Shape, random: Ran
     switches: drawn(regimes, regimes),
     entries: drawn(regimes, states),
     moves: drawn(regimes * states, states).map((row) => [
-      ...row.map((chance) => chance * (1 - FIRST_CHANCE_OF_ENDING)),
-      FIRST_CHANCE_OF_ENDING,
+      ...row.map((probability) => probability * (1 - INITIAL_EXIT_PROBABILITY)),
+      INITIAL_EXIT_PROBABILITY,
     ]),
     emissions: drawn(regimes * states, symbols),
   };

@@ -3,11 +3,11 @@ import { mean } from '../../numeric/statistics.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { allCases, type Test } from './cases.ts';
 import { flatten, multiwayImportances, multiwayOutputs } from './multiway-tree.ts';
-import { isUseful, multiwaySplit, type Split, TOLERANCE, thresholdSplit } from './splits.ts';
+import { isUseful, multiwaySplit, type ScoredTest, TOLERANCE, thresholdSplit } from './splits.ts';
 import { growAndPrune, multiwayOptions, tableOf } from './training.ts';
 
 /** The best gain ratio among splits of at least average gain; the ratio alone would favour lopsided splits. */
-function byGainRatio(splits: readonly Split[]): Split | undefined {
+function byGainRatio(splits: readonly ScoredTest[]): ScoredTest | undefined {
   const averageGain = mean(splits.map(({ gain }) => gain));
   const eligible = splits.filter(isUseful).filter(({ gain }) => gain >= averageGain - TOLERANCE);
   return eligible[argMax(eligible.map(({ gainRatio }) => gainRatio))];

@@ -2,7 +2,7 @@ import { countBelow, positionsWhere, range } from '../../numeric/arrays.ts';
 import { sum } from '../../numeric/statistics.ts';
 
 /** The training table by column. */
-export interface Table {
+export interface ColumnTable {
   readonly columns: readonly Float32Array[];
   readonly y: Float64Array;
   readonly classCount: number;
@@ -24,21 +24,21 @@ export interface Test {
   readonly values: ArrayLike<number>;
 }
 
-export function allCases({ columns }: Table, weights: Float64Array, orderedColumns: readonly number[]): Cases {
+export function allCases({ columns }: ColumnTable, weights: Float64Array, orderedColumns: readonly number[]): Cases {
   const rows = range(0, weights.length);
   const orderOf = (cells: Float32Array) =>
     rows.filter((row) => !Number.isNaN(cells[row])).sort((a, b) => cells[a] - cells[b]);
   return { rows, weights, orders: new Map(orderedColumns.map((column) => [column, orderOf(columns[column])])) };
 }
 
-export function classWeightsOf({ y, classCount }: Table, { rows, weights }: Cases): Float64Array {
+export function classWeightsOf({ y, classCount }: ColumnTable, { rows, weights }: Cases): Float64Array {
   const totals = new Float64Array(classCount);
   for (let i = 0; i < rows.length; i++) totals[y[rows[i]]] += weights[i];
   return totals;
 }
 
 /** A case without a branch goes down all of them, its weight divided as that of the other cases is. */
-export function divide(table: Table, cases: Cases, test: Test): Cases[] {
+export function partitionCases(table: ColumnTable, cases: Cases, test: Test): Cases[] {
   const cells = table.columns[test.column];
   const branches = cases.rows.map((row) => branchOf(test, cells[row]));
   const branchWeights = new Float64Array(test.values.length);
@@ -53,13 +53,18 @@ export function branchOf({ isCategorical, values }: Test, value: number): number
   return Number.isNaN(value) || (isCategorical && values[branch] !== value) ? -1 : branch;
 }
 
-function casesOfBranch({ rows, weights, orders }: Cases, branches: Int32Array, branch: number, share: number): Cases {
-  const taken = positionsWhere(rows.length, (i) => branches[i] === branch || (branches[i] < 0 && share > 0));
+function casesOfBranch(
+  { rows, weights, orders }: Cases,
+  branches: Int32Array,
+  branch: number,
+  fraction: number,
+): Cases {
+  const taken = positionsWhere(rows.length, (i) => branches[i] === branch || (branches[i] < 0 && fraction > 0));
   const newPositions = new Int32Array(rows.length).fill(-1);
   const takenWeights = new Float64Array(taken.length);
   taken.forEach((position, i) => {
     newPositions[position] = i;
-    takenWeights[i] = weights[position] * (branches[position] < 0 ? share : 1);
+    takenWeights[i] = weights[position] * (branches[position] < 0 ? fraction : 1);
   });
   const narrow = (order: Int32Array) => {
     const narrowed = new Int32Array(taken.length);

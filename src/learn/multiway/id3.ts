@@ -5,13 +5,13 @@ import { defineLearner, learnerSchema } from '../definition.ts';
 import { allCases } from './cases.ts';
 import { flatten, multiwayImportances, multiwayOutputs } from './multiway-tree.ts';
 import { isUseful, multiwaySplit } from './splits.ts';
-import { growAndPrune, MOST_CATEGORIES, multiwayOptions, tableOf } from './training.ts';
+import { growAndPrune, MAX_CATEGORIES, multiwayOptions, tableOf } from './training.ts';
 
 export const id3Learner = defineLearner({
   title: 'ID3',
   schema: learnerSchema('id3', {
     ...multiwayOptions({ minLeaf: 1, prune: false }),
-    bins: z.int().min(2).max(MOST_CATEGORIES).default(3).describe('Equally full intervals for a numeric column.'),
+    bins: z.int().min(2).max(MAX_CATEGORIES).default(3).describe('Equally full intervals for a numeric column.'),
   }),
   tasks: ['classification'],
   namedColumns: ({ categorical }) => categorical,

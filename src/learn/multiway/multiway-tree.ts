@@ -56,24 +56,24 @@ export function multiwayOutputs(fitted: Fitted<MultiwayTree>, x: Matrix): Float6
   const totals = tests.map((_, node) => sum(classWeightsAt(fitted, node)));
   const outputs = new Float64Array(x.rowCount * classCount);
 
-  function descend(row: number, node: number, share: number): void {
+  function descend(row: number, node: number, fraction: number): void {
     const test = tests[node];
     if (test) {
       const value = x.values[Matrix.rowStart(x, row) + test.column];
       const branch = branchOf(test, value);
       const first = state.firstChildren[node];
       if (branch >= 0) {
-        descend(row, first + branch, share);
+        descend(row, first + branch, fraction);
         return;
       }
       if (Number.isNaN(value)) {
         for (let child = first; child < first + test.values.length; child++)
-          descend(row, child, (share * totals[child]) / totals[node]);
+          descend(row, child, (fraction * totals[child]) / totals[node]);
         return;
       }
     }
     for (let k = 0; k < classCount; k++)
-      outputs[row * classCount + k] += (share * state.classWeights[node * classCount + k]) / totals[node];
+      outputs[row * classCount + k] += (fraction * state.classWeights[node * classCount + k]) / totals[node];
   }
 
   for (let row = 0; row < x.rowCount; row++) descend(row, 0, 1);

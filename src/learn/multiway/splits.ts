@@ -1,16 +1,17 @@
 import { sum } from '../../numeric/statistics.ts';
-import { branchOf, type Cases, type Table, type Test } from './cases.ts';
+import { branchOf, type Cases, type ColumnTable, type Test } from './cases.ts';
 
 /** Gains and weights this close count as equal, so that rounding never makes a split. */
 export const TOLERANCE = 1e-9;
 
-export interface Split extends Test {
+export interface ScoredTest extends Test {
   /** In bits a case. */
   readonly gain: number;
   readonly gainRatio: number;
 }
 
-export const isUseful = (split: Split | undefined): split is Split => split !== undefined && split.gain > TOLERANCE;
+export const isUseful = (split: ScoredTest | undefined): split is ScoredTest =>
+  split !== undefined && split.gain > TOLERANCE;
 
 const timesLog = (weight: number) => (weight > 0 ? weight * Math.log2(weight) : 0);
 
@@ -22,23 +23,28 @@ export function information(weights: ArrayLike<number>): number {
 }
 
 /** Cases without a value gain nothing, and count as one more branch in the ratio's divisor. */
-function rate(test: Test, bitsGained: number, branchWeights: readonly number[], total: number): Split {
+function rate(test: Test, bitsGained: number, branchWeights: readonly number[], total: number): ScoredTest {
   const splitBits = information([...branchWeights, total - sum(branchWeights)]);
   return { ...test, gain: bitsGained / total, gainRatio: bitsGained / splitBits };
 }
 
 /** The test without its empty branches. Undefined unless two branches have `minLeaf` cases. */
-export function multiwaySplit(table: Table, { rows, weights }: Cases, test: Test, minLeaf: number): Split | undefined {
+export function multiwaySplit(
+  table: ColumnTable,
+  { rows, weights }: Cases,
+  test: Test,
+  minLeaf: number,
+): ScoredTest | undefined {
   const cells = table.columns[test.column];
   const known = new Float64Array(table.classCount);
-  const tallies = Array.from(test.values, (value) => ({ value, classWeights: new Float64Array(table.classCount) }));
+  const candidates = Array.from(test.values, (value) => ({ value, classWeights: new Float64Array(table.classCount) }));
   rows.forEach((row, i) => {
     const branch = branchOf(test, cells[row]);
     if (branch < 0) return;
-    tallies[branch].classWeights[table.y[row]] += weights[i];
+    candidates[branch].classWeights[table.y[row]] += weights[i];
     known[table.y[row]] += weights[i];
   });
-  const branches = tallies.filter(({ classWeights }) => sum(classWeights) > 0);
+  const branches = candidates.filter(({ classWeights }) => sum(classWeights) > 0);
   const branchWeights = branches.map(({ classWeights }) => sum(classWeights));
   if (branchWeights.filter((weight) => weight >= minLeaf - TOLERANCE).length < 2) return undefined;
   const values = branches.map(({ value }) => value);
@@ -51,7 +57,12 @@ export function multiwaySplit(table: Table, { rows, weights }: Cases, test: Test
  * The best cut of a numeric column, midway between two values. As in C4.5 release 8, each side needs a tenth of an
  * average class (25 cases at most), and the gain pays the bits that name one cut among all those tried.
  */
-export function thresholdSplit(table: Table, cases: Cases, column: number, minLeaf: number): Split | undefined {
+export function thresholdSplit(
+  table: ColumnTable,
+  cases: Cases,
+  column: number,
+  minLeaf: number,
+): ScoredTest | undefined {
   const { rows, weights } = cases;
   const { y, classCount } = table;
   const cells = table.columns[column];

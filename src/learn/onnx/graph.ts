@@ -1,15 +1,16 @@
 import { InputError } from '../../input/input-error.ts';
 import type { Fitted } from '../definition.ts';
+import type { Ensemble } from '../tree/ensemble.ts';
 import { type Attribute, type Constant, DOUBLE, FLOAT, INT64, type Operation } from './protobuf.ts';
 
 /** Protocol buffers stop at 2 GiB. The rest is left for all that is not a tree. */
-const MOST_TREE_BYTES = 2.1e9;
+const MAX_TREE_BYTES = 2.1e9;
 
 /** The name of a value in the graph. */
 export type Tensor = string;
 
 /** A model's answers within a graph. */
-export interface Answers {
+export interface Outputs {
   /** By row: the probability of each class, or the one value of a regression. */
   readonly outputs: Tensor;
   /** Adds each row's class, as a column of integers. */
@@ -17,10 +18,10 @@ export interface Answers {
 }
 
 /** Adds a model that reads `x` to the graph. */
-export type Convert = (fitted: Fitted, x: Tensor) => Answers;
+export type Convert = (fitted: Fitted, x: Tensor) => Outputs;
 
 /** Adds one kind of model. Wrappers add the models inside them with `convert`. */
-export type Converter<State> = (graph: Graph, fitted: Fitted<State>, x: Tensor, convert: Convert) => Answers;
+export type Converter<State> = (graph: Graph, fitted: Fitted<State>, x: Tensor, convert: Convert) => Outputs;
 
 type Numbers = number | ArrayLike<number>;
 
@@ -53,14 +54,14 @@ export class Graph {
   }
 
   /** The answers of a model that calls its likeliest class. */
-  likeliest(outputs: Tensor): Answers {
+  likeliest(outputs: Tensor): Outputs {
     return { outputs, decide: () => this.apply('ArgMax', [outputs], { axis: 1 }) };
   }
 
   /** Refuses a model that is too large before any of it is written. */
   reserve(bytes: number): void {
     this.#treeBytes += bytes;
-    if (this.#treeBytes <= MOST_TREE_BYTES) return;
+    if (this.#treeBytes <= MAX_TREE_BYTES) return;
     throw new InputError(
       `This model needs about ${(this.#treeBytes / 1e9).toFixed(1)} GB as ONNX, whose files stop at 2 GB. ` +
         'Fit fewer trees, or smaller ones with minLeaf or maxDepth.',
@@ -79,3 +80,13 @@ export class Graph {
     return name;
   }
 }
+
+/** From margins to outputs. */
+export const onnxLinks: Record<Ensemble['link'], (graph: Graph, margins: Tensor) => Tensor> = {
+  identity: (_, margins) => margins,
+  logistic(graph, margin) {
+    const probabilities = [graph.apply('Neg', [margin]), margin].map((logOdds) => graph.apply('Sigmoid', [logOdds]));
+    return graph.apply('Concat', probabilities, { axis: 1 });
+  },
+  softmax: (graph, margins) => graph.apply('Softmax', [margins], { axis: 1 }),
+};

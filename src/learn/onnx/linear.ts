@@ -1,7 +1,6 @@
-import type { LinearState } from '../classic/linear/linear-model.ts';
-import type { LogisticState } from '../classic/linear/logistic-problem.ts';
-import type { Converter, Graph, Tensor } from './graph.ts';
-import { onnxLinks } from './links.ts';
+import type { LinearState } from '../linear/linear-model.ts';
+import type { LogisticState } from '../linear/logistic-problem.ts';
+import { type Converter, type Graph, onnxLinks, type Tensor } from './graph.ts';
 import { DOUBLE, FLOAT } from './protobuf.ts';
 
 /** In double precision: on unscaled columns, large terms cancel. */
@@ -19,9 +18,9 @@ export const convertLinear: Converter<LinearState> = (graph, { state }, x) =>
 
 export const convertLogistic: Converter<LogisticState> = (graph, { state, classCount }, x) => {
   const { classes } = state;
-  const chances = onnxLinks[classes.length === 2 ? 'logistic' : 'softmax'](graph, scoresOf(graph, state, x));
-  if (classes.length === classCount) return graph.likeliest(chances);
+  const probabilities = onnxLinks[classes.length === 2 ? 'logistic' : 'softmax'](graph, scoresOf(graph, state, x));
+  if (classes.length === classCount) return graph.likeliest(probabilities);
   const places = new Float32Array(classes.length * classCount);
   for (const [i, label] of classes.entries()) places[i * classCount + label] = 1;
-  return graph.likeliest(graph.apply('MatMul', [chances, graph.floats(places, [classes.length, classCount])]));
+  return graph.likeliest(graph.apply('MatMul', [probabilities, graph.floats(places, [classes.length, classCount])]));
 };

@@ -1,6 +1,6 @@
 import { InputError } from '../../input/input-error.ts';
 import type { Fitted } from '../definition.ts';
-import { type Names, namesFor } from '../explain/names.ts';
+import { type Names, namesFor } from '../explain/rules.ts';
 import { plainModel } from '../stored-model.ts';
 import { type Convert, type Converter, Graph } from './graph.ts';
 import { convertLinear, convertLogistic } from './linear.ts';
@@ -9,9 +9,9 @@ import { convertEnsemble } from './trees.ts';
 import {
   convertAbstaining,
   convertCalibrated,
-  convertCommittee,
   convertScaled,
   convertSelected,
+  convertVotingEnsemble,
   convertWrapped,
 } from './wrappers.ts';
 
@@ -32,8 +32,8 @@ const converters: Readonly<Record<string, Converter<never>>> = {
   selected: convertSelected,
   calibrated: convertCalibrated,
   abstaining: convertAbstaining,
-  voting: convertCommittee,
-  'random-subspace': convertCommittee,
+  voting: convertVotingEnsemble,
+  'random-subspace': convertVotingEnsemble,
 };
 
 /** The names go into the file's metadata, as JSON lists. */
@@ -71,12 +71,12 @@ export function toOnnx(model: Fitted, options: OnnxOptions = {}): Uint8Array {
     outputs.push(port);
   };
 
-  const answers = convert(model, INPUT);
+  const result = convert(model, INPUT);
   if (classCount === 0) {
-    expose(answers.outputs, { name: 'value', type: FLOAT });
+    expose(result.outputs, { name: 'value', type: FLOAT });
   } else {
-    expose(answers.decide(), { name: 'label', type: INT64 });
-    expose(answers.outputs, { name: 'probabilities', type: FLOAT, width: classCount });
+    expose(result.decide(), { name: 'label', type: INT64 });
+    expose(result.outputs, { name: 'probabilities', type: FLOAT, width: classCount });
   }
   if (scoreModel) expose(convert(scoreModel, INPUT).outputs, { name: 'score', type: FLOAT });
 

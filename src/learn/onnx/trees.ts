@@ -10,8 +10,7 @@ import {
   splitThreshold,
   type Tree,
 } from '../tree/tree.ts';
-import type { Converter } from './graph.ts';
-import { onnxLinks } from './links.ts';
+import { type Converter, onnxLinks } from './graph.ts';
 import { type Attribute, type List, ML_DOMAIN } from './protobuf.ts';
 
 const varintBytes = (value: number) => Math.ceil(Math.log2(value + 2) / 7);

@@ -1,11 +1,11 @@
 import { range } from '../../numeric/arrays.ts';
-import type { Selection } from '../choosing/selected.ts';
 import { NO_CALL } from '../definition.ts';
+import type { Selection } from '../selection/selected.ts';
 import type { Abstaining } from '../wrappers/abstaining.ts';
-import type { Committee } from '../wrappers/committee.ts';
 import type { Wrapped } from '../wrappers/nested.ts';
 import type { Scaling } from '../wrappers/scaled.ts';
-import { FLOOR, type Tempering } from '../wrappers/temperature.ts';
+import { FLOOR, type TemperatureScaling } from '../wrappers/temperature.ts';
+import type { VotingEnsemble } from '../wrappers/voting-ensemble.ts';
 import type { Converter, Graph, Tensor } from './graph.ts';
 import { DOUBLE, FLOAT } from './protobuf.ts';
 
@@ -16,12 +16,12 @@ const rowSums = (graph: Graph, values: Tensor) => graph.apply('ReduceSum', [valu
 const asFloats = (graph: Graph, values: Tensor) => graph.apply('Cast', [values], { to: FLOAT });
 const columnsOf = (graph: Graph, values: Tensor, columns: ArrayLike<number>) =>
   graph.apply('Gather', [values, graph.integers(columns)], { axis: 1 });
-const callIf = (graph: Graph, stands: Tensor, call: Tensor) =>
-  graph.apply('Where', [stands, call, graph.integers(NO_CALL)]);
+const predictIf = (graph: Graph, stands: Tensor, prediction: Tensor) =>
+  graph.apply('Where', [stands, prediction, graph.integers(NO_CALL)]);
 
 /** A row of zeros with a one at the class called, if any is. */
-const ballotOf = (graph: Graph, call: Tensor, classCount: number) =>
-  asFloats(graph, graph.apply('Equal', [call, graph.integers(range(0, classCount))]));
+const oneHot = (graph: Graph, prediction: Tensor, classCount: number) =>
+  asFloats(graph, graph.apply('Equal', [prediction, graph.integers(range(0, classCount))]));
 
 /** For a wrapper whose work is done once it has fitted. */
 export const convertWrapped: Converter<Wrapped> = (_, { state }, x, convert) => convert(state.model, x);
@@ -39,13 +39,13 @@ export const convertScaled: Converter<Wrapped & Scaling> = (graph, { state }, x,
   return convert(state.model, graph.apply('Clip', [filled, graph.floats(-state.clip), graph.floats(state.clip)]));
 };
 
-export const convertCalibrated: Converter<Wrapped & Tempering> = (graph, { state }, x, convert) => {
+export const convertCalibrated: Converter<Wrapped & TemperatureScaling> = (graph, { state }, x, convert) => {
   const { model, prior, temperature } = state;
   const logs = graph.apply('Log', [graph.apply('Add', [convert(model, x).outputs, graph.floats(FLOOR)])]);
   const tempered = graph.apply('Mul', [logs, graph.floats(temperature)]);
   const margins = graph.apply('Add', [
     tempered,
-    graph.floats(prior.map((share) => (1 - temperature) * Math.log(share))),
+    graph.floats(prior.map((fraction) => (1 - temperature) * Math.log(fraction))),
   ]);
   return graph.likeliest(graph.apply('Softmax', [margins], { axis: 1 }));
 };
@@ -53,42 +53,42 @@ export const convertCalibrated: Converter<Wrapped & Tempering> = (graph, { state
 export const convertAbstaining: Converter<Abstaining> = (graph, fitted, x, convert) => {
   const { spec, classCount, state } = fitted;
   const { outputs, decide } = convert(state.model, x);
-  const isConfident = (chance: Tensor) =>
-    graph.apply('GreaterOrEqual', [chance, graph.floats(state.threshold - ROUNDING)]);
-  function stands(call: Tensor): Tensor {
+  const isConfident = (probability: Tensor) =>
+    graph.apply('GreaterOrEqual', [probability, graph.floats(state.threshold - ROUNDING)]);
+  function stands(prediction: Tensor): Tensor {
     if (spec.rule !== 'roc')
-      return isConfident(rowSums(graph, graph.apply('Mul', [outputs, ballotOf(graph, call, classCount)])));
+      return isConfident(rowSums(graph, graph.apply('Mul', [outputs, oneHot(graph, prediction, classCount)])));
     const looksDown = graph.apply('Not', [isConfident(columnsOf(graph, outputs, [classCount - 1]))]);
-    return graph.apply('Or', [graph.apply('Equal', [call, graph.integers(classCount - 1)]), looksDown]);
+    return graph.apply('Or', [graph.apply('Equal', [prediction, graph.integers(classCount - 1)]), looksDown]);
   }
   return {
     outputs,
     decide() {
-      const call = decide();
-      return callIf(graph, stands(call), call);
+      const prediction = decide();
+      return predictIf(graph, stands(prediction), prediction);
     },
   };
 };
 
-function winnerOf(graph: Graph, shares: Tensor, quorum: number | undefined): Tensor {
-  const winner = graph.likeliest(shares).decide();
-  const most = graph.apply('GatherElements', [shares, winner], { axis: 1 });
-  if (quorum === undefined) return callIf(graph, graph.apply('Greater', [most, graph.floats(0)]), winner);
-  const leaders = graph.apply('Greater', [shares, graph.apply('Sub', [most, graph.floats(ROUNDING)])]);
+function winnerOf(graph: Graph, fractions: Tensor, quorum: number | undefined): Tensor {
+  const winner = graph.likeliest(fractions).decide();
+  const largest = graph.apply('GatherElements', [fractions, winner], { axis: 1 });
+  if (quorum === undefined) return predictIf(graph, graph.apply('Greater', [largest, graph.floats(0)]), winner);
+  const leaders = graph.apply('Greater', [fractions, graph.apply('Sub', [largest, graph.floats(ROUNDING)])]);
   const isAlone = graph.apply('Less', [rowSums(graph, asFloats(graph, leaders)), graph.floats(2)]);
-  const hasQuorum = graph.apply('GreaterOrEqual', [most, graph.floats(quorum - ROUNDING)]);
-  return callIf(graph, graph.apply('And', [isAlone, hasQuorum]), winner);
+  const hasQuorum = graph.apply('GreaterOrEqual', [largest, graph.floats(quorum - ROUNDING)]);
+  return predictIf(graph, graph.apply('And', [isAlone, hasQuorum]), winner);
 }
 
-export const convertCommittee: Converter<Committee> = (graph, { spec, classCount, state }, x, convert) => {
+export const convertVotingEnsemble: Converter<VotingEnsemble> = (graph, { spec, classCount, state }, x, convert) => {
   const averages = classCount === 0 || spec.rule === 'soft';
   const votes = state.members.map(({ model, weight, columns }) => {
     const { outputs, decide } = convert(model, columns ? columnsOf(graph, x, columns) : x);
-    return graph.apply('Mul', [averages ? outputs : ballotOf(graph, decide(), classCount), graph.floats(weight)]);
+    return graph.apply('Mul', [averages ? outputs : oneHot(graph, decide(), classCount), graph.floats(weight)]);
   });
-  const shares = graph.apply('Sum', votes);
-  const decide = () => winnerOf(graph, shares, spec.quorum as number | undefined);
-  if (averages) return { outputs: shares, decide };
-  const uncast = graph.apply('Relu', [graph.apply('Sub', [graph.floats(1), rowSums(graph, shares)])]);
-  return { outputs: graph.apply('Add', [shares, graph.apply('Div', [uncast, graph.floats(classCount)])]), decide };
+  const fractions = graph.apply('Sum', votes);
+  const decide = () => winnerOf(graph, fractions, spec.quorum as number | undefined);
+  if (averages) return { outputs: fractions, decide };
+  const uncast = graph.apply('Relu', [graph.apply('Sub', [graph.floats(1), rowSums(graph, fractions)])]);
+  return { outputs: graph.apply('Add', [fractions, graph.apply('Div', [uncast, graph.floats(classCount)])]), decide };
 };

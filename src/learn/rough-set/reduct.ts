@@ -4,7 +4,7 @@ import { sum } from '../../numeric/statistics.ts';
 /** Weighted shares that are equal on paper can differ by this much. */
 const ROUNDING = 1e-9;
 /** Up to this many columns, every subset is tried. */
-const MOST_FOR_EXACT = 10;
+const MAX_FOR_EXACT = 10;
 
 /** Rows of categories, each with its class. */
 export interface DecisionTable {
@@ -82,7 +82,7 @@ function measure(table: DecisionTable, columns: readonly number[], partition: Pa
 
 /** Class by class: by their sum alone, no columns at all would do wherever one class is commoner than the precision. */
 const reaches = (found: Reduct, wanted: Reduct) =>
-  found.settled.every((share, k) => share >= wanted.settled[k] - ROUNDING);
+  found.settled.every((fraction, k) => fraction >= wanted.settled[k] - ROUNDING);
 
 /** Below a precision of 1, dropping a column can raise the dependency, so no branch of the search can be ruled out by it. */
 function smallestOf(table: DecisionTable, start: Reduct, wanted: Reduct, certainty: Certainty): Reduct {
@@ -107,12 +107,12 @@ function smallestOf(table: DecisionTable, start: Reduct, wanted: Reduct, certain
 export function findReduct(table: DecisionTable, certainty: Certainty): Reduct {
   const measured = (columns: readonly number[]) => measure(table, columns, partitionBy(table, columns), certainty);
   const all = measured([...table.columns.keys()].filter((column) => partitionBy(table, [column]).count > 1));
-  let kept = all;
-  while (kept.columns.length > MOST_FOR_EXACT) {
-    const { columns } = kept;
+  let reduct = all;
+  while (reduct.columns.length > MAX_FOR_EXACT) {
+    const { columns } = reduct;
     const smaller = columns.map((_, i) => measured(columns.toSpliced(i, 1))).filter((found) => reaches(found, all));
-    if (smaller.length === 0) return kept;
-    kept = smaller[argMax(smaller.map(({ dependency }) => dependency))];
+    if (smaller.length === 0) return reduct;
+    reduct = smaller[argMax(smaller.map(({ dependency }) => dependency))];
   }
-  return smallestOf(table, kept, all, certainty);
+  return smallestOf(table, reduct, all, certainty);
 }

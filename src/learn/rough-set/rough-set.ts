@@ -51,7 +51,7 @@ function certainGroups(table: DecisionTable, reduct: readonly number[], certaint
 /** Groups by their first category, then their second, and so on. */
 interface Lookup {
   readonly next: Lookup[];
-  chances?: readonly number[];
+  probabilities?: readonly number[];
 }
 
 function lookupOf(groups: readonly Group[]): Lookup {
@@ -59,7 +59,7 @@ function lookupOf(groups: readonly Group[]): Lookup {
   for (const group of groups) {
     let node = root;
     for (const category of group.categories) node = node.next[category] ??= { next: [] };
-    node.chances = sharesOf(group.weights);
+    node.probabilities = sharesOf(group.weights);
   }
   return root;
 }
@@ -72,15 +72,15 @@ function outputs({ state, classCount }: Fitted<RoughSet>, x: Matrix): Float64Arr
     Matrix.pickColumns(x, reduct),
   );
   const root = lookupOf(groups);
-  const usual = sharesOf(classWeights);
-  const chances = new Float64Array(x.rowCount * classCount);
+  const prior = sharesOf(classWeights);
+  const probabilities = new Float64Array(x.rowCount * classCount);
   for (let row = 0; row < x.rowCount; row++) {
     let node: Lookup | undefined = root;
     for (let i = 0; node && i < columns.length; i++) node = node.next[columns[i][row]];
-    const found = node?.chances ?? usual;
-    for (let k = 0; k < classCount; k++) chances[row * classCount + k] = found[k];
+    const found = node?.probabilities ?? prior;
+    for (let k = 0; k < classCount; k++) probabilities[row * classCount + k] = found[k];
   }
-  return chances;
+  return probabilities;
 }
 
 export const roughSetLearner = defineLearner({

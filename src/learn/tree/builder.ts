@@ -3,7 +3,7 @@ import type { Tree } from './tree.ts';
 
 /** A smaller array is cheaper to copy to a thread than to share. */
 const BYTES_WORTH_SHARING = 2 ** 14;
-const DRAFT_WORDS = 3;
+const UNPACKED_WORDS = 3;
 
 const bitsToCount = (count: number) => 32 - Math.clz32(Math.max(0, count - 1));
 
@@ -16,7 +16,7 @@ function allocate<Values>(type: Parameters<typeof sharedArray<Values>>[0], lengt
 export class TreeBuilder {
   readonly #columnBits: number;
   readonly #width: number;
-  #words = new Int32Array(64 * DRAFT_WORDS);
+  #words = new Int32Array(64 * UNPACKED_WORDS);
   #floats = new Float32Array(this.#words.buffer);
   #values: Float64Array;
   #nodeCount = 1;
@@ -35,11 +35,11 @@ export class TreeBuilder {
   split(node: number, column: number, threshold: number, missingGoesRight: boolean): number {
     const left = this.#nodeCount;
     this.#nodeCount += 2;
-    if (this.#nodeCount * DRAFT_WORDS > this.#words.length) this.#growNodes();
-    this.#floats[node * DRAFT_WORDS] = threshold;
-    if (this.#floats[node * DRAFT_WORDS] > threshold) this.#words[node * DRAFT_WORDS] -= Math.sign(threshold);
-    this.#words[node * DRAFT_WORDS + 1] = (column << 1) | +missingGoesRight;
-    this.#words[node * DRAFT_WORDS + 2] = left >> 1;
+    if (this.#nodeCount * UNPACKED_WORDS > this.#words.length) this.#growNodes();
+    this.#floats[node * UNPACKED_WORDS] = threshold;
+    if (this.#floats[node * UNPACKED_WORDS] > threshold) this.#words[node * UNPACKED_WORDS] -= Math.sign(threshold);
+    this.#words[node * UNPACKED_WORDS + 1] = (column << 1) | +missingGoesRight;
+    this.#words[node * UNPACKED_WORDS + 2] = left >> 1;
     return left;
   }
 
@@ -57,16 +57,16 @@ export class TreeBuilder {
 
   /** Returns the tree, and starts the next one. */
   finish(): Tree {
-    const draft = this.#words;
+    const unpacked = this.#words;
     const count = this.#nodeCount;
     const isPacked = 1 + this.#columnBits + bitsToCount(count >> 1) < 32;
     const wordsPerNode = isPacked ? 2 : 3;
     const pairShift = isPacked ? 1 + this.#columnBits : 0;
     const nodes = allocate<Int32Array>(Int32Array, count * wordsPerNode);
     for (let node = 0; node < count; node++) {
-      nodes[node * wordsPerNode] = draft[node * DRAFT_WORDS];
-      nodes[node * wordsPerNode + 1] = draft[node * DRAFT_WORDS + 1];
-      nodes[(node + 1) * wordsPerNode - 1] |= draft[node * DRAFT_WORDS + 2] << pairShift;
+      nodes[node * wordsPerNode] = unpacked[node * UNPACKED_WORDS];
+      nodes[node * wordsPerNode + 1] = unpacked[node * UNPACKED_WORDS + 1];
+      nodes[(node + 1) * wordsPerNode - 1] |= unpacked[node * UNPACKED_WORDS + 2] << pairShift;
     }
     const values = allocate<Float64Array>(Float64Array, this.#valueCount);
     values.set(this.#values.subarray(0, this.#valueCount));
@@ -75,10 +75,10 @@ export class TreeBuilder {
     return { nodes, wordsPerNode, pairShift, width: this.#width, values };
   }
 
-  #markLeaf(node: number, place: number, cover: number): void {
-    this.#words[node * DRAFT_WORDS] = place;
-    this.#floats[node * DRAFT_WORDS + 1] = -Math.abs(cover);
-    this.#words[node * DRAFT_WORDS + 2] = 0;
+  #markLeaf(node: number, offset: number, cover: number): void {
+    this.#words[node * UNPACKED_WORDS] = offset;
+    this.#floats[node * UNPACKED_WORDS + 1] = -Math.abs(cover);
+    this.#words[node * UNPACKED_WORDS + 2] = 0;
   }
 
   #growNodes(): void {

@@ -1,7 +1,7 @@
 import type { Executor, Task } from '../../compute/executor.ts';
 import type { Matrix } from '../../numeric/matrix.ts';
 import { softmaxRows } from '../../numeric/softmax.ts';
-import { spreadRows } from '../spread-rows.ts';
+import { spreadRows } from '../parallel-rows.ts';
 import { addLeafValues } from './predict.ts';
 import type { Tree } from './tree.ts';
 

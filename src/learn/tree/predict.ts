@@ -9,24 +9,24 @@ import { stretches } from '../../numeric/stretches.ts';
 import { isLeaf, leftChild, nodeCount, ROOT, ruleMask, type Tree } from './tree.ts';
 
 /** A small batch stays in cache; a large one keeps its rows together deep into a large tree. */
-const BATCH_ROWS = { fewest: 4000, most: 60_000 };
-const MOST_CELLS = 2 ** 22;
-const ROWS_WORTH_DEALING = 12;
-const CROWD = 256;
+const BATCH_ROWS = { min: 4000, max: 60_000 };
+const MAX_CELLS = 2 ** 22;
+const MIN_PARTITION_ROWS = 12;
+const MAX_CURSORS = 256;
 const WORDS_PER_CACHE_LINE = 16;
 const HALF = 2 ** 16;
 
 // The engine reads an array faster when it is a constant of the module.
 /** The batch's values, a column for each rule. A missing value is -Infinity where the rule sends it left. */
-const cells = new Float32Array(MOST_CELLS);
+const cells = new Float32Array(MAX_CELLS);
 /** Each node's rows. Dealing moves them from one half of the array to the same place in the other. */
 const rows = new Uint16Array(2 * HALF);
-const rowsInOrder = Uint16Array.from(range(0, BATCH_ROWS.most));
-const walkerRow = new Int32Array(CROWD + ROWS_WORTH_DEALING);
+const rowsInOrder = Uint16Array.from(range(0, BATCH_ROWS.max));
+const cursorRow = new Int32Array(MAX_CURSORS + MIN_PARTITION_ROWS);
 /** Where each walker's node begins in `nodes`. */
-const walkerAt = new Int32Array(walkerRow.length);
+const cursorAt = new Int32Array(cursorRow.length);
 /** By row: where its leaf's values begin. */
-const leafPlaces = new Int32Array(BATCH_ROWS.most);
+const leafOffsets = new Int32Array(BATCH_ROWS.max);
 
 /** Fills `cells`, and returns whether any value is missing. If none is, the columns of odd rules are left unused. */
 function loadBatch(x: Matrix): boolean {
@@ -47,7 +47,7 @@ function loadBatch(x: Matrix): boolean {
 }
 
 /** Each row is written at both ends of the gap, and only its own end moves on. Returns how many went left. */
-function deal(threshold: number, column: number, start: number, count: number): number {
+function partition(threshold: number, column: number, start: number, count: number): number {
   const limit = Math.fround(threshold);
   const base = column | 0;
   let low = start ^ HALF;
@@ -86,37 +86,37 @@ function deal(threshold: number, column: number, start: number, count: number): 
 }
 
 /** Every walker steps as if its node were a split. One that was at a leaf is written over. Returns how many remain. */
-function step(
+function advanceCursors(
   nodes: Int32Array,
   thresholds: Float32Array,
   wordsPerNode: number,
   pairShift: number,
   mask: number,
   rowCount: number,
-  walkerCount: number,
+  cursorCount: number,
 ): number {
-  let kept = 0;
-  for (let i = 0; i < walkerCount; i = (i + 1) | 0) {
-    const at = walkerAt[i];
-    const row = walkerRow[i];
+  let remaining = 0;
+  for (let i = 0; i < cursorCount; i = (i + 1) | 0) {
+    const at = cursorAt[i];
+    const row = cursorRow[i];
     const rule = nodes[(at + 1) | 0];
-    leafPlaces[row] = nodes[at];
+    leafOffsets[row] = nodes[at];
     const left = +(cells[(Math.imul(rule & mask, rowCount) + row) | 0] <= thresholds[at]);
     const pair = nodes[(at + wordsPerNode - 1) | 0] >> pairShift;
-    walkerAt[kept] = Math.imul((pair << 1) + 2 - left, wordsPerNode);
-    walkerRow[kept] = row;
-    kept = (kept + 1 + (rule >> 31)) | 0;
+    cursorAt[remaining] = Math.imul((pair << 1) + 2 - left, wordsPerNode);
+    cursorRow[remaining] = row;
+    remaining = (remaining + 1 + (rule >> 31)) | 0;
   }
-  return kept;
+  return remaining;
 }
 
 /** The loaded batch's way down one tree. */
-class Descent {
+class BatchTraversal {
   readonly #tree: Tree;
   readonly #thresholds: Float32Array;
   readonly #rowCount: number;
   readonly #mask: number;
-  #walkerCount = 0;
+  #cursorCount = 0;
 
   constructor(tree: Tree, rowCount: number, mask: number) {
     this.#tree = tree;
@@ -130,54 +130,67 @@ class Descent {
     const { nodes } = this.#tree;
     // Reading a tree in order brings it into the cache far sooner than the rows would.
     if (4 * this.#rowCount * WORDS_PER_CACHE_LINE > nodes.length) {
-      for (let at = 0; at < nodes.length; at += WORDS_PER_CACHE_LINE) walkerAt[0] = nodes[at];
+      for (let at = 0; at < nodes.length; at += WORDS_PER_CACHE_LINE) cursorAt[0] = nodes[at];
     }
     rows.set(rowsInOrder.subarray(0, this.#rowCount));
-    this.#send(ROOT, 0, this.#rowCount);
-    while (this.#walkerCount > 0) this.#step();
+    this.#descend(ROOT, 0, this.#rowCount);
+    while (this.#cursorCount > 0) this.#advance();
   }
 
   /** Recurses into the smaller share and carries on with the larger, so the stack stays shallow however deep the tree. */
-  #send(node: number, start: number, count: number): void {
+  #descend(node: number, start: number, count: number): void {
     const tree = this.#tree;
-    while (count >= ROWS_WORTH_DEALING && !isLeaf(tree, node)) {
+    while (count >= MIN_PARTITION_ROWS && !isLeaf(tree, node)) {
       const at = node * tree.wordsPerNode;
-      const leftCount = deal(this.#thresholds[at], (tree.nodes[at + 1] & this.#mask) * this.#rowCount, start, count);
+      const leftCount = partition(
+        this.#thresholds[at],
+        (tree.nodes[at + 1] & this.#mask) * this.#rowCount,
+        start,
+        count,
+      );
       node = leftChild(tree, node);
       start ^= HALF;
       if (2 * leftCount < count) {
-        this.#send(node++, start, leftCount);
+        this.#descend(node++, start, leftCount);
         start += leftCount;
         count -= leftCount;
       } else {
-        this.#send(node + 1, start + leftCount, count - leftCount);
+        this.#descend(node + 1, start + leftCount, count - leftCount);
         count = leftCount;
       }
     }
     const at = node * tree.wordsPerNode;
-    if (count < ROWS_WORTH_DEALING) this.#scatter(at, start, count);
-    else for (let i = start, place = tree.nodes[at]; i < start + count; i++) leafPlaces[rows[i]] = place;
+    if (count < MIN_PARTITION_ROWS) this.#addCursors(at, start, count);
+    else for (let i = start, offset = tree.nodes[at]; i < start + count; i++) leafOffsets[rows[i]] = offset;
   }
 
-  #scatter(at: number, start: number, count: number): void {
+  #addCursors(at: number, start: number, count: number): void {
     for (let i = start; i < start + count; i++) {
-      walkerAt[this.#walkerCount] = at;
-      walkerRow[this.#walkerCount++] = rows[i];
+      cursorAt[this.#cursorCount] = at;
+      cursorRow[this.#cursorCount++] = rows[i];
     }
-    while (this.#walkerCount > CROWD) this.#step();
+    while (this.#cursorCount > MAX_CURSORS) this.#advance();
   }
 
-  #step(): void {
+  #advance(): void {
     const { nodes, wordsPerNode, pairShift } = this.#tree;
-    const count = this.#walkerCount;
-    this.#walkerCount = step(nodes, this.#thresholds, wordsPerNode, pairShift, this.#mask, this.#rowCount, count);
+    const count = this.#cursorCount;
+    this.#cursorCount = advanceCursors(
+      nodes,
+      this.#thresholds,
+      wordsPerNode,
+      pairShift,
+      this.#mask,
+      this.#rowCount,
+      count,
+    );
   }
 }
 
 function addLeaves({ values, width }: Tree, rowCount: number, sums: Float64Array, first: number, stride: number): void {
   for (let k = 0; k < width; k++) {
     for (let row = 0, to = first + k; row < rowCount; row++, to = (to + stride) | 0)
-      sums[to] += values[(leafPlaces[row] + k) | 0];
+      sums[to] += values[(leafOffsets[row] + k) | 0];
   }
 }
 
@@ -185,14 +198,14 @@ function addLeaves({ values, width }: Tree, rowCount: number, sums: Float64Array
 export function addLeafValues(trees: readonly Tree[], outputs: ArrayLike<number>, x: Matrix, sums: Float64Array): void {
   if (trees.length === 0) return;
   const stride = sums.length / x.rowCount;
-  const wanted = Math.max(BATCH_ROWS.fewest, nodeCount(trees[0]));
+  const wanted = Math.max(BATCH_ROWS.min, nodeCount(trees[0]));
   // A power of two, so that whatever bits a walker takes for a rule at a leaf, it reads inside `cells`.
   const ruleCount = 2 ** Math.ceil(Math.log2(2 * x.columnCount));
-  const batchRows = Math.min(wanted, BATCH_ROWS.most, MOST_CELLS / ruleCount);
+  const batchRows = Math.min(wanted, BATCH_ROWS.max, MAX_CELLS / ruleCount);
   for (const { start, end } of stretches(x.rowCount, Math.ceil(x.rowCount / batchRows))) {
     const mask = ruleCount - (loadBatch(Matrix.sliceRows(x, start, end)) ? 1 : 2);
     for (const [index, tree] of trees.entries()) {
-      new Descent(tree, end - start, mask).run();
+      new BatchTraversal(tree, end - start, mask).run();
       addLeaves(tree, end - start, sums, start * stride + outputs[index], stride);
     }
   }

@@ -4,8 +4,8 @@ import { sum } from '../../numeric/statistics.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, NO_CALL, type TrainingSet } from '../definition.ts';
 import { rocCurve } from '../roc.ts';
 import { classTotals } from '../targets.ts';
-import { ROUNDING } from './committee.ts';
 import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
+import { ROUNDING } from './voting-ensemble.ts';
 
 export interface Abstaining extends Wrapped {
   /** The least probability of a call or, under the ROC rule, the probability of up from which only up is called. */
@@ -16,8 +16,12 @@ export interface Abstaining extends Wrapped {
 async function rocOptimalThreshold(model: Fitted, data: TrainingSet, costRatio: number, engine: Engine) {
   const { x, y, classCount, weights } = data;
   const up = classCount - 1;
-  const chancesOfUp = (await engine.outputs(model, x)).filter((_, cell) => cell % classCount === up);
-  const { thresholds, truePositiveRates, falsePositiveRates } = rocCurve(chancesOfUp, (row) => y[row] === up, weights);
+  const upProbabilities = (await engine.outputs(model, x)).filter((_, cell) => cell % classCount === up);
+  const { thresholds, truePositiveRates, falsePositiveRates } = rocCurve(
+    upProbabilities,
+    (row) => y[row] === up,
+    weights,
+  );
   const totals = classTotals(data);
   const slope = (costRatio * sum(totals.subarray(0, up))) / totals[up];
   return thresholds[argMax(truePositiveRates.map((rate, i) => rate - slope * falsePositiveRates[i]))];
@@ -45,11 +49,13 @@ export const abstainingLearner = defineLearner({
   },
   ...passThrough<Abstaining>(),
   async decide({ spec, classCount, state: { model, threshold } }, x, engine) {
-    const [calls, probabilities] = await Promise.all([engine.predict(model, x), engine.outputs(model, x)]);
+    const [predictions, probabilities] = await Promise.all([engine.predict(model, x), engine.outputs(model, x)]);
     const up = classCount - 1;
     const reaches = (cell: number) => probabilities[cell] >= threshold - ROUNDING;
-    const stands = (call: number, start: number) =>
-      spec.rule === 'roc' ? call === up || !reaches(start + up) : reaches(start + call);
-    return calls.map((call, row) => (call !== NO_CALL && stands(call, row * classCount) ? call : NO_CALL));
+    const stands = (prediction: number, start: number) =>
+      spec.rule === 'roc' ? prediction === up || !reaches(start + up) : reaches(start + prediction);
+    return predictions.map((prediction, row) =>
+      prediction !== NO_CALL && stands(prediction, row * classCount) ? prediction : NO_CALL,
+    );
   },
 });

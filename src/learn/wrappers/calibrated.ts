@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { defineLearner, type Engine, type LearnerSpec, learnerSchema, type TrainingSet } from '../definition.ts';
 import { holdOut } from '../training-set.ts';
 import { nestedLearner } from './nested.ts';
-import { bestTemperature, smoothedShares, temper, temperExplanation } from './temperature.ts';
+import { bestInverseTemperature, smoothedPrior, temper, temperExplanation } from './temperature.ts';
 
 interface Trial {
   readonly learner: LearnerSpec;
@@ -11,11 +11,19 @@ interface Trial {
 }
 
 /** With too few rows to hold any out, no skill has been shown, so the class shares stand. */
-async function heldOutTemperature(data: TrainingSet, { learner, share, seed }: Trial, engine: Engine): Promise<number> {
+async function fitInverseTemperature(
+  data: TrainingSet,
+  { learner, share, seed }: Trial,
+  engine: Engine,
+): Promise<number> {
   const parts = holdOut(data, share, seed);
   if (!parts) return 0;
-  const model = await engine.fit(learner, parts.kept, seed);
-  return bestTemperature(await engine.outputs(model, parts.held.x), parts.held, smoothedShares(parts.kept));
+  const model = await engine.fit(learner, parts.train, seed);
+  return bestInverseTemperature(
+    await engine.outputs(model, parts.validation.x),
+    parts.validation,
+    smoothedPrior(parts.train),
+  );
 }
 
 export const calibratedLearner = defineLearner({
@@ -27,11 +35,11 @@ export const calibratedLearner = defineLearner({
   tasks: ['classification'],
   spreadsFit: true,
   async fit(data, options, engine) {
-    const [temperature, model] = await Promise.all([
-      heldOutTemperature(data, options, engine),
+    const [inverseTemperature, model] = await Promise.all([
+      fitInverseTemperature(data, options, engine),
       engine.fit(options.learner, data, options.seed),
     ]);
-    return { model, temperature, prior: smoothedShares(data) };
+    return { model, temperature: inverseTemperature, prior: smoothedPrior(data) };
   },
   outputs: async ({ state }, x, engine) => temper(await engine.outputs(state.model, x), state),
   explain({ state }, x, engine) {

@@ -4,8 +4,8 @@ import { InputError } from '../../input/input-error.ts';
 import { deriveSeed, Random } from '../../numeric/random.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { pickTrainingColumns } from '../training-set.ts';
-import { type Committee, committeeAnswers, votingOptions } from './committee.ts';
 import { nestedLearner } from './nested.ts';
+import { type VotingEnsemble, votingMethods, votingOptions } from './voting-ensemble.ts';
 
 function checkedGroups(groups: number[][] | undefined, columnCount: number): number[][] {
   const stray = groups?.flat().find((column) => column >= columnCount);
@@ -36,7 +36,7 @@ export const randomSubspaceLearner = defineLearner({
   tasks: ['classification', 'regression'],
   spreadsFit: true,
   namedColumns: ({ groups }) => groups?.flat(),
-  async fit(data, { learner, members: count, share, groups, seed }, engine): Promise<Committee> {
+  async fit(data, { learner, members: count, share, groups, seed }, engine): Promise<VotingEnsemble> {
     const choices = checkedGroups(groups, data.x.columnCount);
     const random = new Random(seed);
     const subspaces = Array.from({ length: count }, () => drawColumns(choices, share, random));
@@ -47,5 +47,5 @@ export const randomSubspaceLearner = defineLearner({
     });
     return { members };
   },
-  ...committeeAnswers,
+  ...votingMethods,
 });

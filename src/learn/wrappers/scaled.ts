@@ -7,7 +7,7 @@ import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
 /** A spread this small beside the mean is the rounding error of a constant column. */
 const ROUNDING = 1e-9;
 /** Even without clipping, a wild value must stay finite in a matrix of 32-bit floats. */
-const WIDEST_CLIP = 1e30;
+const MAX_CLIP = 1e30;
 
 export interface Scaling {
   readonly means: Float64Array;
@@ -78,7 +78,7 @@ export function fitScaling(data: TrainingSet, clip?: number): Scaling {
     .map(Math.sqrt)
     .map((deviation, column) => (deviation > ROUNDING * Math.abs(means[column]) ? deviation : 1));
   const largestScore = farthest.reduce((largest, gap, column) => Math.max(largest, gap / deviations[column]), 1);
-  return { means, deviations, clip: clip ?? (hasOutliers ? largestScore : WIDEST_CLIP) };
+  return { means, deviations, clip: clip ?? (hasOutliers ? largestScore : MAX_CLIP) };
 }
 
 export function standardise({ means, deviations, clip }: Scaling, x: Matrix): Matrix {

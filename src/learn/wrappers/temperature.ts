@@ -3,21 +3,21 @@ import type { Explanation, TrainingSet } from '../definition.ts';
 import { toProbabilities } from '../explain/to-probabilities.ts';
 import { classTotals } from '../targets.ts';
 
-const HIGHEST_TEMPERATURE = 1.5;
+const MAX_INVERSE_TEMPERATURE = 1.5;
 /** What is believed of the temperature before any row is seen. */
-const USUAL = { temperature: 0.75, deviation: 0.25 };
+const PRIOR = { temperature: 0.75, deviation: 0.25 };
 const HALVINGS = 20;
 /** Added to every probability, so that none is impossible. */
 export const FLOOR = 1e-6;
 
 /** Turns a probability p into one proportional to prior^(1 - temperature) · p^temperature. */
-export interface Tempering {
+export interface TemperatureScaling {
   readonly prior: Float64Array;
   readonly temperature: number;
 }
 
 /** Each class's share of the weight, with half a row added so that none is 0. */
-export function smoothedShares(data: TrainingSet): Float64Array {
+export function smoothedPrior(data: TrainingSet): Float64Array {
   const halfRow = (data.weights ? mean(data.weights) : 1) / 2;
   return sharesOf(classTotals(data).map((total) => total + halfRow));
 }
@@ -26,12 +26,15 @@ function logRatiosToPrior(probabilities: Float64Array, prior: Float64Array): Flo
   return probabilities.map((probability, cell) => Math.log((probability + FLOOR) / prior[cell % prior.length]));
 }
 
-function temperLogRatios(logRatios: Float64Array, { prior, temperature }: Tempering): Float64Array {
+function temperLogRatios(
+  logRatios: Float64Array,
+  { prior, temperature: inverseTemperature }: TemperatureScaling,
+): Float64Array {
   const tempered = new Float64Array(logRatios.length);
   for (let start = 0; start < tempered.length; start += prior.length) {
     let total = 0;
     for (let k = 0; k < prior.length; k++) {
-      tempered[start + k] = prior[k] * Math.exp(temperature * logRatios[start + k]);
+      tempered[start + k] = prior[k] * Math.exp(inverseTemperature * logRatios[start + k]);
       total += tempered[start + k];
     }
     for (let k = 0; k < prior.length; k++) tempered[start + k] /= total;
@@ -39,8 +42,8 @@ function temperLogRatios(logRatios: Float64Array, { prior, temperature }: Temper
   return tempered;
 }
 
-export function temper(probabilities: Float64Array, tempering: Tempering): Float64Array {
-  return temperLogRatios(logRatiosToPrior(probabilities, tempering.prior), tempering);
+export function temper(probabilities: Float64Array, scaling: TemperatureScaling): Float64Array {
+  return temperLogRatios(logRatiosToPrior(probabilities, scaling.prior), scaling);
 }
 
 /** How many later rows of its series a row shares its outcome with. */
@@ -52,24 +55,28 @@ function overlapOf({ time }: TrainingSet): number {
  * Log loss is convex in the temperature, so its minimum is where its slope turns positive. Rows that overlap are
  * less evidence than their number suggests, so a few of them move the temperature only part of the way from the usual.
  */
-export function bestTemperature(probabilities: Float64Array, held: TrainingSet, prior: Float64Array): number {
-  const { y, weights } = held;
-  const doubt = overlapOf(held) / USUAL.deviation ** 2;
+export function bestInverseTemperature(
+  probabilities: Float64Array,
+  validation: TrainingSet,
+  prior: Float64Array,
+): number {
+  const { y, weights } = validation;
+  const priorPrecision = overlapOf(validation) / PRIOR.deviation ** 2;
   const logRatios = logRatiosToPrior(probabilities, prior);
-  const lossSlope = (temperature: number) => {
-    const tempered = temperLogRatios(logRatios, { prior, temperature });
-    let slope = doubt * (temperature - USUAL.temperature);
+  const lossDerivative = (inverseTemperature: number) => {
+    const tempered = temperLogRatios(logRatios, { prior, temperature: inverseTemperature });
+    let derivative = priorPrecision * (inverseTemperature - PRIOR.temperature);
     for (let row = 0, cell = 0; row < y.length; row++) {
-      let rowSlope = -logRatios[cell + y[row]];
-      for (let k = 0; k < prior.length; k++, cell++) rowSlope += tempered[cell] * logRatios[cell];
-      slope += weights ? weights[row] * rowSlope : rowSlope;
+      let rowDerivative = -logRatios[cell + y[row]];
+      for (let k = 0; k < prior.length; k++, cell++) rowDerivative += tempered[cell] * logRatios[cell];
+      derivative += weights ? weights[row] * rowDerivative : rowDerivative;
     }
-    return slope;
+    return derivative;
   };
   let low = 0;
   for (let halving = 1; halving <= HALVINGS; halving++) {
-    const middle = low + HIGHEST_TEMPERATURE / 2 ** halving;
-    if (lossSlope(middle) < 0) low = middle;
+    const middle = low + MAX_INVERSE_TEMPERATURE / 2 ** halving;
+    if (lossDerivative(middle) < 0) low = middle;
   }
   return low;
 }
@@ -80,14 +87,18 @@ function logMean(a: number, b: number): number {
 }
 
 /** Carries an explanation through `temper`, which is a softmax of tempered log probabilities. It reuses the memory. */
-export function temperExplanation({ base, contributions }: Explanation, columnCount: number, tempering: Tempering) {
+export function temperExplanation(
+  { base, contributions }: Explanation,
+  columnCount: number,
+  scaling: TemperatureScaling,
+) {
   const classCount = base.length;
   for (let start = 0; start < contributions.length; start += columnCount * classCount) {
     const cells = contributions.subarray(start, start + columnCount * classCount);
     const raw = base.slice();
     for (let cell = 0; cell < cells.length; cell++) raw[cell % classCount] += cells[cell];
-    const toLog = raw.map((p, k) => tempering.temperature / logMean(p + FLOOR, base[k] + FLOOR));
+    const toLog = raw.map((p, k) => scaling.temperature / logMean(p + FLOOR, base[k] + FLOOR));
     for (let cell = 0; cell < cells.length; cell++) cells[cell] *= toLog[cell % classCount];
   }
-  return toProbabilities({ base: temper(base, tempering).map(Math.log), contributions }, columnCount, 'softmax');
+  return toProbabilities({ base: temper(base, scaling).map(Math.log), contributions }, columnCount, 'softmax');
 }

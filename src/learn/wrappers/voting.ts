@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { deriveSeed } from '../../numeric/random.ts';
 import { sharesOf } from '../../numeric/statistics.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
-import { type Committee, committeeAnswers, votingOptions } from './committee.ts';
 import { nestedLearner } from './nested.ts';
+import { type VotingEnsemble, votingMethods, votingOptions } from './voting-ensemble.ts';
 
 export const votingLearner = defineLearner({
   schema: learnerSchema('voting', {
@@ -17,9 +17,9 @@ export const votingLearner = defineLearner({
   title: 'Voting',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
-  async fit(data, { learners, weights = learners.map(() => 1), seed }, engine): Promise<Committee> {
+  async fit(data, { learners, weights = learners.map(() => 1), seed }, engine): Promise<VotingEnsemble> {
     const models = await Promise.all(learners.map((learner, i) => engine.fit(learner, data, deriveSeed(seed, i))));
     return { members: sharesOf(weights).map((weight, i) => ({ model: models[i], weight })) };
   },
-  ...committeeAnswers,
+  ...votingMethods,
 });

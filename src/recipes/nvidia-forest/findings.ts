@@ -1,6 +1,6 @@
-import { permutationImportance } from '../../learn/choosing/permutation.ts';
 import { engineOn } from '../../learn/engine.ts';
 import type { Forest } from '../../learn/forest/forests.ts';
+import { permutationImportance } from '../../learn/selection/permutation.ts';
 import { importancesOf } from '../../learn/wrappers/importances.ts';
 import { formatTimes } from '../../market/time.ts';
 import { pick } from '../../numeric/arrays.ts';

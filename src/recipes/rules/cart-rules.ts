@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Fitted } from '../../learn/definition.ts';
 import { engineOn } from '../../learn/engine.ts';
-import { modelWithin } from '../../learn/explain/through-wrappers.ts';
+import { modelWithin } from '../../learn/explain/unwrap.ts';
 import { type DecisionTree, pruningPath } from '../../learn/forest/decision-tree.ts';
-import type { Committee } from '../../learn/wrappers/committee.ts';
+import type { VotingEnsemble } from '../../learn/wrappers/voting-ensemble.ts';
 import { pick, positionsWhere } from '../../numeric/arrays.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import type { Block, Section } from '../../ui/document.ts';
@@ -66,7 +66,7 @@ function unprunedModel(variant: Variant, study: ReturnType<typeof studyOf>, { ex
 
 function inputsSection(classifier: Variant, regressor: Variant): Section {
   const keeps = (variant: Variant, column: number) => {
-    const { members } = modelWithin<Partial<Committee>>(modelOf(variant), 'selected').model.state;
+    const { members } = modelWithin<Partial<VotingEnsemble>>(modelOf(variant), 'selected').model.state;
     return members?.[0].columns?.includes(column) === false ? 'dropped' : 'kept';
   };
   return {

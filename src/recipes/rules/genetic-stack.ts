@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { featuresAllowedBy, featuresNamed } from '../../dataset/feature-sets.ts';
-import { type Settings, spaceSchema, withSettings } from '../../learn/choosing/space.ts';
+import { type Settings, spaceSchema, withSettings } from '../../learn/tuning/space.ts';
 import type { Market } from '../../market/market.ts';
 import { prepareSearch } from '../../search/search-period.ts';
 import { type Tuning, tuneStudy } from '../../search/tune-study.ts';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { HISTORY, oscillators } from '../../dataset/rules/oscillators.ts';
 import type { Fitted } from '../../learn/definition.ts';
 import type { Discretised } from '../../learn/discrete/discretised.ts';
-import { modelWithin } from '../../learn/explain/through-wrappers.ts';
+import { modelWithin } from '../../learn/explain/unwrap.ts';
 import type { HiddenMarkov } from '../../learn/markov/hidden-markov.ts';
 import type { RoughSet } from '../../learn/rough-set/rough-set.ts';
 import { sum } from '../../numeric/statistics.ts';

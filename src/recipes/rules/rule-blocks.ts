@@ -1,7 +1,7 @@
 import type { Fitted } from '../../learn/definition.ts';
 import type { Condition } from '../../learn/explain/describe-tree.ts';
 import { conditionInWords } from '../../learn/explain/rules.ts';
-import { type Inner, innerRules, modelWithin, restatedTree } from '../../learn/explain/through-wrappers.ts';
+import { type InnerModel, innerRules, modelWithin, restatedTree } from '../../learn/explain/unwrap.ts';
 import type { Block, Column } from '../../ui/document.ts';
 import { columnsOf } from '../blocks.ts';
 
@@ -20,7 +20,7 @@ function asCategory(condition: Condition, { values }: Vocabulary): Condition {
   return { column: condition.column, equals: condition.above === undefined ? 0 : 1 };
 }
 
-function inWords({ model, restate }: Inner, words: Vocabulary): Inner {
+function inWords({ model, restate }: InnerModel, words: Vocabulary): InnerModel {
   return { model, restate: (condition) => asCategory(restate(condition), words) };
 }
 

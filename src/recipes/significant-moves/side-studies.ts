@@ -1,12 +1,12 @@
 // The paper's choices of model, features and options, each made again both ways on a sample of the rows.
 
 import { paperNameOf } from '../../dataset/rebased-features.ts';
-import { columnJudge, fitAndScore } from '../../learn/choosing/held-score.ts';
-import { permutationImportance } from '../../learn/choosing/permutation.ts';
-import { searchSpace } from '../../learn/choosing/search-space.ts';
-import { type Settings, spaceSchema, withSettings } from '../../learn/choosing/space.ts';
-import { searchSubsets } from '../../learn/choosing/subsets.ts';
 import { engineOn } from '../../learn/engine.ts';
+import { permutationImportance } from '../../learn/selection/permutation.ts';
+import { searchSubsets } from '../../learn/selection/subsets.ts';
+import { searchSpace } from '../../learn/tuning/search-space.ts';
+import { type Settings, spaceSchema, withSettings } from '../../learn/tuning/space.ts';
+import { fitAndScore, subsetScorer } from '../../learn/tuning/validation-score.ts';
 import type { Market } from '../../market/market.ts';
 import { atMost } from '../../numeric/random.ts';
 import { rankLearners, TABLE_ONE } from '../../search/leaderboard.ts';
@@ -114,7 +114,7 @@ async function trySubsets(setting: Setting): Promise<Section> {
   const { options, executor, seed } = setting;
   const searches = await onSamples(setting, { stage: 'subsets', rows: options.sample / 10 }, async (prepared) => {
     const names = namesOf(prepared);
-    const judge = columnJudge(splitOf(prepared), scoringOf(setting, MOST_TREES.subsets), engineOn(executor));
+    const judge = subsetScorer(splitOf(prepared), scoringOf(setting, MOST_TREES.subsets), engineOn(executor));
     return { names, ...(await searchSubsets(names.length, judge, { trials: options.subsets, seed })) };
   });
   const { sizes, names, tried, possible, leaders } = searches.published;

@@ -1,10 +1,11 @@
 // Which markets say something about the index: each alone, then in combination.
-import { crossCorrelation } from '../../learn/choosing/correlations.ts';
-import { forwardSelection } from '../../learn/choosing/forward.ts';
-import { columnJudge } from '../../learn/choosing/held-score.ts';
+
 import { engineOn } from '../../learn/engine.ts';
+import { crossCorrelation } from '../../learn/selection/correlations.ts';
+import { forwardSelection } from '../../learn/selection/forward.ts';
+import { withPreparedInputs } from '../../learn/specs.ts';
 import { holdOut } from '../../learn/training-set.ts';
-import { withPreparedInputs } from '../../learn/wrappers/prepare.ts';
+import { subsetScorer } from '../../learn/tuning/validation-score.ts';
 import type { Market } from '../../market/market.ts';
 import { Matrix } from '../../numeric/matrix.ts';
 import { mean } from '../../numeric/statistics.ts';
@@ -37,7 +38,7 @@ export interface InputStudy {
 export async function studyInputs(market: Market, { executor, seed }: RecipeContext): Promise<InputStudy> {
   const symbols = market.seriesNames ?? [];
   const study = parseStudy({ ...STUDY, features: returnsOver(symbols), label: { kind: 'return', horizon: 1 } });
-  const { kept, held } = splitOf(prepareStudy(market, study));
+  const { train: kept, validation: held } = splitOf(prepareStudy(market, study));
   const { correlations, columns: screened } = crossCorrelation(kept, { lags: LAGS, most: MOST.screened });
   const signAccuracy = symbols.map((_, column) =>
     mean(Matrix.column(held.x, column).map((move, row) => Number(move > 0 === held.y[row] > 0))),
@@ -46,7 +47,7 @@ export async function studyInputs(market: Market, { executor, seed }: RecipeCont
   const split = holdOut({ ...kept, y: kept.y.map((move) => Number(move > 0)), classCount: 2 }, VALIDATION_SHARE, seed);
   const scoring = { learner: withPreparedInputs({ kind: STUDY.learner }), metric: 'accuracy', seed } as const;
   const found =
-    split && (await forwardSelection(screened, columnJudge(split, scoring, engineOn(executor)), MOST.chosen));
+    split && (await forwardSelection(screened, subsetScorer(split, scoring, engineOn(executor)), MOST.chosen));
   const chosen = found?.columns.map((column, step) => ({ symbol: symbols[column], accuracy: found.scores[step] }));
   return { symbols, correlations, screened, signAccuracy, chosen: chosen ?? [] };
 }

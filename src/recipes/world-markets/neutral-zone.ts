@@ -28,7 +28,7 @@ export function zoneScores({ target, outputs }: Pick<Outcomes, 'target' | 'outpu
 /** Takes the width with the best mean F1 on the last training days, and scores it on the test days. */
 export async function neutralZone(regression: Variant, context: RecipeContext): Promise<NeutralZone> {
   const training = regression.folds[0].train();
-  const [kept, held] = holdOutRows(splitOf(regression).kept, VALIDATION_SHARE, context.seed);
+  const [kept, held] = holdOutRows(splitOf(regression).train, VALIDATION_SHARE, context.seed);
   const folds = [{ key: 0, train: () => pick(training, kept), test: () => pick(training, held) }];
   const { outcomes } = await fitVariant({ ...regression, folds }, { ...context, stage: 'The neutral zone' });
   const widths = quantiles(outcomes.target.map(Math.abs), NEUTRAL_SHARES);

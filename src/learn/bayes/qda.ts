@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import { positionsWhere } from '../../numeric/arrays.ts';
+import { grid, multiplyInto } from '../../numeric/grid.ts';
+import type { Matrix } from '../../numeric/matrix.ts';
+import { softmaxRows } from '../../numeric/softmax.ts';
+import { defineLearner, learnerSchema } from '../definition.ts';
+import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
+import { type Moments, momentsOf, scaledWithDiagonal } from '../linalg/moments.ts';
+import { whitening } from '../linalg/whitening.ts';
+import { amongAllClasses, presentClasses } from '../targets.ts';
+import { pickTrainingRows, weightedRows } from '../training-set.ts';
+import { overallVariances } from './class-moments.ts';
+
+interface Gaussian {
+  readonly means: Float64Array;
+  /** The square matrix that turns a row less the means into independent standard scores. */
+  readonly axes: Float64Array;
+  /** The logarithm of the class's weight times its density at the means. */
+  readonly peak: number;
+}
+
+export interface QdaState {
+  /** Those that had rows, each with its Gaussian. */
+  readonly classes: Int32Array;
+  readonly gaussians: readonly Gaussian[];
+}
+
+/** Every class keeps this share of each column's overall variance, so collinear columns count alike in all and cancel. */
+const MIN_POOLING = 1e-9;
+
+function gaussianOf({ means, scatter, weight, rowCount }: Moments, overall: Float64Array, shrinkage: number): Gaussian {
+  // Too few rows to span the columns would make a flat class that no new row could belong to.
+  const rankDeficit = 1 - rowCount / (overall.filter((variance) => variance > 0).length + 1);
+  const pooling = Math.max(MIN_POOLING, shrinkage > 0 ? 0 : rankDeficit);
+  const added = (column: number) => (overall[column] > 0 ? shrinkage + pooling * overall[column] : 0);
+  const factor = ((1 - shrinkage) / weight) * (rowCount / Math.max(1, rowCount - 1));
+  const { axes, logDeterminant } = whitening(scaledWithDiagonal(scatter, factor, added));
+  return { means, axes: axes.values, peak: Math.log(weight) - logDeterminant / 2 };
+}
+
+function logLikelihoods({ gaussians }: QdaState, x: Matrix): Float64Array {
+  const { columnCount } = x;
+  const scores = new Float64Array(x.rowCount * gaussians.length);
+  const standard = new Float64Array(BLOCK_ROWS * columnCount);
+  gaussians.forEach(({ means, axes, peak }, label) => {
+    forEachBlock(x, means, (block, start) => {
+      multiplyInto(standard, block, grid(columnCount, columnCount, axes));
+      for (let row = 0, cell = 0; row < block.rowCount; row++) {
+        let squares = 0;
+        for (let axis = 0; axis < columnCount; axis++, cell++) squares += standard[cell] * standard[cell];
+        scores[(start + row) * gaussians.length + label] = peak - squares / 2;
+      }
+    });
+  });
+  return scores;
+}
+
+export const qdaLearner = defineLearner({
+  schema: learnerSchema('qda', {
+    shrinkage: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0)
+      .describe("How far each covariance moves to the identity: scikit-learn's reg_param."),
+  }),
+  title: 'Quadratic discriminant analysis',
+  tasks: ['classification'],
+  needsComplete: true,
+  // Only `shrinkage` depends on the sizes of columns.
+  needsScaled: true,
+  spreadsFit: true,
+  async fit(data, { shrinkage }, { executor }): Promise<QdaState> {
+    const { classes, totals } = presentClasses(data);
+    const rowsOf = (label: number) =>
+      positionsWhere(data.y.length, (row) => data.y[row] === label && data.weights?.[row] !== 0);
+    const moments = await Promise.all(
+      Array.from(classes, (label) => momentsOf(weightedRows(pickTrainingRows(data, rowsOf(label))), executor)),
+    );
+    const byClass = (of: (own: Moments, column: number) => number) =>
+      Float64Array.from(moments.flatMap((own) => Array.from(own.means, (_, column) => of(own, column))));
+    const overall = overallVariances(
+      totals,
+      byClass(({ means }, column) => means[column]),
+      byClass(({ scatter, weight }, column) => scatter.values[column * (scatter.rowCount + 1)] / weight),
+    );
+    return { classes, gaussians: moments.map((own) => gaussianOf(own, overall, shrinkage)) };
+  },
+  outputs: ({ state, classCount }, x) =>
+    amongAllClasses(softmaxRows(logLikelihoods(state, x), state.classes.length), state.classes, classCount),
+});

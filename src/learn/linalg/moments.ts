@@ -1,0 +1,80 @@
+import type { Executor, Task } from '../../compute/executor.ts';
+import { addScaled, type Grid, grid, multiplyInto, transposed } from '../../numeric/grid.ts';
+import { Matrix } from '../../numeric/matrix.ts';
+import { sumOverChunks } from '../parallel-rows.ts';
+import type { WeightedRows } from '../training-set.ts';
+import { forEachBlock } from './blocks.ts';
+
+/** Weighted moments of the columns and the target. "Scatter" is a covariance times the total weight. */
+export interface Moments {
+  readonly rowCount: number;
+  readonly weight: number;
+  readonly means: Float64Array;
+  readonly scatter: Grid;
+  readonly targetMean: number;
+  readonly targetScatter: Float64Array;
+}
+
+/** The lower triangle of the weighted sums of products of each row's cells less `origin`, its target, and 1. */
+export const productSumsTask: Task<WeightedRows & { origin: Float64Array }, Float64Array> = {
+  name: 'product-sums',
+  run({ x, y, weights, origin }) {
+    const size = x.columnCount + 2;
+    const total = new Float64Array(size * size);
+    const part = new Float64Array(size * size);
+    const addBlock = (block: Grid, start: number) => {
+      const { values, rowCount } = block;
+      for (let row = 0, end = size; row < rowCount; row++, end += size) {
+        values[end - 2] = y[start + row];
+        values[end - 1] = 1;
+        const root = Math.sqrt(weights[start + row]);
+        if (root !== 1) for (let cell = end - size; cell < end; cell++) values[cell] *= root;
+      }
+      multiplyInto(part, transposed(block), block, true);
+      addScaled(total, part);
+    };
+    forEachBlock(x, origin, addBlock, 2);
+    return total;
+  },
+};
+
+/** The first row that counts. Sums measured from it lose few digits, and are exactly 0 for a constant column. */
+export function originOf({ x, weights }: WeightedRows): Float64Array {
+  const start = Matrix.rowStart(
+    x,
+    weights.findIndex((weight) => weight > 0),
+  );
+  return Float64Array.from(x.values.subarray(start, start + x.columnCount));
+}
+
+export async function momentsOf(rows: WeightedRows, executor: Executor): Promise<Moments> {
+  const origin = originOf(rows);
+  const sums = await sumOverChunks(executor, productSumsTask, rows, { origin });
+  const size = origin.length;
+  const [target, one] = [size, size + 1];
+  const sumOf = (i: number, j: number) => sums[Math.max(i, j) * (size + 2) + Math.min(i, j)];
+  const weight = sumOf(one, one);
+  const scatterOf = (i: number, j: number) => sumOf(i, j) - (sumOf(one, i) * sumOf(one, j)) / weight;
+  const scatter = Float64Array.from({ length: size * size }, (_, cell) =>
+    scatterOf(Math.floor(cell / size), cell % size),
+  );
+  return {
+    rowCount: rows.x.rowCount,
+    weight,
+    means: origin.map((cell, i) => cell + sumOf(one, i) / weight),
+    scatter: grid(size, size, scatter),
+    targetMean: sumOf(one, target) / weight,
+    targetScatter: origin.map((_, i) => scatterOf(target, i)),
+  };
+}
+
+/** A square grid times `factor`, with more on its diagonal. */
+export function scaledWithDiagonal(
+  { values, rowCount: size }: Grid,
+  factor: number,
+  extra: (i: number) => number,
+): Grid {
+  const scaled = values.map((value) => value * factor);
+  for (let i = 0; i < size; i++) scaled[i * size + i] += extra(i);
+  return grid(size, size, scaled);
+}

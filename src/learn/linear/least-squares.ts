@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import type { Matrix } from '../../numeric/matrix.ts';
+import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
+import { momentsOf, scaledWithDiagonal } from '../linalg/moments.ts';
+import { solverFor } from '../linalg/whitening.ts';
+import { weightedRows } from '../training-set.ts';
+import { type LinearState, linearScores, linearState, meanScoresOf, scoreContributions } from './linear-model.ts';
+
+async function fitLeastSquares(data: TrainingSet, strength: number, { executor }: Engine): Promise<LinearState> {
+  const { means, scatter, targetMean, targetScatter } = await momentsOf(weightedRows(data), executor);
+  const solve = solverFor(scaledWithDiagonal(scatter, 1, () => strength));
+  return linearState(solve(targetScatter), Float64Array.of(targetMean), means);
+}
+
+const leastSquares = {
+  tasks: ['regression'],
+  needsComplete: true,
+  spreadsFit: true,
+  outputs: ({ state }: Fitted<LinearState>, x: Matrix) => linearScores(state, x),
+  explain: ({ state }: Fitted<LinearState>, x: Matrix) => ({
+    base: meanScoresOf(state),
+    contributions: scoreContributions(state, x),
+  }),
+} as const;
+
+export const linearRegressionLearner = defineLearner({
+  ...leastSquares,
+  schema: learnerSchema('linear-regression', {}),
+  title: 'Linear regression',
+  fit: (data, _, engine) => fitLeastSquares(data, 0, engine),
+});
+
+export const ridgeRegressionLearner = defineLearner({
+  ...leastSquares,
+  schema: learnerSchema('ridge-regression', {
+    strength: z.number().min(0).default(1).describe("How hard coefficients are pulled to 0: scikit-learn's alpha."),
+  }),
+  title: 'Ridge regression',
+  needsScaled: true,
+  fit: (data, { strength }, engine) => fitLeastSquares(data, strength, engine),
+});

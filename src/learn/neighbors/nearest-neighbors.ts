@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import type { Task } from '../../compute/executor.ts';
+import type { Matrix } from '../../numeric/matrix.ts';
+import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
+import { spreadRows } from '../parallel-rows.ts';
+import { rowLimitOption, rowsWithinLimit, weightedRows } from '../training-set.ts';
+import { buildKdTree, type KdTree } from './kd-tree.ts';
+import { NeighborSearch } from './search.ts';
+
+export interface NeighborsState {
+  readonly tree: KdTree;
+  readonly y: Float64Array;
+  readonly weights: Float64Array;
+  readonly neighbors: number;
+  readonly byDistance: boolean;
+}
+
+/** Neighbours at no distance take all the say. */
+function inverseDistance(squares: Float64Array, place: number): number {
+  return squares[0] === 0 ? Number(squares[place] === 0) : 1 / Math.sqrt(squares[place]);
+}
+
+export const neighborsTask: Task<{ model: Fitted<NeighborsState>; x: Matrix }, Float64Array> = {
+  name: 'nearest-neighbors',
+  run({ model: { state, classCount }, x }) {
+    const { tree, y, weights, neighbors, byDistance } = state;
+    const width = classCount || 1;
+    const outputs = new Float64Array(x.rowCount * width);
+    const search = new NeighborSearch(tree, neighbors);
+    for (let row = 0; row < x.rowCount; row++) {
+      search.find(x, row);
+      let total = 0;
+      for (let place = 0; place < neighbors; place++) {
+        const neighbor = search.rows[place];
+        const vote = weights[neighbor] * (byDistance ? inverseDistance(search.squares, place) : 1);
+        if (classCount === 0) outputs[row] += vote * y[neighbor];
+        else outputs[row * width + y[neighbor]] += vote;
+        total += vote;
+      }
+      for (let output = 0; output < width; output++) outputs[row * width + output] /= total;
+    }
+    return outputs;
+  },
+};
+
+export const nearestNeighborsLearner = defineLearner({
+  schema: learnerSchema('nearest-neighbors', {
+    neighbors: z.int().min(1).default(5).describe('How many of the nearest training rows have a say.'),
+    weighting: z.enum(['uniform', 'distance']).default('uniform').describe('"distance" gives nearer rows more say.'),
+    rowLimit: rowLimitOption(100_000),
+  }),
+  title: 'Nearest neighbours',
+  tasks: ['classification', 'regression'],
+  needsComplete: true,
+  needsScaled: true,
+  fit(data, options): NeighborsState {
+    const { x, y, weights } = weightedRows(rowsWithinLimit(data, options));
+    const neighbors = Math.min(options.neighbors, x.rowCount);
+    return { tree: buildKdTree(x), y, weights, neighbors, byDistance: options.weighting === 'distance' };
+  },
+  outputs: (model, x, { executor }) =>
+    spreadRows(executor, neighborsTask, { model, x }, model.state.tree.points.length / 8),
+});

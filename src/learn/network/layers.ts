@@ -1,0 +1,135 @@
+import { addScaled, type Grid, grid, multiplyInto, transposed } from '../../numeric/grid.ts';
+import type { Matrix } from '../../numeric/matrix.ts';
+import type { Random } from '../../numeric/random.ts';
+import { sharedArray } from '../../numeric/shared-array.ts';
+import { sum } from '../../numeric/statistics.ts';
+import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
+
+export type Activation = 'relu' | 'tanh' | 'logistic';
+
+/** `scaleBySlope` multiplies errors by the activation's slope, which it finds from the activation's outputs. */
+interface ActivationRule {
+  apply(values: Float64Array): void;
+  scaleByDerivative(errors: Float64Array, outputs: Float64Array): void;
+}
+
+// Each has its own loops, and those of relu no branch: the signs of sums cannot be predicted.
+const activations: Record<Activation, ActivationRule> = {
+  relu: {
+    apply(values) {
+      for (let i = 0; i < values.length; i++) values[i] = (values[i] + Math.abs(values[i])) / 2;
+    },
+    scaleByDerivative(errors, outputs) {
+      for (let i = 0; i < errors.length; i++) errors[i] *= +(outputs[i] > 0);
+    },
+  },
+  tanh: {
+    apply(values) {
+      for (let i = 0; i < values.length; i++) values[i] = Math.tanh(values[i]);
+    },
+    scaleByDerivative(errors, outputs) {
+      for (let i = 0; i < errors.length; i++) errors[i] *= 1 - outputs[i] * outputs[i];
+    },
+  },
+  logistic: {
+    apply(values) {
+      for (let i = 0; i < values.length; i++) values[i] = 1 / (1 + Math.exp(-values[i]));
+    },
+    scaleByDerivative(errors, outputs) {
+      for (let i = 0; i < errors.length; i++) errors[i] *= outputs[i] * (1 - outputs[i]);
+    },
+  },
+};
+
+export interface Network {
+  /** The number of columns, the units of each hidden layer, and the number of outputs. */
+  readonly sizes: readonly number[];
+  readonly activation: Activation;
+  /** Layer after layer: a row of weights for each of its inputs, then a row of biases. */
+  readonly parameters: Float64Array;
+}
+
+/** Views of each layer's part of the parameters, or of anything laid out like them. */
+export function layersOf(sizes: readonly number[], parameters: Float64Array): Grid[] {
+  let end = 0;
+  return sizes.slice(1).map((units, layer) => {
+    const start = end;
+    end += (sizes[layer] + 1) * units;
+    return grid(sizes[layer] + 1, units, parameters.subarray(start, end));
+  });
+}
+
+/** In shared memory, with every parameter 0. */
+export function blankNetwork(sizes: readonly number[], activation: Activation): Network {
+  const count = sum(sizes.slice(1).map((units, layer) => (sizes[layer] + 1) * units));
+  return { sizes, activation, parameters: sharedArray(Float64Array, count) };
+}
+
+/** Glorot's uniform start. */
+export function randomise({ sizes, activation, parameters }: Network, random: Random): void {
+  for (const { values, rowCount, columnCount } of layersOf(sizes, parameters)) {
+    const bound = Math.sqrt((activation === 'logistic' ? 2 : 6) / (rowCount - 1 + columnCount));
+    for (let i = 0; i < values.length; i++) values[i] = bound * (2 * random.next() - 1);
+  }
+}
+
+/**
+ * Takes blocks of rows through a network and their errors back. Inside it a row of a block is a column, so that a
+ * layer's outputs lie together, followed by the ones that its successor's biases multiply.
+ */
+export class Propagation {
+  readonly #layers: Grid[];
+  readonly #activation: ActivationRule;
+  readonly #outputs: Float64Array[];
+  readonly #errors: Float64Array[];
+  readonly #part: Float64Array;
+  readonly #origin: Float64Array;
+  #inputs: Grid[] = [];
+
+  constructor({ sizes, activation, parameters }: Network) {
+    this.#layers = layersOf(sizes, parameters);
+    this.#activation = activations[activation];
+    this.#outputs = this.#layers.map(({ columnCount }) => new Float64Array((columnCount + 1) * BLOCK_ROWS));
+    this.#errors = this.#layers.map(({ rowCount }) => new Float64Array(rowCount * BLOCK_ROWS));
+    this.#part = new Float64Array(parameters.length);
+    this.#origin = new Float64Array(sizes[0]);
+  }
+
+  /** Visits the scores of one block of rows after another: a row of them for each of its rows. */
+  forEachScored(x: Matrix, visit: (scores: Grid, start: number) => void): void {
+    forEachBlock(x, this.#origin, (block, start) => visit(this.#forward(block), start), 1);
+  }
+
+  /** The block's last column is spare, for the ones. */
+  #forward(block: Grid): Grid {
+    const { rowCount } = block;
+    for (let row = 1; row <= rowCount; row++) block.values[row * block.rowStep - 1] = 1;
+    this.#inputs = [transposed(block)];
+    const last = this.#layers.length - 1;
+    for (let i = 0; i < last; i++) {
+      const units = this.#layers[i].columnCount;
+      const outputs = this.#outputs[i];
+      multiplyInto(outputs, transposed(this.#layers[i]), this.#inputs[i]);
+      this.#activation.apply(outputs.subarray(0, units * rowCount));
+      this.#inputs.push(grid(units + 1, rowCount, outputs.fill(1, units * rowCount, (units + 1) * rowCount)));
+    }
+    multiplyInto(this.#outputs[last], transposed(this.#inputs[last]), this.#layers[last]);
+    return grid(rowCount, this.#layers[last].columnCount, this.#outputs[last]);
+  }
+
+  /** From the slopes of the loss in the last scores, adds those in each layer's parameters to `gradients`. */
+  backward(scoreGradients: Grid, gradients: readonly Grid[]): void {
+    let errors = transposed(scoreGradients);
+    for (let i = this.#layers.length - 1; i >= 0; i--) {
+      const inputs = this.#inputs[i];
+      multiplyInto(this.#part, inputs, transposed(errors));
+      addScaled(gradients[i].values, this.#part);
+      if (i === 0) return;
+      const { rowCount, columnCount, values } = this.#layers[i];
+      const earlier = this.#errors[i].subarray(0, (rowCount - 1) * scoreGradients.rowCount);
+      multiplyInto(earlier, grid(rowCount - 1, columnCount, values), errors);
+      this.#activation.scaleByDerivative(earlier, inputs.values);
+      errors = grid(rowCount - 1, scoreGradients.rowCount, earlier);
+    }
+  }
+}

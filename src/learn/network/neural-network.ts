@@ -1,0 +1,87 @@
+import * as z from 'zod';
+import type { Executor } from '../../compute/executor.ts';
+import { InputError } from '../../input/input-error.ts';
+import { dot } from '../../numeric/grid.ts';
+import type { Matrix } from '../../numeric/matrix.ts';
+import { softmaxRows } from '../../numeric/softmax.ts';
+import { sum } from '../../numeric/statistics.ts';
+import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
+import { amongAllClasses, presentClasses, renumbered } from '../targets.ts';
+import { holdOut, weightedRows } from '../training-set.ts';
+import { blankNetwork, type Network, Propagation } from './layers.ts';
+import { type Trained, trainNetwork } from './train.ts';
+
+export interface NetworkState extends Network, Trained {
+  /** Those that had rows; none for a regression. */
+  readonly classes: Int32Array;
+  /** A regression learns standard scores, so that returns and prices need the same settings. */
+  readonly target: { readonly mean: number; readonly deviation: number };
+}
+
+const schema = learnerSchema('neural-network', {
+  hiddenLayers: z.array(z.int().min(1).max(4096)).max(16).default([100]).describe('The units of each hidden layer.'),
+  activation: z.enum(['relu', 'tanh', 'logistic']).default('relu').describe('What hidden units do to their sums.'),
+  strength: z.number().min(0).default(1e-4).describe("How hard weights are pulled to 0: scikit-learn's alpha."),
+  learningRate: z.number().positive().max(1).default(1e-3).describe("The size of Adam's steps."),
+  batchSize: z.int().min(1).default(200).describe('The rows that each step learns from.'),
+  maxEpochs: z.int().min(1).default(200).describe('The most passes over the rows.'),
+  earlyStopping: z.boolean().default(false).describe('Watch the loss on held-out rows, and keep the best epoch.'),
+  validationShare: z.number().gt(0).lt(1).default(0.1).describe('The share of rows held out for early stopping.'),
+  patience: z.int().min(1).default(10).describe('Stop after more than this many epochs without progress.'),
+  tolerance: z.number().min(0).default(1e-4).describe('The fall in loss that counts as progress.'),
+});
+
+type Options = z.output<typeof schema> & { seed: number };
+
+async function fitNetwork(data: TrainingSet, options: Options, executor: Executor) {
+  const sizes = [data.x.columnCount, ...options.hiddenLayers, data.classCount || 1];
+  const split = options.earlyStopping ? holdOut(data, options.validationShare, options.seed) : undefined;
+  const network = blankNetwork(sizes, options.activation);
+  const trained = await trainNetwork(network, split ?? { train: data }, options, executor);
+  if (trained.parameters.every(Number.isFinite)) return { ...network, ...trained };
+  throw new InputError('neural-network: training diverged. Scale the columns, or lower learningRate.');
+}
+
+function targetScaling(data: TrainingSet): NetworkState['target'] {
+  const { y, weights } = weightedRows(data);
+  const average = (values: Float64Array) => dot(values, weights) / sum(weights);
+  const mean = y[0] + average(y.map((value) => value - y[0]));
+  return { mean, deviation: Math.sqrt(average(y.map((value) => (value - mean) ** 2))) };
+}
+
+function scoresOf(network: Network, x: Matrix): Float64Array {
+  const width = network.sizes[network.sizes.length - 1];
+  const scores = new Float64Array(x.rowCount * width);
+  new Propagation(network).forEachScored(x, ({ values, rowCount }, start) =>
+    scores.set(values.subarray(0, rowCount * width), start * width),
+  );
+  return scores;
+}
+
+export const neuralNetworkLearner = defineLearner({
+  schema,
+  title: 'Neural network',
+  tasks: ['classification', 'regression'],
+  needsComplete: true,
+  needsScaled: true,
+  spreadsFit: true,
+  async fit(data, options, { executor }): Promise<NetworkState> {
+    if (data.classCount > 0) {
+      const { classes } = presentClasses(data);
+      return {
+        ...(await fitNetwork(renumbered(data, classes), options, executor)),
+        classes,
+        target: { mean: 0, deviation: 1 },
+      };
+    }
+    const target = targetScaling(data);
+    const y = data.y.map((value) => (value - target.mean) / (target.deviation || 1));
+    return { ...(await fitNetwork({ ...data, y }, options, executor)), classes: new Int32Array(), target };
+  },
+  outputs({ state, classCount }, x) {
+    const { classes, target } = state;
+    const scores = scoresOf(state, x);
+    if (classCount === 0) return scores.map((score) => target.mean + target.deviation * score);
+    return amongAllClasses(softmaxRows(scores, classes.length), classes, classCount);
+  },
+});

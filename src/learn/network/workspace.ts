@@ -1,0 +1,86 @@
+import { type ControlBlock, newControlBlock, type ShardWorker } from '../../compute/thread-team.ts';
+import { range } from '../../numeric/arrays.ts';
+import type { Grid } from '../../numeric/grid.ts';
+import { sharedArray } from '../../numeric/shared-array.ts';
+import { crossEntropy } from '../../numeric/softmax.ts';
+import type { TrainingSet } from '../definition.ts';
+import { BLOCK_ROWS } from '../linalg/blocks.ts';
+import { pickTrainingRows, sliceWeightedRows, type WeightedRows, weightedRows } from '../training-set.ts';
+import { layersOf, type Network, Propagation } from './layers.ts';
+
+const MAX_SHARDS = 8;
+
+/**
+ * The memory in which threads train one network. Each batch is cut into shards, whose number does not depend on the
+ * threads and whose sums are added in order, so neither does the result.
+ */
+export interface NetworkWorkspace {
+  readonly network: Network;
+  readonly isRegression: boolean;
+  /** A view of the rows in the order of the current epoch. */
+  readonly epoch: WeightedRows;
+  /** Where in it the current batch starts and ends. */
+  readonly batch: Int32Array;
+  /** By shard: the slope of its loss in each parameter, and last the loss itself. */
+  readonly shardSums: readonly Float64Array[];
+  readonly control: ControlBlock;
+}
+
+export function newWorkspace(network: Network, data: TrainingSet, batchSize: number): NetworkWorkspace {
+  const shardCount = Math.min(MAX_SHARDS, Math.ceil(Math.min(batchSize, data.y.length) / BLOCK_ROWS));
+  return {
+    network,
+    isRegression: data.classCount === 0,
+    epoch: weightedRows(pickTrainingRows(data, range(0, data.y.length))),
+    batch: sharedArray(Int32Array, 2),
+    shardSums: Array.from({ length: shardCount }, () => sharedArray(Float64Array, network.parameters.length + 1)),
+    control: newControlBlock(shardCount),
+  };
+}
+
+/** Half the weighted squared error. As `crossEntropy`, it leaves its slopes in place of the scores. */
+function squaredError({ values, rowCount }: Grid, { y, weights }: WeightedRows, start: number): number {
+  let loss = 0;
+  for (let row = 0; row < rowCount; row++) {
+    const error = values[row] - y[start + row];
+    values[row] = weights[start + row] * error;
+    loss += (values[row] * error) / 2;
+  }
+  return loss;
+}
+
+/** One thread's buffers, and its part in each batch. */
+export class Trainer implements ShardWorker {
+  readonly #workspace: NetworkWorkspace;
+  readonly #propagation: Propagation;
+  readonly #shardGradients: Grid[][];
+
+  constructor(workspace: NetworkWorkspace) {
+    const { network, shardSums } = workspace;
+    this.#workspace = workspace;
+    this.#propagation = new Propagation(network);
+    this.#shardGradients = shardSums.map((sums) => layersOf(network.sizes, sums));
+  }
+
+  /** The weighted loss on the rows. Its slopes are added to `gradients`, if given. */
+  lossOn(rows: WeightedRows, gradients?: readonly Grid[]): number {
+    const lossOf = this.#workspace.isRegression ? squaredError : crossEntropy;
+    let loss = 0;
+    this.#propagation.forEachScored(rows.x, (scores, start) => {
+      loss += lossOf(scores, rows, start);
+      if (gradients) this.#propagation.backward(scores, gradients);
+    });
+    return loss;
+  }
+
+  work(shard: number): void {
+    const { epoch, batch, shardSums } = this.#workspace;
+    const startOf = (i: number) => batch[0] + Math.floor((i * (batch[1] - batch[0])) / shardSums.length);
+    const rows = sliceWeightedRows(epoch, startOf(shard), startOf(shard + 1));
+    const sums = shardSums[shard].fill(0);
+    sums[sums.length - 1] = this.lossOn(rows, this.#shardGradients[shard]);
+  }
+
+  /** Its sums are in shared memory already. */
+  finish(): void {}
+}

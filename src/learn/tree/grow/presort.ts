@@ -1,0 +1,107 @@
+import type { OpenNode } from './open-node.ts';
+import type { RadixSorter } from './radix-sorter.ts';
+import type { TreeConfig } from './splitter.ts';
+
+const MAX_CELLS = 2 ** 17;
+/** Fewer rows are quicker to sort afresh than to keep in order. The first entries are left free for them. */
+const MIN_ROWS = 8;
+/** Sorting a column costs about as much as keeping this many in order. */
+const PARTITIONS_PER_SORT = 8;
+
+// The engine reads an array faster when it is a constant of the module.
+const orders = new Int32Array(MAX_CELLS);
+const spare = new Int32Array(MAX_CELLS);
+const isMoving = new Uint8Array(MIN_ROWS + MAX_CELLS);
+
+/** Moves the entries that leave to the end of a stretch. Both sides keep their order. */
+function partition(start: number, end: number): void {
+  let moved = 0;
+  let i = start | 0;
+  for (; ((i + 1) | 0) < end; i = (i + 2) | 0) {
+    const first = orders[i];
+    const second = orders[(i + 1) | 0];
+    orders[(i - moved) | 0] = spare[moved] = first;
+    moved = (moved + isMoving[first]) | 0;
+    orders[(i + 1 - moved) | 0] = spare[moved] = second;
+    moved = (moved + isMoving[second]) | 0;
+  }
+  if (i < end) {
+    const last = orders[i];
+    orders[i - moved] = spare[moved] = last;
+    moved += isMoving[last];
+  }
+  for (let j = 0, to = (end - moved) | 0; j < moved; j++) orders[(to + j) | 0] = spare[j];
+}
+
+/** Sorts a branch that fits in cache by every column, once, and keeps those orders as it divides. */
+export class Presort {
+  /** For each column, the entries in order of value. A branch owns the same stretch here as in its table. */
+  readonly orders = orders;
+  /** By row of the table, its entry; and by entry, its row. */
+  readonly entryOf: Int32Array;
+  readonly rowOf: Int32Array;
+  readonly #config: TreeConfig;
+  readonly #sorter: RadixSorter;
+  #start = 0;
+  #count = 0;
+
+  constructor(config: TreeConfig, sorter: RadixSorter) {
+    this.entryOf = new Int32Array(config.drawCount);
+    this.rowOf = new Int32Array(MIN_ROWS + Math.min(config.drawCount, MAX_CELLS));
+    this.#config = config;
+    this.#sorter = sorter;
+  }
+
+  /** Whether the branch has no missing value, and will try each column often enough. */
+  isWorthwhile({ block, start, count, depth }: OpenNode): boolean {
+    const { x, featuresPerSplit, maxDepth, minLeaf } = this.#config;
+    if (count < 4 * MIN_ROWS || count * x.columnCount > MAX_CELLS) return false;
+    const levelsPerTry = x.columnCount / featuresPerSplit;
+    const levelsLeft = Math.min((maxDepth - depth) / 2, Math.log2(count / (2 * minLeaf - 1)));
+    return levelsPerTry <= Math.min(PARTITIONS_PER_SORT, levelsLeft) && block.isComplete(start, count);
+  }
+
+  sort(open: OpenNode): void {
+    const { block, start, count } = open;
+    const { values, ids } = this.#sorter;
+    const { rowOf } = this;
+    for (let i = 0; i < count; i++) {
+      rowOf[MIN_ROWS + i] = block.rows[start + i];
+      this.entryOf[block.rows[start + i]] = MIN_ROWS + i;
+    }
+    for (let column = 0; column < block.columns.length; column++) {
+      const cells = block.columns[column];
+      for (let i = 0; i < count; i++) {
+        values[i] = cells[rowOf[MIN_ROWS + i]];
+        ids[i] = MIN_ROWS + i;
+      }
+      this.#sorter.sort(0, count);
+      orders.set(ids.subarray(0, count), column * count);
+    }
+    this.#start = start;
+    this.#count = count;
+    open.isPresorted = true;
+  }
+
+  /** Where the branch's entries begin in `orders`. */
+  startOf(open: OpenNode, column: number): number {
+    return column * this.#count + open.start - this.#start;
+  }
+
+  /** Follows a branch that has just handed some of its rows to `smaller`. */
+  partition(open: OpenNode, smaller: OpenNode): void {
+    open.isPresorted &&= open.count >= MIN_ROWS;
+    smaller.isPresorted = open.isPresorted && smaller.count >= MIN_ROWS;
+    if (!open.isPresorted) return;
+    this.#setMoving(smaller, 1);
+    for (let column = 0; column < open.block.columns.length; column++) {
+      const start = this.startOf(open, column);
+      partition(start, start + open.count + smaller.count);
+    }
+    this.#setMoving(smaller, 0);
+  }
+
+  #setMoving({ block, start, count }: OpenNode, flag: number): void {
+    for (let i = start; i < start + count; i++) isMoving[this.entryOf[block.rows[i]]] = flag;
+  }
+}

@@ -1,0 +1,183 @@
+import type { Random } from '../../../numeric/random.ts';
+import type { TreeBuilder } from '../builder.ts';
+import type { OpenNode } from './open-node.ts';
+import { drawColumn, greater, lesser, type TreeConfig, thresholdAt } from './splitter.ts';
+
+const MAX_ROWS = 127;
+const MAX_CLASSES = 4;
+/** Entries after each list of rows, so that loops can take them four at a time. They repeat a row and tally nothing. */
+const PADDING = 3;
+
+// The engine reads an array faster when it is a constant of the module.
+/** A stack of lists of rows, a pair for each level. A row is its place in the columns, and its own tally. */
+const offsets = new Int32Array(MAX_ROWS * (MAX_ROWS + 2 * PADDING));
+const rowClasses = new Int32Array(offsets.length);
+/** The listed rows' values in the column last tried. */
+const values = new Float64Array(MAX_ROWS + PADDING);
+/** The threshold in hand. Passed between functions, it would be allocated each time. */
+const thresholdSlot = new Float64Array(1);
+
+// A tally counts some rows in one word, a byte for each class.
+const rowsIn = (packedCounts: number) => Math.imul(packedCounts, 0x01010101) >>> 24;
+const lastLabelIn = (packedCounts: number) => (31 - Math.clz32(packedCounts)) >> 3;
+
+/** As in impurity.ts, for Gini. */
+function purityOf(packedCounts: number): number {
+  const a = packedCounts & 255;
+  const b = (packedCounts >> 8) & 255;
+  const c = (packedCounts >> 16) & 255;
+  const d = packedCounts >> 24;
+  return ((Math.imul(a, a) + Math.imul(b, b) + Math.imul(c, c) + Math.imul(d, d)) | 0) / rowsIn(packedCounts);
+}
+
+function pad(end: number): void {
+  offsets[end] = offsets[end + 1] = offsets[end + 2] = offsets[end - 1];
+  rowClasses[end] = rowClasses[end + 1] = rowClasses[end + 2] = 0;
+}
+
+/** Holds a threshold drawn evenly between the rows' lowest and highest value, and tallies the rows above it. */
+function tryColumn(cells: Float32Array, start: number, count: number, random: Random): number {
+  const fraction = random.next();
+  let low = cells[offsets[start]];
+  let high = low;
+  for (let i = 0; i < count; i = (i + 4) | 0) {
+    const at = (start + i) | 0;
+    const a = cells[offsets[at]];
+    const b = cells[offsets[(at + 1) | 0]];
+    const c = cells[offsets[(at + 2) | 0]];
+    const d = cells[offsets[(at + 3) | 0]];
+    values[i] = a;
+    values[i | 1] = b;
+    values[i | 2] = c;
+    values[i | 3] = d;
+    low = lesser(low, lesser(lesser(a, b), lesser(c, d)));
+    high = greater(high, greater(greater(a, b), greater(c, d)));
+  }
+  const threshold = thresholdAt(fraction, low, high);
+  let above = 0;
+  for (let i = 0; i < count; i = (i + 4) | 0) {
+    const at = (start + i) | 0;
+    above =
+      (above +
+        Math.imul(rowClasses[at], +(values[i] > threshold)) +
+        Math.imul(rowClasses[(at + 1) | 0], +(values[i | 1] > threshold)) +
+        Math.imul(rowClasses[(at + 2) | 0], +(values[i | 2] > threshold)) +
+        Math.imul(rowClasses[(at + 3) | 0], +(values[i | 3] > threshold))) |
+      0;
+  }
+  thresholdSlot[0] = threshold;
+  return above;
+}
+
+/** Copies each row to the list for its side of the held threshold. */
+function partition(cells: Float32Array, start: number, count: number, leftStart: number, rightStart: number): void {
+  const threshold = thresholdSlot[0];
+  let left = leftStart | 0;
+  let right = rightStart | 0;
+  for (let i = start, end = start + count; i < end; i++) {
+    const offset = offsets[i];
+    const goesRight = +(cells[offset] > threshold);
+    const to = (left + Math.imul(goesRight, right - left)) | 0;
+    offsets[to] = offset;
+    rowClasses[to] = rowClasses[i];
+    left = (left + 1 - goesRight) | 0;
+    right = (right + goesRight) | 0;
+  }
+}
+
+/**
+ * Finishes the small branches of a full-depth Extra Tree, which hold most of its nodes. It takes the usual case, where
+ * one word can count the rows of every class: a few classes, Gini, no weights and no missing values.
+ */
+export class SmallNodeBuilder {
+  readonly #config: TreeConfig;
+  readonly #builder: TreeBuilder;
+  readonly #random: Random;
+  readonly #columns: Int32Array;
+  readonly #gains: Float64Array;
+  readonly #isApplicable: boolean;
+  #cells: readonly Float32Array[] = [];
+
+  /** It serves one tree, and shares that tree's order of columns and its gains. */
+  constructor(config: TreeConfig, builder: TreeBuilder, random: Random, columns: Int32Array, gains: Float64Array) {
+    this.#config = config;
+    this.#builder = builder;
+    this.#random = random;
+    this.#columns = columns;
+    this.#gains = gains;
+    const isWeighted = config.weights || config.bootstrap || config.classWeights.some((weight) => weight !== 1);
+    const isPlain = config.criterion === 'gini' && config.classCount <= MAX_CLASSES && !isWeighted;
+    this.#isApplicable = config.thresholds === 'random' && isPlain && config.minLeaf === 1 && config.minSplit === 2;
+  }
+
+  accepts({ block, start, count, depth }: OpenNode): boolean {
+    if (count > MAX_ROWS || !this.#isApplicable || depth + count > this.#config.maxDepth) return false;
+    return block.isComplete(start, count);
+  }
+
+  grow({ node, block, start, count, counts }: OpenNode): void {
+    let packedCounts = 0;
+    for (let label = 0, i = 0; label < counts.length; label++) {
+      packedCounts |= counts[label] << (8 * label);
+      for (const end = i + counts[label]; i < end; i++) {
+        offsets[i] = block.offsets[start + i];
+        rowClasses[i] = 1 << (8 * label);
+      }
+    }
+    pad(count);
+    this.#cells = block.columns;
+    this.#split(node, 0, packedCounts, count + PADDING);
+  }
+
+  /** The node's rows are listed from `start`, and the stack is unused from `free`. */
+  #split(node: number, start: number, packedCounts: number, free: number): void {
+    const columns = this.#columns;
+    const count = rowsIn(packedCounts);
+    const wanted = count === 2 ? 1 : this.#config.featuresPerSplit;
+    let bestPurity = 0;
+    let column = 0;
+    let threshold = 0;
+    let right = 0;
+    for (let tried = 0; tried < columns.length && (tried < wanted || right === 0); tried++) {
+      const candidate = drawColumn(columns, tried, this.#random);
+      const above = tryColumn(this.#cells[candidate], start, count, this.#random);
+      // A constant column leaves one side empty, and so gives NaN.
+      const purity = purityOf(above) + purityOf(packedCounts - above);
+      if (purity > bestPurity) {
+        bestPurity = purity;
+        column = candidate;
+        threshold = thresholdSlot[0];
+        right = above;
+      }
+    }
+    if (right === 0) {
+      this.#makeMixedLeaf(node, packedCounts);
+      return;
+    }
+    this.#gains[column] += Math.max(0, bestPurity - purityOf(packedCounts));
+    const rightCount = rowsIn(right);
+    const left = this.#builder.split(node, column, threshold, 2 * rightCount > count);
+    const rightStart = free + count - rightCount + PADDING;
+    thresholdSlot[0] = threshold;
+    partition(this.#cells[column], start, count, free, rightStart);
+    this.#finish(left, free, packedCounts - right, rightStart + rightCount + PADDING);
+    this.#finish(left + 1, rightStart, right, rightStart + rightCount + PADDING);
+  }
+
+  #finish(node: number, start: number, packedCounts: number, free: number): void {
+    const label = lastLabelIn(packedCounts);
+    const count = rowsIn(packedCounts);
+    if (packedCounts === count << (label << 3)) this.#builder.pureLeaf(node, label, count);
+    else {
+      pad(start + count);
+      this.#split(node, start, packedCounts, free);
+    }
+  }
+
+  #makeMixedLeaf(node: number, packedCounts: number): void {
+    const fractions = this.#config.classWeights.map(
+      (_, label) => ((packedCounts >> (8 * label)) & 255) / rowsIn(packedCounts),
+    );
+    this.#builder.leaf(node, fractions, rowsIn(packedCounts));
+  }
+}
