@@ -16,6 +16,8 @@ const CHUNK_BYTES = 2 ** 24;
 export interface DataFormat {
   readonly name: string;
   readonly version: number;
+  /** Turns what an earlier version stored into what this one stores. */
+  readonly upgrade?: (data: unknown, version: number) => unknown;
 }
 
 const headerSchema = z.object({
@@ -88,7 +90,7 @@ function* readHeader(format: DataFormat, size: number, refuse: ReturnType<typeof
   const arrayBytes = sum(arrays.map(([type, length]) => arrayTypeOf(type).BYTES_PER_ELEMENT * length));
   const expectedSize = OPENING_BYTES + headerBytes + jsonBytes + arrayBytes + WORD_BYTES;
   if (size !== expectedSize) throw size < expectedSize ? refuse.truncated() : refuse.corrupt();
-  return { jsonBytes, shapes: arrays };
+  return { version, jsonBytes, shapes: arrays };
 }
 
 /**
@@ -97,7 +99,7 @@ function* readHeader(format: DataFormat, size: number, refuse: ReturnType<typeof
  */
 export function* decodeChunks(format: DataFormat, size: number, source: string): Generator<Uint8Array, unknown> {
   const refuse = refusals(format, source);
-  const { jsonBytes, shapes } = yield* readHeader(format, size, refuse);
+  const { version, jsonBytes, shapes } = yield* readHeader(format, size, refuse);
   const json = new Uint8Array(jsonBytes);
   const arrays = shapes.map(([type, length]) => sharedArray(arrayTypeOf(type), length));
   let checksum = 0;
@@ -110,7 +112,8 @@ export function* decodeChunks(format: DataFormat, size: number, source: string):
   const closing = new Int32Array(1);
   yield new Uint8Array(closing.buffer);
   if (closing[0] !== checksum) throw refuse.corrupt();
-  return joinData({ text: textOf(json), arrays });
+  const data = joinData({ text: textOf(json), arrays });
+  return version < format.version && format.upgrade ? format.upgrade(data, version) : data;
 }
 
 export function decode(format: DataFormat, bytes: Uint8Array, source: string): unknown {

@@ -3,9 +3,9 @@ import { exchangeOf, NEW_YORK } from '../market/exchanges.ts';
 import { DAY, type PriceHistory } from '../market/market.ts';
 import { HOUR, isWeekend, startOfDay } from '../market/time.ts';
 import { countBelow } from '../numeric/arrays.ts';
-import { intradayClock, lastDateOf } from './unfinished-bar.ts';
+import { intradayClock, lastDateOf, settlingTime } from './unfinished-bar.ts';
 
-const SESSION = 6.5 * HOUR;
+const DEFAULT_SESSION_HOURS = 6.5;
 /** Enough daily bars to show whether a market trades at weekends. */
 const RECENT_BARS = 10;
 
@@ -13,14 +13,16 @@ const RECENT_BARS = 10;
 export class BarClock {
   readonly #time: Float64Array;
   readonly #length: ReturnType<typeof barLength>;
-  readonly #closesAt: number;
+  readonly #opensAt: number;
+  readonly #finalAt: number;
   readonly #onBarClock: (moment: number) => number;
 
   constructor(history: PriceHistory, timeZones?: Readonly<Record<string, string>>) {
     const exchange = exchangeOf(history, timeZones) ?? NEW_YORK;
     this.#time = history.time;
     this.#length = barLength(history.time);
-    this.#closesAt = exchange.closesAt * HOUR;
+    this.#opensAt = (exchange.closesAt - (exchange.sessionHours ?? DEFAULT_SESSION_HOURS)) * HOUR;
+    this.#finalAt = exchange.closesAt * HOUR + settlingTime(exchange);
     this.#onBarClock = intradayClock(history, exchange);
   }
 
@@ -38,7 +40,7 @@ export class BarClock {
     const { name, lasts } = this.#length;
     if (name === 'intraday') return this.#onBarClock(moment) > this.nextAfter(stamp) + lasts;
     const lastDate = name === 'daily' ? this.nextAfter(stamp) : lastDateOf(stamp, name) + lasts;
-    return moment > lastDate + this.#closesAt;
+    return moment > lastDate + this.#finalAt;
   }
 
   /** Whether a signal made at this moment was in time: before the next session, or the end of the next intraday bar. */
@@ -47,7 +49,7 @@ export class BarClock {
     if (name === 'intraday') return !this.isOvertaken(stamp, moment);
     // The prices themselves know of holidays.
     const actual = name === 'daily' ? this.#time[countBelow(this.#time, stamp + 1)] : undefined;
-    return moment <= (actual ?? this.nextAfter(stamp)) + this.#closesAt - SESSION;
+    return moment <= (actual ?? this.nextAfter(stamp)) + this.#opensAt;
   }
 
   #tradingDateAfter(date: number): number {

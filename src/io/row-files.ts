@@ -67,14 +67,16 @@ export function predictionsCsv({ study, dataset, predictions }: StudyResult): It
   });
 }
 
-/** Prices as they were read, with the columns that any of them has. */
+/** Prices as they were read, with the columns that any of them has. A ticker alone cannot tell pence from pounds. */
 export function* pricesCsv(histories: readonly PriceHistory[], { withSymbols = false } = {}): Generator<string> {
   const names = valueColumns.filter((name) => histories.some((history) => history[name]));
   const line = (date: string, symbol: string, cells: readonly Cell[]) =>
     csvLine([date, ...(withSymbols ? [symbol] : []), ...cells]);
-  yield line('date', 'symbol', names);
+  const withCurrency = histories.some(({ currency }) => currency);
+  yield line('date', 'symbol', withCurrency ? [...names, 'currency'] : names);
   for (const history of histories) {
-    const cellsAt = (row: number) => names.map((name) => history[name]?.[row]);
+    const currency = withCurrency ? [history.currency] : [];
+    const cellsAt = (row: number) => [...names.map((name) => history[name]?.[row]), ...currency];
     yield formatTimes(history.time)
       .map((date, row) => line(date, history.symbol, cellsAt(row)))
       .join('');

@@ -9,6 +9,9 @@ import { countBelow } from '../numeric/arrays.ts';
 const FRIDAY = 5;
 const MONTHS_IN: Readonly<Record<string, number>> = { monthly: 1, quarterly: 3 };
 
+/** The closing auction takes some minutes, and free quotes run up to 20 behind. Round-the-clock markets have neither. */
+export const settlingTime = ({ closesAt }: Exchange): number => (closesAt < 24 ? HOUR / 2 : 0);
+
 /** The moment at which an exchange closes on a date. */
 function closingMoment({ timeZone, closesAt }: Exchange, date: number): number {
   const toLocal = zoneClock(timeZone);
@@ -50,7 +53,7 @@ function dailyCutOff({ time }: PriceHistory, exchange: Exchange, savedAt: number
   const lastDate = lastDateOf(last, barLength(time).name);
   // Dates well past that moment are invented ones, as in a simulation.
   const isRecent = last < savedAt + DAY && savedAt < lastDate + 2 * DAY;
-  return isRecent && savedAt < closingMoment(exchange, lastDate) ? last : Infinity;
+  return isRecent && savedAt < closingMoment(exchange, lastDate) + settlingTime(exchange) ? last : Infinity;
 }
 
 /** Leaves out a last bar that was still trading at the moment `savedAt`, when the prices were taken. */
@@ -65,7 +68,7 @@ export function withoutUnfinishedBar(
   const end = cutOff(history, exchange, savedAt);
   const unfinished = time.at(countBelow(time, end));
   if (unfinished === undefined) return { history, warnings: [] };
-  const message = `This bar was taken before its close (${history.isUtc ? 'UTC' : exchange.timeZone}); it is left out as unfinished`;
+  const message = `This bar was taken before its close was final (${history.isUtc ? 'UTC' : exchange.timeZone}); it is left out as unfinished`;
   return {
     history: rowsBetween(history, -Infinity, end),
     warnings: [{ symbol, date: formatTime(unfinished), message }],

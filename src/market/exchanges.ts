@@ -2,13 +2,15 @@ import type { DataWarning, Market, PriceHistory, Stock } from './market.ts';
 
 export interface Exchange {
   readonly timeZone: string;
-  /** When the day's prices are final, in hours after midnight UTC, in the exchange's winter. Summer is up to an hour earlier. */
+  /** When trading ends, in hours after midnight UTC, in the exchange's winter. Summer is up to an hour earlier. */
   readonly closesAt: number;
   readonly currency?: string;
+  /** How long its session lasts, where that is far from New York's six and a half hours. */
+  readonly sessionHours?: number;
 }
 
-/** Time zone, close, currency, then the endings of its tickers and the names of its indices. */
-const TABLE: readonly (readonly [string, number, string, string])[] = [
+/** Time zone, close, currency, then the endings of its tickers and the names of its indices, and any long session. */
+const TABLE: readonly (readonly [string, number, string, string, number?])[] = [
   ['Pacific/Auckland', 5, 'NZD', '.NZ ^NZ50'],
   ['Asia/Taipei', 5.5, 'TWD', '.TW .TWO ^TWII'],
   ['Australia/Sydney', 6.25, 'AUD', '.AX ^AXJO ^AORD'],
@@ -41,22 +43,30 @@ const TABLE: readonly (readonly [string, number, string, string])[] = [
   ['Europe/Helsinki', 16.5, 'EUR', '.HE'],
   ['Europe/Stockholm', 16.5, 'SEK', '.ST'],
   ['Europe/Zurich', 16.5, 'CHF', '.SW ^SSMI'],
+  // Frankfurt's floor and the regional exchanges trade from 08:00 until as late as 22:00, long after Xetra.
+  ['Europe/Berlin', 21, 'EUR', '.F .SG .MU .BE .DU .HM .HA', 14],
   ['America/Sao_Paulo', 21, 'BRL', '.SA ^BVSP'],
   ['America/Mexico_City', 21, 'MXN', '.MX ^MXX'],
-  ['America/Toronto', 21, 'CAD', '.TO .V ^GSPTSE'],
+  ['America/Toronto', 21, 'CAD', '.TO .V .NE .CN ^GSPTSE'],
   ['America/New_York', 21, 'USD', '.US ^GSPC ^DJI ^IXIC ^NDX ^RUT'],
 ];
 
-const exchanges: Exchange[] = TABLE.map(([timeZone, closesAt, currency]) => ({ timeZone, closesAt, currency }));
+const exchanges: Exchange[] = TABLE.map(([timeZone, closesAt, currency, , sessionHours]) => ({
+  timeZone,
+  closesAt,
+  currency,
+  sessionHours,
+}));
 const byName = new Map(TABLE.flatMap((row, i) => row[3].split(' ').map((name) => [name, exchanges[i]])));
 
 export const NEW_YORK = byName.get('.US') as Exchange;
-export const exchangeTimeZones = exchanges.map(({ timeZone }) => timeZone);
+export const exchangeTimeZones = [...new Set(exchanges.map(({ timeZone }) => timeZone))];
 
 export const isExchangeCurrency = (code?: string): boolean => exchanges.some(({ currency }) => currency === code);
 
 /** Currencies, futures and coins trade around the clock, whichever zone their vendor names. */
-const ALL_DAY = /=[XF]$|-(USD|EUR|BTC)$|.USD[TC]$/;
+const COIN_QUOTES = ['BTC', 'ETH', 'RUB', ...new Set(exchanges.map(({ currency }) => currency))];
+const ALL_DAY = new RegExp(`=[XF]$|-(${COIN_QUOTES.join('|')})$|.USD[TC]$`);
 export const AROUND_THE_CLOCK: Exchange = { timeZone: 'UTC', closesAt: 24 };
 
 /** By the time zone that the user or the source gives, or else by the ticker. */
@@ -66,9 +76,9 @@ export function exchangeOf(
 ): Exchange | undefined {
   const inZone = (zone?: string) => exchanges.find((exchange) => exchange.timeZone === zone);
   const ticker = symbol.toUpperCase();
-  if (Object.hasOwn(stated, symbol)) return inZone(stated[symbol]);
-  if (ALL_DAY.test(ticker)) return AROUND_THE_CLOCK;
-  return byName.get(ticker) ?? byName.get(ticker.slice(ticker.lastIndexOf('.'))) ?? inZone(timeZone);
+  const named = byName.get(ticker) ?? byName.get(ticker.slice(ticker.lastIndexOf('.')));
+  if (Object.hasOwn(stated, symbol)) return named?.timeZone === stated[symbol] ? named : inZone(stated[symbol]);
+  return ALL_DAY.test(ticker) ? AROUND_THE_CLOCK : (named ?? inZone(timeZone));
 }
 
 /** Whether `other` has closed, in every season, by the time that `own` closes on the same date. Unknown means no. */

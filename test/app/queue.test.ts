@@ -189,6 +189,17 @@ describe.runIf(hasProgram('redis-server'))('a queue in trouble', () => {
     expect(await results).toEqual(await Promise.all(inputs.map((input) => inline.run(fitTask, input))));
   });
 
+  test('a client and a worker outlast a server that closes idle connections', async () => {
+    const { url } = await startRedis({ timeout: 1 });
+    await startWorker(url);
+    const executor = await connected(url);
+    // A long computation, during which this process sends nothing.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500);
+    expect(await executor.run(fitTask, fold(0))).toEqual(await inline.run(fitTask, fold(0)));
+    await inspector(url).client('KILL', 'TYPE', 'normal');
+    expect(await executor.run(fitTask, fold(1))).toEqual(await inline.run(fitTask, fold(1)));
+  });
+
   test('no workers, or only those of another version, is said plainly', async () => {
     const { url } = await startRedis();
     await expect(queueExecutor(url, { patienceSeconds: 0 })).rejects.toThrow(`No worker is on the queue at ${url}`);

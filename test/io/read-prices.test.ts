@@ -235,9 +235,10 @@ describe("Yahoo's chart", () => {
     });
     expect(plainReading(fromYahooChart(json)).symbols['ALL.AX']).toEqual({
       dates: ['2022-01-10', '2022-01-12'],
-      close: [1, 4],
+      close: [4, 4],
+      adjClose: [1, 4],
       split: [1, 4],
-      dividend: [0.5, 0],
+      dividend: [2, 0],
       currency: 'AUD',
       timeZone: 'Australia/Sydney',
     });

@@ -43,13 +43,14 @@ function tlsSettings(folder, port) {
 }
 
 /** A Redis of the test's own, on loopback. */
-export async function startRedis({ password = '', tls = false, port = 0 } = {}) {
+export async function startRedis({ password = '', tls = false, port = 0, timeout = 0 } = {}) {
   port ||= await freePort();
   const dir = scratchFolder();
   const settings = {
     bind: '127.0.0.1',
     port,
     dir,
+    timeout,
     save: '',
     requirepass: password,
     ...(tls && tlsSettings(dir, port)),

@@ -5,7 +5,7 @@ import type { ComputeOptions } from '../../compute/executor.ts';
 import type { ProgressOptions } from '../../compute/progress.ts';
 import { InputError } from '../../input/input-error.ts';
 import { type DownloadFailure, download, failureError, fetchSchema } from '../../io/download/download.ts';
-import { isTicker } from '../../io/download/tickers.ts';
+import { isTicker, spellingOf } from '../../io/download/tickers.ts';
 import { readSavedPrices } from '../../io/prices/read-prices.ts';
 import { withoutUnfinishedBar } from '../../io/unfinished-bar.ts';
 import type { dataSchema } from '../../market/data-options.ts';
@@ -33,10 +33,10 @@ export const namesTickers = (text: string, folder = '.') =>
   !existsSync(resolve(folder, text)) && text.split(',').every(isTicker);
 
 function checkNotTicker(path: string): void {
-  if (existsSync(path) || !isTicker(path.toUpperCase())) return;
-  throw new InputError(
-    `${path}: no such file or folder. Check the path or, for a ticker, write ${path.toUpperCase()}.`,
-  );
+  const capitals = path.toUpperCase();
+  const spelling = spellingOf(capitals) ?? (isTicker(capitals) ? capitals : undefined);
+  if (existsSync(path) || !spelling) return;
+  throw new InputError(`${path}: no such file or folder. Check the path or, for a ticker, write ${spelling}.`);
 }
 
 /** Reads the files and folders among `prices`, and only then downloads the tickers, so a bad path fails at once. */

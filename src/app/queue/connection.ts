@@ -4,6 +4,7 @@ import { InputError } from '../../input/input-error.ts';
 
 const DEFAULT_PORT = 6379;
 const CONNECT_MILLISECONDS = 10_000;
+const RETRY_MILLISECONDS = 1000;
 
 export interface QueueAddress {
   /** The URL without its user and password: the only form that is ever shown. */
@@ -68,7 +69,8 @@ export async function connect(address: QueueAddress, { reconnects }: { reconnect
     ...address.options,
     lazyConnect: true,
     maxRetriesPerRequest: null,
-    retryStrategy: () => (reconnects ? 1000 : null),
+    // The first attempt is immediate, since the server may only have closed an idle connection.
+    retryStrategy: (attempt) => (reconnects ? Math.min(attempt - 1, 1) * RETRY_MILLISECONDS : null),
     disconnectTimeout: 0,
   });
   let timer: NodeJS.Timeout | undefined;

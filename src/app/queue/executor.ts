@@ -24,11 +24,14 @@ export interface QueueExecutor extends Executor {
   close(): Promise<void>;
 }
 
-/** They never reconnect, because a notice published in the gap would be lost and its job awaited for ever. */
+/**
+ * The first two reopen when Redis closes them as idle. Redis never does that to a subscriber, and `notices` must not
+ * reopen: a notice published in the gap would be lost, and its job awaited for ever.
+ */
 async function openConnections(address: QueueAddress): Promise<[control: Redis, data: Redis, notices: Redis]> {
   const opened: Redis[] = [];
   try {
-    while (opened.length < 3) opened.push(await connect(address, { reconnects: false }));
+    for (const reconnects of [true, true, false]) opened.push(await connect(address, { reconnects }));
     return opened as [Redis, Redis, Redis];
   } catch (error) {
     for (const redis of opened) redis.disconnect();
@@ -58,7 +61,7 @@ export async function queueExecutor(url: string, options: QueueOptions = {}): Pr
   const signal = AbortSignal.any([ending.signal, options.signal ?? ending.signal]);
   setMaxListeners(0, signal);
   const fail = (error: unknown) => ending.abort(error);
-  for (const redis of connections) redis.once('close', () => fail(lostQueue(address.shown)));
+  notices.once('close', () => fail(lostQueue(address.shown)));
 
   const client = randomUUID();
   const store = new Store(data, client);
@@ -69,7 +72,9 @@ export async function queueExecutor(url: string, options: QueueOptions = {}): Pr
     prefix: KEY_PREFIX,
     defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
     streams: { events: { maxLen: 100 } },
-  }).on('error', () => fail(lostQueue(address.shown)));
+  });
+  // These are errors of the connection, which reopens. If it cannot, `watchQueue` fails the run.
+  queue.on('error', () => {});
 
   notices.on('message', (_channel, message) => {
     const notice: Notice = JSON.parse(message);
@@ -100,7 +105,13 @@ export async function queueExecutor(url: string, options: QueueOptions = {}): Pr
   }
 
   const closed = unlessAborted(signal, () => new Promise<void>(() => {})).catch(shutDown);
-  const watched = { redis: control, shown: address.shown, patienceSeconds: options.patienceSeconds ?? 15, signal };
+  const watched = {
+    redis: control,
+    connections,
+    shown: address.shown,
+    patienceSeconds: options.patienceSeconds ?? 15,
+    signal,
+  };
   let slots = await unlessAborted(signal, async () => {
     // The store must exist from the start, so that its loss can be noticed.
     await Promise.all([notices.subscribe(channelOf(client)), store.put('opened', true)]);

@@ -11,6 +11,7 @@ const SILENT_SECONDS = 30;
 
 interface Watched {
   readonly redis: Redis;
+  readonly connections: readonly Redis[];
   readonly shown: string;
   readonly patienceSeconds: number;
   readonly signal: AbortSignal;
@@ -46,17 +47,25 @@ async function keepUp(watched: Watched, store: Store, onThreads: (threads: numbe
   }
 }
 
-/** Silence is counted in ticks, not by the clock, so that a long computation here does not look like a dead server. */
-async function noticeSilence({ redis, shown, signal }: Watched): Promise<never> {
-  let silentTicks = 0;
-  redis.stream.on('data', () => {
-    silentTicks = 0;
-  });
-  while (silentTicks++ < SILENT_SECONDS) await sleep(1000, undefined, { signal });
+/**
+ * Pings each second, which also keeps a hosted server's gateway from closing the connection as idle. Silence is counted
+ * in ticks, not by the clock, so that a long computation here does not look like a dead server.
+ */
+async function heartbeat(redis: Redis, { shown, signal }: Watched): Promise<never> {
+  let lastTraffic = '';
+  for (let silentTicks = 0; silentTicks < SILENT_SECONDS; ) {
+    redis.ping().catch(() => {});
+    await sleep(1000, undefined, { signal });
+    // Any bytes count, since the answer to a ping may wait behind a long transfer.
+    const traffic = redis.status === 'ready' ? `${redis.stream.localPort}:${redis.stream.bytesRead}` : lastTraffic;
+    silentTicks = traffic === lastTraffic ? silentTicks + 1 : 0;
+    lastTraffic = traffic;
+  }
   throw lostQueue(shown);
 }
 
 /** Rejects as soon as waiting for a job could mean waiting for ever. */
 export function watchQueue(watched: Watched, store: Store, onThreads: (threads: number) => void): Promise<never> {
-  return Promise.race([keepUp(watched, store, onThreads), noticeSilence(watched)]);
+  const heartbeats = watched.connections.map((redis) => heartbeat(redis, watched));
+  return Promise.race([keepUp(watched, store, onThreads), ...heartbeats]);
 }

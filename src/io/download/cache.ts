@@ -3,16 +3,29 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { DataFormat } from '../../compute/codec.ts';
 import type { PriceHistory } from '../../market/market.ts';
+import { isWeekend } from '../../market/time.ts';
 import { loadData, saveData } from '../models/data-file.ts';
+import { undoSplits } from '../prices/yahoo-chart.ts';
 import { DownloadError } from './request.ts';
 import type { Source } from './services.ts';
 
-const CACHE_FORMAT: DataFormat = { name: 'price cache', version: 1 };
+const CACHE_FORMAT: DataFormat = { name: 'price cache', version: 2 };
 
 export interface CacheEntry {
   readonly history: PriceHistory;
   /** Milliseconds since 1970. */
   readonly downloadedAt: number;
+}
+
+export interface StoredEntry extends CacheEntry {
+  /** Some bars may be dated a day early, so an update must replace them all. */
+  readonly hasDoubtfulDates?: boolean;
+}
+
+/** Version 1 held Yahoo's prices adjusted for splits, and dated a Monday's bar on Sunday if it was stamped at 23:00. */
+function upgradeYahoo(data: unknown): StoredEntry {
+  const { history, downloadedAt } = data as CacheEntry;
+  return { history: undoSplits(history), downloadedAt, hasDoubtfulDates: history.time.some(isWeekend) };
 }
 
 function cacheFolder(): string {
@@ -24,10 +37,11 @@ function cacheFolder(): string {
 const pathOf = (source: Source, ticker: string) =>
   join(cacheFolder(), source, `daily-${encodeURIComponent(ticker)}.prices`);
 
-export async function readCache(source: Source, ticker: string): Promise<CacheEntry | undefined> {
+export async function readCache(source: Source, ticker: string): Promise<StoredEntry | undefined> {
   const path = pathOf(source, ticker);
   if (!existsSync(path)) return undefined;
-  return loadData<CacheEntry>(path, CACHE_FORMAT).catch((error: Error) => {
+  const format = source === 'yahoo' ? { ...CACHE_FORMAT, upgrade: upgradeYahoo } : CACHE_FORMAT;
+  return loadData<StoredEntry>(path, format).catch((error: Error) => {
     throw new DownloadError('cache', `${error.message} "treecast fetch --full ${ticker}" replaces it.`);
   });
 }

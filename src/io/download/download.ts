@@ -3,18 +3,19 @@ import * as z from 'zod';
 import { type ProgressOptions, stoppingTogether } from '../../compute/progress.ts';
 import { InputError } from '../../input/input-error.ts';
 import { downloadSchema } from '../../market/data-options.ts';
-import { DAY, type DataWarning, type PriceHistory } from '../../market/market.ts';
+import { DAY, type DataWarning } from '../../market/market.ts';
 import { formatTime, HOUR, MINUTE } from '../../market/time.ts';
 import { withoutUnfinishedBar } from '../unfinished-bar.ts';
-import { type CacheEntry, readCache, writeCache } from './cache.ts';
-import { DownloadError, type FailureReason, requestPrices } from './request.ts';
+import { type CacheEntry, readCache, type StoredEntry, writeCache } from './cache.ts';
+import { type HttpClient, openHttpClient } from './proxy.ts';
+import { DownloadError, type FailureReason, type Received, requestPrices } from './request.ts';
 import { type Service, services } from './services.ts';
 import { type Update, updated } from './update.ts';
 
-const AT_ONCE = 4;
-const MOST_TICKERS = 20_000;
+const CONCURRENCY = 4;
+const MAX_TICKERS = 20_000;
 /** After this many such failures in a row, the service itself is at fault and is left alone. */
-const FAILURES_TO_STOP = AT_ONCE;
+const FAILURES_TO_STOP = CONCURRENCY;
 const SERVICE_FAULTS: readonly FailureReason[] = ['rate-limit', 'refused', 'unreachable'];
 
 export const fetchSchema = z.strictObject({
@@ -53,27 +54,35 @@ function ageOf({ downloadedAt, history }: CacheEntry): string {
   return `Using cached prices to ${formatTime(history.time[history.time.length - 1])}, downloaded ${ago}`;
 }
 
+/** What the cache has for a ticker: an entry, nothing, or a file that cannot be read. */
+interface Lookup {
+  readonly symbol: string;
+  readonly entry?: StoredEntry;
+  readonly damage?: unknown;
+}
+
 /** One batch of tickers from one service. */
 class Downloader {
   readonly #settings: Settings;
   #service?: Service;
+  #client?: Promise<HttpClient>;
   #faults: DownloadError[] = [];
 
   constructor(settings: Settings) {
     this.#settings = settings;
   }
 
-  async get(symbol: string): Promise<Partial<Downloads>> {
-    const { source, offline, full, maxAge } = this.#settings;
+  async get({ symbol, entry: stored, damage }: Lookup): Promise<Partial<Downloads>> {
+    const { offline, full, maxAge } = this.#settings;
     const warning = (message: string) => [{ symbol, date: null, message }];
-    let cached: Download | undefined;
+    const entry = full ? undefined : stored;
+    const cached = entry && ({ history: entry.history, downloadedAt: entry.downloadedAt, status: 'cached' } as const);
     try {
-      const entry = full ? undefined : await readCache(source, symbol);
-      cached = entry && { ...entry, status: 'cached' };
+      if (damage && !full) throw damage;
       if (cached && offline) return { downloads: [cached], warnings: warning(ageOf(cached)) };
       if (offline) throw new DownloadError('cache', `Not in the cache. Run "treecast fetch ${symbol}" when online.`);
       if (cached && Math.abs(Date.now() - cached.downloadedAt) < maxAge * MINUTE) return { downloads: [cached] };
-      return await this.#download(symbol, cached?.history);
+      return await this.#download(symbol, entry);
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
       const { reason, message } = error;
@@ -85,22 +94,31 @@ class Downloader {
     }
   }
 
-  async #download(symbol: string, cached?: PriceHistory): Promise<Partial<Downloads>> {
+  async close(): Promise<void> {
+    await (await this.#client)?.close();
+  }
+
+  async #download(symbol: string, cached?: StoredEntry): Promise<Partial<Downloads>> {
     const downloadedAt = Date.now();
     const update = await updated(cached, (since) => this.#request(symbol, since));
     const { history, warnings } = withoutUnfinishedBar(update.history, downloadedAt);
     if (history.time.length === 0) throw new DownloadError('unknown-ticker', 'It has no finished bar yet.');
     await writeCache(this.#settings.source, { history, downloadedAt });
-    return { downloads: [{ history, downloadedAt, status: update.status }], warnings };
+    return {
+      downloads: [{ history, downloadedAt, status: update.status }],
+      warnings: [...update.warnings, ...warnings],
+    };
   }
 
-  async #request(symbol: string, since: number): Promise<PriceHistory> {
+  async #request(symbol: string, since: number): Promise<Received> {
     if (this.#faults.length >= FAILURES_TO_STOP) throw this.#faults[0];
     this.#service ??= services[this.#settings.source]();
+    this.#client ??= openHttpClient();
+    const client = await this.#client;
     try {
-      const history = await requestPrices(this.#service, symbol, since, this.#settings);
+      const received = await requestPrices(this.#service, symbol, since, { ...this.#settings, client });
       this.#faults = [];
-      return history;
+      return received;
     } catch (error) {
       if (error instanceof DownloadError && SERVICE_FAULTS.includes(error.reason)) this.#faults.push(error);
       throw error;
@@ -108,21 +126,36 @@ class Downloader {
   }
 }
 
-function downloadEach(tickers: readonly string[], settings: Settings): Promise<Partial<Downloads>[]> {
-  const downloader = new Downloader(settings);
-  let done = 0;
-  return pLimit(AT_ONCE).map(tickers, async (ticker) => {
+/**
+ * Uncached tickers go first, then those downloaded longest ago, so that repeated runs get through a list that is longer
+ * than the service's allowance. The outcomes are in the order given.
+ */
+async function downloadEach(tickers: readonly string[], settings: Settings): Promise<Partial<Downloads>[]> {
+  const limit = pLimit(CONCURRENCY);
+  const lookups = await limit.map(tickers, (symbol): Promise<Lookup> => {
     settings.signal?.throwIfAborted();
-    const outcome = await downloader.get(ticker);
-    settings.onProgress?.({ stage: 'Downloading prices', done: ++done, total: tickers.length });
-    return outcome;
+    return readCache(settings.source, symbol).then(
+      (entry) => ({ symbol, entry }),
+      (damage) => ({ symbol, damage }),
+    );
   });
+  const oldestFirst = lookups.toSorted((a, b) => (a.entry?.downloadedAt ?? 0) - (b.entry?.downloadedAt ?? 0));
+  const downloader = new Downloader(settings);
+  const outcomes = new Map<string, Partial<Downloads>>();
+  await limit
+    .map(oldestFirst, async (lookup) => {
+      settings.signal?.throwIfAborted();
+      outcomes.set(lookup.symbol, await downloader.get(lookup));
+      settings.onProgress?.({ stage: 'Downloading prices', done: outcomes.size, total: tickers.length });
+    })
+    .finally(() => downloader.close());
+  return tickers.map((symbol) => outcomes.get(symbol) ?? {});
 }
 
 /** Each ticker's prices, through the cache. One that fails is reported and the rest go on, but a full disk stops all. */
 export async function download(tickers: readonly string[], settings: Settings): Promise<Downloads> {
   const distinct = [...new Set(tickers)];
-  if (distinct.length > MOST_TICKERS) throw new InputError(`At most ${MOST_TICKERS} tickers can be fetched at once.`);
+  if (distinct.length > MAX_TICKERS) throw new InputError(`At most ${MAX_TICKERS} tickers can be fetched at once.`);
   const outcomes = await stoppingTogether(settings.signal, (signal) => downloadEach(distinct, { ...settings, signal }));
   return {
     downloads: outcomes.flatMap(({ downloads = [] }) => downloads),

@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { PriceHistory } from '../../market/market.ts';
+import type { DataWarning, PriceHistory } from '../../market/market.ts';
 import { jsonOrNothing } from '../json-or-nothing.ts';
 import { parsePrices } from '../prices/read-prices.ts';
+import type { HttpClient } from './proxy.ts';
 import type { Service } from './services.ts';
+import { spellingOf } from './tickers.ts';
 
 const FIRST_WAIT = 1000;
-const LONGEST_WAIT = 60_000;
+const MAX_WAIT = 60_000;
 /** A century of daily bars takes about 8 MB. */
-const MOST_BYTES = 64 * 2 ** 20;
+const MAX_BYTES = 64 * 2 ** 20;
 
 export type FailureReason = 'unknown-ticker' | 'rate-limit' | 'refused' | 'unreachable' | 'bad-reply' | 'cache';
 
@@ -21,7 +23,14 @@ export class DownloadError extends Error {
   }
 }
 
-interface Patience {
+/** One ticker's prices, with what was noticed on the way. */
+export interface Received {
+  readonly history: PriceHistory;
+  readonly warnings: DataWarning[];
+}
+
+interface RequestOptions {
+  readonly client: HttpClient;
   readonly timeout: number;
   readonly retries: number;
   readonly signal?: AbortSignal;
@@ -39,17 +48,23 @@ async function limitedText({ body }: Response): Promise<string> {
   let size = 0;
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
     size += chunk.length;
-    if (size > MOST_BYTES) return 'The reply is larger than 64 MB';
+    if (size > MAX_BYTES) return 'The reply is larger than 64 MB';
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
 }
 
-async function ask(service: Service, url: string, { timeout, signal }: Patience): Promise<Reply> {
+/** `fetch` says only "fetch failed", and keeps the reason at the end of a chain of causes. */
+function rootCause({ cause, code, message }: NodeJS.ErrnoException): string {
+  if (cause instanceof Error) return rootCause(cause);
+  return typeof code === 'string' && !code.startsWith('UND_') ? code : message;
+}
+
+async function ask(service: Service, url: string, { client, timeout, signal }: RequestOptions): Promise<Reply> {
   const deadline = AbortSignal.timeout(Math.ceil(timeout * 1000));
   try {
     const stops = signal ? [signal, deadline] : [deadline];
-    const response = await fetch(url, { headers: service.headers, signal: AbortSignal.any(stops) });
+    const response = await client.fetch(url, { headers: service.headers, signal: AbortSignal.any(stops) });
     return {
       status: response.status,
       text: await limitedText(response),
@@ -57,8 +72,7 @@ async function ask(service: Service, url: string, { timeout, signal }: Patience)
     };
   } catch (error) {
     signal?.throwIfAborted();
-    const { cause, message } = error as Error & { cause?: NodeJS.ErrnoException };
-    return { status: 0, text: deadline.aborted ? `no answer in ${timeout} s` : (cause?.code ?? message) };
+    return { status: 0, text: deadline.aborted ? `no answer in ${timeout} s` : rootCause(error as Error) };
   }
 }
 
@@ -68,35 +82,37 @@ function waitBefore(retry: number, { retryAfter }: Reply): number {
   return Number.isNaN(asked) ? FIRST_WAIT * 2 ** retry * (1 + Math.random() / 4) : Math.max(0, asked);
 }
 
-async function askPatiently(service: Service, url: string, patience: Patience): Promise<Reply> {
+async function askWithRetries(service: Service, url: string, options: RequestOptions): Promise<Reply> {
   for (let retry = 0; ; retry++) {
-    const reply = await ask(service, url, patience);
+    const reply = await ask(service, url, options);
     const mayPass = reply.status === 0 || reply.status === 429 || reply.status >= 500;
     const wait = waitBefore(retry, reply);
-    if (!mayPass || retry === patience.retries || wait > LONGEST_WAIT) return reply;
-    await sleep(wait, undefined, { signal: patience.signal });
+    if (!mayPass || retry === options.retries || wait > MAX_WAIT) return reply;
+    await sleep(wait, undefined, { signal: options.signal });
   }
 }
 
-function failureOf({ title, secret, complaint }: Service, { status, text }: Reply, json: unknown): DownloadError {
+function failureOf(service: Service, ticker: string, { status, text }: Reply, { hasProxy }: HttpClient): DownloadError {
+  const { title, secret, complaint, cures } = service;
+  const json = jsonOrNothing(text);
   const words = String(complaint(json) ?? (json === undefined && !text.trimStart().startsWith('<') ? text : ''));
   const said = (secret ? words.replaceAll(secret, '(key)') : words).replace(/\s+/g, ' ').trim().slice(0, 200);
   const detail = `(${[status, said].filter(Boolean).join(': ')})`;
   // Tiingo also reports a spent allowance with the status 200.
   if (status === 429 || /run over your/i.test(said)) {
-    return new DownloadError('rate-limit', `${title} is limiting requests ${detail}. Try again later.`);
+    return new DownloadError('rate-limit', `${title} is limiting requests ${detail}. ${cures.limited}`);
   }
-  if (status === 0 || status >= 500)
-    return new DownloadError(
-      'unreachable',
-      `${title} cannot be reached ${detail}. Check the connection, or try later.`,
-    );
+  if (status === 0 || status === 407 || status >= 500) {
+    const route = hasProxy ? 'the connection and the proxy in HTTPS_PROXY or HTTP_PROXY' : 'the connection';
+    return new DownloadError('unreachable', `${title} cannot be reached ${detail}. Check ${route}, or try later.`);
+  }
   if (status === 401 || status === 403) {
-    const cure = secret ? 'Check TIINGO_API_KEY.' : 'Try again later, or use --source tiingo.';
-    return new DownloadError('refused', `${title} refused the request ${detail}. ${cure}`);
+    return new DownloadError('refused', `${title} refused the request ${detail}. ${cures.refused}`);
   }
   if (status === 404 || json !== undefined) {
-    return new DownloadError('unknown-ticker', `${title} has no prices for this ticker ${detail}. Check its spelling.`);
+    const spelling = spellingOf(ticker);
+    const cure = spelling ? `Try ${spelling}.` : 'Check its spelling.';
+    return new DownloadError('unknown-ticker', `${title} has no prices for this ticker ${detail}. ${cure}`);
   }
   return new DownloadError('bad-reply', `${title} sent no usable answer ${detail}. Try again later.`);
 }
@@ -106,12 +122,16 @@ export async function requestPrices(
   service: Service,
   ticker: string,
   since: number,
-  patience: Patience,
-): Promise<PriceHistory> {
-  const reply = await askPatiently(service, service.url(ticker, since), patience);
-  const json = jsonOrNothing(reply.text);
-  if (reply.status !== 200 || !service.hasPrices(json)) throw failureOf(service, reply, json);
+  options: RequestOptions,
+): Promise<Received> {
+  const reply = await askWithRetries(service, service.url(ticker, since), options);
+  if (reply.status !== 200 || !service.hasPrices(jsonOrNothing(reply.text))) {
+    throw failureOf(service, ticker, reply, options.client);
+  }
   const reading = await parsePrices(Buffer.from(reply.text), `${ticker}.json`).catch(() => undefined);
   if (!reading?.histories[0]) throw new DownloadError('bad-reply', `${service.title} sent prices that cannot be read.`);
-  return { ...service.listing, ...reading.histories[0], symbol: ticker };
+  return {
+    history: { ...service.listing, ...reading.histories[0], symbol: ticker },
+    warnings: reading.warnings.map((warning) => ({ ...warning, symbol: ticker })),
+  };
 }

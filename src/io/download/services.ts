@@ -10,6 +10,8 @@ export interface Service {
   readonly secret?: string;
   /** What its replies leave unsaid about every ticker. */
   readonly listing?: { readonly timeZone: string; readonly currency: string };
+  /** What to do when it limits requests, and when it refuses them. */
+  readonly cures: { readonly limited: string; readonly refused: string };
   url(ticker: string, since: number): string;
   /** The service's complaint in a JSON reply, if it has one. */
   complaint(reply: unknown): string | undefined;
@@ -23,6 +25,9 @@ interface YahooReply {
   };
 }
 
+/** For some tickers, Yahoo refuses a span of over 100 years. */
+const MAX_YAHOO_SPAN = 99 * 365 * DAY;
+
 function baseUrl(variable: string, standard: string): string {
   const url = process.env[variable] || standard;
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
@@ -33,13 +38,17 @@ function baseUrl(variable: string, standard: string): string {
 
 function yahoo(): Service {
   const base = baseUrl('TREECAST_YAHOO_URL', 'https://query2.finance.yahoo.com');
+  const cure = 'Try again later or, for US stocks, use --source tiingo.';
   return {
     title: 'Yahoo',
+    cures: { limited: cure, refused: cure },
     // Yahoo answers 429 to a request that does not name a browser's family.
     headers: { 'User-Agent': 'Mozilla/5.0 (compatible; treecast)', Accept: 'application/json' },
     url(ticker, since) {
+      const end = Date.now() + DAY;
+      const start = Math.max(since, end - MAX_YAHOO_SPAN);
       // Dates, because `range=max` quietly returns coarser bars.
-      const [period1, period2] = [since, Date.now() + DAY].map((time) => String(Math.floor(time / 1000)));
+      const [period1, period2] = [start, end].map((time) => String(Math.floor(time / 1000)));
       const query = new URLSearchParams({ period1, period2, interval: '1d', events: 'div|split' });
       return `${base}/v8/finance/chart/${encodeURIComponent(ticker)}?${query}`;
     },
@@ -58,6 +67,10 @@ function tiingo(): Service {
   }
   return {
     title: 'Tiingo',
+    cures: {
+      limited: 'Run this again when the allowance is renewed; the tickers that were missed go first.',
+      refused: 'Check TIINGO_API_KEY.',
+    },
     headers: { Authorization: `Token ${key}`, Accept: 'application/json' },
     secret: key,
     listing: { timeZone: 'America/New_York', currency: 'USD' },
