@@ -3,7 +3,7 @@ import type { ProgressOptions } from '../compute/progress.ts';
 import { InputError } from '../input/input-error.ts';
 import { parseOptions } from '../input/parse-options.ts';
 import { type Downloads, download, fetchSchema } from '../io/download/download.ts';
-import { isTicker } from '../io/download/tickers.ts';
+import { toTicker } from '../io/download/tickers.ts';
 import { checkPriceFolder, savePriceFolder } from '../io/price-folder.ts';
 
 export type FetchOptions = z.input<typeof fetchSchema> &
@@ -11,13 +11,6 @@ export type FetchOptions = z.input<typeof fetchSchema> &
     /** A folder in which to save each ticker as a CSV file too. */
     readonly out?: string;
   };
-
-function toTicker(text: string): string {
-  const ticker = text.trim().toUpperCase();
-  if (!isTicker(ticker))
-    throw new InputError(`"${text}" is not a ticker. Write one like AAPL, BRK-B, SAP.DE or ^GSPC.`);
-  return ticker;
-}
 
 /** Downloads daily prices into the cache, or brings them up to date. Tickers that fail are listed, not thrown. */
 export async function fetchPrices(tickers: string | readonly string[], options: FetchOptions = {}): Promise<Downloads> {

@@ -52,7 +52,7 @@ const HOUR = 3_600_000;
 const session = (date) => stamps(`${date}T09:30Z`, 7, HOUR);
 
 test.each([
-  ['Tokyo', '7203.T', stamps('2024-01-08', 4, 24 * HOUR), '2024-01-12T06:00Z', '2024-01-12T07:00Z'],
+  ['Tokyo', '7203.T', stamps('2024-01-08', 4, 24 * HOUR), '2024-01-12T06:59Z', '2024-01-12T07:01Z'],
   ['coins at weekends', 'BTC-USD', stamps('2024-01-01', 12, 24 * HOUR), '2024-01-13T23:00Z', '2024-01-14T01:00Z'],
   ['weeks stamped on Monday', 'A', stamps('2024-01-01', 3, 168 * HOUR), '2024-01-26T12:00Z', '2024-01-27T00:00Z'],
   [
