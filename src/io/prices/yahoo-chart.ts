@@ -84,8 +84,7 @@ function withEvents(
   dateOf: (stamp: number) => number,
 ): PriceHistory {
   const { time } = history;
-  const barOf = (stamp: string) =>
-    isStamp(Number(stamp)) ? countBelow(time, dateOf(Number(stamp))) : time.length;
+  const barOf = (stamp: string) => (isStamp(Number(stamp)) ? countBelow(time, dateOf(Number(stamp))) : time.length);
   const split = new Float64Array(time.length).fill(1);
   const dividend = new Float64Array(time.length);
   for (const [stamp, event] of Object.entries(events.splits ?? {})) {
@@ -119,7 +118,10 @@ export function fromYahooChart(json: unknown, source = 'Yahoo', options: ReadOpt
   const dateOf = dateReader(timeZone ?? options.timeZone ?? 'UTC', isDaily, meta?.regularMarketTime);
   // Stamps from around 1970 are too small to be known as epochs by their size.
   const isoOf = (stamp: number) => (isDaily ? formatTime(dateOf(stamp)) : new Date(stamp * 1000).toJSON());
-  const rows = stamps.map((stamp, i) => [isStamp(stamp) ? isoOf(stamp) : null, ...HEADER.slice(1).map((name) => cellAt(name, i))]);
+  const rows = stamps.map((stamp, i) => [
+    isStamp(stamp) ? isoOf(stamp) : null,
+    ...HEADER.slice(1).map((name) => cellAt(name, i)),
+  ]);
   const sheet = {
     ...sheetOfRows(source, rows),
     symbol: textOf(meta?.symbol),
