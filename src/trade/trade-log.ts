@@ -7,6 +7,11 @@ import type { Tape } from './tape.ts';
 /** Where each number stands in a trade's record. */
 const [STOCK, SIDE, ENTRY_BAR, ENTRY, EXIT_BAR, EXIT, SHARES, QUOTED, PNL, COSTS, REASON, WIDTH] = range(0, 12);
 
+/** Rounded to twelve digits, so that a quote of 21.55 comes back as 21.55. */
+function quotedPrice(price: number, quotedPerShare: number): number {
+  return quotedPerShare === 1 ? price : Number((price / quotedPerShare).toPrecision(12));
+}
+
 /** The trades in order of exit. A sweep of settings reads only their totals, so they are kept as numbers until asked for. */
 export class TradeLog {
   /** Of the closed trades. */
@@ -52,8 +57,8 @@ export class TradeLog {
   private tradeAt(trade: number): Trade {
     const read = (field: number) => this.records.get(trade, field);
     const { symbol, day, close, quotedClose, basis } = this.tape.market.stocks[read(STOCK)];
-    const quotedEntryPrice = read(ENTRY) / read(QUOTED);
-    const quotedExitPrice = read(EXIT) / (close[read(EXIT_BAR)] / quotedClose[read(EXIT_BAR)]);
+    const quotedEntryPrice = quotedPrice(read(ENTRY), read(QUOTED));
+    const quotedExitPrice = quotedPrice(read(EXIT), close[read(EXIT_BAR)] / quotedClose[read(EXIT_BAR)]);
     const quotedShares = asQuoted(read(SHARES), read(QUOTED));
     const isRescaled = basis === 'rescaled';
     return {

@@ -49,12 +49,22 @@ describe.runIf(hasSharedPrices())('real prices', () => {
     expect(returnOn(await format('yfinance_history_split_aapl.csv'), '2020-08-31')).toBeCloseTo(0.034, 3);
   });
 
-  test.each(['yfinance_history_100x_error_aet.csv', 'yfinance_history_bad_split_cne.csv'])(
-    '%s is mended',
-    async (name) => {
-      expect(largestMove(await format(name))).toBeLessThan(0.1);
-    },
-  );
+  test('a row 100 times too large is mended', async () => {
+    expect(largestMove(await format('yfinance_history_100x_error_aet.csv'))).toBeLessThan(0.1);
+  });
+
+  test('a row that missed an odd split reaches no label or fill, and changes no other bar', async () => {
+    const { close, tradable, suspect, basis } = await format('yfinance_history_bad_split_cne.csv');
+    expect([tradable[2], suspect[2], suspect[3], basis]).toEqual([0, 1, 1, 'adjusted']);
+    expect(largestMove({ close: close.filter((_, bar) => tradable[bar]) })).toBeLessThan(0.1);
+  });
+
+  test('thin stocks keep their own moves', async () => {
+    const { stocks } = await loadMarket(
+      ['ASTH', 'FSI', 'IMUX', 'MARA'].map((name) => sharedPath(`market/small/${name}.csv`)),
+    );
+    for (const { close, quotedClose } of stocks) expect(close.at(-1)).toBeCloseTo(quotedClose.at(-1), 4);
+  });
 
   test('an index with no volume keeps its rows', async () => {
     expect(await format('yahoo_classic_null_rows_nifty.csv')).toMatchObject({
