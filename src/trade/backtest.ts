@@ -3,8 +3,9 @@ import { parseOptions } from '../input/parse-options.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
 import { periodsPerYear } from '../market/time.ts';
 import type { Signals } from '../validate/signals.ts';
-import { atExposure, indexCurve } from './benchmarks.ts';
+import { atExposure } from './benchmarks.ts';
 import { type Flag, flagsOf } from './flags.ts';
+import { indexCurve } from './index-benchmark.ts';
 import type { Curves, Order, Trade } from './ledger.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
 import {
@@ -69,7 +70,7 @@ function curvesOf(diary: Diary, trading: Trading, index?: Stock): Curves {
     rebalanced,
     lastMove,
     riskFree,
-    ...(index && { index: indexCurve(index, time, trading) }),
+    ...(index && { index: indexCurve(index, time, benchmark, trading) }),
   };
 }
 

@@ -1,8 +1,5 @@
-import { InputError } from '../input/input-error.ts';
 import type { Stock } from '../market/market.ts';
-import { formatTime } from '../market/time.ts';
 import { copiedOpensOf } from '../market/unavailable-prices.ts';
-import { countBelow } from '../numeric/arrays.ts';
 import type { CostModel } from './cost-model.ts';
 import { LONG, SHORT } from './ledger.ts';
 import type { Trading } from './options.ts';
@@ -89,22 +86,4 @@ export function atExposure(benchmark: Float64Array, exposure: number, riskFree: 
       Math.max(0, exposure * (benchmark[i] / benchmark[i - 1]) + (1 - exposure) * (riskFree[i] / riskFree[i - 1]));
   }
   return scaled;
-}
-
-/** Holding an index over these times. It has a calendar of its own, so each time takes its latest close. */
-export function indexCurve(index: Stock, time: Float64Array, trading: Trading): Float64Array {
-  const first = countBelow(index.time, time[0] + 1);
-  if (first === 0 || (first === index.time.length && time.length > 1)) {
-    const [from, to] = [index.time[0], index.time[index.time.length - 1]].map((at) => formatTime(at));
-    throw new InputError(
-      `The benchmark ${index.symbol} runs from ${from} to ${to}, but trading starts on ${formatTime(time[0])}. ` +
-        'Give it prices that cover the test.',
-    );
-  }
-  const entryPrice = fillPriceOn(index, first, trading);
-  let next = first;
-  return time.map((now) => {
-    while (next < index.time.length && index.time[next] <= now) next++;
-    return next === first ? trading.cash : (trading.cash * index.close[next - 1]) / entryPrice;
-  });
 }

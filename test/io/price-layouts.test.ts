@@ -3,6 +3,7 @@ import { strToU8, zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, it } from 'vitest';
 import { readContent } from '../support/reading.ts';
+import { workbook } from '../support/workbook.ts';
 
 const dates = ['2024-01-16', '2024-01-17'];
 const close = [10.5, 11.5];
@@ -19,32 +20,6 @@ const records = dates.map((date, i) => ({
 }));
 const investing = (header) =>
   `\ufeff${header}\n"17.01.2024","11,50","11,00","13,00","8,00","2,50K","9,52%"\n"16.01.2024","10,50","10,00","12,00","9,00","1,50K","0,10%"`;
-
-function workbook(tabs) {
-  const names = Object.keys(tabs);
-  const cell = (value, column, row) => {
-    const place = `r="${'ABCDEFGH'[column]}${row + 1}"`;
-    return typeof value === 'number'
-      ? `<c ${place}><v>${value}</v></c>`
-      : `<c ${place} t="inlineStr"><is><t>${value}</t></is></c>`;
-  };
-  const xml = (rows) =>
-    rows.map(
-      (cells, row) => `<row r="${row + 1}">${cells.map((value, column) => cell(value, column, row)).join('')}</row>`,
-    );
-  const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-  const parts = {
-    'xl/workbook.xml': `<workbook xmlns:r="${type}"><sheets>${names.map((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="r${i}"/>`).join('')}</sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships>${names.map((_, i) => `<Relationship Id="r${i}" Type="${type}/worksheet" Target="worksheets/sheet${i}.xml"/>`).join('')}</Relationships>`,
-    ...Object.fromEntries(
-      names.map((name, i) => [
-        `xl/worksheets/sheet${i}.xml`,
-        `<worksheet><sheetData>${xml(tabs[name]).join('')}</sheetData></worksheet>`,
-      ]),
-    ),
-  };
-  return zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, strToU8(text)])));
-}
 
 describe('the same bars', () => {
   it.each(

@@ -70,6 +70,8 @@ function explainNoPrices(sheet: Sheet, options: ReadOptions): NoPricesError {
 function findUnnamedLayout(sheet: Sheet, options: ReadOptions): Layout | undefined {
   const data = findDatedRows(sheet);
   if (!data) return undefined;
+  // A header in another encoding may have no letter left, and would pass for none.
+  if (data.headerIndex < 0) checkEncoding(sheet, sheet.head[data.start - 1] ?? [], data.start - 1);
   const header = sheet.head[data.headerIndex]?.filter((cell) => !isBlank(cell)) ?? [];
   // pandas numbers the columns of a table that has no names.
   const layout = header.every((cell, column) => String(cell) === String(column))

@@ -7,8 +7,8 @@ import { DATE_ORDERS, parseTime, timeText } from '../tables/times.ts';
 import { type DatedRows, liesBetween, sampleColumns } from './dated-rows.ts';
 import { type Columns, type Layout, mappedColumns, NoPricesError, withMapped } from './layout.ts';
 
-/** With fewer rows, chance may make a close look like the open. */
-const MIN_ROWS_TO_REORDER = 10;
+/** With fewer rows, chance may make a close look like the open, so the evidence must be stronger. */
+const MANY_ROWS = 30;
 
 /** A volume never follows the close as nearly as an adjusted close or an average price does. */
 function followsClose(values: readonly number[], closes: readonly number[]): boolean {
@@ -42,9 +42,10 @@ function barOrder(four: readonly number[][], isReversed: boolean): number[] | un
   const gaps = (open: number, close: number) =>
     sum(four[open].map((price, i) => Math.abs(price - four[close][isReversed ? i + 1 : i - 1]) || 0));
   const isUsual = high === 1 && low === 2;
-  const canTell = four[0].length >= (isUsual ? MIN_ROWS_TO_REORDER : 3);
-  if (canTell && gaps(second, first) < gaps(first, second) / 2) return [second, high, low, first];
-  return isUsual || (canTell && gaps(first, second) < gaps(second, first) / 2) ? [first, high, low, second] : undefined;
+  const isNearer = (open: number, close: number) =>
+    four[0].length > 2 && gaps(open, close) * (four[0].length < MANY_ROWS ? 10 : 2) < gaps(close, open);
+  if (isNearer(second, first)) return [second, high, low, first];
+  return isUsual || isNearer(first, second) ? [first, high, low, second] : undefined;
 }
 
 /** Four prices, then perhaps an adjusted close or an average price, then the volume. A turnover may stand before them. */

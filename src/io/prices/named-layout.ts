@@ -72,7 +72,7 @@ function repeated(sheet: Sheet, start: number, field: Field, name: string): Inpu
   );
 }
 
-const isClockLike = (text: string) => /^(\d\d?:\d\d|\d{1,6}$|0[.,]\d+$|1899-|190[04]-)/.test(text);
+const isClockLike = (text: string) => /^(\d\d?:\d\d|\d{1,6}$|0[.,]\d+$|1899-|190[04]-|1970-01-01T)/.test(text);
 
 /** Tables side by side each have their own dates, on their left. */
 function timeColumns(fields: readonly string[], sample: readonly Row[], close: number, mayBeUnnamed: boolean): Columns {

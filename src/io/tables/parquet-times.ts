@@ -22,6 +22,7 @@ export interface TimeNotes {
 
 const OFFSET = /^(?:UTC)?([+-])(\d\d):(\d\d)$/;
 const UNITS_IN_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
+const TIMEDELTA_UNITS: Readonly<Record<string, number>> = { s: 1e-3, ms: 1, us: 1e3, ns: 1e6 };
 const MONTHS = ['JAN', 'FEB', 'MAR', 'APR', 'MAY', 'JUN', 'JUL', 'AUG', 'SEP', 'OCT', 'NOV', 'DEC'];
 const WEEKDAYS = ['SUN', 'MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT'];
 
@@ -78,6 +79,8 @@ export function localTimeReader(element: SchemaElement, notes: TimeNotes): ((sto
   const { offset } = notes;
   if (offset !== undefined && holdsInstants(element, notes)) return (stored) => stored + offset;
   const pandasType = notes.pandasColumns.find((column) => column.field_name === name)?.numpy_type ?? '';
+  const [, unit] = /^timedelta64\[(\w+)\]$/.exec(pandasType) ?? [];
+  if (unit) return (stored) => stored / (TIMEDELTA_UNITS[unit] ?? 1);
   const [, frequency] = /^period\[(.+)\]$/.exec(pandasType) ?? [];
   return frequency ? periodReader(frequency) : undefined;
 }
