@@ -50,6 +50,7 @@ export class LastMoveBenchmark {
   step(interest: number): number {
     const { fill } = this.trading;
     const { costs } = this;
+    const { isFlat, floor } = costs;
     const stake = this.value / Math.max(1, this.listedCount);
     let total = 0;
     let listed = 0;
@@ -60,8 +61,7 @@ export class LastMoveBenchmark {
       if (!ticker.isPresent) continue;
       const isStuck = !ticker.canTrade || (ticker.lockedOut !== 0 && ticker.lockedOut === (held ? SHORT : LONG));
       const wanted = isStuck ? held : bet.wanted;
-      const isFloor = costs.isFlat || wanted === held;
-      const rate = isFloor ? costs.floor : costs.rate(ticker, stake / lastClose, ticker.previousBar);
+      const rate = isFlat || wanted === held ? floor : costs.rate(ticker, stake / lastClose, ticker.previousBar);
       // Arithmetic picks the two ends, since no processor can predict a branch on a price's last move. With neither
       // held nor wanted, both ends are the same.
       const paid = fillPrice(fill, lastClose, ticker.open, close) * (1 + rate * (wanted - held));

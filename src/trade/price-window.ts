@@ -1,3 +1,4 @@
+import { oncePerStock } from '../market/once-per-stock.ts';
 import { copiedOpensOf, limitLocksOf } from '../market/unavailable-prices.ts';
 import type { Ticker } from './ticker.ts';
 
@@ -22,6 +23,18 @@ const QUOTE = 4;
 const VOLUME = 5;
 const CELL_WIDTH = 6;
 
+const statesOf = oncePerStock((stock) => {
+  const { tradable, member, has, lacksOpen } = stock;
+  const copiedOpens = copiedOpensOf(stock);
+  const locks = limitLocksOf(stock);
+  const states = new Int8Array(tradable.length);
+  for (let bar = 0; bar < states.length; bar++) {
+    const open = has.open && !lacksOpen?.[bar] && !copiedOpens[bar] ? HAS_OPEN : 0;
+    states[bar] = PRESENT | (tradable[bar] * TRADABLE) | (member[bar] * MEMBER) | open | (locks[bar] << LOCK_SHIFT);
+  }
+  return states;
+});
+
 /**
  * A stretch of days, with the cell of a day and stock at `day * stocks + stock`. Trading goes day by day, and reading
  * each stock's own columns that way would miss the cache on every price.
@@ -32,12 +45,13 @@ export class PriceWindow {
   private readonly prices: Float64Array;
   /** 0 where there is no bar, and then the prices mean nothing. */
   private readonly states: Int8Array;
-  private readonly heedsLocks: boolean;
+  /** The bits of a state that count. */
+  private readonly mask: number;
   private firstDay = 0;
   private endDay = 0;
 
   constructor(tickers: readonly Ticker[], heedsLocks: boolean) {
-    this.heedsLocks = heedsLocks;
+    this.mask = heedsLocks ? ~0 : (1 << LOCK_SHIFT) - 1;
     this.tickers = tickers;
     this.days = Math.max(FEWEST_DAYS, Math.floor(CELLS / tickers.length));
     const cells = this.days * tickers.length;
@@ -79,29 +93,22 @@ export class PriceWindow {
   }
 
   private copy(ticker: Ticker): void {
-    const { prices, states, firstDay, endDay } = this;
-    const { day, open, high, low, close, quotedClose, tradable, member, has, lacksOpen } = ticker.prices;
+    const { prices, states, firstDay, endDay, mask } = this;
+    const { day, open, high, low, close, quotedClose } = ticker.prices;
     const volume = ticker.prices.quotedVolume ?? ticker.prices.volume;
-    const copiedOpens = copiedOpensOf(ticker.prices);
-    const locks = limitLocksOf(ticker.prices);
-    const lockUnit = this.heedsLocks ? 1 << LOCK_SHIFT : 0;
+    const barStates = statesOf(ticker.prices);
     const { stock } = ticker;
     const stockCount = this.tickers.length;
-    const usual = has.open ? PRESENT | HAS_OPEN : PRESENT;
     for (let bar = ticker.bar + 1; bar < day.length && day[bar] < endDay; bar++) {
       const cell = (day[bar] - firstDay) * stockCount + stock;
       const start = CELL_WIDTH * cell;
-      prices[start + OPEN] = open[bar];
+      prices[start + OPEN] = barStates[bar] & HAS_OPEN ? open[bar] : close[bar];
       prices[start + HIGH] = high[bar];
       prices[start + LOW] = low[bar];
       prices[start + CLOSE] = close[bar];
       prices[start + QUOTE] = quotedClose[bar];
       prices[start + VOLUME] = volume[bar];
-      states[cell] = usual | (tradable[bar] * TRADABLE) | (member[bar] * MEMBER) | (locks[bar] * lockUnit);
-      if (lacksOpen?.[bar] || copiedOpens[bar]) {
-        states[cell] &= ~HAS_OPEN;
-        prices[start + OPEN] = close[bar];
-      }
+      states[cell] = barStates[bar] & mask;
     }
   }
 }
