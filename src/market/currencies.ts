@@ -1,6 +1,6 @@
 import { InputError } from '../input/input-error.ts';
 import type { Exchange } from './exchanges.ts';
-import type { DataWarning, PriceHistory } from './market.ts';
+import type { DataWarning } from './market.ts';
 
 interface Quoted {
   readonly symbol: string;
@@ -33,12 +33,25 @@ const SIGNS: ReadonlyMap<string, readonly string[]> = new Map(
   }),
 );
 
-/** Vendors quote some exchanges in hundredths, which changes no return. */
-const WHOLE_UNITS = new Map(Object.entries({ GBX: 'GBP', ZAC: 'ZAR', ILA: 'ILS' }));
+/** The fractions of a currency in which some prices are quoted: the currency, and how many make one of it. */
+const MINOR_UNITS = new Map<string | undefined, { readonly of: string; readonly count: number }>([
+  ['GBX', { of: 'GBP', count: 100 }],
+  ['ZAC', { of: 'ZAR', count: 100 }],
+  ['ILA', { of: 'ILS', count: 100 }],
+  ['USX', { of: 'USD', count: 100 }],
+  ['KWF', { of: 'KWD', count: 1000 }],
+]);
+/** The unit in which the exchanges of these currencies quote shares. */
+const SHARE_UNITS = new Map<string | undefined, string>(Object.entries({ GBP: 'GBX', ZAR: 'ZAC', ILS: 'ILA' }));
 
-/** The code of the currency that a source states, or else that of the exchange. */
-export function currencyOf({ currency }: Pick<PriceHistory, 'currency'>, exchange?: Exchange): string | undefined {
-  if (!currency) return exchange?.currency;
+/** How many units of a quoted price make one of the account's money: 100 for pence, and 1 for pounds. */
+export const quoteUnitsOf = ({ currency }: { readonly currency?: string }): number =>
+  MINOR_UNITS.get(currency)?.count ?? 1;
+
+/** The code of the currency that a source states, or else the one in which the exchange quotes. */
+export function currencyOf({ symbol, currency }: Partial<Quoted>, exchange?: Exchange): string | undefined {
+  if (!currency)
+    return symbol?.startsWith('^') ? exchange?.currency : (SHARE_UNITS.get(exchange?.currency) ?? exchange?.currency);
   const capitals = currency === 'GBp' ? 'GBX' : currency.toUpperCase();
   const codes = SIGNS.get(capitals) ?? [capitals];
   return codes.find((code) => code === exchange?.currency) ?? codes[0];
@@ -48,7 +61,7 @@ export function currencyOf({ currency }: Pick<PriceHistory, 'currency'>, exchang
 function examplesOf(stocks: readonly Quoted[]): Map<string, string> {
   const examples = new Map<string, string>();
   for (const { symbol, currency } of stocks) {
-    const unit = currency && (WHOLE_UNITS.get(currency) ?? currency);
+    const unit = currency && (MINOR_UNITS.get(currency)?.of ?? currency);
     if (unit && !examples.has(unit)) examples.set(unit, `${symbol} is in ${unit}`);
   }
   return examples;

@@ -1,3 +1,4 @@
+import { quoteUnitsOf } from './currencies.ts';
 import { DAY, type Stock } from './market.ts';
 import { oncePerStock } from './once-per-stock.ts';
 
@@ -65,17 +66,18 @@ const isOnTick = (price: number) => Math.abs(price - Math.round(price / CENT) * 
 
 /**
  * The median volume of the last 21 bars that had any, in adjusted shares, so that a split does not move it. NaN until
- * a volume is known.
+ * a volume is known. A stock in pence is counted in lots of 100, so that volume × close is in pounds.
  */
 export const usualVolumeOf = oncePerStock((stock): Float64Array => {
   const { close, quotedClose, quotedVolume = stock.volume } = stock;
+  const quoteUnits = quoteUnitsOf(stock);
   const usual = new Float64Array(close.length);
   const recent = new Float64Array(VOLUME_BARS);
   const sorted = new Float64Array(VOLUME_BARS);
   let count = 0;
   let median = NaN;
   for (let bar = 0; bar < usual.length; bar++) {
-    const volume = quotedVolume[bar] * (quotedClose[bar] / close[bar]);
+    const volume = (quotedVolume[bar] / quoteUnits) * (quotedClose[bar] / close[bar]);
     if (volume > 0) {
       // The oldest volume leaves a hole, which moves to where the newest belongs.
       const last = Math.min(count, VOLUME_BARS - 1);

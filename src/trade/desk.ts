@@ -97,7 +97,7 @@ export class Desk {
   spend(stock: number, side: Side, money: number): void {
     const { broker } = this;
     const ticker = this.tape.tickers[stock];
-    const shares = broker.sharesForMoney(money, ticker.quote, broker.rateAhead(ticker, money / ticker.close));
+    const shares = broker.sharesForMoney(money, ticker.shareValue, broker.rateAhead(ticker, money / ticker.close));
     if (this.trading.wholeShares) this.addShares(stock, side, shares);
     else if (this.makeWay(stock, side, shares)) this.placeEntry(stock, side, 'money', money, shares);
   }
@@ -157,8 +157,8 @@ export class Desk {
     if (this.sideOf(stock) === -side) this.close(stock);
     else this.keep(stock);
     const isBeingStopped = this.sideOf(stock) === side && this.broker.exits.get(stock);
-    const { isListed, quote } = this.tape.tickers[stock];
-    return !isBeingStopped && isListed === 1 && shares * quote >= CENT;
+    const { isListed, shareValue } = this.tape.tickers[stock];
+    return !isBeingStopped && isListed === 1 && shares * shareValue >= CENT;
   }
 
   private placeEntry(stock: number, side: Side, unit: 'money' | 'shares', quantity: number, shares: number): void {

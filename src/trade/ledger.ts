@@ -61,6 +61,8 @@ export interface Order {
   readonly shares: number;
   /** The close that the order was sized by. */
   readonly price: number;
+  /** Present where `price` is in a fraction of the account's money, such as `GBX` for pence. */
+  readonly currency?: string;
   readonly reason: ExitReason;
 }
 

@@ -1,3 +1,5 @@
+import { quoteUnitsOf } from '../market/currencies.ts';
+import type { Stock } from '../market/market.ts';
 import { range } from '../numeric/arrays.ts';
 import { EXIT_REASONS, type ExitReason, LONG, type Order, type Side } from './ledger.ts';
 import { asQuoted } from './position.ts';
@@ -41,6 +43,7 @@ export class OrderLog {
       action: ACTIONS[records.get(order, ACTION)],
       shares: records.get(order, SHARES),
       price: records.get(order, PRICE),
+      ...minorUnitOf(tape.market.stocks[records.get(order, STOCK)]),
       reason: EXIT_REASONS[records.get(order, REASON)],
     })).filter(({ shares }) => !Number.isNaN(shares));
   }
@@ -55,4 +58,9 @@ export class OrderLog {
     records.set(order, PRICE, tape.tickers[stock].quote);
     records.set(order, REASON, reason === 'signal' ? 0 : EXIT_REASONS.indexOf(reason));
   }
+}
+
+/** An order names its currency only where that is not the account's money. */
+export function minorUnitOf(stock: Stock): Pick<Order, 'currency'> {
+  return quoteUnitsOf(stock) > 1 ? { currency: stock.currency } : {};
 }

@@ -12,6 +12,7 @@ import type { BacktestExtras } from './backtest.ts';
 import { wholePart } from './broker.ts';
 import { LONG, type Order, SHORT } from './ledger.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
+import { minorUnitOf } from './order-log.ts';
 import { asQuoted, type Position } from './position.ts';
 import { openSession, type Session } from './session.ts';
 
@@ -55,10 +56,10 @@ function takeOver(
   const ticker = tape.tickers[stock];
   const { prices, bar: last } = ticker;
   const entryBar = date === undefined ? last : Math.min(last, countBelow(prices.time, parseIsoTime(date)));
-  const quotedPerShare = prices.close[entryBar] / prices.quotedClose[entryBar];
-  const entryPrice = (price ?? prices.quotedClose[entryBar]) * quotedPerShare;
+  const adjustment = prices.close[entryBar] / prices.quotedClose[entryBar];
+  const entryPrice = (price ?? prices.quotedClose[entryBar]) * adjustment;
   const side = quotedShares > 0 ? LONG : SHORT;
-  const position = account.open(stock, side, entryPrice, entryBar, quotedPerShare);
+  const position = account.open(stock, side, entryPrice, entryBar, ticker.quoteUnits * adjustment);
   position.shares = Math.abs(quotedShares) / ticker.quotedPerShare;
   const hadOpen = prices.has.open && !prices.lacksOpen?.[entryBar] && !copiedOpensOf(prices)[entryBar];
   const firstWatched = fill === 'next-open' && hadOpen ? entryBar : entryBar + 1;
@@ -92,7 +93,7 @@ function fillEntries({ tape, account, broker }: Session, capped: Set<string>): S
     const count = Math.min(quantity, isReversing ? 0 : broker.volume.roomAhead(ticker) * ticker.quotedPerShare);
     if (wholePart(count) < quantity) capped.add(ticker.prices.symbol);
     const rate = broker.rateAhead(ticker, count / ticker.quotedPerShare);
-    return { ticker, side, count, rate, value: count * ticker.quote };
+    return { ticker, side, count, rate, value: count * ticker.shareValue };
   });
   const cost = sum(due.map(({ value, rate }) => value * rate));
   const scale = broker.affordableShare(sum(due.map(({ value }) => value)), cost, due.length, 'close');
@@ -119,13 +120,14 @@ function possibleOrders(session: Session, wanted: readonly Order[]): Pick<OrderP
 function restingStops({ tape, account, broker }: Session, { stops }: Trading): Order[] {
   if (stops.watch === 'close') return [];
   return account.positions.all().flatMap((position) => {
-    const { prices, quotedPerShare } = position.ticker;
+    const { prices, quotedPerShare, adjustment } = position.ticker;
     return broker.stops.levelsOf(position).map(({ reason, price }) => ({
       date: tape.date,
       symbol: prices.symbol,
       action: position.side === LONG ? 'sell' : 'cover',
       shares: asQuoted(broker.partOf(position, stops.exitShare), quotedPerShare),
-      price: price / quotedPerShare,
+      price: price / adjustment,
+      ...minorUnitOf(prices),
       reason,
     }));
   });

@@ -97,7 +97,7 @@ export class Tape {
   private payOut(): void {
     for (const { ticker, day, price } of this.payouts) {
       if (day > this.day || ticker.isGone) continue;
-      ticker.close = price * ticker.quotedPerShare;
+      ticker.close = price * ticker.adjustment;
       ticker.quote = price;
       this.delist(ticker);
       this.hasOutsiders = true;

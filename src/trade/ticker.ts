@@ -1,3 +1,4 @@
+import { quoteUnitsOf } from '../market/currencies.ts';
 import { type Liquidity, liquidityOf, usualVolumeOf } from '../market/liquidity.ts';
 import type { Stock } from '../market/market.ts';
 
@@ -12,6 +13,8 @@ export class Ticker {
   readonly stock: number;
   /** All of its bars, those still to come included. */
   readonly prices: Stock;
+  /** 100 where its prices are in pence and the account is in pounds; otherwise 1. */
+  readonly quoteUnits: number;
   /** Its latest bar; -1 before the first. */
   bar = -1;
   /** It has a bar today. */
@@ -42,6 +45,7 @@ export class Ticker {
   constructor(stock: number, prices: Stock, bar: number) {
     this.stock = stock;
     this.prices = prices;
+    this.quoteUnits = quoteUnitsOf(prices);
     this.bar = bar;
     this.isListed = prices.member[bar] ?? 0;
     this.isGone = Number(bar < 0);
@@ -49,9 +53,22 @@ export class Ticker {
     this.quote = prices.quotedClose[bar] ?? NaN;
   }
 
-  /** How many shares at the quoted price one adjusted share stands for. */
-  get quotedPerShare(): number {
+  /** What a quoted price is multiplied by to give the adjusted one. */
+  get adjustment(): number {
     return this.close / this.quote;
+  }
+
+  /** What one quoted share is worth in the account's money. */
+  get shareValue(): number {
+    return this.quote / this.quoteUnits;
+  }
+
+  /**
+   * How many quoted shares one adjusted share stands for. Adjusted shares × adjusted price is always in the account's
+   * money, so a stock in pence is counted in lots of 100.
+   */
+  get quotedPerShare(): number {
+    return this.quoteUnits * this.adjustment;
   }
 
   /** The last bar that was over when today's fills were made. Only a same-close fill can fall on the first bar. */

@@ -8,8 +8,8 @@ import type { Tape } from './tape.ts';
 const [STOCK, SIDE, ENTRY_BAR, ENTRY, EXIT_BAR, EXIT, SHARES, QUOTED, PNL, COSTS, REASON, WIDTH] = range(0, 12);
 
 /** Rounded to twelve digits, so that a quote of 21.55 comes back as 21.55. */
-function quotedPrice(price: number, quotedPerShare: number): number {
-  return quotedPerShare === 1 ? price : Number((price / quotedPerShare).toPrecision(12));
+function quotedPrice(price: number, adjustment: number): number {
+  return adjustment === 1 ? price : Number((price / adjustment).toPrecision(12));
 }
 
 /** The trades in order of exit. A sweep of settings reads only their totals, so they are kept as numbers until asked for. */
@@ -56,8 +56,9 @@ export class TradeLog {
 
   private tradeAt(trade: number): Trade {
     const read = (field: number) => this.records.get(trade, field);
-    const { symbol, day, close, quotedClose, basis } = this.tape.market.stocks[read(STOCK)];
-    const quotedEntryPrice = quotedPrice(read(ENTRY), read(QUOTED));
+    const { prices, quoteUnits } = this.tape.tickers[read(STOCK)];
+    const { symbol, day, close, quotedClose, basis } = prices;
+    const quotedEntryPrice = quotedPrice(read(ENTRY), read(QUOTED) / quoteUnits);
     const quotedExitPrice = quotedPrice(read(EXIT), close[read(EXIT_BAR)] / quotedClose[read(EXIT_BAR)]);
     const quotedShares = asQuoted(read(SHARES), read(QUOTED));
     const isRescaled = basis === 'rescaled';
@@ -68,7 +69,7 @@ export class TradeLog {
       entryPrice: isRescaled ? quotedEntryPrice : read(ENTRY),
       exitDate: this.tape.dateOn(day[read(EXIT_BAR)]),
       exitPrice: isRescaled ? quotedExitPrice : read(EXIT),
-      shares: isRescaled ? quotedShares : read(SHARES),
+      shares: isRescaled ? quotedShares : read(SHARES) * quoteUnits,
       quotedEntryPrice,
       quotedExitPrice,
       quotedShares,

@@ -1,3 +1,4 @@
+import { quoteUnitsOf } from '../market/currencies.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { Order } from '../trade/ledger.ts';
 import type { OrderPlan } from '../trade/orders-for.ts';
@@ -22,12 +23,12 @@ function ordersTable(title: string, note: string | undefined, priceTitle: string
       { title: 'Value', format: 'whole' },
       { title: 'Why' },
     ],
-    rows: orders.map(({ symbol, action, shares, price, reason }) => [
+    rows: orders.map(({ symbol, action, shares, price, currency, reason }) => [
       symbol,
       capitalised(action),
       Number.isInteger(shares) ? shares : { value: shares, format: 'significant' },
       price,
-      shares * price,
+      (shares * price) / quoteUnitsOf({ currency }),
       reason,
     ]),
   };

@@ -7,8 +7,10 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fetchPrices } from '../../src/app/fetch.ts';
 import { loadMarket } from '../../src/app/inputs/load-market.ts';
 import { formatTime } from '../../src/market/time.ts';
+import { backtest } from '../../src/trade/backtest.ts';
 import { dailyRows, priceService } from '../support/price-service.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { FREE, signalsOf } from '../trade/support.ts';
 
 const fetchOne = async (ticker = 'A', options = {}) => (await fetchPrices(ticker, options)).downloads[0];
 const datesOf = ({ time }) => Array.from(time, (at) => formatTime(at));
@@ -48,6 +50,15 @@ describe('splits', () => {
       [200, 205, 210, 215],
     ]);
     expect(warnings).toEqual([]);
+  });
+
+  test('whole shares are bought at the price of the day, so a loss before a reverse split is not skipped', async () => {
+    // Yahoo sends the first close as 5,000. The 1,000 in cash buys 200 shares at 5, which end as 0.2 of a share at 1,200.
+    const closes = [5, 5, 4.2, 3.5, 2.9, 2.4, 2, 1.7, 1.4, 1.2];
+    await priceService({ A: rowsOf(...closes.map((close) => ({ close })), { close: 1200, split: 0.001 }) });
+    const options = { ...FREE, wholeShares: true, maxUsualVolumeShare: 'none' };
+    const { trades } = backtest(await loadMarket('A'), signalsOf(['b']), options);
+    expect(trades).toMatchObject([{ quotedShares: 200, pnl: expect.closeTo(-760, 6) }]);
   });
 
   test('a small split on a day of a large move keeps its true return', async () => {

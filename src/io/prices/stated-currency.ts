@@ -1,5 +1,5 @@
 import { InputError } from '../../input/input-error.ts';
-import { currencyOf } from '../../market/currencies.ts';
+import { currencyOf, quoteUnitsOf } from '../../market/currencies.ts';
 import { exchangeOf, isExchangeCurrency } from '../../market/exchanges.ts';
 import type { PriceHistory } from '../../market/market.ts';
 import { unitOf } from '../tables/headers.ts';
@@ -9,8 +9,8 @@ import type { Cell } from '../tables/sheet.ts';
 /** What a header such as `Close (EUR)` states. Three capitals may also be a ticker or a zone, so they must be known. */
 export function currencyInHeader(header: Cell): string | undefined {
   const currency = currencyIn(unitOf(header).replace('_', ' '));
-  const isKnown = /^GB[pX]$/.test(currency) || isExchangeCurrency(currencyOf({ currency }));
-  return isKnown ? currency : undefined;
+  const code = currencyOf({ currency });
+  return isExchangeCurrency(code) || quoteUnitsOf({ currency: code }) > 1 ? currency : undefined;
 }
 
 /** Whether they state two currencies, however each is written. */

@@ -6,7 +6,7 @@ export type DecimalMark = NonNullable<ReadOptions['decimal']>;
 const LONGEST = 64;
 
 const MISSING = /^(|[-–—.?]+|null|nan|nat|none|nil|n\.?\/?[ad]\.?|n\/d|b\/d|<na>|#.*[!?]|#n\/a.*|#nv|\\n)$/i;
-const CURRENCY = /[A-Z]{0,2}\p{Sc}|\b[A-Z]{2}[A-Zp](?![A-Za-z])|(?<=\d)[A-Z]{3}$|\b(?:Rs|kr)\.?|zł|元|円/u;
+const CURRENCY = /[A-Z]{0,2}\p{Sc}|\b(?:[A-Z]{3}|GBp|ZAc)(?![A-Za-z])|(?<=\d)[A-Z]{3}$|\b(?:Rs|kr)\.?|zł|元|円/u;
 const MAGNITUDES: Readonly<Record<string, number>> = {
   '': 0,
   '%': -2,
