@@ -8,6 +8,9 @@ import { intradayClock, lastDateOf, settlingTime } from './unfinished-bar.ts';
 const DEFAULT_SESSION_HOURS = 6.5;
 /** Enough daily bars to show whether a market trades at weekends. */
 const RECENT_BARS = 10;
+const [SUNDAY, FRIDAY] = [0, 5];
+
+const weekdayOf = (time: number) => new Date(time).getUTCDay();
 
 /** Sets a stock's bars against real time. It knows weekends and closing hours, but not holidays. */
 export class BarClock {
@@ -55,9 +58,12 @@ export class BarClock {
   #tradingDateAfter(date: number): number {
     const end = countBelow(this.#time, date + DAY);
     const start = Math.min(end - RECENT_BARS, countBelow(this.#time, date - 7 * DAY));
-    const tradesWeekends = this.#length.lasts <= DAY && this.#time.subarray(Math.max(0, start), end).some(isWeekend);
+    const recent = this.#length.lasts <= DAY ? this.#time.subarray(Math.max(0, start), end) : [];
+    const traded = new Set(Array.from(recent, weekdayOf));
+    // Where the week starts on Sunday, it may end on Thursday.
+    const mayBeShut = (day: number) => isWeekend(day) || (weekdayOf(day) === FRIDAY && traded.has(SUNDAY));
     let next = date + DAY;
-    while (!tradesWeekends && isWeekend(next)) next += DAY;
+    while (mayBeShut(next) && !traded.has(weekdayOf(next))) next += DAY;
     return next;
   }
 }

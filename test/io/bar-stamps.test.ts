@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { BarClock } from '../../src/io/bar-clock.ts';
 import { readOwnColumns } from '../../src/io/extras/own-columns.ts';
 import { readSignals } from '../../src/io/signals-file.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
@@ -70,6 +71,11 @@ describe('a week from Sunday to Thursday', () => {
   ])('keeps its dates for %s, stamped %s UTC', async (symbol, clock) => {
     const { symbols } = await readContent(csv(dates.map((date) => `${date}T${clock}:00Z`)), {}, `${symbol}.csv`);
     expect(symbols[symbol].dates).toEqual(dates);
+  });
+
+  it("expects Sunday's bar after Thursday's", () => {
+    const times = dates.map(Date.parse);
+    expect(formatTime(new BarClock(history('1120.SR', times, times)).nextAfter(times.at(-1)))).toBe('2024-01-21');
   });
 
   it('is recovered from midnights in Riyadh', async () => {

@@ -24,15 +24,19 @@ function auxiliaryColumns(
   fields: readonly string[],
   sample: readonly Row[],
   found: Columns,
+  located: Partial<Record<Field, number[]>>,
 ): Columns {
-  const located = priceHeaders.locate(members.map((column) => fields[column]));
   const columnOf = (field: Field) => members[located[field]?.[0] ?? -1];
   const holdsNumbers = (column: number) =>
     sample.filter((row) => isNumberLike(row[column]) || isMissing(row[column])).length > sample.length / 2;
   // Only CRSP's RET is known to be the past bar's return with its dividends.
   const isCrsp = fields.some((field) => /permno$/i.test(field));
   const adjustments = adjustmentColumns.filter(
-    (field) => found.adjClose === undefined && holdsNumbers(columnOf(field)) && (isCrsp || field !== 'totalReturn'),
+    (field) =>
+      located[field] &&
+      found.adjClose === undefined &&
+      holdsNumbers(columnOf(field)) &&
+      (isCrsp || field !== 'totalReturn'),
   );
   const isin = members.find((column) => headerKey(fields[column]) === 'isin' && column !== found.symbol);
   const columns = {
@@ -59,7 +63,7 @@ function findSeries(sheet: Sheet, heading: Heading, sample: readonly Row[], mapp
       if (!others.every((other) => isHarmless(field, first, other))) throw repeated(sheet, start, field, fields[first]);
       if (first !== undefined) found[field] = first;
     }
-    const columns = withMapped({ ...found, ...auxiliaryColumns(members, fields, sample, found) }, mapped);
+    const columns = withMapped({ ...found, ...auxiliaryColumns(members, fields, sample, found, located) }, mapped);
     const close = columns.close ?? columns.adjClose;
     return close === undefined ? [] : [{ symbol: symbol || undefined, columns: { ...columns, close } }];
   });

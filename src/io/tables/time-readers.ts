@@ -40,7 +40,8 @@ export class TimeReader extends ColumnReader {
     this.values[at] = isText ? readIsoTime(row.text, row.starts[column], row.ends[column]) : Number.NaN;
     if (Number.isNaN(this.values[at])) this.readCell(this.digitsIn(row) || row.at(column), at, index);
     else this.isUtc &&= isMarkedUtc(cellText(row.at(column)));
-    if (mayRepeat(this.values[at])) this.noteOffset(offsetIn(cellText(row.at(column))), at);
+    const mayHaveClock = !isText || row.ends[column] - row.starts[column] > 'yyyy-mm-dd'.length;
+    if (mayHaveClock && mayRepeat(this.values[at])) this.noteOffset(offsetIn(cellText(row.at(column))), at);
   }
 
   private noteOffset(offset: number, at: number): void {
