@@ -1,3 +1,4 @@
+import { splitByCompany } from '../market/clean/reused-tickers.ts';
 import { DAY, type PriceHistory } from '../market/market.ts';
 import { parseIsoTime } from '../market/time.ts';
 import type { UniverseGaps } from './problems.ts';
@@ -18,7 +19,7 @@ export function universeGaps(
   asOf: number,
   failed: ReadonlySet<string>,
 ): UniverseGaps & { readonly ended: string[] } {
-  const bySymbol = new Map(histories.map((history) => [history.symbol, history]));
+  const bySymbol = new Map(histories.flatMap(splitByCompany).map((history) => [history.symbol, history]));
   const lastOf = (symbol: string) => lastTimeOf(bySymbol.get(symbol) ?? { time: new Float64Array() });
   const fitEnd = fitted.reduce((latest, { last }) => Math.max(latest, parseIsoTime(last)), -Infinity);
   const hadEnded = ({ last }: StockSummary) => parseIsoTime(last) < fitEnd - DELISTED_AFTER;

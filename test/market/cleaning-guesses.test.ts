@@ -4,6 +4,7 @@ import { shownTrade } from '../../src/app/reports/run-detail.ts';
 import { tradesCsv } from '../../src/io/ledger-files.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
+import { universeGaps } from '../../src/study/universe-gaps.ts';
 import { backtest } from '../../src/trade/backtest.ts';
 import { signalsFrom } from '../../src/trade/signal-records.ts';
 import { tradesTable } from '../../src/ui/run/performance-blocks.ts';
@@ -102,6 +103,11 @@ describe('a false adjustment', () => {
   test('keeps a dividend that falls on the day it is undone', () => {
     const raw = history({ close: [100, 100, 98], adjClose: [98, 160, 98] });
     expect(rounded(clean(raw).close)).toEqual([98, 98, 98]);
+  });
+
+  test('made twice leaves no larger step trusted, singly or in pairs', () => {
+    const raw = history({ close: times(5, () => 100), adjClose: [20, 40, 80, 82, 84.05] });
+    expect(rounded(clean(raw).close)).toEqual(times(5, () => 20));
   });
 
   test('keeps a later dividend of 4% that the day hides', () => {
@@ -216,6 +222,15 @@ describe('a ticker that falls silent', () => {
     expect(trades.find(({ symbol }) => symbol !== 'A')).toMatchObject({ entryPrice: 8, exitPrice: 8, pnl: 0 });
     const held = trade([returning(2022, 50)], [['2022-09-01', 'A', 'buy']]);
     expect(held.trades).toMatchObject([{ symbol: 'A', entryPrice: 50 }]);
+  });
+
+  test("leaves no gap in a saved model's universe", () => {
+    const fitted = [
+      { symbol: 'A (to 2020-01-03)', first: '2020-01-01', last: '2020-01-03' },
+      { symbol: 'A', first: '2022-09-01', last: '2022-09-03' },
+    ];
+    const gaps = universeGaps(fitted, [returning(2022, 50)], Date.parse('2022-09-03'), new Set());
+    expect(gaps).toEqual({ missing: [], behind: [], ended: [], shortened: [] });
   });
 
   test('keeps its sector and membership under both companies', () => {

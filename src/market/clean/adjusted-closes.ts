@@ -61,7 +61,7 @@ export function adjustedCloses(rows: PriceHistory, { open, close }: Bars, { susp
   /** The part of a false step that is a real payout: the listed one, or what is left when it undoes the last false step. */
   function reject(bar: number, step: number): number {
     const remainder = step * lastRejected;
-    const isUndoing = fold(remainder, 1) <= TRUSTED_STEP;
+    const isUndoing = fold(remainder, 1) < Math.min(TRUSTED_STEP, fold(step, 1));
     const listed = 1 + (dividend?.[bar] || 0) / close[bar];
     const kept = isUndoing ? remainder : isBelieved(bar, listed) ? listed : 1;
     if (!isUndoing && (step < 1 || step > TRUSTED_SLOW_STEP)) grossErrors++;

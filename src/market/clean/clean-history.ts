@@ -1,5 +1,4 @@
 import type { Bars, DataWarning, PriceBasis, PriceHistory, Stock } from '../market.ts';
-import { formatTime } from '../time.ts';
 import { adjustedCloses } from './adjusted-closes.ts';
 import { withDividends } from './dividends.ts';
 import { Draft } from './draft.ts';
@@ -113,13 +112,11 @@ export function cleanHistory(history: PriceHistory, options: CleaningOptions): C
   const stocks = splitByCompany(rows).map((company, i, companies) => {
     const stock = cleanRows(company, options, findings);
     if (i === companies.length - 1) return stock;
-    // The present company keeps the plain ticker, since today's orders and holdings go by it.
-    const name = `${symbol} (to ${formatTime(company.time[company.time.length - 1], false)})`;
     findings.note(
       companies[i + 1].time[0],
-      `The ticker returns after over a year at an unrelated price, so it is taken for a new company; the old one is ${name}`,
+      `The ticker returns after over a year at an unrelated price, so it is taken for a new company; the old one is ${company.symbol}`,
     );
-    return { ...stock, symbol: name, formerTicker: symbol };
+    return { ...stock, formerTicker: symbol };
   });
   return { stocks, warnings: findings.warnings(symbol) };
 }

@@ -1,6 +1,6 @@
 import type { Market, PriceHistory } from '../market.ts';
 import { rowsBetween } from '../rows.ts';
-import { YEAR } from '../time.ts';
+import { formatTime, YEAR } from '../time.ts';
 import { fold } from './impossible-bars.ts';
 import { isPositive } from './usable-rows.ts';
 
@@ -10,23 +10,33 @@ const NEW_COMPANY = [
   { silence: 2 * YEAR, change: 1.25 },
 ];
 
-/** A ticker's rows, cut wherever it seems to have passed to another company. Oldest first. */
+/**
+ * A ticker's rows, cut wherever it seems to have passed to another company, oldest first. The present company keeps the
+ * plain ticker, since today's orders and holdings go by it; each earlier one is named by its last date.
+ */
 export function splitByCompany(history: PriceHistory): PriceHistory[] {
-  const { time, close, adjClose, split } = history;
-  const starts = [-Infinity];
+  const { symbol, time, close, adjClose, split } = history;
+  const formers: PriceHistory[] = [];
+  let start = -Infinity;
   for (let row = 0, last = -1, spacing = 0; row < time.length; row++) {
     if (!isPositive(close[row])) continue;
-    const pause = time[row] - time[last];
+    const pause = last < 0 ? 0 : time[row] - time[last];
     // Yearly bars are a year apart without any silence.
     if (pause > YEAR && spacing > 0 && pause > 4 * spacing) {
       const adjustedMove = adjClose ? adjClose[row] / adjClose[last] : NaN;
       const move = isPositive(adjustedMove) ? adjustedMove : (close[row] * (split?.[row] || 1)) / close[last];
-      if (NEW_COMPANY.some(({ silence, change }) => pause > silence && fold(move, 1) >= change)) starts.push(time[row]);
+      if (NEW_COMPANY.some(({ silence, change }) => pause > silence && fold(move, 1) >= change)) {
+        formers.push({
+          ...rowsBetween(history, start, time[row]),
+          symbol: `${symbol} (to ${formatTime(time[last], false)})`,
+        });
+        start = time[row];
+      }
     }
     spacing = pause || spacing;
     last = row;
   }
-  return starts.map((start, i) => rowsBetween(history, start, starts[i + 1] ?? Infinity));
+  return [...formers, rowsBetween(history, start, Infinity)];
 }
 
 /** For rows that name a stock by its ticker, the company that had the ticker at each row's time. */
