@@ -1,6 +1,11 @@
 import * as z from 'zod';
 import type { Executor } from '../compute/executor.ts';
 import type { Matrix } from '../numeric/matrix.ts';
+import type { Outline } from './explain/describe-tree.ts';
+import type { Rule } from './explain/rules.ts';
+import type { InnerModel } from './explain/unwrap.ts';
+import type { Converter, Outputs } from './onnx/graph.ts';
+import type { SpaceConfig } from './tuning/space.ts';
 
 export type LearningTask = 'classification' | 'regression';
 
@@ -33,6 +38,8 @@ export interface Fitted<State = unknown> {
 /** How wrappers reach other learners without importing the registry that lists them. */
 export interface Engine {
   readonly executor: Executor;
+  /** As `LearnerDefinition.defaultSpace`, through any wrappers. */
+  defaultSpace(spec: LearnerSpec): SpaceConfig;
   /** `seed` is used unless the spec has its own. */
   fit(spec: LearnerSpec, data: TrainingSet, seed: number): Promise<Fitted>;
   /** As `LearnerDefinition.outputs`. */
@@ -53,10 +60,15 @@ export interface Explanation {
 /** What a classifier predicts when it makes no call. */
 export const NO_CALL = -1;
 
+export type ImportancesOf = (fitted: Fitted) => Float64Array | undefined;
+
+/** All that the rest of treecast knows about a kind of learner. Leave out what does not apply. */
 export interface LearnerDefinition<Schema extends z.ZodObject = z.ZodObject, State = unknown> {
   /** From `learnerSchema`. */
   readonly schema: Schema;
   readonly title: string;
+  /** One or two sentences for someone choosing a learner. The web app and the reference page show it. */
+  readonly description: string;
   /** What it can do, its default first. */
   readonly tasks: readonly LearningTask[];
   /** It refuses missing values; a study fills them in for it. */
@@ -65,6 +77,10 @@ export interface LearnerDefinition<Schema extends z.ZodObject = z.ZodObject, Sta
   readonly needsScaled?: boolean;
   /** `fit` hands its own parts to `engine.executor`. Otherwise a large fit is sent to one worker whole. */
   readonly spreadsFit?: boolean;
+  /** What `tuned` and `treecast tune` search by default. Default: the spaces of the learners inside it. */
+  readonly defaultSpace?: SpaceConfig;
+  /** Roughly the bytes that a model of so many rows takes. Default: `innerBytes`, those of the learners inside it. */
+  modelBytes?(options: z.output<Schema>, rowCount: number, innerBytes: (rowCount: number) => number): number;
   /** The column positions that its options name; `[Infinity]` if they depend on the position of every column. */
   namedColumns?(options: z.output<Schema>): readonly number[] | undefined;
   fit(data: TrainingSet, options: z.output<Schema> & { seed: number }, engine: Engine): State | Promise<State>;
@@ -74,8 +90,21 @@ export interface LearnerDefinition<Schema extends z.ZodObject = z.ZodObject, Sta
   decide?(fitted: Fitted<State>, x: Matrix, engine: Engine): Float64Array | Promise<Float64Array>;
   explain?(fitted: Fitted<State>, x: Matrix, engine: Engine): Explanation | undefined;
   /** Each column's share of the impurity that the model's splits removed. */
-  importances?(fitted: Fitted<State>): Float64Array;
+  importances?(fitted: Fitted<State>, importancesOf: ImportancesOf): Float64Array | undefined;
+  toOnnx?(...parts: Parameters<Converter<State>>): Outputs;
+  /** For `describeTree`: the nodes of a model that is a single tree, parents first. */
+  outline?(fitted: Fitted<State>, outlineOf: (inner: Fitted) => Outline[]): Outline[] | undefined;
+  /** For `modelRules`: the rules of a model that is not a tree. */
+  rules?(fitted: Fitted<State>): Rule[];
+  /** For `modelRules`: the one model inside a wrapper. */
+  unwrap?(fitted: Fitted<State>): InnerModel;
 }
+
+/** The part of a definition that reads fitted models, which learners with the same state share. */
+export type ModelMethods<State> = Pick<
+  LearnerDefinition<z.ZodObject, State>,
+  'outputs' | 'decide' | 'explain' | 'importances' | 'toOnnx' | 'outline' | 'unwrap'
+>;
 
 /** A learner's options, with those that every learner has. Give each a default and a description. */
 export function learnerSchema<const Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) {

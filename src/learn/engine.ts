@@ -6,16 +6,33 @@ import { suggest } from '../input/suggest.ts';
 import { argMax } from '../numeric/arrays.ts';
 import type { Matrix } from '../numeric/matrix.ts';
 import { checkComplete, checkSize } from './checks.ts';
-import type { Engine, Fitted, LearnerDefinition, LearnerSpec, LearningTask, TrainingSet } from './definition.ts';
+import type {
+  Engine,
+  Fitted,
+  ImportancesOf,
+  LearnerDefinition,
+  LearnerSpec,
+  LearningTask,
+  TrainingSet,
+} from './definition.ts';
 import * as registry from './registry.ts';
-import { type AnyLearnerSchema, nestedSpecs, provideAnyLearner } from './wrappers/nested.ts';
+import type { SpaceConfig } from './tuning/space.ts';
+import { type AnyLearnerSchema, nestedSpecs, resolveNested } from './wrappers/nested.ts';
 
 /** Below this many cells, starting a thread takes longer than the fit. */
 const CELLS_WORTH_A_THREAD = 20_000;
 
 export const kindOf = ({ schema }: LearnerDefinition) => (schema.shape.kind as z.ZodLiteral<string>).value;
 
-export const learners = Object.values<LearnerDefinition>(registry).sort((a, b) => (kindOf(a) < kindOf(b) ? -1 : 1));
+/** Any learner in a config file: its spec, or only its kind. */
+export const anyLearnerSchema: AnyLearnerSchema = z.preprocess(
+  (spec: LearnerSpec | string = '') => (typeof spec === 'string' ? { kind: spec } : spec),
+  z.lazy(() => z.discriminatedUnion('kind', learners.map(({ schema }) => schema) as [z.ZodObject])),
+) as never;
+
+export const learners: LearnerDefinition[] = Object.values<LearnerDefinition>(registry)
+  .map((one) => ({ ...one, schema: resolveNested(one.schema, anyLearnerSchema).describe(one.description) }))
+  .sort((a, b) => (kindOf(a) < kindOf(b) ? -1 : 1));
 
 const definitions = new Map(learners.map((definition) => [kindOf(definition), definition]));
 
@@ -30,22 +47,17 @@ export function completeSpec(spec: LearnerSpec): LearnerSpec {
   return parseOptions(definitionOf(spec).schema, spec, spec.kind) as LearnerSpec;
 }
 
-/** Any learner in a config file: its spec, or only its kind. */
-export const anyLearnerSchema: AnyLearnerSchema = z.preprocess(
-  (spec: LearnerSpec | string = '') => (typeof spec === 'string' ? { kind: spec } : spec),
-  z.lazy(() => z.discriminatedUnion('kind', learners.map(({ schema }) => schema) as [z.ZodObject])),
-) as never;
-provideAnyLearner(anyLearnerSchema);
-
 /** A complete spec and every spec inside it, outermost first. */
 export function specsWithin(spec: LearnerSpec): LearnerSpec[] {
   return [spec, ...nestedSpecs(spec).flatMap(specsWithin)];
 }
 
-/** The highest column position that a complete spec, or one inside it, names; -1 if none does. */
-export function lastNamedColumn(spec: LearnerSpec): number {
-  const named = specsWithin(spec).flatMap((part) => definitionOf(part).namedColumns?.(part) ?? []);
-  return named.reduce((last, column) => Math.max(last, column), -1);
+/** The options most worth tuning in a learner and in those inside it, by their paths after `prefix`. */
+export function defaultSpace(spec: LearnerSpec, prefix = ''): SpaceConfig {
+  const own = definitionOf(spec).defaultSpace;
+  if (own) return Object.fromEntries(Object.entries(own).map(([path, dimension]) => [prefix + path, dimension]));
+  const pathOf = (i: number) => (spec.learners ? `learners.${i}.` : 'learner.');
+  return Object.assign({}, ...nestedSpecs(spec).map((inner, i) => defaultSpace(inner, prefix + pathOf(i))));
 }
 
 function checkTask(spec: LearnerSpec, task: LearningTask): void {
@@ -88,6 +100,7 @@ export function engineOn(executor: Executor): Engine {
   const isSmall = (x: Matrix) => x.rowCount * x.columnCount < CELLS_WORTH_A_THREAD;
   const engine: Engine = {
     executor,
+    defaultSpace,
     async fit(spec, data, seed) {
       const input = { spec, data, seed };
       if (isSmall(data.x)) return fitTask.run(input, inline);
@@ -113,3 +126,6 @@ export function engineOn(executor: Executor): Engine {
   };
   return engine;
 }
+
+/** Undefined unless the model, or every model inside it, has importances. */
+export const importancesOf: ImportancesOf = (fitted) => definitionOf(fitted.spec).importances?.(fitted, importancesOf);

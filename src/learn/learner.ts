@@ -4,9 +4,8 @@ import { InputError } from '../input/input-error.ts';
 import type { Matrix } from '../numeric/matrix.ts';
 import { checkedTrainingSet, checkInputs } from './checks.ts';
 import type { Explanation, Fitted, LearnerDefinition, LearnerSpec, LearningTask } from './definition.ts';
-import { completeSpec, definitionOf, engineOn, kindOf, specsWithin } from './engine.ts';
+import { completeSpec, definitionOf, engineOn, importancesOf, kindOf, specsWithin } from './engine.ts';
 import * as registry from './registry.ts';
-import { importancesOf } from './wrappers/importances.ts';
 
 export interface FitOptions extends ComputeOptions {
   /** How much each row counts. Default: all alike. */

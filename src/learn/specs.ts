@@ -1,34 +1,12 @@
+import { sum } from '../numeric/statistics.ts';
 import type { LearnerSpec } from './definition.ts';
-import { completeSpec, definitionOf } from './engine.ts';
-import type { SpaceConfig } from './tuning/space.ts';
+import { completeSpec, definitionOf, specsWithin } from './engine.ts';
+import { nestedSpecs } from './wrappers/nested.ts';
 
-const counts = (from: number, to: number) => ({ from, to, log: true, whole: true });
-const sizes = (from: number, to: number) => ({ from, to, log: true });
-const tree = { minLeaf: counts(5, 500), maxDepth: counts(3, 40) };
-const forest = { ...tree, featuresPerSplit: counts(2, 12) };
-
-const DEFAULT_SPACES: Readonly<Record<string, SpaceConfig>> = {
-  'extra-trees': forest,
-  'random-forest': forest,
-  bagging: tree,
-  'decision-tree': tree,
-  'gradient-boosting': { learningRate: sizes(0.01, 0.3), rounds: counts(20, 200), minLeaf: counts(20, 500) },
-  'logistic-regression': { strength: sizes(0.1, 10_000) },
-  'ridge-regression': { strength: sizes(1, 100_000) },
-  svm: { cost: sizes(0.01, 10) },
-  'nearest-neighbors': { neighbors: counts(3, 100) },
-  qda: { shrinkage: { from: 0, to: 0.9 } },
-};
-
-/** The options most worth tuning in a learner and in those inside it, by their paths after `prefix`. */
-export function defaultSpace(spec: LearnerSpec, prefix = ''): SpaceConfig {
-  if (spec.kind === 'tuned') return {};
-  const members = (spec.learners ?? []) as LearnerSpec[];
-  return Object.fromEntries([
-    ...Object.entries(DEFAULT_SPACES[spec.kind] ?? {}).map(([path, dimension]) => [prefix + path, dimension]),
-    ...Object.entries(spec.learner ? defaultSpace(spec.learner as LearnerSpec, `${prefix}learner.`) : {}),
-    ...members.flatMap((member, i) => Object.entries(defaultSpace(member, `${prefix}learners.${i}.`))),
-  ]);
+/** Roughly the bytes that a complete spec's model takes, fitted on so many rows. */
+export function modelBytes(spec: LearnerSpec, rowCount: number): number {
+  const innerBytes = (rows: number) => sum(nestedSpecs(spec).map((inner) => modelBytes(inner, rows)));
+  return definitionOf(spec).modelBytes?.(spec, rowCount, innerBytes) ?? innerBytes(rowCount);
 }
 
 function prepared(spec: LearnerSpec): LearnerSpec {
@@ -42,4 +20,10 @@ function prepared(spec: LearnerSpec): LearnerSpec {
 /** The complete spec, with `scaled` around each learner in it that needs scaled or complete inputs and lacks them. */
 export function withPreparedInputs(spec: LearnerSpec): LearnerSpec {
   return prepared(completeSpec(spec));
+}
+
+/** The highest column position that a complete spec, or one inside it, names; -1 if none does. */
+export function lastNamedColumn(spec: LearnerSpec): number {
+  const named = specsWithin(spec).flatMap((part) => definitionOf(part).namedColumns?.(part) ?? []);
+  return named.reduce((last, column) => Math.max(last, column), -1);
 }

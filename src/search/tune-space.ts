@@ -1,7 +1,7 @@
 import { featuresNamed } from '../dataset/feature-sets.ts';
 import { InputError } from '../input/input-error.ts';
 import { suggest } from '../input/suggest.ts';
-import { defaultSpace } from '../learn/specs.ts';
+import { defaultSpace } from '../learn/engine.ts';
 import { type Space, spaceSchema } from '../learn/tuning/space.ts';
 import type { Market } from '../market/market.ts';
 import type { Plugins } from '../study/plugins.ts';

@@ -1,5 +1,5 @@
 import type { LearnerSpec } from '../learn/definition.ts';
-import { lastNamedColumn } from '../learn/engine.ts';
+import { lastNamedColumn } from '../learn/specs.ts';
 import { range } from '../numeric/arrays.ts';
 import { Matrix } from '../numeric/matrix.ts';
 

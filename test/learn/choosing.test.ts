@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { inline } from '../../src/compute/executor.ts';
-import { completeSpec, engineOn, kindOf, learners } from '../../src/learn/engine.ts';
+import { completeSpec, defaultSpace, engineOn, kindOf, learners } from '../../src/learn/engine.ts';
 import { selected, tuned } from '../../src/learn/public.ts';
 import { correlationSelection, crossCorrelation } from '../../src/learn/selection/correlations.ts';
 import { forwardSelection } from '../../src/learn/selection/forward.ts';
 import { SELECTION_METHODS, selectors } from '../../src/learn/selection/selectors.ts';
 import { subsetOrder } from '../../src/learn/selection/subset-order.ts';
 import { planSubsets, searchSubsets } from '../../src/learn/selection/subsets.ts';
-import { defaultSpace, withPreparedInputs } from '../../src/learn/specs.ts';
+import { withPreparedInputs } from '../../src/learn/specs.ts';
 import { holdOut } from '../../src/learn/training-set.ts';
 import { proposers } from '../../src/learn/tuning/proposals.ts';
 import { searchSpace } from '../../src/learn/tuning/search-space.ts';

@@ -42,6 +42,7 @@ export const naiveBayesLearner = defineLearner({
     smoothing: z.number().positive().default(1e-9).describe('The share of the largest variance that is added to all.'),
   }),
   title: 'Gaussian naive Bayes',
+  description: 'Weighs each feature as if it were independent of the rest.',
   tasks: ['classification'],
   needsComplete: true,
   // Smoothing by the largest variance would let a column of volumes drown one of returns.

@@ -65,11 +65,13 @@ export const qdaLearner = defineLearner({
       .describe("How far each covariance moves to the identity: scikit-learn's reg_param."),
   }),
   title: 'Quadratic discriminant analysis',
+  description: 'Fits a bell curve to the features of each class.',
   tasks: ['classification'],
   needsComplete: true,
   // Only `shrinkage` depends on the sizes of columns.
   needsScaled: true,
   spreadsFit: true,
+  defaultSpace: { shrinkage: { from: 0, to: 0.9 } },
   async fit(data, { shrinkage }, { executor }): Promise<QdaState> {
     const { classes, totals } = presentClasses(data);
     const rowsOf = (label: number) =>

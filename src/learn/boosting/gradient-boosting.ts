@@ -2,9 +2,10 @@ import type { Task } from '../../compute/executor.ts';
 import { joinTeam, runShards, runTeam } from '../../compute/thread-team.ts';
 import { InputError } from '../../input/input-error.ts';
 import { defineLearner, type TrainingSet } from '../definition.ts';
-import { explainTrees } from '../explain/tree-shap.ts';
 import { holdOut } from '../training-set.ts';
-import { type Ensemble, ensembleOutputs } from '../tree/ensemble.ts';
+import type { Ensemble } from '../tree/ensemble.ts';
+import { ensembleMethods } from '../tree/methods.ts';
+import { logCounts, logRange } from '../tuning/space.ts';
 import { fitEdges } from './bins.ts';
 import { boost } from './boost.ts';
 import { flushHistogram } from './histogram.ts';
@@ -39,9 +40,11 @@ export const boostingTask: Task<Job, Ensemble | undefined> = {
 
 export const gradientBoostingLearner = defineLearner({
   title: 'Gradient boosting',
+  description: 'Adds small trees one by one, each mending the errors so far.',
   schema: boostingSchema,
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  defaultSpace: { learningRate: logRange(0.01, 0.3), rounds: logCounts(20, 200), minLeaf: logCounts(20, 500) },
   async fit(all, options, { executor }): Promise<Ensemble> {
     if (all.y.length > MAX_ROWS) {
       throw new InputError(`gradient-boosting takes at most ${MAX_ROWS} rows, not ${all.y.length}. Fit on a sample.`);
@@ -54,7 +57,5 @@ export const gradientBoostingLearner = defineLearner({
     const job = { workspace: newWorkspace(train, edges, treeLimits(options).maxLeaves, threads), validation, options };
     return runTeam(executor, boostingTask, job, { control: job.workspace.control, threads });
   },
-  outputs: ({ state }, x, { executor }) => ensembleOutputs(state, x, executor),
-  explain: explainTrees,
-  importances: ({ state }) => state.importances,
+  ...ensembleMethods<Ensemble>(),
 });

@@ -3,7 +3,7 @@ import { InputError } from '../../input/input-error.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { type MultiwayTree, testsOf } from '../multiway/multiway-tree.ts';
 import { nestedLearner, passThrough, type Wrapped } from '../wrappers/nested.ts';
-import { type Cuts, evenCuts, toIntervals } from './intervals.ts';
+import { beforeCutting, type Cuts, evenCuts, toIntervals } from './intervals.ts';
 
 export interface Discretised extends Wrapped {
   readonly cuts: Cuts;
@@ -39,6 +39,7 @@ async function treeCuts(data: TrainingSet, { bins, maxDepth, minLeaf, seed }: Op
 export const discretisedLearner = defineLearner({
   schema,
   title: 'Discretised inputs',
+  description: 'Cuts each feature into bands for another learner.',
   tasks: ['classification', 'regression'],
   async fit(data, options, engine): Promise<Discretised> {
     const { learner, method, bins, seed } = options;
@@ -46,4 +47,5 @@ export const discretisedLearner = defineLearner({
     return { ...cutting, model: await engine.fit(learner, { ...data, x: toIntervals(cutting.cuts, data.x) }, seed) };
   },
   ...passThrough<Discretised>(({ cuts }, x) => toIntervals(cuts, x)),
+  unwrap: ({ state: { model, cuts } }) => ({ model, restate: (condition) => beforeCutting(cuts, condition) }),
 });

@@ -46,6 +46,7 @@ const bucketOf = (fraction: number) => Math.round(fraction * BUCKETS);
 export const voteCountLearner = defineLearner({
   schema: learnerSchema('vote-count', voteOptions),
   title: 'Count of votes',
+  description: 'Lets each feature vote, and counts the votes.',
   tasks: ['classification'],
   namedColumns: ({ weights }) => weights && [Infinity],
   fit(given, { weights, quorum }): VoteCount {

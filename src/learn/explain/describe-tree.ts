@@ -1,22 +1,9 @@
 import { InputError } from '../../input/input-error.ts';
 import { argMax } from '../../numeric/arrays.ts';
-import { sum } from '../../numeric/statistics.ts';
 import type { Fitted } from '../definition.ts';
-import { classWeightsAt, type MultiwayTree, testsOf } from '../multiway/multiway-tree.ts';
-import type { Selection } from '../selection/selected.ts';
+import { definitionOf } from '../engine.ts';
 import { plainModel } from '../stored-model.ts';
-import type { Ensemble } from '../tree/ensemble.ts';
-import {
-  covers,
-  isLeaf,
-  leafValue,
-  leftChild,
-  missingGoesRight,
-  ROOT,
-  splitColumn,
-  splitThreshold,
-} from '../tree/tree.ts';
-import type { Wrapped } from '../wrappers/nested.ts';
+import { ROOT } from '../tree/tree.ts';
 
 /** What a row's value in one column must be. Limits that do not apply are absent. */
 export interface Condition {
@@ -43,74 +30,18 @@ export interface TreeNode {
   readonly children: readonly TreeNode[];
 }
 
-/** A node of either layout. `totals` is its class shares, or its mean, times its weight. */
-interface Outline {
+/** A tree's node, however it is stored. `totals` is its class fractions, or its mean, times its weight. */
+export interface Outline {
   condition?: Condition;
   weight: number;
   totals: number[];
   children: number[];
 }
 
-function outlineMultiway(fitted: Fitted<MultiwayTree>): Outline[] {
-  const tests = testsOf(fitted.state);
-  const nodes = tests.map((_, node): Outline => {
-    const totals = [...classWeightsAt(fitted, node)];
-    return { weight: sum(totals), totals, children: [] };
-  });
-  tests.forEach((test, node) => {
-    if (!test) return;
-    const { column, isCategorical, values } = test;
-    for (let i = 0; i < values.length; i++) {
-      const child = fitted.state.firstChildren[node] + i;
-      const limits = { ...(i > 0 && { above: values[i - 1] }), ...(i + 1 < values.length && { atMost: values[i] }) };
-      nodes[child].condition = isCategorical ? { column, equals: values[i] } : { column, ...limits };
-      nodes[node].children.push(child);
-    }
-  });
-  return nodes;
-}
-
-function sidesOf(column: number, threshold: number, missingSide: number): Condition[] {
-  if (threshold === Infinity) return [{ column }, { column, missing: 'only' }];
-  const sides: Condition[] = [
-    { column, atMost: threshold },
-    { column, above: threshold },
-  ];
-  return sides.map((side, i) => (i === missingSide ? { ...side, missing: 'too' } : side));
-}
-
-function outlineBinary({ trees: [tree], base, scale }: Ensemble): Outline[] {
-  const nodes = Array.from(covers(tree), (weight): Outline => ({ weight, totals: [], children: [] }));
-  for (let node = nodes.length - 1; node >= ROOT; node--) {
-    const outline = nodes[node];
-    if (isLeaf(tree, node)) {
-      outline.totals = Array.from(base, (start, k) => outline.weight * (start + scale * leafValue(tree, node, k)));
-      continue;
-    }
-    const left = leftChild(tree, node);
-    const sides = sidesOf(splitColumn(tree, node), splitThreshold(tree, node), +missingGoesRight(tree, node));
-    [nodes[left].condition, nodes[left + 1].condition] = sides;
-    outline.children = [left, left + 1];
-    outline.totals = nodes[left].totals.map((total, k) => total + nodes[left + 1].totals[k]);
-  }
-  return nodes;
-}
-
-function outlineSelected({ members: [{ model, columns }] }: Selection): Outline[] {
-  return outline(model).map(({ condition, ...node }) => ({
-    ...node,
-    condition: condition && { ...condition, column: columns[condition.column] },
-  }));
-}
-
 function outline(fitted: Fitted): Outline[] {
-  const { kind } = fitted.spec;
-  if (kind === 'sampled') return outline((fitted.state as Wrapped).model);
-  if (kind === 'selected') return outlineSelected(fitted.state as Selection);
-  if (kind === 'id3' || kind === 'c45') return outlineMultiway(fitted as Fitted<MultiwayTree>);
-  const ensemble = fitted.state as Ensemble;
-  if (ensemble.trees?.length === 1 && ensemble.link === 'identity') return outlineBinary(ensemble);
-  throw new InputError(`This ${kind} model is not a single tree. Use decision-tree, id3 or c45.`);
+  const nodes = definitionOf(fitted.spec).outline?.(fitted, outline);
+  if (nodes) return nodes;
+  throw new InputError(`This ${fitted.spec.kind} model is not a single tree. Use decision-tree, id3 or c45.`);
 }
 
 /** A single tree as plain nested objects, for drawing or reading. */

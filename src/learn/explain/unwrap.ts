@@ -1,9 +1,5 @@
 import type { Fitted } from '../definition.ts';
-import type { Discretised } from '../discrete/discretised.ts';
-import { beforeCutting } from '../discrete/intervals.ts';
-import { type RoughSet, roughRules } from '../rough-set/rough-set.ts';
-import type { Wrapped } from '../wrappers/nested.ts';
-import type { VotingEnsemble } from '../wrappers/voting-ensemble.ts';
+import { definitionOf } from '../engine.ts';
 import { type Condition, describeTree, type TreeNode } from './describe-tree.ts';
 import { type Rule, treeRules } from './rules.ts';
 
@@ -13,40 +9,16 @@ export interface InnerModel<State = unknown> {
   restate(condition: Condition): Condition;
 }
 
-const unchanged = (condition: Condition) => condition;
-
-function wrapped({ state }: Fitted): InnerModel {
-  return { model: (state as Wrapped).model, restate: unchanged };
-}
-
-function onlyMember({ state }: Fitted): InnerModel {
-  const [{ model, columns }] = (state as VotingEnsemble).members;
-  return { model, restate: (condition) => ({ ...condition, column: columns?.[condition.column] ?? condition.column }) };
-}
-
-function cutUp({ state }: Fitted): InnerModel {
-  const { model, cuts } = state as Discretised;
-  return { model, restate: (condition) => beforeCutting(cuts, condition) };
-}
-
-const OPENERS: Readonly<Record<string, (model: Fitted) => InnerModel>> = {
-  sampled: wrapped,
-  tuned: wrapped,
-  selected: onlyMember,
-  'hidden-markov': onlyMember,
-  discretised: cutUp,
-};
-
 /** The first model of that kind on the way in, or else the innermost. */
 export function modelWithin<State>(outer: Fitted, kind?: string): InnerModel<State> {
-  const opened = outer.spec.kind === kind ? undefined : OPENERS[outer.spec.kind]?.(outer);
-  if (!opened) return { model: outer as Fitted<State>, restate: unchanged };
+  const opened = outer.spec.kind === kind ? undefined : definitionOf(outer.spec).unwrap?.(outer);
+  if (!opened) return { model: outer as Fitted<State>, restate: (condition) => condition };
   const { model, restate } = modelWithin<State>(opened.model, kind);
   return { model, restate: (condition) => opened.restate(restate(condition)) };
 }
 
 export function innerRules({ model, restate }: InnerModel): Rule[] {
-  const rules = model.spec.kind === 'rough-set' ? roughRules(model.state as RoughSet) : treeRules(model);
+  const rules = definitionOf(model.spec).rules?.(model) ?? treeRules(model);
   return rules.map((rule) => ({ ...rule, conditions: rule.conditions.map(restate) }));
 }
 

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
-import { explainTrees } from '../explain/tree-shap.ts';
-import { type Ensemble, ensembleOutputs } from '../tree/ensemble.ts';
+import type { Ensemble } from '../tree/ensemble.ts';
+import { ensembleMethods } from '../tree/methods.ts';
 import { chooseAlpha, validationFolds } from './choose-alpha.ts';
 import { averageOf, growTrees, treeSeeds } from './grow-forest.ts';
-import { treeConfig, treeOptions } from './options.ts';
+import { treeConfig, treeOptions, treeSpace } from './options.ts';
 import { type PruningPath, pathOf, prunable, prune } from './pruning.ts';
 
 export interface DecisionTree extends Ensemble {
@@ -20,8 +20,10 @@ export const decisionTreeLearner = defineLearner({
     alphaFolds: z.int().min(2).max(100).optional().describe('Chooses alpha by validation on this many folds.'),
   }),
   title: 'Decision tree (CART)',
+  description: 'One tree of yes-or-no questions. Easy to read, and easy to overfit.',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  defaultSpace: treeSpace,
   async fit(data, options, { executor }): Promise<DecisionTree> {
     const { alphaFolds, seed } = options;
     if (alphaFolds && options.alpha > 0) throw new InputError('alphaFolds chooses alpha. Give only one of them.');
@@ -34,9 +36,7 @@ export const decisionTreeLearner = defineLearner({
       : options.alpha;
     return { ...averageOf([prune(whole, alpha, data.x.columnCount)]), alpha };
   },
-  outputs: ({ state }, x, { executor }) => ensembleOutputs(state, x, executor),
-  explain: (fitted, x) => explainTrees(fitted, x),
-  importances: ({ state }) => state.importances,
+  ...ensembleMethods<DecisionTree>(),
 });
 
 /** Every subtree that cost-complexity pruning can make of a fitted decision tree, from itself to its root alone. */

@@ -1,20 +1,23 @@
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
-import { explainTrees } from '../explain/tree-shap.ts';
-import { type Ensemble, ensembleOutputs } from '../tree/ensemble.ts';
+import type { Ensemble } from '../tree/ensemble.ts';
+import { ensembleMethods } from '../tree/methods.ts';
+import { logCounts } from '../tuning/space.ts';
 import { averageOf, growTrees, treeSeeds } from './grow-forest.ts';
-import { samplingOptions, type TreeDefaults, treeConfig, treeOptions } from './options.ts';
+import { samplingOptions, type TreeDefaults, treeConfig, treeOptions, treeSpace } from './options.ts';
 import { type OutOfBag, outOfBag } from './out-of-bag.ts';
 
 export interface Forest extends Ensemble {
   readonly outOfBag?: OutOfBag;
 }
 
+/** A tree grown in full on noisy labels has about one node of 8 bytes for each row. */
+const BYTES_PER_NODE = 8;
+
 function defineForest<const Kind extends string>(
   kind: Kind,
-  title: string,
-  preset: TreeDefaults & { trees: number; bootstrap: boolean },
+  preset: TreeDefaults & { title: string; description: string; trees: number; bootstrap: boolean },
 ) {
   return defineLearner({
     schema: learnerSchema(kind, {
@@ -22,9 +25,13 @@ function defineForest<const Kind extends string>(
       ...treeOptions(preset.featuresPerSplit),
       outOfBag: z.boolean().default(false).describe('Also predict each training row by the trees that left it out.'),
     }),
-    title,
+    title: preset.title,
+    description: preset.description,
     tasks: ['classification', 'regression'],
     spreadsFit: true,
+    defaultSpace: { ...treeSpace, ...(preset.featuresPerSplit !== 'all' && { featuresPerSplit: logCounts(2, 12) }) },
+    modelBytes: ({ trees, rowShare, maxRows = Infinity, minLeaf, maxDepth = Infinity }, rowCount) =>
+      trees * Math.min(Math.min(rowCount * rowShare, maxRows) / minLeaf, 2 ** (maxDepth + 1)) * BYTES_PER_NODE,
     async fit(data, options, { executor }): Promise<Forest> {
       const config = treeConfig(data, options, preset);
       if (options.outOfBag && !config.bootstrap && config.drawCount === data.y.length) {
@@ -35,27 +42,31 @@ function defineForest<const Kind extends string>(
       if (!options.outOfBag) return forest;
       return { ...forest, outOfBag: await outOfBag({ config, seeds, trees: forest.trees }, executor) };
     },
-    outputs: ({ state }, x, { executor }) => ensembleOutputs(state, x, executor),
-    explain: (fitted, x) => explainTrees(fitted, x),
-    importances: ({ state }) => state.importances,
+    ...ensembleMethods<Forest>(),
   });
 }
 
-export const extraTreesLearner = defineForest('extra-trees', 'Extra Trees', {
+export const extraTreesLearner = defineForest('extra-trees', {
+  title: 'Extra Trees',
+  description: 'Averages many trees that cut at random places. Quick, and hard to overfit.',
   thresholds: 'random',
   featuresPerSplit: 'sqrt',
   trees: 100,
   bootstrap: false,
 });
 
-export const randomForestLearner = defineForest('random-forest', 'Random forest', {
+export const randomForestLearner = defineForest('random-forest', {
+  title: 'Random forest',
+  description: 'Averages many trees, each with the best cuts on a random sample.',
   thresholds: 'best',
   featuresPerSplit: 'sqrt',
   trees: 100,
   bootstrap: true,
 });
 
-export const baggingLearner = defineForest('bagging', 'Bagged trees', {
+export const baggingLearner = defineForest('bagging', {
+  title: 'Bagged trees',
+  description: 'Averages trees that each see a random sample of the rows.',
   thresholds: 'best',
   featuresPerSplit: 'all',
   trees: 10,

@@ -5,6 +5,7 @@ import { sum } from '../../numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { classTotals } from '../targets.ts';
 import type { TreeConfig } from '../tree/grow/splitter.ts';
+import { logCounts } from '../tuning/space.ts';
 
 const featureCounts = { sqrt: Math.sqrt, log2: Math.log2, all: (columnCount: number) => columnCount };
 
@@ -28,6 +29,8 @@ export function treeOptions(featuresPerSplit: keyof typeof featureCounts) {
       .describe('A weight for each class, or "balanced" to give every class the same total. Default: all alike.'),
   };
 }
+
+export const treeSpace = { minLeaf: logCounts(5, 500), maxDepth: logCounts(3, 40) };
 
 /** The options that say which rows each of many trees gets. */
 export function samplingOptions(defaults: { trees: number; bootstrap: boolean }) {

@@ -3,8 +3,17 @@ import type { Matrix } from '../../numeric/matrix.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { momentsOf, scaledWithDiagonal } from '../linalg/moments.ts';
 import { solverFor } from '../linalg/whitening.ts';
+import type { Graph, Tensor } from '../onnx/graph.ts';
 import { weightedRows } from '../training-set.ts';
-import { type LinearState, linearScores, linearState, meanScoresOf, scoreContributions } from './linear-model.ts';
+import { logRange } from '../tuning/space.ts';
+import {
+  type LinearState,
+  linearScores,
+  linearState,
+  meanScoresOf,
+  onnxScores,
+  scoreContributions,
+} from './linear-model.ts';
 
 async function fitLeastSquares(data: TrainingSet, strength: number, { executor }: Engine): Promise<LinearState> {
   const { means, scatter, targetMean, targetScatter } = await momentsOf(weightedRows(data), executor);
@@ -21,12 +30,14 @@ const leastSquares = {
     base: meanScoresOf(state),
     contributions: scoreContributions(state, x),
   }),
+  toOnnx: (graph: Graph, { state }: Fitted<LinearState>, x: Tensor) => graph.likeliest(onnxScores(graph, state, x)),
 } as const;
 
 export const linearRegressionLearner = defineLearner({
   ...leastSquares,
   schema: learnerSchema('linear-regression', {}),
   title: 'Linear regression',
+  description: 'A weighted sum of the features, for a return or a price.',
   fit: (data, _, engine) => fitLeastSquares(data, 0, engine),
 });
 
@@ -36,6 +47,8 @@ export const ridgeRegressionLearner = defineLearner({
     strength: z.number().min(0).default(1).describe("How hard coefficients are pulled to 0: scikit-learn's alpha."),
   }),
   title: 'Ridge regression',
+  description: 'A weighted sum whose weights are kept small, for a return or a price.',
   needsScaled: true,
+  defaultSpace: { strength: logRange(1, 100_000) },
   fit: (data, { strength }, engine) => fitLeastSquares(data, strength, engine),
 });

@@ -1,6 +1,7 @@
 import { dot, grid, multiplyInto, transposed } from '../../numeric/grid.ts';
 import { Matrix } from '../../numeric/matrix.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
+import { DOUBLE, FLOAT, type Graph, type Tensor } from '../onnx/graph.ts';
 
 /** One or more scores, each its intercept plus its coefficients times a row. */
 export interface LinearState {
@@ -48,4 +49,14 @@ export function scoreContributions({ coefficients, intercepts, means }: LinearSt
     }
   }
   return contributions;
+}
+
+/** `linearScores` in an ONNX graph, in double precision: on unscaled columns, large terms cancel. */
+export function onnxScores(graph: Graph, { coefficients, intercepts, means }: LinearState, x: Tensor): Tensor {
+  const byScore = graph.doubles(coefficients, [intercepts.length, means.length]);
+  const products = graph.apply('MatMul', [
+    graph.apply('Cast', [x], { to: DOUBLE }),
+    graph.apply('Transpose', [byScore]),
+  ]);
+  return graph.apply('Cast', [graph.apply('Add', [products, graph.doubles(intercepts)])], { to: FLOAT });
 }

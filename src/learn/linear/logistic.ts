@@ -4,9 +4,11 @@ import type { Matrix } from '../../numeric/matrix.ts';
 import { softmaxRows } from '../../numeric/softmax.ts';
 import { defineLearner, type Explanation, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { toProbabilities } from '../explain/to-probabilities.ts';
+import { onnxLinks } from '../onnx/graph.ts';
 import { amongAllClasses, totalLoss } from '../targets.ts';
 import { holdOut } from '../training-set.ts';
-import { type LinearState, linearScores, meanScoresOf, scoreContributions } from './linear-model.ts';
+import { logRange } from '../tuning/space.ts';
+import { type LinearState, linearScores, meanScoresOf, onnxScores, scoreContributions } from './linear-model.ts';
 import { type LogisticState, logisticProblem } from './logistic-problem.ts';
 
 /** Of two classes, the first has the score 0. */
@@ -75,10 +77,12 @@ async function chooseStrength(data: TrainingSet, options: Options, executor: Exe
 export const logisticRegressionLearner = defineLearner({
   schema,
   title: 'Logistic regression',
+  description: 'A weighted sum of the features, turned into chances.',
   tasks: ['classification'],
   needsComplete: true,
   needsScaled: true,
   spreadsFit: true,
+  defaultSpace: { strength: logRange(0.1, 10_000) },
   async fit(data, options, { executor }): Promise<LogisticState> {
     const asked = options.penalty === 'none' ? 0 : options.strength;
     const strength = asked === 'auto' ? await chooseStrength(data, options, executor) : asked;
@@ -86,4 +90,14 @@ export const logisticRegressionLearner = defineLearner({
   },
   outputs: logisticProbabilities,
   explain: explainLogistic,
+  toOnnx(graph, { state, classCount }, x) {
+    const { classes } = state;
+    const probabilities = onnxLinks[classes.length === 2 ? 'logistic' : 'softmax'](graph, onnxScores(graph, state, x));
+    if (classes.length === classCount) return graph.likeliest(probabilities);
+    const widening = new Float32Array(classes.length * classCount);
+    for (const [i, label] of classes.entries()) widening[i * classCount + label] = 1;
+    return graph.likeliest(
+      graph.apply('MatMul', [probabilities, graph.floats(widening, [classes.length, classCount])]),
+    );
+  },
 });

@@ -6,6 +6,7 @@ import { Random } from '../../numeric/random.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { holdOut, pickTrainingColumns, pickTrainingRows, withoutWeightless } from '../training-set.ts';
 import { nestedLearner } from '../wrappers/nested.ts';
+import { onlyMember, votingMethods } from '../wrappers/voting-ensemble.ts';
 import { emptyFilter, forwardFilter, probabilityOfNext, UNSEEN } from './filter.ts';
 import { fitHierarchy } from './fit-hierarchy.ts';
 import { flattened, type Hierarchy, randomHierarchy } from './hierarchy.ts';
@@ -119,8 +120,11 @@ async function outputs({ state, classCount }: Fitted<HiddenMarkov>, x: Matrix, e
 export const hiddenMarkovLearner = defineLearner<typeof schema, HiddenMarkov>({
   schema,
   title: 'Hierarchical hidden Markov model',
+  description: 'Supposes that the market moves between a few hidden states.',
   tasks: ['classification'],
   namedColumns: ({ steps }) => (steps > 0 ? [Infinity] : undefined),
   fit,
   outputs,
+  importances: votingMethods.importances,
+  unwrap: onlyMember,
 });

@@ -2,7 +2,7 @@ import { argMax, countBelow } from '../../numeric/arrays.ts';
 import { mean } from '../../numeric/statistics.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { allCases, type Test } from './cases.ts';
-import { flatten, multiwayImportances, multiwayOutputs } from './multiway-tree.ts';
+import { flatten, multiwayMethods } from './multiway-tree.ts';
 import { isUseful, multiwaySplit, type ScoredTest, TOLERANCE, thresholdSplit } from './splits.ts';
 import { growAndPrune, multiwayOptions, tableOf } from './training.ts';
 
@@ -21,6 +21,7 @@ function atSeenValue(test: Test, seen: Float64Array): Test {
 
 export const c45Learner = defineLearner({
   title: 'C4.5',
+  description: 'One pruned tree that takes categories, numbers and gaps.',
   schema: learnerSchema('c45', multiwayOptions({ minLeaf: 2, prune: true })),
   tasks: ['classification'],
   namedColumns: ({ categorical }) => categorical,
@@ -38,6 +39,5 @@ export const c45Learner = defineLearner({
     });
     return flatten(root, categorical);
   },
-  outputs: multiwayOutputs,
-  importances: multiwayImportances,
+  ...multiwayMethods,
 });

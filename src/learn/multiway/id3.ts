@@ -3,12 +3,13 @@ import { argMax } from '../../numeric/arrays.ts';
 import { evenLimits } from '../../numeric/statistics.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { allCases } from './cases.ts';
-import { flatten, multiwayImportances, multiwayOutputs } from './multiway-tree.ts';
+import { flatten, multiwayMethods } from './multiway-tree.ts';
 import { isUseful, multiwaySplit } from './splits.ts';
 import { growAndPrune, MAX_CATEGORIES, multiwayOptions, tableOf } from './training.ts';
 
 export const id3Learner = defineLearner({
   title: 'ID3',
+  description: 'One tree with a branch for each category of a feature.',
   schema: learnerSchema('id3', {
     ...multiwayOptions({ minLeaf: 1, prune: false }),
     bins: z.int().min(2).max(MAX_CATEGORIES).default(3).describe('Equally full intervals for a numeric column.'),
@@ -28,6 +29,5 @@ export const id3Learner = defineLearner({
     });
     return flatten(root, categorical);
   },
-  outputs: multiwayOutputs,
-  importances: multiwayImportances,
+  ...multiwayMethods,
 });

@@ -1,6 +1,7 @@
 import { Matrix } from '../../numeric/matrix.ts';
 import { sharesOf, sum } from '../../numeric/statistics.ts';
-import type { Fitted } from '../definition.ts';
+import type { Fitted, ModelMethods } from '../definition.ts';
+import type { Outline } from '../explain/describe-tree.ts';
 import { branchOf, type Test } from './cases.ts';
 import type { Node } from './grow.ts';
 import { information } from './splits.ts';
@@ -45,12 +46,12 @@ export function testsOf({ columns, firstChildren, branchValues, categoricalColum
   });
 }
 
-export function classWeightsAt({ state, classCount }: Fitted<MultiwayTree>, node: number): Float64Array {
+function classWeightsAt({ state, classCount }: Fitted<MultiwayTree>, node: number): Float64Array {
   return state.classWeights.subarray(node * classCount, (node + 1) * classCount);
 }
 
 /** A missing value takes every branch, by its share of the training rows. A category new to a node stops there. */
-export function multiwayOutputs(fitted: Fitted<MultiwayTree>, x: Matrix): Float64Array {
+function outputs(fitted: Fitted<MultiwayTree>, x: Matrix): Float64Array {
   const { classCount, state } = fitted;
   const tests = testsOf(state);
   const totals = tests.map((_, node) => sum(classWeightsAt(fitted, node)));
@@ -80,7 +81,7 @@ export function multiwayOutputs(fitted: Fitted<MultiwayTree>, x: Matrix): Float6
   return outputs;
 }
 
-export function multiwayImportances(fitted: Fitted<MultiwayTree>): Float64Array {
+function importances(fitted: Fitted<MultiwayTree>): Float64Array {
   const { columns, firstChildren } = fitted.state;
   const removed = new Float64Array(fitted.columnCount);
   columns.forEach((column, node) => {
@@ -91,3 +92,24 @@ export function multiwayImportances(fitted: Fitted<MultiwayTree>): Float64Array 
   });
   return sharesOf(removed);
 }
+
+function outline(fitted: Fitted<MultiwayTree>): Outline[] {
+  const tests = testsOf(fitted.state);
+  const nodes = tests.map((_, node): Outline => {
+    const totals = [...classWeightsAt(fitted, node)];
+    return { weight: sum(totals), totals, children: [] };
+  });
+  tests.forEach((test, node) => {
+    if (!test) return;
+    const { column, isCategorical, values } = test;
+    for (let i = 0; i < values.length; i++) {
+      const child = fitted.state.firstChildren[node] + i;
+      const limits = { ...(i > 0 && { above: values[i - 1] }), ...(i + 1 < values.length && { atMost: values[i] }) };
+      nodes[child].condition = isCategorical ? { column, equals: values[i] } : { column, ...limits };
+      nodes[node].children.push(child);
+    }
+  });
+  return nodes;
+}
+
+export const multiwayMethods: ModelMethods<MultiwayTree> = { outputs, importances, outline };

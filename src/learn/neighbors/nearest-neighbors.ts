@@ -4,6 +4,7 @@ import type { Matrix } from '../../numeric/matrix.ts';
 import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
 import { spreadRows } from '../parallel-rows.ts';
 import { rowLimitOption, rowsWithinLimit, weightedRows } from '../training-set.ts';
+import { logCounts } from '../tuning/space.ts';
 import { buildKdTree, type KdTree } from './kd-tree.ts';
 import { NeighborSearch } from './search.ts';
 
@@ -50,9 +51,11 @@ export const nearestNeighborsLearner = defineLearner({
     rowLimit: rowLimitOption(100_000),
   }),
   title: 'Nearest neighbours',
+  description: 'Looks at what followed the most similar days in the past.',
   tasks: ['classification', 'regression'],
   needsComplete: true,
   needsScaled: true,
+  defaultSpace: { neighbors: logCounts(3, 100) },
   fit(data, options): NeighborsState {
     const { x, y, weights } = weightedRows(rowsWithinLimit(data, options));
     const neighbors = Math.min(options.neighbors, x.rowCount);

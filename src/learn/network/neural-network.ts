@@ -61,6 +61,7 @@ function scoresOf(network: Network, x: Matrix): Float64Array {
 export const neuralNetworkLearner = defineLearner({
   schema,
   title: 'Neural network',
+  description: 'Layers of weighted sums, trained step by step.',
   tasks: ['classification', 'regression'],
   needsComplete: true,
   needsScaled: true,

@@ -1,7 +1,17 @@
 import { InputError } from '../../input/input-error.ts';
-import type { Fitted } from '../definition.ts';
+import { range } from '../../numeric/arrays.ts';
+import { type Fitted, NO_CALL } from '../definition.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
-import { type Attribute, type Constant, DOUBLE, FLOAT, INT64, type Operation } from './protobuf.ts';
+import type { Attribute, Constant, Operation } from './protobuf.ts';
+
+// ONNX's element types.
+export const FLOAT = 1;
+export const INT64 = 7;
+export const DOUBLE = 11;
+export const ML_DOMAIN = 'ai.onnx.ml';
+
+/** Fractions of a vote, as 32-bit floats, can miss a quorum, a threshold or a tie by this much. */
+export const FLOAT_ROUNDING = 1e-6;
 
 /** Protocol buffers stop at 2 GiB. The rest is left for all that is not a tree. */
 const MAX_TREE_BYTES = 2.1e9;
@@ -90,3 +100,14 @@ export const onnxLinks: Record<Ensemble['link'], (graph: Graph, margins: Tensor)
   },
   softmax: (graph, margins) => graph.apply('Softmax', [margins], { axis: 1 }),
 };
+
+export const rowSums = (graph: Graph, values: Tensor) => graph.apply('ReduceSum', [values, graph.integers([1])]);
+export const asFloats = (graph: Graph, values: Tensor) => graph.apply('Cast', [values], { to: FLOAT });
+export const columnsOf = (graph: Graph, values: Tensor, columns: ArrayLike<number>) =>
+  graph.apply('Gather', [values, graph.integers(columns)], { axis: 1 });
+export const predictIf = (graph: Graph, stands: Tensor, prediction: Tensor) =>
+  graph.apply('Where', [stands, prediction, graph.integers(NO_CALL)]);
+
+/** A row of zeros with a one at the predicted class, if there is one. */
+export const oneHot = (graph: Graph, prediction: Tensor, classCount: number) =>
+  asFloats(graph, graph.apply('Equal', [prediction, graph.integers(range(0, classCount))]));

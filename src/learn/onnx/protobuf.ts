@@ -1,4 +1,5 @@
 import { PbfWriter } from 'pbf';
+import { ML_DOMAIN } from './graph.ts';
 
 // The numbers that onnx.proto gives the fields we write, by message.
 export const MODEL = { irVersion: 1, producerName: 2, graph: 7, opsetImport: 8, metadataProps: 14 };
@@ -16,11 +17,6 @@ export const DIMENSION = { value: 1, param: 2 };
 
 /** The values of an attribute's `type`. */
 export const ATTRIBUTE_TYPE = { int: 2, floats: 6, ints: 7, strings: 8 };
-
-export const FLOAT = 1;
-export const INT64 = 7;
-export const DOUBLE = 11;
-export const ML_DOMAIN = 'ai.onnx.ml';
 
 const IR_VERSION = 8;
 /** Old enough for every maintained runtime. Version 5 of the ML domain drops TreeEnsembleRegressor. */

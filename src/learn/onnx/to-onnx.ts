@@ -1,40 +1,12 @@
 import { InputError } from '../../input/input-error.ts';
 import type { Fitted } from '../definition.ts';
+import { definitionOf, kindOf, learners } from '../engine.ts';
 import { type Names, namesFor } from '../explain/rules.ts';
 import { plainModel } from '../stored-model.ts';
-import { type Convert, type Converter, Graph } from './graph.ts';
-import { convertLinear, convertLogistic } from './linear.ts';
-import { encodeOnnx, FLOAT, INT64, type Port } from './protobuf.ts';
-import { convertEnsemble } from './trees.ts';
-import {
-  convertAbstaining,
-  convertCalibrated,
-  convertScaled,
-  convertSelected,
-  convertVotingEnsemble,
-  convertWrapped,
-} from './wrappers.ts';
+import { type Convert, FLOAT, Graph, INT64 } from './graph.ts';
+import { encodeOnnx, type Port } from './protobuf.ts';
 
 const INPUT = 'features';
-
-const converters: Readonly<Record<string, Converter<never>>> = {
-  'extra-trees': convertEnsemble,
-  'random-forest': convertEnsemble,
-  bagging: convertEnsemble,
-  'decision-tree': convertEnsemble,
-  'gradient-boosting': convertEnsemble,
-  'linear-regression': convertLinear,
-  'ridge-regression': convertLinear,
-  'logistic-regression': convertLogistic,
-  scaled: convertScaled,
-  sampled: convertWrapped,
-  tuned: convertWrapped,
-  selected: convertSelected,
-  calibrated: convertCalibrated,
-  abstaining: convertAbstaining,
-  voting: convertVotingEnsemble,
-  'random-subspace': convertVotingEnsemble,
-};
 
 /** The names go into the file's metadata, as JSON lists. */
 export interface OnnxOptions extends Names {
@@ -46,9 +18,10 @@ export interface OnnxOptions extends Names {
 
 function converterOn(graph: Graph): Convert {
   return function convert(fitted, x) {
-    const converter = converters[fitted.spec.kind];
-    if (converter) return converter(graph, fitted as Fitted<never>, x, convert);
-    throw new InputError(`${fitted.spec.kind} has no ONNX form. These have: ${Object.keys(converters).join(', ')}.`);
+    const { toOnnx } = definitionOf(fitted.spec);
+    if (toOnnx) return toOnnx(graph, fitted, x, convert);
+    const able = learners.filter((definition) => definition.toOnnx).map(kindOf);
+    throw new InputError(`${fitted.spec.kind} has no ONNX form. These have: ${able.join(', ')}.`);
   };
 }
 

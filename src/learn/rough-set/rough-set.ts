@@ -90,6 +90,7 @@ export const roughSetLearner = defineLearner({
     bins: z.int().min(2).max(100).default(3).describe('Equally full intervals for a column with more values.'),
   }),
   title: 'Rough-set rules',
+  description: 'Draws if-then rules from the fewest features that tell the classes apart.',
   tasks: ['classification'],
   fit(given, options): RoughSet {
     const data = weighedAsRows(given);
@@ -100,10 +101,11 @@ export const roughSetLearner = defineLearner({
     return { cuts, reduct, dependency, groups: certainGroups(table, reduct, options), classWeights };
   },
   outputs,
+  rules: ({ state }) => rulesOf(state),
 });
 
 /** The best supported first. No row meets two of them. */
-export function roughRules({ cuts, reduct, groups, classWeights }: RoughSet): Rule[] {
+function rulesOf({ cuts, reduct, groups, classWeights }: RoughSet): Rule[] {
   const ruleOf = ({ categories, weights }: Group): Rule => ({
     conditions: reduct.map((column, i) =>
       categories[i] === MISSING

@@ -2,11 +2,12 @@ import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { range } from '../../numeric/arrays.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
+import { columnsOf } from '../onnx/graph.ts';
 import { holdOut, pickTrainingColumns, withoutWeightless } from '../training-set.ts';
 import { validationOptions } from '../tuning/tuned.ts';
 import { subsetScorer } from '../tuning/validation-score.ts';
 import { nestedLearner } from '../wrappers/nested.ts';
-import { type Member, votingMethods } from '../wrappers/voting-ensemble.ts';
+import { type Member, onlyMember, votingMethods } from '../wrappers/voting-ensemble.ts';
 import { SELECTION_METHODS, selectorOptions, selectors } from './selectors.ts';
 
 const schema = learnerSchema('selected', {
@@ -37,9 +38,10 @@ async function chooseColumns(data: TrainingSet, options: z.output<typeof schema>
 
 const asAverage = (fitted: Fitted<Selection>) => ({ ...fitted, spec: { ...fitted.spec, rule: 'soft' } });
 
-export const selectedLearner = defineLearner({
+export const selectedLearner = defineLearner<typeof schema, Selection>({
   schema,
   title: 'Selected columns',
+  description: 'Chooses features for another learner inside each fold.',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
   namedColumns: ({ columns }) => columns,
@@ -51,4 +53,14 @@ export const selectedLearner = defineLearner({
   outputs: (fitted, x, engine) => votingMethods.outputs(asAverage(fitted), x, engine),
   decide: (fitted, x, engine) => votingMethods.decide(fitted, x, engine),
   explain: (fitted, x, engine) => votingMethods.explain(asAverage(fitted), x, engine),
+  importances: votingMethods.importances,
+  toOnnx(graph, { state }, x, convert) {
+    const [{ model, columns }] = state.members;
+    return convert(model, columnsOf(graph, x, columns));
+  },
+  unwrap: onlyMember,
+  outline(fitted, outlineOf) {
+    const { model, restate } = onlyMember(fitted);
+    return outlineOf(model).map((node) => ({ ...node, condition: node.condition && restate(node.condition) }));
+  },
 });

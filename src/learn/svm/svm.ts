@@ -7,6 +7,7 @@ import { deviation } from '../../numeric/statistics.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
 import { amongAllClasses, presentClasses } from '../targets.ts';
 import { inSharedMemory, pickTrainingRows, rowLimitOption, rowsWithinLimit } from '../training-set.ts';
+import { logRange } from '../tuning/space.ts';
 import type { Machine, MachineOptions } from './machine.ts';
 import { coupledProbabilities, marginsOf, pairsOf, type SvmState, votedClasses } from './svm-model.ts';
 import { pairTask, regressorTask, runMachine } from './tasks.ts';
@@ -95,10 +96,12 @@ function fitPairs(
 export const svmLearner = defineLearner({
   schema,
   title: 'Support vector machine',
+  description: 'Finds the widest border between the classes. Slow on many rows.',
   tasks: ['classification', 'regression'],
   needsComplete: true,
   needsScaled: true,
   spreadsFit: true,
+  defaultSpace: { cost: logRange(0.01, 10) },
   async fit(given, asked, { executor }): Promise<SvmState> {
     const data = rowsWithinLimit(given, asked);
     const rbfGamma = asked.gamma === 'scale' ? scaledGamma(data.x) : asked.gamma;

@@ -31,6 +31,9 @@ export type SpaceConfig = z.input<typeof spaceSchema>;
 export type Space = z.output<typeof spaceSchema>;
 type Dimension = Space[string];
 
+export const logRange = (from: number, to: number) => ({ from, to, log: true });
+export const logCounts = (from: number, to: number) => ({ from, to, log: true, whole: true });
+
 /** A point of a space: a value for each path. */
 export type Settings = Readonly<Record<string, unknown>>;
 

@@ -2,9 +2,8 @@ import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { range } from '../../numeric/arrays.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
-import { defaultSpace } from '../specs.ts';
 import { holdOut, pickTrainingRows, type ValidationSplit, withoutWeightless } from '../training-set.ts';
-import { nestedLearner, passThrough, type Wrapped } from '../wrappers/nested.ts';
+import { nestedLearner, transparent, type Wrapped } from '../wrappers/nested.ts';
 import { searchOptions, searchSpace } from './search-space.ts';
 import { type Settings, spaceSchema, withSettings } from './space.ts';
 import { fitAndScore, validationMetric } from './validation-score.ts';
@@ -31,11 +30,13 @@ export const tunedLearner = defineLearner({
     ...validationOptions,
   }),
   title: 'Tuned',
+  description: "Searches another learner's options inside each fold.",
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  defaultSpace: {},
   async fit(data, options, engine): Promise<Wrapped & { settings: Settings }> {
     const { learner, metric, validationShare, seed } = options;
-    const space = options.space ?? spaceSchema.parse(defaultSpace(learner));
+    const space = options.space ?? spaceSchema.parse(engine.defaultSpace(learner));
     if (Object.keys(space).length === 0)
       throw new InputError(`tuned: there is nothing to tune in ${learner.kind}. Say what to try in "space".`);
     const split = holdOut(data, validationShare, seed);
@@ -49,5 +50,5 @@ export const tunedLearner = defineLearner({
     const [{ settings }] = (await searchSpace(space, judge, { ...options, slots: engine.executor.slots })).leaders;
     return { settings, model: await engine.fit(withSettings(learner, settings), data, seed) };
   },
-  ...passThrough<Wrapped & { settings: Settings }>(),
+  ...transparent<Wrapped & { settings: Settings }>(),
 });

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { argMax } from '../../numeric/arrays.ts';
 import { sum } from '../../numeric/statistics.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, NO_CALL, type TrainingSet } from '../definition.ts';
+import { columnsOf, FLOAT_ROUNDING, oneHot, predictIf, rowSums, type Tensor } from '../onnx/graph.ts';
 import { rocCurve } from '../roc.ts';
 import { classTotals } from '../targets.ts';
 import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
@@ -38,6 +39,7 @@ export const abstainingLearner = defineLearner({
     costRatio: z.number().positive().default(1).describe('For roc: the cost of a false up over that of a false down.'),
   }),
   title: 'Abstaining',
+  description: 'Makes no call when another learner is unsure.',
   tasks: ['classification'],
   spreadsFit: true,
   async fit(data, { learner, rule, confidence, costRatio, seed }, engine): Promise<Abstaining> {
@@ -57,5 +59,24 @@ export const abstainingLearner = defineLearner({
     return predictions.map((prediction, row) =>
       prediction !== NO_CALL && stands(prediction, row * classCount) ? prediction : NO_CALL,
     );
+  },
+  toOnnx(graph, fitted, x, convert) {
+    const { spec, classCount, state } = fitted;
+    const { outputs, decide } = convert(state.model, x);
+    const isConfident = (probability: Tensor) =>
+      graph.apply('GreaterOrEqual', [probability, graph.floats(state.threshold - FLOAT_ROUNDING)]);
+    function stands(prediction: Tensor): Tensor {
+      if (spec.rule !== 'roc')
+        return isConfident(rowSums(graph, graph.apply('Mul', [outputs, oneHot(graph, prediction, classCount)])));
+      const looksDown = graph.apply('Not', [isConfident(columnsOf(graph, outputs, [classCount - 1]))]);
+      return graph.apply('Or', [graph.apply('Equal', [prediction, graph.integers(classCount - 1)]), looksDown]);
+    }
+    return {
+      outputs,
+      decide() {
+        const prediction = decide();
+        return predictIf(graph, stands(prediction), prediction);
+      },
+    };
   },
 });

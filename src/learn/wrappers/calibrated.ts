@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { defineLearner, type Engine, type LearnerSpec, learnerSchema, type TrainingSet } from '../definition.ts';
 import { holdOut } from '../training-set.ts';
 import { nestedLearner } from './nested.ts';
-import { bestInverseTemperature, smoothedPrior, temper, temperExplanation } from './temperature.ts';
+import { bestInverseTemperature, FLOOR, smoothedPrior, temper, temperExplanation } from './temperature.ts';
 
 interface Trial {
   readonly learner: LearnerSpec;
@@ -32,6 +32,7 @@ export const calibratedLearner = defineLearner({
     share: z.number().gt(0).lt(1).default(0.2).describe('The share of rows held out to measure that: the latest.'),
   }),
   title: 'Calibrated probabilities',
+  description: "Corrects another learner's chances to match how often things happened.",
   tasks: ['classification'],
   spreadsFit: true,
   async fit(data, options, engine) {
@@ -45,5 +46,16 @@ export const calibratedLearner = defineLearner({
   explain({ state }, x, engine) {
     const explanation = engine.explain(state.model, x);
     return explanation && temperExplanation(explanation, x.columnCount, state);
+  },
+  importances: ({ state }, importancesOf) => importancesOf(state.model),
+  toOnnx(graph, { state }, x, convert) {
+    const { model, prior, temperature: inverseTemperature } = state;
+    const logs = graph.apply('Log', [graph.apply('Add', [convert(model, x).outputs, graph.floats(FLOOR)])]);
+    const tempered = graph.apply('Mul', [logs, graph.floats(inverseTemperature)]);
+    const margins = graph.apply('Add', [
+      tempered,
+      graph.floats(prior.map((fraction) => (1 - inverseTemperature) * Math.log(fraction))),
+    ]);
+    return graph.likeliest(graph.apply('Softmax', [margins], { axis: 1 }));
   },
 });

@@ -33,8 +33,10 @@ export const randomSubspaceLearner = defineLearner({
     ...votingOptions,
   }),
   title: 'Random subspace',
+  description: 'Combines copies of a learner that each see some of the features.',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  modelBytes: ({ members }, rowCount, innerBytes) => members * innerBytes(rowCount),
   namedColumns: ({ groups }) => groups?.flat(),
   async fit(data, { learner, members: count, share, groups, seed }, engine): Promise<VotingEnsemble> {
     const choices = checkedGroups(groups, data.x.columnCount);

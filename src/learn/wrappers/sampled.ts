@@ -4,7 +4,7 @@ import { pick, positionsWhere, range } from '../../numeric/arrays.ts';
 import { deriveSeed, Random } from '../../numeric/random.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
 import { pickTrainingRows, withoutWeightless } from '../training-set.ts';
-import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
+import { nestedLearner, transparent, type Wrapped } from './nested.ts';
 
 /** The rows of each class that has any. */
 function rowsByClass({ y, classCount }: TrainingSet): Int32Array[] {
@@ -29,8 +29,10 @@ export const sampledLearner = defineLearner({
     balance: z.boolean().default(false).describe('Drops rows until every class is as small as the smallest.'),
   }),
   title: 'Sampled rows',
+  description: 'Trains another learner on a sample of the rows.',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  modelBytes: ({ maxRows = Infinity }, rowCount, innerBytes) => innerBytes(Math.min(rowCount, maxRows)),
   async fit(given, { learner, maxRows = Infinity, balance, seed }, engine) {
     const data = withoutWeightless(given);
     const rowCount = data.y.length;
@@ -39,5 +41,6 @@ export const sampledLearner = defineLearner({
     const rows = sampleEvenly(groups, maxRows, new Random(deriveSeed(seed, rowCount)));
     return { model: await engine.fit(learner, pickTrainingRows(data, rows), seed) };
   },
-  ...passThrough<Wrapped>(),
+  ...transparent<Wrapped>(),
+  outline: ({ state }, outlineOf) => outlineOf(state.model),
 });

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Matrix } from '../../numeric/matrix.ts';
 import { sortedPresent } from '../../numeric/statistics.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
+import { asFloats, DOUBLE } from '../onnx/graph.ts';
 import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
 
 /** A spread this small beside the mean is the rounding error of a constant column. */
@@ -102,6 +103,7 @@ export const scaledLearner = defineLearner({
     clip: z.number().positive().optional().describe('Cuts values off at this many deviations from the mean.'),
   }),
   title: 'Scaled inputs',
+  description: 'Puts the features on one scale for another learner.',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
   async fit(data, { learner, clip, seed }, engine) {
@@ -109,4 +111,11 @@ export const scaledLearner = defineLearner({
     return { ...scaling, model: await engine.fit(learner, { ...data, x: standardise(scaling, data.x) }, seed) };
   },
   ...passThrough<Scaling & Wrapped>(standardise),
+  // In double precision, so that a tree inside sees the very floats that its thresholds were set on.
+  toOnnx(graph, { state }, x, convert) {
+    const gaps = graph.apply('Sub', [graph.apply('Cast', [x], { to: DOUBLE }), graph.doubles(state.means)]);
+    const scores = asFloats(graph, graph.apply('Div', [gaps, graph.doubles(state.deviations)]));
+    const filled = graph.apply('Where', [graph.apply('IsNaN', [scores]), graph.floats(0), scores]);
+    return convert(state.model, graph.apply('Clip', [filled, graph.floats(-state.clip), graph.floats(state.clip)]));
+  },
 });

@@ -1,7 +1,19 @@
 import * as z from 'zod';
 import { argMax } from '../../numeric/arrays.ts';
 import { Matrix } from '../../numeric/matrix.ts';
-import { type Engine, type Explanation, type Fitted, NO_CALL } from '../definition.ts';
+import { type Engine, type Explanation, type Fitted, type ImportancesOf, NO_CALL } from '../definition.ts';
+import type { InnerModel } from '../explain/unwrap.ts';
+import {
+  asFloats,
+  type Converter,
+  columnsOf,
+  FLOAT_ROUNDING,
+  type Graph,
+  oneHot,
+  predictIf,
+  rowSums,
+  type Tensor,
+} from '../onnx/graph.ts';
 
 /** Shares of the vote are sums of fractions, so they can miss a quorum, a threshold or a tie by this much. */
 export const ROUNDING = 1e-12;
@@ -100,4 +112,44 @@ function explain(fitted: Fitted<VotingEnsemble>, x: Matrix, engine: Engine): Exp
   return { base, contributions };
 }
 
-export const votingMethods = { outputs, decide, explain };
+/** The weighted mean of the members' importances, if they all have them. */
+function importances({ columnCount, state }: Fitted<VotingEnsemble>, importancesOf: ImportancesOf) {
+  const totals = new Float64Array(columnCount);
+  for (const { model, weight, columns } of state.members) {
+    const own = importancesOf(model);
+    if (!own) return undefined;
+    for (const [i, importance] of own.entries()) totals[columns ? columns[i] : i] += weight * importance;
+  }
+  return totals;
+}
+
+function onnxWinner(graph: Graph, fractions: Tensor, quorum: number | undefined): Tensor {
+  const winner = graph.likeliest(fractions).decide();
+  const largest = graph.apply('GatherElements', [fractions, winner], { axis: 1 });
+  if (quorum === undefined) return predictIf(graph, graph.apply('Greater', [largest, graph.floats(0)]), winner);
+  const leaders = graph.apply('Greater', [fractions, graph.apply('Sub', [largest, graph.floats(FLOAT_ROUNDING)])]);
+  const isAlone = graph.apply('Less', [rowSums(graph, asFloats(graph, leaders)), graph.floats(2)]);
+  const hasQuorum = graph.apply('GreaterOrEqual', [largest, graph.floats(quorum - FLOAT_ROUNDING)]);
+  return predictIf(graph, graph.apply('And', [isAlone, hasQuorum]), winner);
+}
+
+const toOnnx: Converter<VotingEnsemble> = (graph, fitted, x, convert) => {
+  const { spec, classCount, state } = fitted;
+  const votes = state.members.map(({ model, weight, columns }) => {
+    const { outputs, decide } = convert(model, columns ? columnsOf(graph, x, columns) : x);
+    return graph.apply('Mul', [averages(fitted) ? outputs : oneHot(graph, decide(), classCount), graph.floats(weight)]);
+  });
+  const fractions = graph.apply('Sum', votes);
+  const decide = () => onnxWinner(graph, fractions, spec.quorum as number | undefined);
+  if (averages(fitted)) return { outputs: fractions, decide };
+  const uncast = graph.apply('Relu', [graph.apply('Sub', [graph.floats(1), rowSums(graph, fractions)])]);
+  return { outputs: graph.apply('Add', [fractions, graph.apply('Div', [uncast, graph.floats(classCount)])]), decide };
+};
+
+export const votingMethods = { outputs, decide, explain, importances, toOnnx };
+
+/** The `unwrap` of an ensemble with one member, which sees some of the columns. */
+export function onlyMember({ state }: Fitted<{ members: readonly [Required<Member>] }>): InnerModel {
+  const [{ model, columns }] = state.members;
+  return { model, restate: (condition) => ({ ...condition, column: columns[condition.column] }) };
+}

@@ -7,7 +7,7 @@ import { type VotingEnsemble, votingMethods, votingOptions } from './voting-ense
 
 export const votingLearner = defineLearner({
   schema: learnerSchema('voting', {
-    learners: z.array(nestedLearner).min(1).describe('The members, each fitted on all the rows.'),
+    learners: z.array(nestedLearner).describe('The members, each fitted on all the rows.'),
     weights: z.array(z.number().positive()).optional().describe("Each member's say. Default: all alike."),
     ...votingOptions,
   }).refine(({ learners, weights = learners }) => weights.length === learners.length, {
@@ -15,6 +15,7 @@ export const votingLearner = defineLearner({
     error: 'give one weight for each of the learners.',
   }),
   title: 'Voting',
+  description: 'Combines several learners.',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
   async fit(data, { learners, weights = learners.map(() => 1), seed }, engine): Promise<VotingEnsemble> {

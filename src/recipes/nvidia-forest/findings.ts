@@ -1,7 +1,6 @@
-import { engineOn } from '../../learn/engine.ts';
+import { engineOn, importancesOf } from '../../learn/engine.ts';
 import type { Forest } from '../../learn/forest/forests.ts';
 import { permutationImportance } from '../../learn/selection/permutation.ts';
-import { importancesOf } from '../../learn/wrappers/importances.ts';
 import { formatTimes } from '../../market/time.ts';
 import { pick } from '../../numeric/arrays.ts';
 import type { Backtest } from '../../trade/backtest.ts';

@@ -2,8 +2,7 @@
 
 import { observe } from '../../dataset/dataset.ts';
 import { paperNameOf } from '../../dataset/rebased-features.ts';
-import { engineOn } from '../../learn/engine.ts';
-import { importancesOf } from '../../learn/wrappers/importances.ts';
+import { engineOn, importancesOf } from '../../learn/engine.ts';
 import type { Market } from '../../market/market.ts';
 import { atMost } from '../../numeric/random.ts';
 import type { StudyConfig } from '../../study/schema.ts';

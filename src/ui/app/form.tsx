@@ -3,7 +3,6 @@ import { useId } from 'preact/hooks';
 import type { JsonSchema, Options } from '../api-types.ts';
 import { defaultKind, kindOf, resolved, titleOf, variantsOf, withOption } from '../option-schema.ts';
 import { Control, Select } from './controls.tsx';
-import { LEARNER_WORDS } from './learner-words.ts';
 
 /** Those that a study sets by itself. */
 const HIDDEN = ['kind', 'task'];
@@ -58,8 +57,7 @@ function Choice(props: Props<Options | string>) {
   const kind = (value?.kind as string | undefined) ?? usual;
   const variants = variantsOf(schema);
   const variant = variants.find((one) => kindOf(one) === kind);
-  const description =
-    variant?.description ?? variant?.properties?.kind.description ?? LEARNER_WORDS[kind ?? ''] ?? schema.description;
+  const description = variant?.description ?? variant?.properties?.kind.description ?? schema.description;
   return (
     <>
       <Labelled context={context} path={path} schema={{ description }}>
