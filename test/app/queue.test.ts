@@ -4,10 +4,10 @@ import { Redis } from 'ioredis';
 import { build } from 'tsdown';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { queueExecutor } from '../../src/app/queue/executor.ts';
-import { Holdings } from '../../src/app/queue/holdings.ts';
 import { QUEUE_NAME } from '../../src/app/queue/protocol.ts';
-import { signIn } from '../../src/app/queue/roster.ts';
+import { RefCountedCache } from '../../src/app/queue/ref-counted-cache.ts';
 import { Store } from '../../src/app/queue/store.ts';
+import { registerWorker } from '../../src/app/queue/worker-registry.ts';
 import { version } from '../../src/app/version.ts';
 import { inline } from '../../src/compute/executor.ts';
 import { InputError } from '../../src/input/input-error.ts';
@@ -85,10 +85,10 @@ test('an unreachable queue is named, without its password, by a client and by a 
 
 test('spare arrays are dropped oldest first, and never while a job holds them', async () => {
   const dropped = [];
-  const holdings = new Holdings((name) => dropped.push(name));
-  const hold = (name) => holdings.hold(name, 2 ** 30, async () => name);
+  const cache = new RefCountedCache((name) => dropped.push(name));
+  const hold = (name) => cache.acquire(name, 2 ** 30, async () => name);
   await Promise.all(['matrix', 'matrix', 'a', 'b', 'c'].map(hold));
-  for (const name of ['matrix', 'a', 'b', 'c']) holdings.release(name);
+  for (const name of ['matrix', 'a', 'b', 'c']) cache.release(name);
   await eventually(() => expect(dropped).toEqual(['a']));
 });
 
@@ -203,7 +203,7 @@ describe.runIf(hasProgram('redis-server'))('a queue in trouble', () => {
   test('no workers, or only those of another version, is said plainly', async () => {
     const { url } = await startRedis();
     await expect(queueExecutor(url, { patienceSeconds: 0 })).rejects.toThrow(`No worker is on the queue at ${url}`);
-    await signIn(inspector(url), { id: 'old', version: '0.0.1', threads: 4 });
+    await registerWorker(inspector(url), { id: 'old', version: '0.0.1', threads: 4 });
     await expect(queueExecutor(url, { patienceSeconds: 0 })).rejects.toThrow(`treecast 0.0.1, but this is ${version}`);
   });
 

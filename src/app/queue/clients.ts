@@ -7,18 +7,18 @@ export interface Client {
   readonly store: Store;
   readonly receive: ReturnType<typeof requestReceiver>;
   /** Stops the threads that work for it. */
-  readonly presence: AbortController;
+  readonly cancellation: AbortController;
 }
 
 /** What a worker keeps for each client that it has served, until that client closes or dies. */
-export function clientBook(control: Redis, data: Redis) {
+export function clientRegistry(control: Redis, data: Redis) {
   const clients = new Map<string, Client>();
 
-  async function forgetIfGone(id: string, { store, presence }: Client): Promise<void> {
+  async function forgetIfGone(id: string, { store, cancellation }: Client): Promise<void> {
     const [, listeners] = await control.pubsub('NUMSUB', channelOf(id));
     if (listeners !== 0) return;
     clients.delete(id);
-    presence.abort();
+    cancellation.abort();
     await store.clear();
   }
 
@@ -26,14 +26,14 @@ export function clientBook(control: Redis, data: Redis) {
     /** Undefined when it has gone. */
     async find(id: string): Promise<Client | undefined> {
       const store = new Store(data, id);
-      const client = clients.get(id) ?? { store, receive: requestReceiver(store), presence: new AbortController() };
+      const client = clients.get(id) ?? { store, receive: requestReceiver(store), cancellation: new AbortController() };
       clients.set(id, client);
       await forgetIfGone(id, client);
-      return client.presence.signal.aborted ? undefined : client;
+      return client.cancellation.signal.aborted ? undefined : client;
     },
     sweep: () => Promise.all([...clients].map(([id, client]) => forgetIfGone(id, client))),
     abortAll() {
-      for (const { presence } of clients.values()) presence.abort();
+      for (const { cancellation } of clients.values()) cancellation.abort();
     },
   };
 }

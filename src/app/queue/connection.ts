@@ -8,7 +8,7 @@ const RETRY_MILLISECONDS = 1000;
 
 export interface QueueAddress {
   /** The URL without its user and password: the only form that is ever shown. */
-  readonly shown: string;
+  readonly safeUrl: string;
   readonly options: RedisOptions;
 }
 
@@ -35,7 +35,7 @@ function readUrl(text: string): QueueAddress | undefined {
     password: decodeURIComponent(password),
     tls: protocol === 'rediss:' ? { servername: isIP(host) ? undefined : host } : undefined,
   };
-  return { shown: `${protocol}//${hostname}:${options.port}${pathname}`, options };
+  return { safeUrl: `${protocol}//${hostname}:${options.port}${pathname}`, options };
 }
 
 export function parseQueueUrl(text: string): QueueAddress {
@@ -52,14 +52,14 @@ export function parseQueueUrl(text: string): QueueAddress {
 }
 
 /** It has no `cause`, because the library's errors carry the command that failed, password and all. */
-function connectionError({ shown }: QueueAddress, { message }: Error): Error {
+function connectionError({ safeUrl }: QueueAddress, { message }: Error): Error {
   if (/^(WRONGPASS|NOAUTH)/.test(message)) {
-    return new InputError(`The queue at ${shown} needs another password. Give it as redis://:PASSWORD@host.`);
+    return new InputError(`The queue at ${safeUrl} needs another password. Give it as redis://:PASSWORD@host.`);
   }
   const cure = /certificate/i.test(message)
     ? "To trust a private authority, set NODE_EXTRA_CA_CERTS to its certificate's file."
     : 'Check the address, that Redis runs there, and that the URL starts with rediss:// only if it uses TLS.';
-  return new Error(`Cannot reach the queue at ${shown} (${message || 'no connection'}). ${cure}`);
+  return new Error(`Cannot reach the queue at ${safeUrl} (${message || 'no connection'}). ${cure}`);
 }
 
 /** An open connection, or a prompt error. Once it has opened, it reopens itself only if it `reconnects`. */

@@ -5,12 +5,12 @@ import type { Redis } from 'ioredis';
 import type { Executor } from '../../compute/executor.ts';
 import { outputOf, type TaskReply } from '../threads.ts';
 import { connect, loadQueueLibraries, parseQueueUrl, type QueueAddress } from './connection.ts';
-import { channelOf, type JobData, KEY_PREFIX, type Notice, type Parcel, QUEUE_NAME } from './protocol.ts';
+import { channelOf, type JobData, type JobOutcome, KEY_PREFIX, type Parcel, QUEUE_NAME } from './protocol.ts';
 import { requestSender } from './requests.ts';
 import { Store } from './store.ts';
 import { awaitWorkers, lostQueue, watchQueue } from './watch.ts';
 
-const TIDY_MILLISECONDS = 2000;
+const CLEANUP_MILLISECONDS = 2000;
 
 export interface QueueOptions {
   /** Closes the executor; its jobs then reject with the signal's reason. */
@@ -25,10 +25,10 @@ export interface QueueExecutor extends Executor {
 }
 
 /**
- * The first two reopen when Redis closes them as idle. Redis never does that to a subscriber, and `notices` must not
- * reopen: a notice published in the gap would be lost, and its job awaited for ever.
+ * The first two reopen when Redis closes them as idle. Redis never does that to the subscriber, which must not
+ * reopen: an outcome published in the gap would be lost, and its job awaited for ever.
  */
-async function openConnections(address: QueueAddress): Promise<[control: Redis, data: Redis, notices: Redis]> {
+async function openConnections(address: QueueAddress): Promise<[control: Redis, data: Redis, subscriber: Redis]> {
   const opened: Redis[] = [];
   try {
     for (const reconnects of [true, true, false]) opened.push(await connect(address, { reconnects }));
@@ -56,17 +56,17 @@ export async function queueExecutor(url: string, options: QueueOptions = {}): Pr
   const address = parseQueueUrl(url);
   const { Queue } = await loadQueueLibraries();
   const connections = await openConnections(address);
-  const [control, data, notices] = connections;
+  const [control, data, subscriber] = connections;
   const ending = new AbortController();
   const signal = AbortSignal.any([ending.signal, options.signal ?? ending.signal]);
   setMaxListeners(0, signal);
   const fail = (error: unknown) => ending.abort(error);
-  notices.once('close', () => fail(lostQueue(address.shown)));
+  subscriber.once('close', () => fail(lostQueue(address.safeUrl)));
 
   const client = randomUUID();
   const store = new Store(data, client);
   const send = requestSender(store);
-  const waiting = new Map<string, (notice: Notice) => void>();
+  const waiting = new Map<string, (outcome: JobOutcome) => void>();
   const queue = new Queue<JobData>(QUEUE_NAME, {
     connection: control,
     prefix: KEY_PREFIX,
@@ -76,30 +76,30 @@ export async function queueExecutor(url: string, options: QueueOptions = {}): Pr
   // These are errors of the connection, which reopens. If it cannot, `watchQueue` fails the run.
   queue.on('error', () => {});
 
-  notices.on('message', (_channel, message) => {
-    const notice: Notice = JSON.parse(message);
-    const deliver = waiting.get(notice.job);
-    waiting.delete(notice.job);
-    if (deliver) deliver(notice);
+  subscriber.on('message', (_channel, message) => {
+    const outcome: JobOutcome = JSON.parse(message);
+    const deliver = waiting.get(outcome.job);
+    waiting.delete(outcome.job);
+    if (deliver) deliver(outcome);
     // A worker that was wrongly taken for dead has finished the job too.
-    else if ('reply' in notice) store.remove(notice.reply).catch(fail);
+    else if ('reply' in outcome) store.remove(outcome.reply).catch(fail);
   });
 
   async function submit(request: Parcel): Promise<TaskReply> {
-    const [notice] = await Promise.all([
-      new Promise<Notice>((deliver) => waiting.set(request.name, deliver)),
+    const [outcome] = await Promise.all([
+      new Promise<JobOutcome>((deliver) => waiting.set(request.name, deliver)),
       queue.add('task', { client, request }, { jobId: request.name }),
     ]);
-    if ('failure' in notice) throw new Error(`A worker failed: ${notice.failure}`);
-    return store.get<TaskReply>(notice.reply).finally(() => store.remove(notice.reply));
+    if ('failure' in outcome) throw new Error(`A worker failed: ${outcome.failure}`);
+    return store.get<TaskReply>(outcome.reply).finally(() => store.remove(outcome.reply));
   }
 
   async function shutDown(): Promise<void> {
-    notices.disconnect();
+    subscriber.disconnect();
     const removals = [...waiting.keys()].map((job) => queue.remove(job));
     // Quitting straight after the clearing keeps an upload that is under way from starting the store again.
-    const tidied = Promise.allSettled([store.clear(), data.quit(), ...removals]);
-    await Promise.race([tidied, sleep(TIDY_MILLISECONDS, undefined, { ref: false })]);
+    const cleanup = Promise.allSettled([store.clear(), data.quit(), ...removals]);
+    await Promise.race([cleanup, sleep(CLEANUP_MILLISECONDS, undefined, { ref: false })]);
     control.disconnect();
     data.disconnect();
   }
@@ -108,13 +108,13 @@ export async function queueExecutor(url: string, options: QueueOptions = {}): Pr
   const watched = {
     redis: control,
     connections,
-    shown: address.shown,
+    safeUrl: address.safeUrl,
     patienceSeconds: options.patienceSeconds ?? 15,
     signal,
   };
   let slots = await unlessAborted(signal, async () => {
     // The store must exist from the start, so that its loss can be noticed.
-    await Promise.all([notices.subscribe(channelOf(client)), store.put('opened', true)]);
+    await Promise.all([subscriber.subscribe(channelOf(client)), store.put('opened', true)]);
     return awaitWorkers(watched);
   }).catch(async (error) => {
     fail(error);

@@ -29,4 +29,4 @@ export interface PackedRequest {
 }
 
 /** Published when a job ends. `reply` holds a `TaskReply`. */
-export type Notice = { readonly job: string } & ({ readonly reply: Parcel } | { readonly failure: string });
+export type JobOutcome = { readonly job: string } & ({ readonly reply: Parcel } | { readonly failure: string });

@@ -1,23 +1,23 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { byteChunks, joinData, splitData, type TypedArray, typeNameOf } from '../../compute/codec-text.ts';
 import type { TaskRequest } from '../threads.ts';
-import { Holdings } from './holdings.ts';
 import type { PackedRequest, Parcel } from './protocol.ts';
+import { RefCountedCache } from './ref-counted-cache.ts';
 import type { Store } from './store.ts';
 
 /** A smaller array costs less to send again than to ask for. */
 const LARGE_BYTES = 2 ** 15;
-const HASHED_AT_ONCE = 2 ** 30;
+const HASH_CHUNK_BYTES = 2 ** 30;
 
 function contentHash(array: TypedArray): string {
   const hash = createHash('sha256').update(typeNameOf(array));
-  for (const chunk of byteChunks(array, HASHED_AT_ONCE)) hash.update(chunk);
+  for (const chunk of byteChunks(array, HASH_CHUNK_BYTES)) hash.update(chunk);
   return hash.digest('base64url');
 }
 
 /** The client's side: keeps a request in the store while `use` runs, uploading only the large arrays not yet there. */
 export function requestSender(store: Store) {
-  const uploads = new Holdings<Parcel>((parcel) => store.remove(parcel));
+  const uploads = new RefCountedCache<Parcel>((parcel) => store.remove(parcel));
   let hashes = new WeakMap<TypedArray, string>();
   let openRequests = 0;
 
@@ -28,7 +28,7 @@ export function requestSender(store: Store) {
       const hash = hashes.get(array) ?? contentHash(array);
       hashes.set(array, hash);
       held.push(hash);
-      return uploads.hold(hash, array.byteLength, () => store.put(hash, array));
+      return uploads.acquire(hash, array.byteLength, () => store.put(hash, array));
     };
     openRequests++;
     try {
@@ -45,14 +45,14 @@ export function requestSender(store: Store) {
 
 /** A worker's side: lends a request to `use`, downloading only the large arrays that it has not kept. */
 export function requestReceiver(store: Store) {
-  const downloads = new Holdings<TypedArray>();
+  const downloads = new RefCountedCache<TypedArray>();
 
   return async <Result>(parcel: Parcel, use: (request: TaskRequest) => Promise<Result>): Promise<Result> => {
     const { text, arrays: packed } = await store.get<PackedRequest>(parcel);
     const held: string[] = [];
     const download = (array: Parcel) => {
       held.push(array.name);
-      return downloads.hold(array.name, array.size, () => store.get(array));
+      return downloads.acquire(array.name, array.size, () => store.get(array));
     };
     try {
       const arrays = await Promise.all(packed.map((array) => (ArrayBuffer.isView(array) ? array : download(array))));

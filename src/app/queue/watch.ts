@@ -2,47 +2,47 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { sum } from '../../numeric/statistics.ts';
 import { version } from '../version.ts';
-import { liveWorkers } from './roster.ts';
 import type { Store } from './store.ts';
+import { liveWorkers } from './worker-registry.ts';
 
-const LOOK_MILLISECONDS = 250;
-const LOOKS_A_SECOND = 1000 / LOOK_MILLISECONDS;
-const SILENT_SECONDS = 30;
+const POLL_MILLISECONDS = 250;
+const POLLS_PER_SECOND = 1000 / POLL_MILLISECONDS;
+const MAX_SILENT_SECONDS = 30;
 
 interface Watched {
   readonly redis: Redis;
   readonly connections: readonly Redis[];
-  readonly shown: string;
+  readonly safeUrl: string;
   readonly patienceSeconds: number;
   readonly signal: AbortSignal;
 }
 
-export const lostQueue = (shown: string) =>
-  new Error(`Lost the queue at ${shown}. Check Redis and the network, then run again.`);
+export const lostQueue = (safeUrl: string) =>
+  new Error(`Lost the queue at ${safeUrl}. Check Redis and the network, then run again.`);
 
 /** The threads of all workers of this version, as soon as there are any. */
-export async function awaitWorkers({ redis, shown, patienceSeconds, signal }: Watched): Promise<number> {
-  for (let looks = 0; ; looks++) {
+export async function awaitWorkers({ redis, safeUrl, patienceSeconds, signal }: Watched): Promise<number> {
+  for (let polls = 0; ; polls++) {
     const workers = await liveWorkers(redis);
     const threads = sum(workers.filter((worker) => worker.version === version).map((worker) => worker.threads));
     if (threads > 0) return threads;
-    if (looks >= patienceSeconds * LOOKS_A_SECOND) {
+    if (polls >= patienceSeconds * POLLS_PER_SECOND) {
       const others = [...new Set(workers.map((worker) => worker.version))].join(' and ');
       throw new Error(
         others
-          ? `The workers on ${shown} run treecast ${others}, but this is ${version}. Install one version everywhere.`
-          : `No worker is on the queue at ${shown}. Start one with "treecast worker --queue URL".`,
+          ? `The workers on ${safeUrl} run treecast ${others}, but this is ${version}. Install one version everywhere.`
+          : `No worker is on the queue at ${safeUrl}. Start one with "treecast worker --queue URL".`,
       );
     }
-    await sleep(LOOK_MILLISECONDS, undefined, { signal });
+    await sleep(POLL_MILLISECONDS, undefined, { signal });
   }
 }
 
 /** Renews the store and counts the workers, until the signal or until there is no store or no worker. */
-async function keepUp(watched: Watched, store: Store, onThreads: (threads: number) => void): Promise<never> {
+async function renewLease(watched: Watched, store: Store, onThreads: (threads: number) => void): Promise<never> {
   for (;;) {
     await sleep(1000, undefined, { signal: watched.signal });
-    if (!(await store.renew())) throw lostQueue(watched.shown);
+    if (!(await store.renew())) throw lostQueue(watched.safeUrl);
     onThreads(await awaitWorkers(watched));
   }
 }
@@ -51,9 +51,9 @@ async function keepUp(watched: Watched, store: Store, onThreads: (threads: numbe
  * Pings each second, which also keeps a hosted server's gateway from closing the connection as idle. Silence is counted
  * in ticks, not by the clock, so that a long computation here does not look like a dead server.
  */
-async function heartbeat(redis: Redis, { shown, signal }: Watched): Promise<never> {
+async function heartbeat(redis: Redis, { safeUrl, signal }: Watched): Promise<never> {
   let lastTraffic = '';
-  for (let silentTicks = 0; silentTicks < SILENT_SECONDS; ) {
+  for (let silentTicks = 0; silentTicks < MAX_SILENT_SECONDS; ) {
     redis.ping().catch(() => {});
     await sleep(1000, undefined, { signal });
     // Any bytes count, since the answer to a ping may wait behind a long transfer.
@@ -61,11 +61,11 @@ async function heartbeat(redis: Redis, { shown, signal }: Watched): Promise<neve
     silentTicks = traffic === lastTraffic ? silentTicks + 1 : 0;
     lastTraffic = traffic;
   }
-  throw lostQueue(shown);
+  throw lostQueue(safeUrl);
 }
 
 /** Rejects as soon as waiting for a job could mean waiting for ever. */
 export function watchQueue(watched: Watched, store: Store, onThreads: (threads: number) => void): Promise<never> {
   const heartbeats = watched.connections.map((redis) => heartbeat(redis, watched));
-  return Promise.race([keepUp(watched, store, onThreads), ...heartbeats]);
+  return Promise.race([renewLease(watched, store, onThreads), ...heartbeats]);
 }

@@ -6,8 +6,8 @@ import type { HttpClient } from './proxy.ts';
 import type { Service } from './services.ts';
 import { spellingOf } from './tickers.ts';
 
-const FIRST_WAIT = 1000;
-const MAX_WAIT = 60_000;
+const INITIAL_BACKOFF = 1000;
+const MAX_BACKOFF = 60_000;
 /** A century of daily bars takes about 8 MB. */
 const MAX_BYTES = 64 * 2 ** 20;
 
@@ -77,25 +77,25 @@ async function ask(service: Service, url: string, { client, timeout, signal }: R
 }
 
 /** `Retry-After` is in seconds or a date. Without it the wait doubles, with jitter so that requests spread out. */
-function waitBefore(retry: number, { retryAfter }: Reply): number {
+function backoffBefore(retry: number, { retryAfter }: Reply): number {
   const asked = /^\d+$/.test(retryAfter ?? '') ? 1000 * Number(retryAfter) : Date.parse(retryAfter ?? '') - Date.now();
-  return Number.isNaN(asked) ? FIRST_WAIT * 2 ** retry * (1 + Math.random() / 4) : Math.max(0, asked);
+  return Number.isNaN(asked) ? INITIAL_BACKOFF * 2 ** retry * (1 + Math.random() / 4) : Math.max(0, asked);
 }
 
 async function askWithRetries(service: Service, url: string, options: RequestOptions): Promise<Reply> {
   for (let retry = 0; ; retry++) {
     const reply = await ask(service, url, options);
-    const mayPass = reply.status === 0 || reply.status === 429 || reply.status >= 500;
-    const wait = waitBefore(retry, reply);
-    if (!mayPass || retry === options.retries || wait > MAX_WAIT) return reply;
+    const isTransient = reply.status === 0 || reply.status === 429 || reply.status >= 500;
+    const wait = backoffBefore(retry, reply);
+    if (!isTransient || retry === options.retries || wait > MAX_BACKOFF) return reply;
     await sleep(wait, undefined, { signal: options.signal });
   }
 }
 
 function failureOf(service: Service, ticker: string, { status, text }: Reply, { hasProxy }: HttpClient): DownloadError {
-  const { title, secret, complaint, cures } = service;
+  const { title, secret, errorMessage, cures } = service;
   const json = jsonOrNothing(text);
-  const words = String(complaint(json) ?? (json === undefined && !text.trimStart().startsWith('<') ? text : ''));
+  const words = String(errorMessage(json) ?? (json === undefined && !text.trimStart().startsWith('<') ? text : ''));
   const said = (secret ? words.replaceAll(secret, '(key)') : words).replace(/\s+/g, ' ').trim().slice(0, 200);
   const detail = `(${[status, said].filter(Boolean).join(': ')})`;
   // Tiingo also reports a spent allowance with the status 200.

@@ -13,8 +13,8 @@ export interface Service {
   /** What to do when it limits requests, and when it refuses them. */
   readonly cures: { readonly limited: string; readonly refused: string };
   url(ticker: string, since: number): string;
-  /** The service's complaint in a JSON reply, if it has one. */
-  complaint(reply: unknown): string | undefined;
+  /** The error message in a JSON reply, if it has one. */
+  errorMessage(reply: unknown): string | undefined;
   hasPrices(reply: unknown): boolean;
 }
 
@@ -52,7 +52,7 @@ function yahoo(): Service {
       const query = new URLSearchParams({ period1, period2, interval: '1d', events: 'div|split' });
       return `${base}/v8/finance/chart/${encodeURIComponent(ticker)}?${query}`;
     },
-    complaint: (reply) => (reply as YahooReply)?.chart?.error?.description,
+    errorMessage: (reply) => (reply as YahooReply)?.chart?.error?.description,
     hasPrices: (reply) => Boolean((reply as YahooReply)?.chart?.result?.[0]?.timestamp?.length),
   };
 }
@@ -77,7 +77,7 @@ function tiingo(): Service {
     // Tiingo writes a share class with a hyphen, and with no start date sends only the latest bar.
     url: (ticker, since) =>
       `${base}/tiingo/daily/${encodeURIComponent(ticker.replaceAll('.', '-'))}/prices?startDate=${formatTime(since)}`,
-    complaint: (reply) => (reply as { detail?: string })?.detail,
+    errorMessage: (reply) => (reply as { detail?: string })?.detail,
     hasPrices: (reply) => Array.isArray(reply) && reply.length > 0,
   };
 }

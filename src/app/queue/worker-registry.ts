@@ -2,9 +2,9 @@ import type { Redis } from 'ioredis';
 import { KEY_PREFIX } from './protocol.ts';
 
 const KEY = `${KEY_PREFIX}:workers`;
-const SILENCE_SECONDS = 10;
+const TTL_SECONDS = 10;
 
-interface RosterEntry {
+interface WorkerEntry {
   readonly id: string;
   readonly version: string;
   readonly threads: number;
@@ -15,21 +15,21 @@ async function secondsNow(redis: Redis): Promise<number> {
   return Number((await redis.time())[0]);
 }
 
-/** A worker stays on the roster only by doing this every few seconds. */
-export async function signIn(redis: Redis, entry: RosterEntry): Promise<void> {
+/** A worker stays registered only by doing this every few seconds. */
+export async function registerWorker(redis: Redis, entry: WorkerEntry): Promise<void> {
   const now = await secondsNow(redis);
   await Promise.all([
-    redis.zremrangebyscore(KEY, 0, now - SILENCE_SECONDS),
+    redis.zremrangebyscore(KEY, 0, now - TTL_SECONDS),
     redis.zadd(KEY, now, JSON.stringify(entry)),
-    redis.expire(KEY, SILENCE_SECONDS),
+    redis.expire(KEY, TTL_SECONDS),
   ]);
 }
 
-export async function signOut(redis: Redis, entry: RosterEntry): Promise<void> {
+export async function deregisterWorker(redis: Redis, entry: WorkerEntry): Promise<void> {
   await redis.zrem(KEY, JSON.stringify(entry));
 }
 
-export async function liveWorkers(redis: Redis): Promise<RosterEntry[]> {
-  const entries = await redis.zrangebyscore(KEY, (await secondsNow(redis)) - SILENCE_SECONDS, '+inf');
+export async function liveWorkers(redis: Redis): Promise<WorkerEntry[]> {
+  const entries = await redis.zrangebyscore(KEY, (await secondsNow(redis)) - TTL_SECONDS, '+inf');
   return entries.map((entry) => JSON.parse(entry));
 }
