@@ -20,10 +20,10 @@ export function accountsTable(strategy: Figures, benchmarks: readonly Benchmark[
 
 /** What trading cost, and how large an account the lead would survive. */
 export function costLines({ paidBps, capacity }: Costs): string {
-  const size = whole(Number(capacity.toPrecision(2)));
   const lines = [
     Number.isFinite(paidBps) && `Mean cost: ${twoPlaces(paidBps)} basis points for each buy or sale.`,
-    capacity > 0 && `Capacity: any lead over holding at the same exposure is gone in an account of about ${size}.`,
+    capacity > 0 &&
+      `Capacity: any lead over holding at the same exposure is gone in an account of about ${whole(capacity)}.`,
     capacity === 0 && 'Capacity: none. No account, however small, leads holding at the same exposure.',
   ];
   return lines.flatMap((line) => (line ? `  ${line}` : [])).join('\n');

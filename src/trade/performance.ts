@@ -125,6 +125,7 @@ export function costsOf(
     paidBps,
     breakEvenBps: costToReach(atExposure[atExposure.length - 1]),
     zeroProfitBps: costToReach(cash),
-    capacity: cash * broker.costs.capacity.multiple(diary.equity, atExposure, firstDay),
+    // It is a rough estimate, and more digits would hide that.
+    capacity: Number((cash * broker.costs.capacity.multiple(diary.equity, atExposure, firstDay)).toPrecision(2)),
   };
 }
