@@ -1,4 +1,5 @@
 import type { Stock } from '../market/market.ts';
+import { hasRealOpen, limitLocksOf } from '../market/unavailable-prices.ts';
 
 /** The least deviation per bar that a stock is credited with, so that a halted one divides nothing by zero. */
 export const LEAST_VOLATILITY = 1e-5;
@@ -62,15 +63,6 @@ export function forwardReturns({ close, suspect }: Stock, horizon: number): Floa
   return returns;
 }
 
-/** Prices that differ by less than this fraction are the same quote. */
-const SAME_QUOTE = 1e-7;
-
-/** False where the open is missing, or merely repeats the last close, as in old vendor data. */
-function hasRealOpen({ has, lacksOpen, open, close, quotedClose }: Stock, bar: number): boolean {
-  const quotedOpen = (open[bar] * quotedClose[bar]) / close[bar];
-  return has.open && !lacksOpen?.[bar] && Math.abs(quotedOpen / quotedClose[bar - 1] - 1) > SAME_QUOTE;
-}
-
 /**
  * The return that a trader could have had from each bar's signal. It starts at the first price on offer afterwards, the
  * next real open or else the next close, and ends with the horizon. It is 0 if there was no such price in time, and NaN
@@ -78,13 +70,14 @@ function hasRealOpen({ has, lacksOpen, open, close, quotedClose }: Stock, bar: n
  */
 export function tradableReturns(stock: Stock, horizon: number): { returns: Float64Array; end: Int32Array } {
   const { open, close, tradable, suspect } = stock;
+  const locks = limitLocksOf(stock);
   const returns = forwardReturns(stock, Math.max(1, horizon));
   const end = new Int32Array(returns.length);
   for (let bar = 0, entry = 0; bar < returns.length; bar++) {
     end[bar] = bar + Math.max(1, horizon);
     if (Number.isNaN(returns[bar])) continue;
     entry = Math.max(entry, bar + 1);
-    while (entry <= end[bar] && (!tradable[entry] || isLocked(stock, entry))) entry++;
+    while (entry <= end[bar] && (!tradable[entry] || locks[entry] !== 0)) entry++;
     if (entry > end[bar]) returns[bar] = 0;
     else if (hasRealOpen(stock, entry)) returns[bar] = close[end[bar]] / open[entry] - 1;
     else if (horizon > 1) returns[bar] = close[end[bar]] / close[entry] - 1;
@@ -92,6 +85,3 @@ export function tradableReturns(stock: Stock, horizon: number): { returns: Float
   }
   return { returns, end };
 }
-
-const isLocked = ({ has, high, low, close }: Stock, bar: number) =>
-  has.range && high[bar] === low[bar] && Math.abs(close[bar] / close[bar - 1] - 1) > 0.04;

@@ -37,6 +37,16 @@ const [SATURDAY, SUNDAY] = [2, 3];
 
 const isSame = (a: number, b: number) => Math.abs(a - b) <= SAME_PRICE * b;
 
+/** Across a dividend, the copy may be of the adjusted close or of the quoted one. */
+function repeatsLastClose({ open, close, quotedClose }: Stock, bar: number): boolean {
+  return isSame(open[bar], close[bar - 1]) || isSame(open[bar] * quotedClose[bar], quotedClose[bar - 1] * close[bar]);
+}
+
+/** False where the open is missing, or merely repeats the last close. */
+export function hasRealOpen(stock: Stock, bar: number): boolean {
+  return stock.has.open && !stock.lacksOpen?.[bar] && !repeatsLastClose(stock, bar);
+}
+
 /** The first bar to show that the market never closes between bars: two on one date, or a Sunday's after a Saturday's. */
 function firstContinuousBar({ time, closesAt }: Stock): number {
   if (closesAt === AROUND_THE_CLOCK.closesAt) return 0;
@@ -53,17 +63,14 @@ function firstContinuousBar({ time, closesAt }: Stock): number {
  * get that price. In a market that does not close between bars, such an open is real.
  */
 export const copiedOpensOf = oncePerStock((stock): Uint8Array => {
-  const { open, close, quotedClose, has } = stock;
+  const { close, quotedClose, has } = stock;
   const copied = new Uint8Array(close.length);
   const recent = new Uint8Array(EVIDENCE_BARS);
   const end = has.open ? firstContinuousBar(stock) : 0;
   let copies = 0;
   let count = 0;
   for (let bar = 1; bar < end; bar++) {
-    // Across a dividend, the copy may be of the adjusted close or of the quoted one.
-    const isCopy = Number(
-      isSame(open[bar], close[bar - 1]) || isSame(open[bar] * quotedClose[bar], quotedClose[bar - 1] * close[bar]),
-    );
+    const isCopy = Number(repeatsLastClose(stock, bar));
     if (count >= EVIDENCE_BARS && copies >= MIN_COPIES) copied[bar] = isCopy;
     if (quotedClose[bar] === quotedClose[bar - 1]) continue;
     const slot = count++ % EVIDENCE_BARS;
