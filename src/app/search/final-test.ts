@@ -83,11 +83,11 @@ function equityBlock({ time, equity, benchmark }: Curves): Block {
   };
 }
 
-function leadOf({ outcome, objective }: Page, { finalTest, verdict, trials }: SearchRecord): string {
+function leadOf({ outcome, objective }: Page, { finalTest, verdict, trials, overfitting }: SearchRecord): string {
   const write = (score: number) => formatted(score, OBJECTIVE_COLUMNS[objective].format);
   const { estimate, baseline } = finalTest.scores[objective];
   return (
-    `${outcome} In the final test its ${objectiveName(objective)} was ${write(estimate)}, against ${write(baseline)} for ` +
+    `${outcome} ${overfitting.reading} In the final test the winner's ${objectiveName(objective)} was ${write(estimate)}, against ${write(baseline)} for ` +
     `${baselineName(objective).toLowerCase()}. Direction: ${STATUS_WORDS[verdict.direction]}. Profit: ${STATUS_WORDS[verdict.profit]}${allowingWords(trials)}.`
   );
 }

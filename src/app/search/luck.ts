@@ -22,15 +22,14 @@ export function withReading(figures: Overfitting): Luck {
     deflatedSharpe < MIN_DEFLATED_SHARPE && 'the best of so many trials could reach its Sharpe ratio by chance',
   ].filter(Boolean);
   if (doubts.length > 0)
-    return { ...figures, status: 'unproven', reading: `Its win in the search may be luck: ${doubts.join(', and ')}.` };
+    return { ...figures, status: 'unproven', reading: `The win may be luck: ${doubts.join(', and ')}.` };
   if (Number.isNaN(deflatedSharpe + probability))
     return {
       ...figures,
       status: 'too-little-data',
-      reading: 'The search is too small to tell whether its win was luck.',
+      reading: 'The search is too small to tell whether the win was luck.',
     };
-  const reading =
-    'Its win in the search is hard to put down to luck, though only the final test says whether it lasts.';
+  const reading = 'The win is hard to put down to luck, though only the final test says whether it lasts.';
   return { ...figures, status: 'supported', reading };
 }
 
