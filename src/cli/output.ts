@@ -2,6 +2,13 @@ import type { DataWarning } from '../market/market.ts';
 import { colorsFor, widthOf, wrapped } from './terminal.ts';
 
 const WARNINGS_SHOWN = 5;
+const WEIGHTS = { high: 2, medium: 1 };
+
+/** ISO dates or times. */
+interface Period {
+  readonly from?: string;
+  readonly to?: string;
+}
 
 /** A symbol or file name must not be able to send commands to the terminal. */
 export function plain(text: string): string {
@@ -26,9 +33,26 @@ export function warningText({ symbol, date, message }: DataWarning): string {
   return place ? `${place}: ${message}` : message;
 }
 
-export function printDataWarnings(warnings: readonly DataWarning[]): void {
-  // Those about all the stocks come first, or stray rows would crowd them out.
-  const inOrder = warnings.toSorted((a, b) => Number(a.symbol !== '') - Number(b.symbol !== ''));
+/** Those about all the stocks; then those in the tested period; within each, the most serious and then the latest. */
+export function mostSeriousFirst(
+  warnings: readonly DataWarning[],
+  { from = '', to = '9' }: Period = {},
+): DataWarning[] {
+  const isTested = ({ date }: DataWarning) => date === null || (date >= from.slice(0, 10) && date.slice(0, 10) <= to);
+  // One with no date is about a whole file or download.
+  const weightOf = ({ severity, date }: DataWarning) =>
+    severity ? WEIGHTS[severity] : date === null ? WEIGHTS.medium : 0;
+  return warnings.toSorted(
+    (a, b) =>
+      Number(b.symbol === '') - Number(a.symbol === '') ||
+      Number(isTested(b)) - Number(isTested(a)) ||
+      weightOf(b) - weightOf(a) ||
+      (b.date ?? '9').localeCompare(a.date ?? '9'),
+  );
+}
+
+export function printDataWarnings(warnings: readonly DataWarning[], tested?: Period): void {
+  const inOrder = mostSeriousFirst(warnings, tested);
   for (const warning of inOrder.slice(0, WARNINGS_SHOWN)) warn(warningText(warning));
   const hidden = warnings.length - WARNINGS_SHOWN;
   if (hidden > 0) warn(`…and ${hidden} more about the prices; "treecast inspect" lists them all.`);

@@ -83,7 +83,7 @@ function runText({ record, folder }: Run): string {
 
 export function printRun(run: Run, json?: boolean): void {
   const { record, folder } = run;
-  printDataWarnings(record.warnings);
+  printDataWarnings(record.warnings, record.folds.length > 0 ? record.trading : undefined);
   record.notices.forEach(warn);
   if (json) printJson({ ...record, folder });
   else print(runText(run));

@@ -97,7 +97,12 @@ export function buildMarket(
     };
   });
   const warnings = [
-    ...subtracted.map(({ symbol }) => ({ symbol, date: null, message: `${SUBTRACTED}. The stock is left out` })),
+    ...subtracted.map(({ symbol }) => ({
+      symbol,
+      date: null,
+      message: `${SUBTRACTED}. The stock is left out`,
+      severity: 'high' as const,
+    })),
     ...currencyWarnings(stocks),
     ...closingHourWarnings(stocks),
     ...join.warnings(byTicker, calendar[calendar.length - 1]),

@@ -79,11 +79,16 @@ export interface Stock extends Bars {
   readonly currency?: string;
 }
 
+/** High: a stock is lost, or a lasting move is changed or doubted. Medium: some bars are set aside. */
+export type Severity = 'high' | 'medium';
+
 /** Something noticed about the prices, and what was done about it. */
 export interface DataWarning {
   readonly symbol: string;
   readonly date: string | null;
   readonly message: string;
+  /** Absent where the fault is slight. */
+  readonly severity?: Severity;
 }
 
 /** Stocks in order of symbol, on one calendar. One stock is a market of one. */

@@ -58,7 +58,13 @@ test('compare prints its final test, then its leaderboard and failures, and writ
   expect(stdout).toMatch(
     /winner's final test[\s\S]*Baseline +33\.3%[\s\S]*Could not be fitted[\s\S]*Report: board.report\.html/,
   );
-  expect(readdirSync(join(cwd, 'board'))).toEqual(['document.json', 'report.html', 'search.json', 'study.yaml']);
+  expect(readdirSync(join(cwd, 'board'))).toEqual([
+    '.treecast-files.json',
+    'document.json',
+    'report.html',
+    'search.json',
+    'study.yaml',
+  ]);
   const record = JSON.parse(readFileSync(join(cwd, 'board/document.json'), 'utf8'));
   expect(record).toMatchObject({
     format: 1,

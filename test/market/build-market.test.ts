@@ -32,7 +32,12 @@ describe('the market', () => {
   test('a stock with no usable row is left out by name', () => {
     const market = buildMarket([stock('A'), history({ symbol: 'B', close: [0] })]);
     expect(market.stocks).toHaveLength(1);
-    expect(market.warnings.at(-1)).toEqual({ symbol: 'B', date: null, message: 'No usable prices; left out' });
+    expect(market.warnings.at(-1)).toEqual({
+      symbol: 'B',
+      date: null,
+      message: 'No usable prices; left out',
+      severity: 'high',
+    });
   });
 
   const [daily] = simulatePrices({ stocks: 1, bars: 20 });

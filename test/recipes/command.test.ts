@@ -32,7 +32,13 @@ describe('treecast replicate', { timeout: 120_000 }, () => {
     const { figures, out } = await replicate('nvidia-forest', '--set', 'trees=10');
     expect(service.requests.map(({ url }) => url.pathname.split('/').at(-1))).toEqual(['NVDA']);
     expect(figures[0]).toMatchObject({ name: 'Forest: RMSE', printed: 0.012109 });
-    expect(readdirSync(out).sort()).toEqual(['document.json', 'forecasts.csv', 'report.html', 'study.yaml']);
+    expect(readdirSync(out).sort()).toEqual([
+      '.treecast-files.json',
+      'document.json',
+      'forecasts.csv',
+      'report.html',
+      'study.yaml',
+    ]);
     expect(readFileSync(join(out, 'forecasts.csv'), 'utf8')).toMatch(/^date,symbol,forecast\n2019-01-01,NVDA,\d/);
   });
 

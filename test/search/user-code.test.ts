@@ -25,25 +25,28 @@ const change = (bars) => ({
 test.each([
   [
     'strategy',
+    3,
     { customStrategy: 'a' },
     { customStrategy: ['a', 'b'] },
     (sign) => ({ strategies: { a: holding(sign / 2), b: holding(-sign / 2) } }),
   ],
   [
     'label',
+    1,
     { label: { kind: 'custom', name: 'a' } },
     { 'label.name': ['a', 'b'] },
     (sign) => ({ labels: [rising('a', 1), rising('b', 1 + sign / 100)] }),
   ],
   [
     'feature',
+    4,
     { features: ['change'] },
     { 'learner.maxDepth': [1, 3] },
     (sign) => ({ features: [change(10 + 5 * sign)] }),
   ],
 ])(
   'a %s whose captured value changed is tried afresh and counts again; a rerun does not count',
-  async (_, config, space, pluginsFor) => {
+  async (_, leastAdded, config, space, pluginsFor) => {
     const out = join(scratchFolder(), 'out');
     async function tuned(sign, folder = out) {
       const options = { space, method: 'grid', keepShare: 1, plugins: pluginsFor(sign), out: folder, executor: inline };
@@ -53,7 +56,7 @@ test.each([
     expect(changed.leaders).toEqual((await tuned(-1, join(scratchFolder(), 'out'))).leaders);
     expect(changed.leaders).not.toEqual(first.leaders);
     expect(rerun.trials).toBe(first.trials);
-    expect(changed.trials).toBeGreaterThan(first.trials);
+    expect(changed.trials).toBeGreaterThanOrEqual(first.trials + leastAdded);
   },
 );
 

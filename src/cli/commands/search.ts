@@ -30,7 +30,7 @@ async function perform(search: Search, prices: string[], flags: Flags, own: obje
   const { record, document, folder } = await withProgress((progress) =>
     search(config, { ...options, ...own, ...progress }),
   );
-  printDataWarnings(record.warnings);
+  printDataWarnings(record.warnings, record.finalTest);
   if (flags.json) printJson({ ...record, folder });
   else printDocument(document, folder);
 }

@@ -23,7 +23,7 @@ async function runBacktest(prices: string[], flags: BacktestFlags): Promise<void
     data: { ...config?.data, ...dataOptionsFrom(flags) },
     out: flags.out,
   });
-  printDataWarnings(result.priceWarnings);
+  printDataWarnings(result.priceWarnings, result);
   for (const message of result.signalWarnings) warn(message);
   if (flags.json) {
     for (const { message } of result.flags) warn(message);

@@ -70,6 +70,7 @@ export function adjustedCloses(rows: PriceHistory, { open, close }: Bars, { susp
     findings.note(
       time[bar],
       "The adjusted close jumps and the close does not; the close's own return is used, and labels across it are void",
+      { severity: 'high' },
     );
     return kept;
   }
@@ -79,7 +80,9 @@ export function adjustedCloses(rows: PriceHistory, { open, close }: Bars, { susp
       const payout = written[bar - 1] - adjClose[bar - 1] - (written[bar] - adjClose[bar]);
       const step = 1 + payout / close[bar];
       if (step > 0 && isBelieved(bar, step)) factor *= step;
-      findings.note(time[bar], 'The adjusted close subtracts payouts; returns come from the close and those', Infinity);
+      findings.note(time[bar], 'The adjusted close subtracts payouts; returns come from the close and those', {
+        gap: Infinity,
+      });
       adjusted.set(bar, close[bar] * factor);
       continue;
     }

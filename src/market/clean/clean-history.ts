@@ -106,7 +106,7 @@ export function cleanHistory(history: PriceHistory, options: CleaningOptions): C
   const findings = new Findings();
   const rows = usableRows(history, findings);
   if (rows.time.length === 0) {
-    const leftOut = { symbol, date: null, message: 'No usable prices; left out' };
+    const leftOut = { symbol, date: null, message: 'No usable prices; left out', severity: 'high' } as const;
     return { stocks: [], warnings: [...findings.warnings(symbol), leftOut] };
   }
   const stocks = splitByCompany(rows).map((company, i, companies) => {
@@ -115,6 +115,7 @@ export function cleanHistory(history: PriceHistory, options: CleaningOptions): C
     findings.note(
       companies[i + 1].time[0],
       `The ticker returns after over a year at an unrelated price, so it is taken for a new company; the old one is ${company.symbol}`,
+      { severity: 'high' },
     );
     return { ...stock, formerTicker: symbol };
   });

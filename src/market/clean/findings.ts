@@ -1,4 +1,4 @@
-import { DAY, type DataWarning } from '../market.ts';
+import { DAY, type DataWarning, type Severity } from '../market.ts';
 import { formatTime } from '../time.ts';
 
 /** Faults of one kind that lie closer together than this are told as one stretch. */
@@ -6,6 +6,7 @@ const STRETCH_GAP = 92 * DAY;
 
 interface Stretch {
   readonly message: string;
+  readonly severity?: Severity;
   readonly first: number;
   last: number;
   count: number;
@@ -17,14 +18,18 @@ export class Findings {
   readonly #latest = new Map<string, Stretch>();
 
   /** Each message must be noted in order of time. An infinite `gap` tells all of its bars at once. */
-  note(time: number, message: string, gap = STRETCH_GAP): void {
+  note(
+    time: number,
+    message: string,
+    { gap = STRETCH_GAP, severity }: { gap?: number; severity?: Severity } = {},
+  ): void {
     const open = this.#latest.get(message);
     if (open && time - open.last <= gap) {
       open.last = time;
       open.count++;
       return;
     }
-    const stretch = { message, first: time, last: time, count: 1 };
+    const stretch = { message, severity, first: time, last: time, count: 1 };
     this.#latest.set(message, stretch);
     this.#stretches.push(stretch);
   }
@@ -32,10 +37,11 @@ export class Findings {
   warnings(symbol: string): DataWarning[] {
     return this.#stretches
       .toSorted((a, b) => a.first - b.first)
-      .map(({ message, first, last, count }) => ({
+      .map(({ message, severity, first, last, count }) => ({
         symbol,
         date: formatTime(first),
         message: count === 1 ? message : `${message} (${count} bars, the last on ${formatTime(last)})`,
+        ...(severity && { severity }),
       }));
   }
 }

@@ -1,4 +1,4 @@
-import type { Bars, PriceHistory } from '../market.ts';
+import type { Bars, PriceHistory, Severity } from '../market.ts';
 import { Draft } from './draft.ts';
 import { type Marks, setAside } from './findings.ts';
 import { isPositive } from './usable-rows.ts';
@@ -24,7 +24,8 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
   const { time, open = rows.close, high = rows.close, low = rows.close, volume } = rows;
   const [opens, highs, lows, closes] = [open, high, low, rows.close].map((values) => new Draft(values));
   const hasRange = Boolean(rows.high && rows.low);
-  const note = (bar: number, message: string) => marks.findings.note(time[bar], message);
+  const note = (bar: number, message: string, severity?: Severity) =>
+    marks.findings.note(time[bar], message, { severity });
 
   /** Either the close or the range is wrong. The one nearer to the last close is believed. */
   function settleClose(bar: number): void {
@@ -34,7 +35,11 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
     if (!(fold(edge, before) < fold(close, before))) return;
     closes.set(bar, edge);
     setAside(marks, bar);
-    note(bar, 'The close is far outside the high and low; it is moved inside, and kept out of labels and trades');
+    note(
+      bar,
+      'The close is far outside the high and low; it is moved inside, and kept out of labels and trades',
+      'medium',
+    );
   }
 
   function mend(bar: number): void {

@@ -1,3 +1,4 @@
+import type { Severity } from '../market.ts';
 import { type Bars, DAY, type PriceHistory } from '../market.ts';
 import { type Marks, setAside } from './findings.ts';
 import { fold } from './impossible-bars.ts';
@@ -83,8 +84,8 @@ class JumpWalk {
     this.rescalings.from(bar, { price, volume });
   }
 
-  #note(bar: number, message: string): void {
-    this.#marks.findings.note(this.#rows.time[bar], message);
+  #note(bar: number, message: string, severity: Severity = 'medium'): void {
+    this.#marks.findings.note(this.#rows.time[bar], message, { severity });
   }
 
   /** A listed split is applied only where the prices show it, so never twice. */
@@ -170,7 +171,7 @@ class JumpWalk {
     this.#lastTakenOut = { bar, move };
     setAside(this.#marks, bar);
     const change = `${Number(fold(move, 1).toPrecision(3))} times ${move < 1 ? 'smaller' : 'larger'}`;
-    this.#note(bar, `Prices turn ${change}, like ${CAUSES[cause]}; they are rescaled, and ${UNUSED}`);
+    this.#note(bar, `Prices turn ${change}, like ${CAUSES[cause]}; they are rescaled, and ${UNUSED}`, 'high');
   }
 
   #restoreScale(bar: number): void {
@@ -187,6 +188,7 @@ class JumpWalk {
     this.#note(
       bar,
       `The price ${change} and volume does not confirm it; the move stays, but no label spans it and no order fills on it`,
+      'high',
     );
   }
 

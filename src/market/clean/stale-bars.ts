@@ -23,10 +23,12 @@ export function markStaleBars(time: Float64Array, bars: Bars, { tradable, suspec
     if (run >= STALE_RUN) {
       tradable[bar] = 0;
       suspect[bar] = 1;
-      findings.note(time[bar], `The price has been stale for ${STALE_RUN} bars or more; no label or trade uses it`);
+      findings.note(time[bar], `The price has been stale for ${STALE_RUN} bars or more; no label or trade uses it`, {
+        severity: 'medium',
+      });
     } else if (isUntraded) {
       tradable[bar] = 0;
-      findings.note(time[bar], 'Nothing traded; no order fills on the bar', Infinity);
+      findings.note(time[bar], 'Nothing traded; no order fills on the bar', { gap: Infinity });
     }
   }
 }
