@@ -89,7 +89,9 @@ class Downloader {
       return {
         downloads: cached ? [cached] : [],
         failures: [{ symbol, reason, message, isCached: Boolean(cached) }],
-        warnings: warning(`${message} ${cached ? ageOf(cached) : 'Left out'}`),
+        warnings: cached
+          ? warning(`${message} ${ageOf(cached)}`)
+          : [{ symbol, date: null, message: `${message} Left out`, severity: 'high' }],
       };
     }
   }
