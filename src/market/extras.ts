@@ -40,8 +40,8 @@ interface Listed extends Clocked {
 /** A series that ends this long before the prices do is worth a remark. */
 const OUT_OF_DATE = 35 * DAY;
 
-/** Lists write BRK.B where price files write BRK-B, in either case. */
-export const symbolKey = (symbol: string) => symbol.trim().toUpperCase().replace(/[./]/g, '-');
+/** Lists write BRK.B where price files write BRK-B, in either case, and London writes BP. for BP. */
+export const symbolKey = (symbol: string) => symbol.trim().toUpperCase().replace(/\.$/, '').replace(/[./]/g, '-');
 
 const bySymbol = <Item extends { readonly symbol?: string }>(items: readonly Item[]) =>
   groupBy(items, ({ symbol = '' }) => symbolKey(symbol));

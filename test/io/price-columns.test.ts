@@ -26,6 +26,11 @@ describe('adjustment factors', () => {
     expect(X).toEqual({ dates: raw.map((_, i) => day(i)), close: raw, adjClose: near(adjusted) });
   });
 
+  it('are a running product where only the first row is not 1', async () => {
+    const file = table('date,close,ajexdi', raw.slice(2), [2, 1, 1, 1]);
+    expect((await readContent(file)).symbols.X.adjClose).toEqual(near(adjusted.slice(2)));
+  });
+
   it('undo a reverse split', async () => {
     const file = table('date,close,adj_factor', [1, 1.01, 1, 10, 10.1], [1, 1, 1, 0.1, 0.1]);
     expect((await readContent(file)).symbols.X.adjClose).toEqual(near([10, 10.1, 10, 10, 10.1]));

@@ -18,7 +18,10 @@ const logReturns = (close: Float64Array) => close.map((price, bar) => Math.log(p
 function stepsOf(factor: Float64Array): Float64Array {
   const isEvent = (bar: number) => factor[bar] > 0 && factor[bar] !== 1;
   const events = positionsWhere(factor.length, isEvent);
+  // A running product that ends at 1 has its other values on the first rows.
+  const isOnFirstRows = events.at(-1) === events.length - 1;
   const isPerEvent =
+    !isOnFirstRows &&
     events.length < factor.filter((value) => value === 1).length &&
     events.every((bar) => factor[bar] !== factor[bar + 1]);
   if (isPerEvent) return factor.map((value, bar) => (bar > 0 && isEvent(bar) ? Math.log(value) : 0));

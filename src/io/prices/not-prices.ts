@@ -61,5 +61,5 @@ export function doubtAbout(data: DatedRows, { header, series }: Layout, options:
   if (!isErratic && !mostlyWords) return undefined;
   const named = listHeaders((isErratic ? erratic : closes).map((column) => header[column]));
   const reason = isErratic ? 'the numbers do not move like prices' : 'the headers are not tickers';
-  return `${placeOf(data.sheet)}: no column is called close, so ${named} was read as closing prices, although ${reason}. Check that this is a price file.`;
+  return `${placeOf(data.sheet)}: no column is called close, so closing prices were taken from ${named}, although ${reason}. Check that this is a price file.`;
 }

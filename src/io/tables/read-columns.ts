@@ -43,11 +43,11 @@ function settleStyle({ sheet, start }: Body, readers: readonly ColumnReader[], o
   return decimal;
 }
 
-/** An empty row, a comment, or the header again, as where files were pasted together. */
+/** An empty row, a comment, a Markdown fence, or the header again, as where files were pasted together. */
 function holdsNoData(row: RowView, header: Row): boolean {
   const first = row.at(0) ?? '';
   if (typeof first !== 'string') return false;
-  if (first.startsWith('#') && !isMissing(first)) return true;
+  if (first.startsWith('```') || (first.startsWith('#') && !isMissing(first))) return true;
   if (isBlank(first) && cellsOf(row).every(isBlank)) return true;
   return header.every((cell, column) => cellText(cell) === cellText(row.at(column)));
 }
