@@ -1,7 +1,7 @@
 import { type Executor, inline, type Task } from '../compute/executor.ts';
 import { InputError } from '../input/input-error.ts';
 import { priceTasks } from '../io/prices/tasks.ts';
-import { learnerTasks } from '../learn/tasks.ts';
+import { learnerTasks } from '../learn/engine.ts';
 import { subsetTask } from '../search/subset-trials.ts';
 import { foldTask } from '../validate/fit-forecaster.ts';
 import type { TaskReply, TaskRequest } from './threads.ts';

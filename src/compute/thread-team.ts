@@ -21,9 +21,6 @@ export type ControlBlock = Int32Array;
 
 export const newControlBlock = (shardCount: number): ControlBlock => sharedArray(Int32Array, SHARDS + shardCount);
 
-/** Numbers the threads in their order of arrival. The leader is 0. */
-const arrive = (control: ControlBlock): number => Atomics.add(control, ARRIVED, 1);
-
 function shutDown(control: ControlBlock): void {
   Atomics.store(control, SHUT_DOWN, 1);
   Atomics.notify(control, UNCLAIMED);
@@ -43,7 +40,7 @@ function waitUntil(control: ControlBlock, index: number, isReady: (value: number
 export interface ShardWorker {
   work(shard: number): void;
   /** Called after its last shard, before the leader moves on. */
-  finish(): void;
+  finish?(): void;
 }
 
 /**
@@ -61,7 +58,7 @@ function claimShards(control: ControlBlock, thread: number, worker: ShardWorker)
     shard = (shard + stride) % shardCount;
   }
   if (taken === 0) return;
-  worker.finish();
+  worker.finish?.();
   if (Atomics.sub(control, UNFINISHED, taken) === taken) Atomics.notify(control, UNFINISHED);
 }
 
@@ -79,31 +76,39 @@ export function runShards(control: ControlBlock, worker: ShardWorker): void {
   if (!waitUntil(control, UNFINISHED, isZero)) throw new Error('The fit was stopped.');
 }
 
-function followLeader(control: ControlBlock, thread: number, worker: ShardWorker): void {
-  while (waitUntil(control, UNCLAIMED, isPositive)) claimShards(control, thread, worker);
+export type TeamTask<Job, Result> = Task<{ job: Job; control: ControlBlock }, Result | undefined>;
+
+/**
+ * A task for `runTeam`. Every thread makes its own worker. The first to arrive also runs `lead`, in which each call of
+ * `step` has the team work on every shard once.
+ */
+export function teamTask<Job, Worker extends ShardWorker, Result>(
+  name: string,
+  workerOf: (job: Job, thread: number) => Worker,
+  lead: (job: Job, step: () => void, worker: Worker) => Result | Promise<Result>,
+): TeamTask<Job, Result> {
+  return {
+    name,
+    async run({ job, control }) {
+      const thread = Atomics.add(control, ARRIVED, 1);
+      const worker = workerOf(job, thread);
+      while (thread > 0 && waitUntil(control, UNCLAIMED, isPositive)) claimShards(control, thread, worker);
+      const result = thread === 0 ? await lead(job, () => runShards(control, worker), worker) : undefined;
+      shutDown(control);
+      return result;
+    },
+  };
 }
 
-/** One thread's part in a crew's task. The first to arrive leads, and only it returns the result. */
-export async function joinTeam<Worker extends ShardWorker, Result>(
-  control: ControlBlock,
-  workerOf: (thread: number) => Worker,
-  runLeader: (worker: Worker) => Result | Promise<Result>,
-): Promise<Result | undefined> {
-  const thread = arrive(control);
-  if (thread > 0) return void followLeader(control, thread, workerOf(thread));
-  const result = await runLeader(workerOf(thread));
-  shutDown(control);
-  return result;
-}
-
-/** Starts a task that calls `takePart` on several threads, and gives the leader's result. */
+/** Starts the task on several threads, and gives the leader's result. */
 export async function runTeam<Job, Result>(
   executor: Executor,
-  task: Task<Job, Result | undefined>,
+  task: TeamTask<Job, Result>,
   job: Job,
-  { control, threads }: { control: ControlBlock; threads: number },
+  { shardCount, threads }: { shardCount: number; threads: number },
 ): Promise<Result> {
-  const parts = Array.from({ length: threads }, () => executor.run(task, job));
+  const control = newControlBlock(shardCount);
+  const parts = Array.from({ length: threads }, () => executor.run(task, { job, control }));
   // A thread that fails or is stopped must not leave the others waiting for it.
   const results = await Promise.all(parts).finally(() => shutDown(control));
   return results.find((result) => result !== undefined) as Result;

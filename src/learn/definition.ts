@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Executor } from '../compute/executor.ts';
+import type { Executor, Task } from '../compute/executor.ts';
 import type { Matrix } from '../numeric/matrix.ts';
 import type { Outline } from './explain/describe-tree.ts';
 import type { Rule } from './explain/rules.ts';
@@ -77,6 +77,8 @@ export interface LearnerDefinition<Schema extends z.ZodObject = z.ZodObject, Sta
   readonly needsScaled?: boolean;
   /** `fit` hands its own parts to `engine.executor`. Otherwise a large fit is sent to one worker whole. */
   readonly spreadsFit?: boolean;
+  /** The tasks that it hands to `engine.executor`, which workers must know by name. */
+  readonly workerTasks?: readonly Task<never, unknown>[];
   /** What `tuned` and `treecast tune` search by default. Default: the spaces of the learners inside it. */
   readonly defaultSpace?: SpaceConfig;
   /** Roughly the bytes that a model of so many rows takes. Default: `innerBytes`, those of the learners inside it. */

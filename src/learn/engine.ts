@@ -129,3 +129,6 @@ export function engineOn(executor: Executor): Engine {
 
 /** Undefined unless the model, or every model inside it, has importances. */
 export const importancesOf: ImportancesOf = (fitted) => definitionOf(fitted.spec).importances?.(fitted, importancesOf);
+
+/** A whole fit, and the parts of fits and predictions that some learners hand to workers themselves. */
+export const learnerTasks = [fitTask, ...new Set(learners.flatMap(({ workerTasks = [] }) => workerTasks))];

@@ -1,6 +1,6 @@
 import type { Feature } from '../../dataset/feature.ts';
-import type { ForwardSelection } from '../../learn/selection/forward.ts';
 import type { SelectionMethod } from '../../learn/selection/selectors.ts';
+import type { ForwardSelection } from '../../learn/selection/subsets.ts';
 import { highest } from '../../learn/tuning/ranking.ts';
 import type { Evidence, Finalist, Selection } from '../../search/select-features.ts';
 import type { Block, Cell, Column, Section } from '../../ui/document.ts';

@@ -5,7 +5,7 @@ import type { Matrix } from '../../numeric/matrix.ts';
 import { softmaxRows } from '../../numeric/softmax.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
-import { type Moments, momentsOf, scaledWithDiagonal } from '../linalg/moments.ts';
+import { type Moments, momentsOf, productSumsTask, scaledWithDiagonal } from '../linalg/moments.ts';
 import { whitening } from '../linalg/whitening.ts';
 import { amongAllClasses, presentClasses } from '../targets.ts';
 import { pickTrainingRows, weightedRows } from '../training-set.ts';
@@ -71,6 +71,7 @@ export const qdaLearner = defineLearner({
   // Only `shrinkage` depends on the sizes of columns.
   needsScaled: true,
   spreadsFit: true,
+  workerTasks: [productSumsTask],
   defaultSpace: { shrinkage: { from: 0, to: 0.9 } },
   async fit(data, { shrinkage }, { executor }): Promise<QdaState> {
     const { classes, totals } = presentClasses(data);

@@ -6,7 +6,7 @@ import { constantForecast, MIN_PROBABILITY, totalLoss } from '../targets.ts';
 import { type Ensemble, links } from '../tree/ensemble.ts';
 import { addLeafValues } from '../tree/predict.ts';
 import type { Tree } from '../tree/tree.ts';
-import { type BoostedTree, HistogramGrower } from './grower.ts';
+import { type BoostedTree, histogramGrower } from './grower.ts';
 import type { BoostingOptions } from './options.ts';
 import type { RunStep } from './steps.ts';
 import { treeParamsFactory } from './tree-params.ts';
@@ -41,7 +41,7 @@ export function boost(
   // Of two classes, only the second needs trees.
   const outputs = [...range(prior.length - start.base.length, prior.length)];
   const paramsFor = treeParamsFactory(workspace, options);
-  const grower = new HistogramGrower(workspace, options, run);
+  const grow = histogramGrower(workspace, options, run);
   const bestRoundsAfter = validation && earlyStopping(validation, start);
 
   run('binRows');
@@ -53,7 +53,7 @@ export function boost(
     if (round === 0 || rowShare < 1) run('drawRows', rowShare, deriveSeed(seed, round));
     run('startRound', outputs[0]);
     const treeParams = outputs.map((output) => paramsFor(round, output));
-    grown.push(treeParams.map((params) => grower.grow(params)));
+    grown.push(treeParams.map(grow));
     bestRounds = bestRoundsAfter?.(grown[round].map(({ tree }) => tree)) ?? grown.length;
   }
 

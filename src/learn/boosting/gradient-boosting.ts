@@ -1,9 +1,8 @@
-import type { Task } from '../../compute/executor.ts';
-import { joinTeam, runShards, runTeam } from '../../compute/thread-team.ts';
+import { runTeam, teamTask } from '../../compute/thread-team.ts';
 import { InputError } from '../../input/input-error.ts';
 import { defineLearner, type TrainingSet } from '../definition.ts';
 import { holdOut } from '../training-set.ts';
-import type { Ensemble } from '../tree/ensemble.ts';
+import { type Ensemble, ensembleOutputsTask } from '../tree/ensemble.ts';
 import { ensembleMethods } from '../tree/methods.ts';
 import { logCounts, logRange } from '../tuning/space.ts';
 import { fitEdges } from './bins.ts';
@@ -20,23 +19,18 @@ interface Job {
   readonly options: BoostingOptions;
 }
 
-/** One thread's part in a fit. Only the leader returns the model. */
-export const boostingTask: Task<Job, Ensemble | undefined> = {
-  name: 'boost',
-  run({ workspace, validation, options }) {
-    const { control } = workspace;
-    const workerOf = (thread: number) => ({
-      work: (shard: number) => runPostedStep(workspace, shard),
-      finish: () => flushHistogram(workspace, thread),
-    });
-    return joinTeam(control, workerOf, (worker) =>
-      boost(workspace, validation, options, (name, ...numbers) => {
-        postStep(workspace, name, numbers as number[]);
-        runShards(control, worker);
-      }),
-    );
-  },
-};
+const boostingTask = teamTask(
+  'boost',
+  ({ workspace }: Job, thread) => ({
+    work: (shard: number) => runPostedStep(workspace, shard),
+    finish: () => flushHistogram(workspace, thread),
+  }),
+  ({ workspace, validation, options }, step) =>
+    boost(workspace, validation, options, (name, ...numbers) => {
+      postStep(workspace, name, numbers as number[]);
+      step();
+    }),
+);
 
 export const gradientBoostingLearner = defineLearner({
   title: 'Gradient boosting',
@@ -44,6 +38,7 @@ export const gradientBoostingLearner = defineLearner({
   schema: boostingSchema,
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  workerTasks: [boostingTask, ensembleOutputsTask],
   defaultSpace: { learningRate: logRange(0.01, 0.3), rounds: logCounts(20, 200), minLeaf: logCounts(20, 500) },
   async fit(all, options, { executor }): Promise<Ensemble> {
     if (all.y.length > MAX_ROWS) {
@@ -54,8 +49,9 @@ export const gradientBoostingLearner = defineLearner({
     const { train = all, validation } = split ?? {};
     const threads = executor.sharesMemory ? Math.min(executor.slots, shardCountOf(train.y.length)) : 1;
     const edges = fitEdges(train.x, options.bins, options.seed);
-    const job = { workspace: newWorkspace(train, edges, treeLimits(options).maxLeaves, threads), validation, options };
-    return runTeam(executor, boostingTask, job, { control: job.workspace.control, threads });
+    const workspace = newWorkspace(train, edges, treeLimits(options).maxLeaves, threads);
+    const team = { shardCount: workspace.shardCount, threads };
+    return runTeam(executor, boostingTask, { workspace, validation, options }, team);
   },
   ...ensembleMethods<Ensemble>(),
 });

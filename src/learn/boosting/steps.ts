@@ -117,7 +117,7 @@ function finishTree(workspace: BoostingWorkspace, shard: number, output: number,
   }
 }
 
-const steps = { binRows, drawRows, startRound, startTree, split: partition, tally: buildHistogram, finishTree };
+const steps = { binRows, drawRows, startRound, startTree, partition, buildHistogram, finishTree };
 const names = Object.keys(steps) as (keyof typeof steps)[];
 
 /** Has a step done on every shard. */

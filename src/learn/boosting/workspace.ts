@@ -1,4 +1,3 @@
-import { type ControlBlock, newControlBlock } from '../../compute/thread-team.ts';
 import { sharedArray } from '../../numeric/shared-array.ts';
 import type { TrainingSet } from '../definition.ts';
 import { BINS } from './bins.ts';
@@ -15,7 +14,6 @@ export interface BoostingWorkspace {
   readonly data: TrainingSet;
   readonly edges: Float32Array;
   readonly shardCount: number;
-  readonly control: ControlBlock;
   /** The step that the leader has posted, and its arguments. */
   readonly posted: Float64Array;
   /** For each group of columns, each cell's bin by row, four to a word: for histograms. */
@@ -59,7 +57,6 @@ export function newWorkspace(
     data,
     edges,
     shardCount,
-    control: newControlBlock(shardCount),
     posted: sharedArray(Float64Array, 8),
     binWords: Array.from({ length: groupCount }, () => sharedArray(Int32Array, (rowCount * GROUP_COLUMNS) / 4)),
     binsByColumn: Array.from({ length: columnCount }, () => sharedArray(Uint8Array, rowCount)),

@@ -5,7 +5,7 @@ import { sharesOf, sum } from '../../numeric/statistics.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { constantForecast, presentClasses } from '../targets.ts';
 import { weighedAsRows } from '../training-set.ts';
-import { ROUNDING } from '../wrappers/voting-ensemble.ts';
+import { ROUNDING } from '../wrappers/voting.ts';
 
 const BUCKETS = 20;
 

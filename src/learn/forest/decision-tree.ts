@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
-import type { Ensemble } from '../tree/ensemble.ts';
+import { type Ensemble, ensembleOutputsTask } from '../tree/ensemble.ts';
 import { ensembleMethods } from '../tree/methods.ts';
 import { chooseAlpha, validationFolds } from './choose-alpha.ts';
-import { averageOf, growTrees, treeSeeds } from './grow-forest.ts';
+import { averageOf, growTrees, growTreesTask, treeSeeds } from './grow-forest.ts';
 import { treeConfig, treeOptions, treeSpace } from './options.ts';
 import { type PruningPath, pathOf, prunable, prune } from './pruning.ts';
 
@@ -23,6 +23,7 @@ export const decisionTreeLearner = defineLearner({
   description: 'One tree of yes-or-no questions. Easy to read, and easy to overfit.',
   tasks: ['classification', 'regression'],
   spreadsFit: true,
+  workerTasks: [growTreesTask, ensembleOutputsTask],
   defaultSpace: treeSpace,
   async fit(data, options, { executor }): Promise<DecisionTree> {
     const { alphaFolds, seed } = options;

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
-import type { Ensemble } from '../tree/ensemble.ts';
+import { type Ensemble, ensembleOutputsTask } from '../tree/ensemble.ts';
 import { ensembleMethods } from '../tree/methods.ts';
 import { logCounts } from '../tuning/space.ts';
-import { averageOf, growTrees, treeSeeds } from './grow-forest.ts';
+import { averageOf, growTrees, growTreesTask, treeSeeds } from './grow-forest.ts';
 import { samplingOptions, type TreeDefaults, treeConfig, treeOptions, treeSpace } from './options.ts';
-import { type OutOfBag, outOfBag } from './out-of-bag.ts';
+import { type OutOfBag, outOfBag, outOfBagTask } from './out-of-bag.ts';
 
 export interface Forest extends Ensemble {
   readonly outOfBag?: OutOfBag;
@@ -29,6 +29,7 @@ function defineForest<const Kind extends string>(
     description: preset.description,
     tasks: ['classification', 'regression'],
     spreadsFit: true,
+    workerTasks: [growTreesTask, outOfBagTask, ensembleOutputsTask],
     defaultSpace: { ...treeSpace, ...(preset.featuresPerSplit !== 'all' && { featuresPerSplit: logCounts(2, 12) }) },
     modelBytes: ({ trees, rowShare, maxRows = Infinity, minLeaf, maxDepth = Infinity }, rowCount) =>
       trees * Math.min(Math.min(rowCount * rowShare, maxRows) / minLeaf, 2 ** (maxDepth + 1)) * BYTES_PER_NODE,

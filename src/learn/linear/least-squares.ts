@@ -1,9 +1,7 @@
 import * as z from 'zod';
-import type { Matrix } from '../../numeric/matrix.ts';
-import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
-import { momentsOf, scaledWithDiagonal } from '../linalg/moments.ts';
+import { defineLearner, type Engine, learnerSchema, type ModelMethods, type TrainingSet } from '../definition.ts';
+import { momentsOf, productSumsTask, scaledWithDiagonal } from '../linalg/moments.ts';
 import { solverFor } from '../linalg/whitening.ts';
-import type { Graph, Tensor } from '../onnx/graph.ts';
 import { weightedRows } from '../training-set.ts';
 import { logRange } from '../tuning/space.ts';
 import {
@@ -21,16 +19,18 @@ async function fitLeastSquares(data: TrainingSet, strength: number, { executor }
   return linearState(solve(targetScatter), Float64Array.of(targetMean), means);
 }
 
+const methods: ModelMethods<LinearState> = {
+  outputs: ({ state }, x) => linearScores(state, x),
+  explain: ({ state }, x) => ({ base: meanScoresOf(state), contributions: scoreContributions(state, x) }),
+  toOnnx: (graph, { state }, x) => graph.likeliest(onnxScores(graph, state, x)),
+};
+
 const leastSquares = {
   tasks: ['regression'],
   needsComplete: true,
   spreadsFit: true,
-  outputs: ({ state }: Fitted<LinearState>, x: Matrix) => linearScores(state, x),
-  explain: ({ state }: Fitted<LinearState>, x: Matrix) => ({
-    base: meanScoresOf(state),
-    contributions: scoreContributions(state, x),
-  }),
-  toOnnx: (graph: Graph, { state }: Fitted<LinearState>, x: Tensor) => graph.likeliest(onnxScores(graph, state, x)),
+  workerTasks: [productSumsTask],
+  ...methods,
 } as const;
 
 export const linearRegressionLearner = defineLearner({

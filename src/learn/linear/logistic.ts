@@ -4,12 +4,13 @@ import type { Matrix } from '../../numeric/matrix.ts';
 import { softmaxRows } from '../../numeric/softmax.ts';
 import { defineLearner, type Explanation, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { toProbabilities } from '../explain/to-probabilities.ts';
+import { productSumsTask } from '../linalg/moments.ts';
 import { onnxLinks } from '../onnx/graph.ts';
 import { amongAllClasses, totalLoss } from '../targets.ts';
 import { holdOut } from '../training-set.ts';
 import { logRange } from '../tuning/space.ts';
 import { type LinearState, linearScores, meanScoresOf, onnxScores, scoreContributions } from './linear-model.ts';
-import { type LogisticState, logisticProblem } from './logistic-problem.ts';
+import { type LogisticState, logisticLossTask, logisticProblem } from './logistic-problem.ts';
 
 /** Of two classes, the first has the score 0. */
 function scorePerClass(state: LogisticState): LinearState {
@@ -82,6 +83,7 @@ export const logisticRegressionLearner = defineLearner({
   needsComplete: true,
   needsScaled: true,
   spreadsFit: true,
+  workerTasks: [productSumsTask, logisticLossTask],
   defaultSpace: { strength: logRange(0.1, 10_000) },
   async fit(data, options, { executor }): Promise<LogisticState> {
     const asked = options.penalty === 'none' ? 0 : options.strength;

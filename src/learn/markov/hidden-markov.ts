@@ -6,7 +6,7 @@ import { Random } from '../../numeric/random.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { holdOut, pickTrainingColumns, pickTrainingRows, withoutWeightless } from '../training-set.ts';
 import { nestedLearner } from '../wrappers/nested.ts';
-import { onlyMember, votingMethods } from '../wrappers/voting-ensemble.ts';
+import { onlyMember, votingMethods } from '../wrappers/voting.ts';
 import { emptyFilter, forwardFilter, probabilityOfNext, UNSEEN } from './filter.ts';
 import { fitHierarchy } from './fit-hierarchy.ts';
 import { flattened, type Hierarchy, randomHierarchy } from './hierarchy.ts';

@@ -6,7 +6,7 @@ import { spreadRows } from '../parallel-rows.ts';
 import { rowLimitOption, rowsWithinLimit, weightedRows } from '../training-set.ts';
 import { logCounts } from '../tuning/space.ts';
 import { buildKdTree, type KdTree } from './kd-tree.ts';
-import { NeighborSearch } from './search.ts';
+import { neighborSearch } from './search.ts';
 
 export interface NeighborsState {
   readonly tree: KdTree;
@@ -21,13 +21,13 @@ function inverseDistance(squares: Float64Array, place: number): number {
   return squares[0] === 0 ? Number(squares[place] === 0) : 1 / Math.sqrt(squares[place]);
 }
 
-export const neighborsTask: Task<{ model: Fitted<NeighborsState>; x: Matrix }, Float64Array> = {
+const neighborsTask: Task<{ model: Fitted<NeighborsState>; x: Matrix }, Float64Array> = {
   name: 'nearest-neighbors',
   run({ model: { state, classCount }, x }) {
     const { tree, y, weights, neighbors, byDistance } = state;
     const width = classCount || 1;
     const outputs = new Float64Array(x.rowCount * width);
-    const search = new NeighborSearch(tree, neighbors);
+    const search = neighborSearch(tree, neighbors);
     for (let row = 0; row < x.rowCount; row++) {
       search.find(x, row);
       let total = 0;
@@ -55,6 +55,7 @@ export const nearestNeighborsLearner = defineLearner({
   tasks: ['classification', 'regression'],
   needsComplete: true,
   needsScaled: true,
+  workerTasks: [neighborsTask],
   defaultSpace: { neighbors: logCounts(3, 100) },
   fit(data, options): NeighborsState {
     const { x, y, weights } = weightedRows(rowsWithinLimit(data, options));

@@ -77,59 +77,52 @@ export function randomise({ sizes, activation, parameters }: Network, random: Ra
  * Takes blocks of rows through a network and their errors back. Inside it a row of a block is a column, so that a
  * layer's outputs lie together, followed by the ones that its successor's biases multiply.
  */
-export class Propagation {
-  readonly #layers: Grid[];
-  readonly #activation: ActivationRule;
-  readonly #outputs: Float64Array[];
-  readonly #errors: Float64Array[];
-  readonly #part: Float64Array;
-  readonly #origin: Float64Array;
-  #inputs: Grid[] = [];
-
-  constructor({ sizes, activation, parameters }: Network) {
-    this.#layers = layersOf(sizes, parameters);
-    this.#activation = activations[activation];
-    this.#outputs = this.#layers.map(({ columnCount }) => new Float64Array((columnCount + 1) * BLOCK_ROWS));
-    this.#errors = this.#layers.map(({ rowCount }) => new Float64Array(rowCount * BLOCK_ROWS));
-    this.#part = new Float64Array(parameters.length);
-    this.#origin = new Float64Array(sizes[0]);
-  }
+export function propagationOf({ sizes, activation, parameters }: Network) {
+  const layers = layersOf(sizes, parameters);
+  const { apply, scaleByDerivative } = activations[activation];
+  const layerOutputs = layers.map(({ columnCount }) => new Float64Array((columnCount + 1) * BLOCK_ROWS));
+  const layerErrors = layers.map(({ rowCount }) => new Float64Array(rowCount * BLOCK_ROWS));
+  const part = new Float64Array(parameters.length);
+  const origin = new Float64Array(sizes[0]);
+  let layerInputs: Grid[] = [];
 
   /** Visits the scores of one block of rows after another: a row of them for each of its rows. */
-  forEachScored(x: Matrix, visit: (scores: Grid, start: number) => void): void {
-    forEachBlock(x, this.#origin, (block, start) => visit(this.#forward(block), start), 1);
+  function forEachScored(x: Matrix, visit: (scores: Grid, start: number) => void): void {
+    forEachBlock(x, origin, (block, start) => visit(forward(block), start), 1);
   }
 
   /** The block's last column is spare, for the ones. */
-  #forward(block: Grid): Grid {
+  function forward(block: Grid): Grid {
     const { rowCount } = block;
     for (let row = 1; row <= rowCount; row++) block.values[row * block.rowStep - 1] = 1;
-    this.#inputs = [transposed(block)];
-    const last = this.#layers.length - 1;
+    layerInputs = [transposed(block)];
+    const last = layers.length - 1;
     for (let i = 0; i < last; i++) {
-      const units = this.#layers[i].columnCount;
-      const outputs = this.#outputs[i];
-      multiplyInto(outputs, transposed(this.#layers[i]), this.#inputs[i]);
-      this.#activation.apply(outputs.subarray(0, units * rowCount));
-      this.#inputs.push(grid(units + 1, rowCount, outputs.fill(1, units * rowCount, (units + 1) * rowCount)));
+      const units = layers[i].columnCount;
+      const outputs = layerOutputs[i];
+      multiplyInto(outputs, transposed(layers[i]), layerInputs[i]);
+      apply(outputs.subarray(0, units * rowCount));
+      layerInputs.push(grid(units + 1, rowCount, outputs.fill(1, units * rowCount, (units + 1) * rowCount)));
     }
-    multiplyInto(this.#outputs[last], transposed(this.#inputs[last]), this.#layers[last]);
-    return grid(rowCount, this.#layers[last].columnCount, this.#outputs[last]);
+    multiplyInto(layerOutputs[last], transposed(layerInputs[last]), layers[last]);
+    return grid(rowCount, layers[last].columnCount, layerOutputs[last]);
   }
 
   /** From the slopes of the loss in the last scores, adds those in each layer's parameters to `gradients`. */
-  backward(scoreGradients: Grid, gradients: readonly Grid[]): void {
+  function backward(scoreGradients: Grid, gradients: readonly Grid[]): void {
     let errors = transposed(scoreGradients);
-    for (let i = this.#layers.length - 1; i >= 0; i--) {
-      const inputs = this.#inputs[i];
-      multiplyInto(this.#part, inputs, transposed(errors));
-      addScaled(gradients[i].values, this.#part);
+    for (let i = layers.length - 1; i >= 0; i--) {
+      const inputs = layerInputs[i];
+      multiplyInto(part, inputs, transposed(errors));
+      addScaled(gradients[i].values, part);
       if (i === 0) return;
-      const { rowCount, columnCount, values } = this.#layers[i];
-      const earlier = this.#errors[i].subarray(0, (rowCount - 1) * scoreGradients.rowCount);
+      const { rowCount, columnCount, values } = layers[i];
+      const earlier = layerErrors[i].subarray(0, (rowCount - 1) * scoreGradients.rowCount);
       multiplyInto(earlier, grid(rowCount - 1, columnCount, values), errors);
-      this.#activation.scaleByDerivative(earlier, inputs.values);
+      scaleByDerivative(earlier, inputs.values);
       errors = grid(rowCount - 1, scoreGradients.rowCount, earlier);
     }
   }
+
+  return { forEachScored, backward };
 }

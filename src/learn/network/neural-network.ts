@@ -8,8 +8,8 @@ import { sum } from '../../numeric/statistics.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
 import { amongAllClasses, presentClasses, renumbered } from '../targets.ts';
 import { holdOut, weightedRows } from '../training-set.ts';
-import { blankNetwork, type Network, Propagation } from './layers.ts';
-import { type Trained, trainNetwork } from './train.ts';
+import { blankNetwork, type Network, propagationOf } from './layers.ts';
+import { networkTask, type Trained, trainNetwork } from './train.ts';
 
 export interface NetworkState extends Network, Trained {
   /** Those that had rows; none for a regression. */
@@ -31,9 +31,9 @@ const schema = learnerSchema('neural-network', {
   tolerance: z.number().min(0).default(1e-4).describe('The fall in loss that counts as progress.'),
 });
 
-type Options = z.output<typeof schema> & { seed: number };
+export type NetworkOptions = z.output<typeof schema> & { seed: number };
 
-async function fitNetwork(data: TrainingSet, options: Options, executor: Executor) {
+async function fitNetwork(data: TrainingSet, options: NetworkOptions, executor: Executor) {
   const sizes = [data.x.columnCount, ...options.hiddenLayers, data.classCount || 1];
   const split = options.earlyStopping ? holdOut(data, options.validationShare, options.seed) : undefined;
   const network = blankNetwork(sizes, options.activation);
@@ -52,7 +52,7 @@ function targetScaling(data: TrainingSet): NetworkState['target'] {
 function scoresOf(network: Network, x: Matrix): Float64Array {
   const width = network.sizes[network.sizes.length - 1];
   const scores = new Float64Array(x.rowCount * width);
-  new Propagation(network).forEachScored(x, ({ values, rowCount }, start) =>
+  propagationOf(network).forEachScored(x, ({ values, rowCount }, start) =>
     scores.set(values.subarray(0, rowCount * width), start * width),
   );
   return scores;
@@ -66,6 +66,7 @@ export const neuralNetworkLearner = defineLearner({
   needsComplete: true,
   needsScaled: true,
   spreadsFit: true,
+  workerTasks: [networkTask],
   async fit(data, options, { executor }): Promise<NetworkState> {
     if (data.classCount > 0) {
       const { classes } = presentClasses(data);

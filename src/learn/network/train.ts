@@ -1,5 +1,5 @@
-import type { Executor, Task } from '../../compute/executor.ts';
-import { joinTeam, runShards, runTeam } from '../../compute/thread-team.ts';
+import type { Executor } from '../../compute/executor.ts';
+import { runTeam, teamTask } from '../../compute/thread-team.ts';
 import { pick, range } from '../../numeric/arrays.ts';
 import { addScaled, dot } from '../../numeric/grid.ts';
 import { Random } from '../../numeric/random.ts';
@@ -7,25 +7,16 @@ import { sum } from '../../numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { type WeightedRows, weightedRows } from '../training-set.ts';
 import { layersOf, type Network, randomise } from './layers.ts';
-import { type NetworkWorkspace, newWorkspace, Trainer } from './workspace.ts';
+import type { NetworkOptions } from './neural-network.ts';
+import { type NetworkWorkspace, newTrainer, newWorkspace } from './workspace.ts';
 
 /** In rows times parameters. A smaller batch takes less time than threads need to meet over it. */
 const BATCH_WORTH_SHARING = 100_000;
 
-interface TrainingOptions {
-  readonly strength: number;
-  readonly learningRate: number;
-  readonly batchSize: number;
-  readonly maxEpochs: number;
-  readonly patience: number;
-  readonly tolerance: number;
-  readonly seed: number;
-}
-
 interface Job {
   readonly workspace: NetworkWorkspace;
   readonly validation?: WeightedRows;
-  readonly options: TrainingOptions;
+  readonly options: NetworkOptions;
 }
 
 export interface Trained {
@@ -35,8 +26,8 @@ export interface Trained {
 }
 
 /** Returns the function that learns from all rows once, in a new order, and gives their mean loss. */
-function epochRunner({ workspace, options }: Job, trainer: Trainer, random: Random): () => number {
-  const { network, epoch, batch, shardSums, control } = workspace;
+function epochRunner({ workspace, options }: Job, computeGradients: () => void, random: Random): () => number {
+  const { network, epoch, batch, shardSums } = workspace;
   const { strength, learningRate, batchSize } = options;
   const step = adam(network.parameters, learningRate);
   const total = shardSums[0];
@@ -47,7 +38,7 @@ function epochRunner({ workspace, options }: Job, trainer: Trainer, random: Rand
 
   function trainBatch(start: number, end: number): number {
     batch.set([start, end]);
-    runShards(control, trainer);
+    computeGradients();
     for (const sums of shardSums.slice(1)) addScaled(total, sums);
     let loss = total[total.length - 1];
     withoutBiases.forEach((weights, layer) => {
@@ -73,12 +64,12 @@ function epochRunner({ workspace, options }: Job, trainer: Trainer, random: Rand
 }
 
 /** Trains until the loss stalls: that on `held` if given, and then the best epoch's parameters are returned. */
-function leadTraining(job: Job, trainer: Trainer): Trained {
+function leadTraining(job: Job, step: () => void, trainer: ReturnType<typeof newTrainer>): Trained {
   const { workspace, validation, options } = job;
   const { parameters } = workspace.network;
   const random = new Random(options.seed);
   randomise(workspace.network, random);
-  const runEpoch = epochRunner(job, trainer, random);
+  const runEpoch = epochRunner(job, step, random);
   let best = { parameters, epochs: 0 };
   let lowestLoss = Infinity;
   for (let epochs = 1, stalled = 0; epochs <= options.maxEpochs && stalled <= options.patience; epochs++) {
@@ -91,31 +82,23 @@ function leadTraining(job: Job, trainer: Trainer): Trained {
   return best;
 }
 
-export const networkTask: Task<Job, Trained | undefined> = {
-  name: 'train-network',
-  run: (job) =>
-    joinTeam(
-      job.workspace.control,
-      () => new Trainer(job.workspace),
-      (trainer) => leadTraining(job, trainer),
-    ),
-};
+export const networkTask = teamTask('train-network', (job: Job) => newTrainer(job.workspace), leadTraining);
 
 export function trainNetwork(
   network: Network,
   { train, validation }: { train: TrainingSet; validation?: TrainingSet },
-  options: TrainingOptions,
+  options: NetworkOptions,
   executor: Executor,
 ): Promise<Trained> {
   const workspace = newWorkspace(network, train, options.batchSize);
   const isShared = executor.sharesMemory && options.batchSize * network.parameters.length >= BATCH_WORTH_SHARING;
   const threads = isShared ? Math.min(executor.slots, workspace.shardSums.length) : 1;
   const job = { workspace, validation: validation && weightedRows(validation), options };
-  return runTeam(executor, networkTask, job, { control: workspace.control, threads });
+  return runTeam(executor, networkTask, job, { shardCount: workspace.shardSums.length, threads });
 }
 
 /** Adam (Kingma and Ba, 2015) with its usual constants. Returns the function that takes one step, in place. */
-export function adam(parameters: Float64Array, learningRate: number): (gradient: Float64Array, scale: number) => void {
+function adam(parameters: Float64Array, learningRate: number): (gradient: Float64Array, scale: number) => void {
   const means = new Float64Array(parameters.length);
   const squares = new Float64Array(parameters.length);
   let steps = 0;

@@ -1,4 +1,3 @@
-import { type ControlBlock, newControlBlock, type ShardWorker } from '../../compute/thread-team.ts';
 import { range } from '../../numeric/arrays.ts';
 import type { Grid } from '../../numeric/grid.ts';
 import { sharedArray } from '../../numeric/shared-array.ts';
@@ -6,7 +5,7 @@ import { crossEntropy } from '../../numeric/softmax.ts';
 import type { TrainingSet } from '../definition.ts';
 import { BLOCK_ROWS } from '../linalg/blocks.ts';
 import { pickTrainingRows, sliceWeightedRows, type WeightedRows, weightedRows } from '../training-set.ts';
-import { layersOf, type Network, Propagation } from './layers.ts';
+import { layersOf, type Network, propagationOf } from './layers.ts';
 
 const MAX_SHARDS = 8;
 
@@ -23,7 +22,6 @@ export interface NetworkWorkspace {
   readonly batch: Int32Array;
   /** By shard: the slope of its loss in each parameter, and last the loss itself. */
   readonly shardSums: readonly Float64Array[];
-  readonly control: ControlBlock;
 }
 
 export function newWorkspace(network: Network, data: TrainingSet, batchSize: number): NetworkWorkspace {
@@ -34,7 +32,6 @@ export function newWorkspace(network: Network, data: TrainingSet, batchSize: num
     epoch: weightedRows(pickTrainingRows(data, range(0, data.y.length))),
     batch: sharedArray(Int32Array, 2),
     shardSums: Array.from({ length: shardCount }, () => sharedArray(Float64Array, network.parameters.length + 1)),
-    control: newControlBlock(shardCount),
   };
 }
 
@@ -50,37 +47,26 @@ function squaredError({ values, rowCount }: Grid, { y, weights }: WeightedRows, 
 }
 
 /** One thread's buffers, and its part in each batch. */
-export class Trainer implements ShardWorker {
-  readonly #workspace: NetworkWorkspace;
-  readonly #propagation: Propagation;
-  readonly #shardGradients: Grid[][];
+export function newTrainer({ network, isRegression, epoch, batch, shardSums }: NetworkWorkspace) {
+  const propagation = propagationOf(network);
+  const shardGradients = shardSums.map((sums) => layersOf(network.sizes, sums));
+  const lossOf = isRegression ? squaredError : crossEntropy;
 
-  constructor(workspace: NetworkWorkspace) {
-    const { network, shardSums } = workspace;
-    this.#workspace = workspace;
-    this.#propagation = new Propagation(network);
-    this.#shardGradients = shardSums.map((sums) => layersOf(network.sizes, sums));
-  }
-
-  /** The weighted loss on the rows. Its slopes are added to `gradients`, if given. */
-  lossOn(rows: WeightedRows, gradients?: readonly Grid[]): number {
-    const lossOf = this.#workspace.isRegression ? squaredError : crossEntropy;
+  /** The weighted loss on the rows. Its gradient is added to `gradients`, if given. */
+  function lossOn(rows: WeightedRows, gradients?: readonly Grid[]): number {
     let loss = 0;
-    this.#propagation.forEachScored(rows.x, (scores, start) => {
+    propagation.forEachScored(rows.x, (scores, start) => {
       loss += lossOf(scores, rows, start);
-      if (gradients) this.#propagation.backward(scores, gradients);
+      if (gradients) propagation.backward(scores, gradients);
     });
     return loss;
   }
 
-  work(shard: number): void {
-    const { epoch, batch, shardSums } = this.#workspace;
+  function work(shard: number): void {
     const startOf = (i: number) => batch[0] + Math.floor((i * (batch[1] - batch[0])) / shardSums.length);
     const rows = sliceWeightedRows(epoch, startOf(shard), startOf(shard + 1));
     const sums = shardSums[shard].fill(0);
-    sums[sums.length - 1] = this.lossOn(rows, this.#shardGradients[shard]);
+    sums[sums.length - 1] = lossOn(rows, shardGradients[shard]);
   }
-
-  /** Its sums are in shared memory already. */
-  finish(): void {}
+  return { lossOn, work };
 }

@@ -3,7 +3,7 @@ import { Matrix } from '../../numeric/matrix.ts';
 import { correlation, sum } from '../../numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { highest } from '../tuning/ranking.ts';
-import { type ForwardSelection, forwardSelection } from './forward.ts';
+import { type ForwardSelection, forwardSelection } from './subsets.ts';
 
 /** Over the rows where both are present; 0 where it does not exist. */
 function correlationOfPresent(a: Float32Array | Float64Array, b: Float32Array | Float64Array): number {

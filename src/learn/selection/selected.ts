@@ -7,7 +7,7 @@ import { holdOut, pickTrainingColumns, withoutWeightless } from '../training-set
 import { validationOptions } from '../tuning/tuned.ts';
 import { subsetScorer } from '../tuning/validation-score.ts';
 import { nestedLearner } from '../wrappers/nested.ts';
-import { type Member, onlyMember, votingMethods } from '../wrappers/voting-ensemble.ts';
+import { type Member, onlyMember, votingMethods } from '../wrappers/voting.ts';
 import { SELECTION_METHODS, selectorOptions, selectors } from './selectors.ts';
 
 const schema = learnerSchema('selected', {

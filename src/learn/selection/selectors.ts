@@ -4,10 +4,9 @@ import type { Engine } from '../definition.ts';
 import type { ValidationSplit } from '../training-set.ts';
 import type { Scoring, SubsetScorer } from '../tuning/validation-score.ts';
 import { correlationSelection, crossCorrelation, type ScreeningOptions } from './correlations.ts';
-import { forwardSelection } from './forward.ts';
 import { lassoOrder } from './lasso-order.ts';
 import { permutationImportance } from './permutation.ts';
-import { searchSubsets } from './subsets.ts';
+import { forwardSelection, searchSubsets } from './subsets.ts';
 
 /** For the methods that only rank, or would take long to stop by themselves. */
 export const DEFAULT_MAX_FEATURES = 10;

@@ -1,7 +1,7 @@
 import { InputError } from '../../input/input-error.ts';
 import { argMax } from '../../numeric/arrays.ts';
 import { Random } from '../../numeric/random.ts';
-import { highest, leadersAfter } from '../tuning/ranking.ts';
+import { ascending, highest, leadersAfter } from '../tuning/ranking.ts';
 import type { SubsetScorer } from '../tuning/validation-score.ts';
 import { subsetOrder } from './subset-order.ts';
 
@@ -68,4 +68,30 @@ export async function searchSubsets(
     for (const column of columns) membership[column]++;
   }
   return { tried: count, possible: total, leaders, sizes, membership, columns: highest(membership, argMax(sizes)) };
+}
+
+export interface ForwardSelection {
+  /** In the order added. */
+  readonly columns: readonly number[];
+  /** The score after each was added. */
+  readonly scores: readonly number[];
+}
+
+/** Adds whichever of `candidates` raises the score most, until none raises it or there are `most`. */
+export async function forwardSelection(
+  candidates: Iterable<number>,
+  scoreSubsets: SubsetScorer,
+  maxCount = Infinity,
+): Promise<ForwardSelection> {
+  const unused = [...candidates];
+  const columns: number[] = [];
+  const scores: number[] = [];
+  while (columns.length < maxCount && unused.length > 0) {
+    const tried = await scoreSubsets(unused.map((column) => ascending([...columns, column])));
+    const [best] = highest(tried, 1);
+    if (!(tried[best] > (scores.at(-1) ?? -Infinity))) break;
+    columns.push(...unused.splice(best, 1));
+    scores.push(tried[best]);
+  }
+  return { columns, scores };
 }

@@ -1,7 +1,7 @@
 import { pick } from '../../numeric/arrays.ts';
 import { grid } from '../../numeric/grid.ts';
 import { kernelInto, kernelSums, pointsOf, slicePoints } from './kernel.ts';
-import { type KernelRows, MAX_ROWS_AT_ONCE } from './kernel-rows.ts';
+import { type kernelWorker, MAX_ROWS_AT_ONCE } from './kernel-rows.ts';
 
 const CACHE_BYTES = 192 * 2 ** 20;
 
@@ -13,88 +13,78 @@ export interface WorkingKernel {
 }
 
 /** A table's kernel with itself. Its rows are computed on demand, and the least recently used make way for new ones. */
-export class KernelCache {
-  readonly rowCount: number;
-  readonly #source: KernelRows;
+export function kernelCache({ x, gamma, points, compute }: ReturnType<typeof kernelWorker>, step: () => void) {
+  const { rowCount } = x;
+  const capacity = Math.min(rowCount, Math.ceil(CACHE_BYTES / (Float32Array.BYTES_PER_ELEMENT * rowCount)));
   /** One allocation for all cached rows, since thousands of them would keep the garbage collector busy. */
-  readonly #store: Float32Array;
+  const store = new Float32Array(gamma === 0 ? 0 : capacity * rowCount);
   /** The least recently used first. */
-  readonly #cached = new Map<number, Float32Array>();
-  #workingStore = new Float64Array();
-
-  constructor(source: KernelRows) {
-    const { rowCount } = source.x;
-    this.rowCount = rowCount;
-    this.#source = source;
-    const capacity = Math.min(rowCount, Math.ceil(CACHE_BYTES / (Float32Array.BYTES_PER_ELEMENT * rowCount)));
-    this.#store = new Float32Array(source.gamma === 0 ? 0 : capacity * rowCount);
-  }
+  const cached = new Map<number, Float32Array>();
+  let workingStore = new Float64Array();
 
   /** The kernel among the given rows, good until the next call. */
-  among(rows: Int32Array): WorkingKernel {
-    const { x, gamma } = this.#source;
+  function among(rows: Int32Array): WorkingKernel {
     const size = rows.length;
-    if (this.#workingStore.length < size ** 2) this.#workingStore = new Float64Array(2 * size ** 2);
-    const points = pointsOf(x, rows);
+    if (workingStore.length < size ** 2) workingStore = new Float64Array(2 * size ** 2);
+    const members = pointsOf(x, rows);
     const filled = new Array<Float64Array | undefined>(size);
     const fill = (place: number) => {
-      const values = this.#workingStore.subarray(place * size, (place + 1) * size);
-      const whole = this.#cached.get(rows[place]);
+      const values = workingStore.subarray(place * size, (place + 1) * size);
+      const whole = cached.get(rows[place]);
       if (whole) for (let i = 0; i < size; i++) values[i] = whole[rows[i]];
-      else kernelInto(values, slicePoints(points, place, place + 1), points, gamma);
+      else kernelInto(values, slicePoints(members, place, place + 1), members, gamma);
       return values;
     };
     return {
-      diagonal: gamma === 0 ? points.squares : new Float64Array(size).fill(1),
+      diagonal: gamma === 0 ? members.squares : new Float64Array(size).fill(1),
       row: (place) => (filled[place] ??= fill(place)),
     };
   }
 
   /** The sum of the given rows of the kernel, each times its factor. */
-  combine(rows: Int32Array, factors: Float64Array): Float64Array {
-    const { x, points, gamma } = this.#source;
+  function combine(rows: Int32Array, factors: Float64Array): Float64Array {
     if (gamma === 0) return kernelSums(points, pointsOf(x, rows), grid(1, rows.length, factors), 0);
     const sums = new Float64Array(x.rowCount);
-    const placesOf = (isCached: boolean) => [...rows.keys()].filter((i) => this.#cached.has(rows[i]) === isCached);
+    const placesOf = (isCached: boolean) => [...rows.keys()].filter((i) => cached.has(rows[i]) === isCached);
     const [known, missing] = [placesOf(true), placesOf(false)];
     // Cached rows go first, before new ones can push them out.
-    addRows(
-      sums,
-      known.map((place) => this.#reuse(rows[place])),
-      pick(factors, known),
-    );
+    addRows(sums, Array.from(pick(rows, known), reuse), pick(factors, known));
     for (let first = 0; first < missing.length; first += MAX_ROWS_AT_ONCE) {
       const places = missing.slice(first, first + MAX_ROWS_AT_ONCE);
-      const computed = this.#source.compute(places.map((place) => rows[place]));
+      const computed = compute([...pick(rows, places)], step);
       addRows(sums, computed, pick(factors, places));
-      for (const [i, place] of places.entries()) this.#keep(rows[place], computed[i]);
+      for (const [i, place] of places.entries()) keep(rows[place], computed[i]);
     }
     return sums;
   }
 
   /** A cached row, which becomes the most recently used. */
-  #reuse(row: number): Float32Array {
-    const values = this.#cached.get(row) as Float32Array;
-    this.#cached.delete(row);
-    this.#cached.set(row, values);
+  function reuse(row: number): Float32Array {
+    const values = cached.get(row) as Float32Array;
+    cached.delete(row);
+    cached.set(row, values);
     return values;
   }
 
   /** A regression has two coefficients to a row, so it may bring the same one twice. */
-  #keep(row: number, values: Float32Array): void {
-    const room = this.#cached.get(row) ?? this.#makeRoom();
+  function keep(row: number, values: Float32Array): void {
+    const room = cached.get(row) ?? makeRoom();
     room.set(values);
-    this.#cached.set(row, room);
+    cached.set(row, room);
   }
 
-  #makeRoom(): Float32Array {
-    const used = this.#cached.size * this.rowCount;
-    if (used < this.#store.length) return this.#store.subarray(used, used + this.rowCount);
-    const [[oldest, values]] = this.#cached;
-    this.#cached.delete(oldest);
+  function makeRoom(): Float32Array {
+    const used = cached.size * rowCount;
+    if (used < store.length) return store.subarray(used, used + rowCount);
+    const [[oldest, values]] = cached;
+    cached.delete(oldest);
     return values;
   }
+
+  return { rowCount, among, combine };
 }
+
+export type KernelCache = ReturnType<typeof kernelCache>;
 
 /** Adds each row times its factor, three in one pass over the sums. */
 function addRows(sums: Float64Array, rows: Float32Array[], factors: Float64Array): void {

@@ -19,35 +19,25 @@ const MAX_STEPS_PER_COEFFICIENT = 100;
  * group's sum holds. Moving by m gains m · gap − m² · curvature / 2, where the gap is that between their residuals.
  * Pairs are chosen as Fan, Chen and Lin (2005) do.
  */
-export class PairOptimizer {
-  readonly #variables: DualVariables;
-  readonly #kernel: WorkingKernel;
-  // A bar is 0 where a coefficient can move that way, and otherwise the infinity that makes it lose every comparison.
+export function smoSolver({ coefficients, residuals, lower, upper }: DualVariables, kernel: WorkingKernel) {
+  const { diagonal } = kernel;
+  // A mask is 0 where a coefficient can move that way, and otherwise the infinity that makes it lose every comparison.
   // That leaves one test in each loop, and a predictable one.
-  readonly #upMask: Float64Array;
-  readonly #downMask: Float64Array;
-
-  /** The coefficients and their residuals change in place. */
-  constructor(variables: DualVariables, kernel: WorkingKernel) {
-    const { coefficients } = variables;
-    this.#variables = variables;
-    this.#kernel = kernel;
-    this.#upMask = new Float64Array(coefficients.length);
-    this.#downMask = new Float64Array(coefficients.length);
-    for (let i = 0; i < coefficients.length; i++) this.#setCoefficient(i, coefficients[i]);
-  }
+  const upMask = new Float64Array(coefficients.length);
+  const downMask = new Float64Array(coefficients.length);
+  for (let i = 0; i < coefficients.length; i++) setCoefficient(i, coefficients[i]);
 
   /** Counts the steps until no group's residuals are out of order by more than `tolerance`. Groups lie end to end. */
-  solve(groupSizes: readonly number[], tolerance: number): number {
-    const maxSteps = MAX_STEPS_PER_COEFFICIENT * this.#upMask.length;
+  function solve(groupSizes: readonly number[], tolerance: number): number {
+    const maxSteps = MAX_STEPS_PER_COEFFICIENT * upMask.length;
     let steps = 0;
     for (let stepsBefore = -1; steps > stepsBefore && steps < maxSteps; ) {
       stepsBefore = steps;
       for (let group = 0, start = 0; group < groupSizes.length; start += groupSizes[group++]) {
         const end = start + groupSizes[group];
-        const up = this.#selectUp(start, end, tolerance);
+        const up = selectUp(start, end, tolerance);
         if (up < 0) continue;
-        this.#move(up, this.#selectDown(start, end, up));
+        movePair(up, selectDown(start, end, up));
         steps++;
       }
     }
@@ -55,10 +45,7 @@ export class PairOptimizer {
   }
 
   /** The one with the largest residual, or -1 if the group is settled. */
-  #selectUp(start: number, end: number, tolerance: number): number {
-    const { residuals } = this.#variables;
-    const upMask = this.#upMask;
-    const downMask = this.#downMask;
+  function selectUp(start: number, end: number, tolerance: number): number {
     let up = -1;
     let highest = -Infinity;
     let lowest = Infinity;
@@ -73,11 +60,8 @@ export class PairOptimizer {
   }
 
   /** The partner that gains most, bounds aside: gap² / curvature, for a gap above 0. */
-  #selectDown(start: number, end: number, up: number): number {
-    const { residuals } = this.#variables;
-    const downMask = this.#downMask;
-    const { diagonal } = this.#kernel;
-    const upKernel = this.#kernel.row(up);
+  function selectDown(start: number, end: number, up: number): number {
+    const upKernel = kernel.row(up);
     const highest = residuals[up];
     const ownKernel = diagonal[up];
     let down = up;
@@ -93,26 +77,26 @@ export class PairOptimizer {
     return down;
   }
 
-  #move(up: number, down: number): void {
-    const { coefficients, residuals, lower, upper } = this.#variables;
-    const upKernel = this.#kernel.row(up);
-    const downKernel = this.#kernel.row(down);
+  function movePair(up: number, down: number): void {
+    const upKernel = kernel.row(up);
+    const downKernel = kernel.row(down);
     const curvature = curvatureOf(upKernel[up], downKernel[down], upKernel[down]);
     const roomAbove = upper[up] - coefficients[up];
     const roomBelow = coefficients[down] - lower[down];
     const move = Math.min((residuals[up] - residuals[down]) / curvature, roomAbove, roomBelow);
     // One that reaches a bound is put exactly on it, or it would count as free by a rounding error.
-    this.#setCoefficient(up, move === roomAbove ? upper[up] : coefficients[up] + move);
-    this.#setCoefficient(down, move === roomBelow ? lower[down] : coefficients[down] - move);
+    setCoefficient(up, move === roomAbove ? upper[up] : coefficients[up] + move);
+    setCoefficient(down, move === roomBelow ? lower[down] : coefficients[down] - move);
     for (let i = 0; i < residuals.length; i++) residuals[i] -= move * (upKernel[i] - downKernel[i]);
   }
 
-  #setCoefficient(i: number, value: number): void {
-    const { coefficients, lower, upper } = this.#variables;
+  function setCoefficient(i: number, value: number): void {
     coefficients[i] = value;
-    this.#upMask[i] = value < upper[i] ? 0 : -Infinity;
-    this.#downMask[i] = value > lower[i] ? 0 : Infinity;
+    upMask[i] = value < upper[i] ? 0 : -Infinity;
+    downMask[i] = value > lower[i] ? 0 : Infinity;
   }
+
+  return solve;
 }
 
 /** The squared distance of two points in the kernel's space, from their kernels with themselves and each other. */

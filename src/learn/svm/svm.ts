@@ -9,7 +9,7 @@ import { amongAllClasses, presentClasses } from '../targets.ts';
 import { inSharedMemory, pickTrainingRows, rowLimitOption, rowsWithinLimit } from '../training-set.ts';
 import { logRange } from '../tuning/space.ts';
 import type { Machine, MachineOptions } from './machine.ts';
-import { coupledProbabilities, marginsOf, pairsOf, type SvmState, votedClasses } from './svm-model.ts';
+import { coupledProbabilities, marginsOf, marginsTask, pairsOf, type SvmState, votedClasses } from './svm-model.ts';
 import { pairTask, regressorTask, runMachine } from './tasks.ts';
 
 const MAX_CLASSES = 50;
@@ -101,6 +101,7 @@ export const svmLearner = defineLearner({
   needsComplete: true,
   needsScaled: true,
   spreadsFit: true,
+  workerTasks: [pairTask, regressorTask, marginsTask],
   defaultSpace: { cost: logRange(0.01, 10) },
   async fit(given, asked, { executor }): Promise<SvmState> {
     const data = rowsWithinLimit(given, asked);

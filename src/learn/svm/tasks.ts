@@ -1,11 +1,11 @@
-import type { Executor, Task } from '../../compute/executor.ts';
-import { joinTeam, runTeam } from '../../compute/thread-team.ts';
+import type { Executor } from '../../compute/executor.ts';
+import { runTeam, type TeamTask, teamTask } from '../../compute/thread-team.ts';
 import { pick } from '../../numeric/arrays.ts';
 import type { TrainingSet } from '../definition.ts';
 import { weightedRows } from '../training-set.ts';
 import { calibrationFolds, fitSigmoid } from './calibrate.ts';
-import { KernelCache } from './kernel-cache.ts';
-import { type KernelBuffer, KernelRows, newKernelBuffer, shardCountOf } from './kernel-rows.ts';
+import { type KernelCache, kernelCache } from './kernel-cache.ts';
+import { type KernelBuffer, kernelWorker, newKernelBuffer, shardCountOf } from './kernel-rows.ts';
 import { fitClassifier, fitRegressor, type MachineOptions } from './machine.ts';
 
 interface MachineInput {
@@ -13,34 +13,26 @@ interface MachineInput {
   readonly options: MachineOptions & { readonly seed: number };
 }
 
-type MachineTask<Result> = Task<MachineInput & { readonly buffer: KernelBuffer }, Result | undefined>;
+type MachineJob = MachineInput & { readonly buffer: KernelBuffer };
 
 /** One thread runs `fit`, and any others help it with the kernel. */
-function machineTask<Result>(
-  name: string,
-  fit: (input: MachineInput, kernel: KernelCache) => Result | Promise<Result>,
-): MachineTask<Result> {
-  return {
+const machineTask = <Result>(name: string, fit: (job: MachineJob, kernel: KernelCache) => Result | Promise<Result>) =>
+  teamTask(
     name,
-    run: ({ buffer, ...input }) =>
-      joinTeam(
-        buffer.control,
-        () => new KernelRows(input.data.x, input.options.gamma, buffer),
-        (rows) => fit(input, new KernelCache(rows)),
-      ),
-  };
-}
+    ({ data, options, buffer }: MachineJob) => kernelWorker(data.x, options.gamma, buffer),
+    (job, step, worker) => fit(job, kernelCache(worker, step)),
+  );
 
 export function runMachine<Result>(
   executor: Executor,
-  task: MachineTask<Result>,
+  task: TeamTask<MachineJob, Result>,
   input: MachineInput,
   maxThreads: number,
 ): Promise<Result> {
   const { rowCount } = input.data.x;
-  const buffer = newKernelBuffer(rowCount);
-  const threads = input.options.gamma === 0 ? 1 : Math.min(maxThreads, shardCountOf(rowCount));
-  return runTeam(executor, task, { ...input, buffer }, { control: buffer.control, threads });
+  const shardCount = shardCountOf(rowCount);
+  const threads = input.options.gamma === 0 ? 1 : Math.min(maxThreads, shardCount);
+  return runTeam(executor, task, { ...input, buffer: newKernelBuffer(rowCount) }, { shardCount, threads });
 }
 
 export const regressorTask = machineTask('svm-regressor', ({ data, options }, kernel) =>

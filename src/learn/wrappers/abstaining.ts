@@ -6,7 +6,7 @@ import { columnsOf, FLOAT_ROUNDING, oneHot, predictIf, rowSums, type Tensor } fr
 import { rocCurve } from '../roc.ts';
 import { classTotals } from '../targets.ts';
 import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
-import { ROUNDING } from './voting-ensemble.ts';
+import { ROUNDING } from './voting.ts';
 
 export interface Abstaining extends Wrapped {
   /** The least probability of a call or, under the ROC rule, the probability of up from which only up is called. */

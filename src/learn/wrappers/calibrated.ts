@@ -1,30 +1,8 @@
 import * as z from 'zod';
-import { defineLearner, type Engine, type LearnerSpec, learnerSchema, type TrainingSet } from '../definition.ts';
+import { defineLearner, learnerSchema } from '../definition.ts';
 import { holdOut } from '../training-set.ts';
 import { nestedLearner } from './nested.ts';
 import { bestInverseTemperature, FLOOR, smoothedPrior, temper, temperExplanation } from './temperature.ts';
-
-interface Trial {
-  readonly learner: LearnerSpec;
-  readonly share: number;
-  readonly seed: number;
-}
-
-/** With too few rows to hold any out, no skill has been shown, so the class shares stand. */
-async function fitInverseTemperature(
-  data: TrainingSet,
-  { learner, share, seed }: Trial,
-  engine: Engine,
-): Promise<number> {
-  const parts = holdOut(data, share, seed);
-  if (!parts) return 0;
-  const model = await engine.fit(learner, parts.train, seed);
-  return bestInverseTemperature(
-    await engine.outputs(model, parts.validation.x),
-    parts.validation,
-    smoothedPrior(parts.train),
-  );
-}
 
 export const calibratedLearner = defineLearner({
   schema: learnerSchema('calibrated', {
@@ -35,12 +13,17 @@ export const calibratedLearner = defineLearner({
   description: "Corrects another learner's chances to match how often things happened.",
   tasks: ['classification'],
   spreadsFit: true,
-  async fit(data, options, engine) {
-    const [inverseTemperature, model] = await Promise.all([
-      fitInverseTemperature(data, options, engine),
-      engine.fit(options.learner, data, options.seed),
+  async fit(data, { learner, share, seed }, engine) {
+    const { train, validation } = holdOut(data, share, seed) ?? {};
+    const [trial, model] = await Promise.all([
+      train && engine.fit(learner, train, seed),
+      engine.fit(learner, data, seed),
     ]);
-    return { model, temperature: inverseTemperature, prior: smoothedPrior(data) };
+    const prior = smoothedPrior(data);
+    // With too few rows to hold any out, no skill has been shown, so the prior stands.
+    if (!trial || !train || !validation) return { model, temperature: 0, prior };
+    const probabilities = await engine.outputs(trial, validation.x);
+    return { model, temperature: bestInverseTemperature(probabilities, validation, smoothedPrior(train)), prior };
   },
   outputs: async ({ state }, x, engine) => temper(await engine.outputs(state.model, x), state),
   explain({ state }, x, engine) {

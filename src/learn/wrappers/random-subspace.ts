@@ -5,7 +5,7 @@ import { deriveSeed, Random } from '../../numeric/random.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { pickTrainingColumns } from '../training-set.ts';
 import { nestedLearner } from './nested.ts';
-import { type VotingEnsemble, votingMethods, votingOptions } from './voting-ensemble.ts';
+import { type VotingEnsemble, votingMethods, votingOptions } from './voting.ts';
 
 function checkedGroups(groups: number[][] | undefined, columnCount: number): number[][] {
   const stray = groups?.flat().find((column) => column >= columnCount);

@@ -3,7 +3,7 @@ import type { Fitted } from '../../learn/definition.ts';
 import { engineOn } from '../../learn/engine.ts';
 import { modelWithin } from '../../learn/explain/unwrap.ts';
 import { type DecisionTree, pruningPath } from '../../learn/forest/decision-tree.ts';
-import type { VotingEnsemble } from '../../learn/wrappers/voting-ensemble.ts';
+import type { VotingEnsemble } from '../../learn/wrappers/voting.ts';
 import { pick, positionsWhere } from '../../numeric/arrays.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import type { Block, Section } from '../../ui/document.ts';

@@ -2,7 +2,7 @@
 
 import { engineOn } from '../../learn/engine.ts';
 import { crossCorrelation } from '../../learn/selection/correlations.ts';
-import { forwardSelection } from '../../learn/selection/forward.ts';
+import { forwardSelection } from '../../learn/selection/subsets.ts';
 import { withPreparedInputs } from '../../learn/specs.ts';
 import { holdOut } from '../../learn/training-set.ts';
 import { subsetScorer } from '../../learn/tuning/validation-score.ts';

@@ -3,7 +3,6 @@ import type { TreeConfig } from './splitter.ts';
 
 /** Spare entries after the last row, so that loops can take rows four at a time. */
 const PADDING = 3;
-const ROWS_AHEAD = 64;
 
 /** Rows that a tree, or part of one, learns from. Each branch owns a stretch of positions in `rows` and `places`. */
 export class FeatureBlock {
@@ -81,20 +80,7 @@ export class FeatureBlock {
   /** Completes `load` or `copy` for a block. It reads four rows at a time, so that their cache misses overlap. */
   gatherCells(count: number): void {
     if (this.offsets !== this.rows) return;
-    for (let first = 0; first < count; first += 4) {
-      if (first % ROWS_AHEAD === 0) this.#preload(first, Math.min(count, first + ROWS_AHEAD));
-      this.#gatherFour(first, count - 1);
-    }
-  }
-
-  /** Touches scattered rows in a loop so short that their cache misses overlap. */
-  #preload(start: number, end: number): void {
-    const { values, columnCount } = this.#config.x;
-    const rowStarts = this.#rowStarts;
-    let touched = 0;
-    for (let row = start; row < end; row++)
-      touched += values[rowStarts[row]] + values[rowStarts[row] + columnCount - 1];
-    this.#cells[start] = touched;
+    for (let first = 0; first < count; first += 4) this.#gatherFour(first, count - 1);
   }
 
   #gatherFour(a: number, last: number): void {

@@ -16,19 +16,10 @@ const isMoving = new Uint8Array(MIN_ROWS + MAX_CELLS);
 /** Moves the entries that leave to the end of a stretch. Both sides keep their order. */
 function partition(start: number, end: number): void {
   let moved = 0;
-  let i = start | 0;
-  for (; ((i + 1) | 0) < end; i = (i + 2) | 0) {
-    const first = orders[i];
-    const second = orders[(i + 1) | 0];
-    orders[(i - moved) | 0] = spare[moved] = first;
-    moved = (moved + isMoving[first]) | 0;
-    orders[(i + 1 - moved) | 0] = spare[moved] = second;
-    moved = (moved + isMoving[second]) | 0;
-  }
-  if (i < end) {
-    const last = orders[i];
-    orders[i - moved] = spare[moved] = last;
-    moved += isMoving[last];
+  for (let i = start | 0; i < end; i = (i + 1) | 0) {
+    const entry = orders[i];
+    orders[(i - moved) | 0] = spare[moved] = entry;
+    moved = (moved + isMoving[entry]) | 0;
   }
   for (let j = 0, to = (end - moved) | 0; j < moved; j++) orders[(to + j) | 0] = spare[j];
 }
