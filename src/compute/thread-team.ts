@@ -1,7 +1,7 @@
 /*
- * Some fits take thousands of steps of under a millisecond each, too short to send as tasks. So threads meet in shared
- * memory: the first to arrive leads, posts each step, and works through its shards along with whoever else has come.
- * Nobody waits for a thread that has not arrived, so a busy pool only makes the crew smaller.
+ * A thread team, for fits with thousands of steps of under a millisecond each, too short to send as tasks. Threads
+ * coordinate through a control block in shared memory: the first to arrive leads and posts each step, and all claim its
+ * shards. Nobody waits for a thread that has not arrived, so a busy pool only makes the team smaller.
  */
 import { sharedArray } from '../numeric/shared-array.ts';
 import type { Executor, Task } from './executor.ts';
@@ -26,7 +26,7 @@ function shutDown(control: ControlBlock): void {
   Atomics.notify(control, UNCLAIMED);
 }
 
-/** False if the crew is dismissed first. */
+/** False if the team shuts down first. */
 function waitUntil(control: ControlBlock, index: number, isReady: (value: number) => boolean): boolean {
   for (let spin = 0; Atomics.load(control, SHUT_DOWN) === 0; spin++) {
     const value = Atomics.load(control, index);
@@ -44,8 +44,8 @@ export interface ShardWorker {
 }
 
 /**
- * Threads set out in pairs, back to back, each pair from its own place in the ring of shards. So each meets much the
- * same shards in every step, and finds them in its own cache.
+ * Cache affinity: thread 2k starts at shard k · 0.618 · shardCount and claims upwards, and thread 2k + 1 starts just
+ * below it and claims downwards, both wrapping round. So each thread gets much the same shards in every step.
  */
 function claimShards(control: ControlBlock, thread: number, worker: ShardWorker): void {
   const shardCount = control.length - SHARDS;

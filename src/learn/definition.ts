@@ -57,7 +57,7 @@ export interface Explanation {
   readonly contributions: Float64Array;
 }
 
-/** What a classifier predicts when it makes no call. */
+/** What a classifier predicts when it abstains. */
 export const NO_CALL = -1;
 
 export type ImportancesOf = (fitted: Fitted) => Float64Array | undefined;
@@ -88,10 +88,10 @@ export interface LearnerDefinition<Schema extends z.ZodObject = z.ZodObject, Sta
   fit(data: TrainingSet, options: z.output<Schema> & { seed: number }, engine: Engine): State | Promise<State>;
   /** For each row, the probability of each class, or the one value of a regression. A row never affects another. */
   outputs(fitted: Fitted<State>, x: Matrix, engine: Engine): Float64Array | Promise<Float64Array>;
-  /** Each row's class or NO_CALL, for learners whose call is not simply the likeliest class. */
+  /** Each row's class or NO_CALL, for learners whose prediction is not simply the likeliest class. */
   decide?(fitted: Fitted<State>, x: Matrix, engine: Engine): Float64Array | Promise<Float64Array>;
   explain?(fitted: Fitted<State>, x: Matrix, engine: Engine): Explanation | undefined;
-  /** Each column's share of the impurity that the model's splits removed. */
+  /** Each column's fraction of the impurity that the model's splits removed. */
   importances?(fitted: Fitted<State>, importancesOf: ImportancesOf): Float64Array | undefined;
   toOnnx?(...parts: Parameters<Converter<State>>): Outputs;
   /** For `describeTree`: the nodes of a model that is a single tree, parents first. */

@@ -13,13 +13,13 @@ export interface FitOptions extends ComputeOptions {
 }
 
 export interface Model<State = unknown> extends Fitted<State> {
-  /** Each row's class, or its value for a regression. A model that may abstain gives NO_CALL for no call. */
+  /** Each row's class, or its value for a regression. A model that may abstain gives NO_CALL where it does. */
   predict(x: Matrix, options?: ComputeOptions): Promise<Float64Array>;
   /** Each row's probability of each class: `classCount` values to a row. */
   predictProbabilities(x: Matrix, options?: ComputeOptions): Promise<Float64Array>;
   /** What each column adds to each row's probabilities or value. */
   explain(x: Matrix): Explanation;
-  /** Each column's share of the impurity that the model's splits removed. */
+  /** Each column's fraction of the impurity that the model's splits removed. */
   importances(): Float64Array;
 }
 

@@ -3,7 +3,7 @@ import { dot } from '../numeric/grid.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { TrainingSet } from './definition.ts';
 
-/** Keeps the loss finite where a class that came true was given no chance. */
+/** Keeps the loss finite where a class that came true was given no probability. */
 export const MIN_PROBABILITY = 1e-15;
 
 /** The weight of each class's rows. */
@@ -13,7 +13,7 @@ export function classTotals({ y, classCount, weights }: TrainingSet): Float64Arr
   return totals;
 }
 
-/** The best forecast that reads no column: each class's share of the weight, or the mean target. */
+/** The best forecast that reads no column: each class's fraction of the weight, or the mean target. */
 export function constantForecast(data: TrainingSet): Float64Array {
   const { y, classCount, weights } = data;
   const totalWeight = weights ? sum(weights) : y.length;
@@ -32,7 +32,7 @@ export function totalLoss(outputs: Float64Array, { y, classCount, weights }: Tra
   return loss;
 }
 
-/** The classes that have rows of any weight, and the total weight of each. A model gives the others no chance. */
+/** The classes that have rows of any weight, and the total weight of each. A model gives the others no probability. */
 export function presentClasses(data: TrainingSet): { classes: Int32Array; totals: Float64Array } {
   const totals = classTotals(data);
   const classes = positionsWhere(totals.length, (label) => totals[label] > 0).slice();

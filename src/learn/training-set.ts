@@ -43,7 +43,7 @@ export function holdOutRows(
   { y, time }: TrainingSet,
   fraction: number,
   seed: number,
-): [kept: Int32Array, held: Int32Array] {
+): [train: Int32Array, validation: Int32Array] {
   const trainCount = Math.floor(y.length * (1 - fraction));
   if (!time) {
     const shuffled = new Random(seed).shuffle(range(0, y.length));
@@ -64,7 +64,7 @@ export interface ValidationSplit {
 }
 
 /**
- * Sets a share of the rows aside, for early stopping, calibration or a threshold. Rows in time order give up their
+ * Sets a fraction of the rows aside, for early stopping, calibration or a threshold. Rows in time order give up their
  * latest, and those whose targets were not known by then are dropped. Undefined when a side has no row of any weight.
  */
 export function holdOut(data: TrainingSet, fraction: number, seed: number): ValidationSplit | undefined {

@@ -17,7 +17,7 @@ function continuedFraction(term: (n: number) => number): number {
   return 1 / value;
 }
 
-/** The chance that a standard normal value lies below `z`. For an upper tail, negate `z`: small chances keep their digits. */
+/** The probability that a standard normal value lies below `z`. For an upper tail, negate `z`: small probabilities keep their digits. */
 export function normalCdf(z: number): number {
   if (z > 2) return 1 - normalCdf(-z);
   if (z < -2) return (normalDensity(z) / -z) * continuedFraction((n) => n / (z * z));
@@ -26,16 +26,16 @@ export function normalCdf(z: number): number {
   return 0.5 + normalDensity(z) * series;
 }
 
-/** The standard normal value that has the given chance below it. */
-export function normalQuantile(chance: number): number {
-  if (chance > 0.5) return -normalQuantile(1 - chance);
-  if (chance === 0.5) return 0;
-  if (chance === 0) return -Infinity;
+/** The standard normal value that has the given probability below it. */
+export function normalQuantile(probability: number): number {
+  if (probability > 0.5) return -normalQuantile(1 - probability);
+  if (probability === 0.5) return 0;
+  if (probability === 0) return -Infinity;
   // The logarithm of the distribution is concave, so Newton's method on it climbs to the root from this bound below.
-  let z = -Math.sqrt(-2 * Math.log(2 * chance));
+  let z = -Math.sqrt(-2 * Math.log(2 * probability));
   for (let step = 0; step < 6; step++) {
     const below = normalCdf(z);
-    if (below > 0) z -= (Math.log(below / chance) * below) / normalDensity(z);
+    if (below > 0) z -= (Math.log(below / probability) * below) / normalDensity(z);
   }
   return z;
 }
@@ -59,7 +59,7 @@ function incompleteBeta(x: number, rest: number, a: number, b: number): number {
   return (front * fraction) / a;
 }
 
-/** The chance that Student's t lies below `t`. For an upper tail, negate `t`. */
+/** The probability that Student's t lies below `t`. For an upper tail, negate `t`. */
 export function studentTCdf(t: number, degreesOfFreedom: number): number {
   if (degreesOfFreedom > 1e8) return normalCdf(t);
   const ratio = (t * t) / degreesOfFreedom;

@@ -1,4 +1,4 @@
-/** The Legendre polynomial of a degree at `x`, and its slope there. */
+/** The Legendre polynomial of a degree at `x`, and its derivative there. */
 function legendre(degree: number, x: number): [value: number, slope: number] {
   let [value, previous] = [x, 1];
   for (let n = 2; n <= degree; n++) [value, previous] = [((2 * n - 1) * x * value - (n - 1) * previous) / n, value];

@@ -1,8 +1,8 @@
 /** Past this, a bucket is sorted by the library, so that bunched values cannot make the work quadratic. */
 const LARGEST_SMALL_BUCKET = 24;
 
-/** Deals the positions into as many buckets as there are values, by size. `ends` is where each bucket ends. */
-function dealt(values: Float64Array): { order: Int32Array; ends: Int32Array } {
+/** Bucket sort, with as many buckets as there are values. `ends` is where each bucket ends. */
+function bucketed(values: Float64Array): { order: Int32Array; ends: Int32Array } {
   let [low, high] = [Infinity, -Infinity];
   for (let i = 0; i < values.length; i++) {
     if (values[i] < low) low = values[i];
@@ -23,7 +23,7 @@ const bucketOf = (distance: number, scale: number) => (distance * scale) | 0;
 
 /** The positions of the values that are not NaN, by ascending value. Ranking is the main cost of judging a study. */
 export function ascendingOrder(values: Float64Array): Int32Array {
-  const { order, ends } = dealt(values);
+  const { order, ends } = bucketed(values);
   for (let bucket = 0, start = 0; bucket < values.length; start = ends[bucket++]) {
     if (ends[bucket] - start > LARGEST_SMALL_BUCKET)
       order.subarray(start, ends[bucket]).sort((a, b) => values[a] - values[b] || 0);

@@ -32,7 +32,7 @@ export function momentsByClass(
   };
 }
 
-/** Each column's variance over all classes together: that within them plus that between them. Exactly 0 if constant. */
+/** Total variance = E[variance within a class] + variance of the class means. Exactly 0 for a constant column. */
 export function overallVariances(totals: Float64Array, means: Float64Array, variances: Float64Array): Float64Array {
   const columnCount = means.length / totals.length;
   const weight = sum(totals);

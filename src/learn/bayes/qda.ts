@@ -25,11 +25,11 @@ export interface QdaState {
   readonly gaussians: readonly Gaussian[];
 }
 
-/** Every class keeps this share of each column's overall variance, so collinear columns count alike in all and cancel. */
+/** Every class keeps this fraction of each column's overall variance, so collinear columns count alike in all and cancel. */
 const MIN_POOLING = 1e-9;
 
 function gaussianOf({ means, scatter, weight, rowCount }: Moments, overall: Float64Array, shrinkage: number): Gaussian {
-  // Too few rows to span the columns would make a flat class that no new row could belong to.
+  // With fewer rows than columns the covariance is singular, so it borrows from the overall variances.
   const rankDeficit = 1 - rowCount / (overall.filter((variance) => variance > 0).length + 1);
   const pooling = Math.max(MIN_POOLING, shrinkage > 0 ? 0 : rankDeficit);
   const added = (column: number) => (overall[column] > 0 ? shrinkage + pooling * overall[column] : 0);

@@ -21,12 +21,15 @@ export interface BinSplit {
 const softThreshold = (gradient: number, l1: number) =>
   l1 === 0 ? gradient : Math.sign(gradient) * Math.max(0, Math.abs(gradient) - l1);
 
-/** The value that minimises a leaf's loss, to second order. */
+/** The leaf value that minimises the loss to second order: -softThreshold(G, l1) / (H + l2). */
 export function newtonStep(sum: number, { l1, l2 }: Regularisation): number {
   return -softThreshold(gradientOf(sum), l1) / (hessianOf(sum) + l2);
 }
 
-/** The split that lowers the loss most, if any does. Where a node has no missing values, they follow the heavier side. */
+/**
+ * The split with the highest gain, GL²/(HL + l2) + GR²/(HR + l2) - G²/(H + l2), if any is above 0. Where a node has no
+ * missing values, later ones follow the side with the larger hessian.
+ */
 export function bestSplit(
   histogram: Float64Array,
   sum: number,

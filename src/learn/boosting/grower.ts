@@ -11,7 +11,7 @@ import type { RunStep } from './steps.ts';
 import type { TreeParams } from './tree-params.ts';
 import { type BoostingWorkspace, reported, rowCountOf } from './workspace.ts';
 
-/** Keeps a class's chance within the range of a double. */
+/** Keeps a class's probability within the range of a double. */
 const MAX_LOG_ODDS_STEP = 30;
 /** Well above the variance that packing adds to a row, in squared units. */
 const ROUNDING_NOISE = 4;
@@ -59,7 +59,7 @@ export function histogramGrower(workspace: BoostingWorkspace, options: BoostingO
     return leaf.next.split.gain > other.next.split.gain;
   }
 
-  /** The step that made the node has tallied its first group of columns, while its rows were in cache. */
+  /** The step that made the node has already built the histogram of its first column group. */
   function histogramOf(node: number): Float64Array {
     for (let group = 1; group < workspace.binWords.length; group++) run('buildHistogram', node, group);
     const buffer = spareHistograms.pop() ?? new Float64Array(workspace.histograms[0].length);

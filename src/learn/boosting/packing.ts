@@ -1,6 +1,6 @@
 /*
- * A row's gradient and hessian (the loss's slope and curvature) are scaled to whole numbers and packed into one double,
- * as gradient * 2^27 + hessian. One addition then sums both, and sums are exact, so their order cannot change the model.
+ * A row's gradient and hessian are quantised to whole numbers and packed into one double, as gradient * 2^27 + hessian.
+ * One addition then sums both, and sums are exact, so their order cannot change the model.
  */
 
 const GRADIENT_STEP = 2 ** 27;

@@ -8,7 +8,7 @@ import { pack } from './packing.ts';
 import { partition } from './partition.ts';
 import { type BoostingWorkspace, endRowOf, firstRowOf, GROUP_COLUMNS, spanOf } from './workspace.ts';
 
-/** Its multiples, wrapped to 32 bits, spread as evenly as any sequence can. */
+/** 2^32 / φ. Its multiples modulo 2^32 are a low-discrepancy sequence, which dithers the rounding of gradients. */
 const GOLDEN_RATIO = 0x9e3779b9 | 0;
 
 function binRows(workspace: BoostingWorkspace, shard: number): void {
@@ -32,7 +32,9 @@ function drawRows(workspace: BoostingWorkspace, shard: number, fraction: number,
     roundWeights[row] = +(random.next() < fraction) * (data.weights ? data.weights[row] : 1);
 }
 
-/** Trees multiply a class's chance, which spares an exponential a row. This makes the chances add up to 1 again. */
+/**
+ * Trees multiply probabilities by exp(leaf value), which spares an exponential a row. This rescales them to sum to 1.
+ */
 function normalise({ forecasts, data }: BoostingWorkspace, start: number, end: number): void {
   const rowCount = data.y.length;
   for (let row = start; row < end; row++) {
@@ -70,7 +72,7 @@ function startRound(workspace: BoostingWorkspace, shard: number, firstOutput: nu
   }
 }
 
-/** Puts every row in the root, and tallies its first group of columns. */
+/** Puts every row in the root, and builds the histogram of its first column group. */
 function startTree(
   workspace: BoostingWorkspace,
   shard: number,

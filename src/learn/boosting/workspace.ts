@@ -6,7 +6,7 @@ import { BINS } from './bins.ts';
 const SHARD_ROWS = 2 ** 14;
 /** A histogram takes in this many columns of a row at once, as four words. */
 export const GROUP_COLUMNS = 16;
-/** A tally fetches rows this far before their turn. Past a node's end it finds some other row, and never uses it. */
+/** A histogram prefetches rows this far ahead. Past a node's end it reads some other row, and never uses it. */
 const READ_AHEAD = 2;
 
 /** All that the threads of one fit share. Arrays "by output" hold every row for one output, then for the next. */
@@ -20,7 +20,7 @@ export interface BoostingWorkspace {
   readonly binWords: readonly Int32Array[];
   /** The same by column, then row: for splitting. */
   readonly binsByColumn: readonly Uint8Array[];
-  /** By output: the forecast so far, which is a value or else a class's chance. */
+  /** By output: the forecast so far, which is a value or else a class's probability. */
   readonly forecasts: Float64Array;
   /** By row: its weight in this round, 0 if it sits the round out. */
   readonly roundWeights: Float64Array;

@@ -14,7 +14,7 @@ export const voteOptions = {
   quorum: z.number().gt(0).max(1).default(0.5).describe('The share of the vote that calls the highest class.'),
 };
 
-/** For each row, the weighted share of its columns that are above zero. */
+/** For each row, the weighted fraction of its columns that are above zero. */
 export function voteShares(x: Matrix, weights: readonly number[] = Array(x.columnCount).fill(1)): Float64Array {
   if (weights.length !== x.columnCount) {
     throw new InputError(`weights: there are ${x.columnCount} votes, not ${weights.length}. Give one weight for each.`);
@@ -36,13 +36,13 @@ export interface VoteCount {
   readonly quorum: number;
   /** The lowest and the highest class that had rows. */
   readonly calls: readonly [number, number];
-  /** By share of the vote in twentieths, then class: how the training rows turned out. */
+  /** By fraction of the vote in twentieths, then class: how the training rows turned out. */
   readonly chances: readonly Float64Array[];
 }
 
 const bucketOf = (fraction: number) => Math.round(fraction * BUCKETS);
 
-/** The call is a fixed rule. Only the chances are learnt, so they say how often such a vote has been right. */
+/** The prediction is a fixed rule. Only the probabilities are learnt, so they say how often such a vote has been right. */
 export const voteCountLearner = defineLearner({
   schema: learnerSchema('vote-count', voteOptions),
   title: 'Count of votes',
@@ -52,7 +52,7 @@ export const voteCountLearner = defineLearner({
   fit(given, { weights, quorum }): VoteCount {
     const data = weighedAsRows(given);
     const { classes } = presentClasses(data);
-    // Each grade starts with one row's worth of the overall shares, so that an empty one has chances too.
+    // Each bucket starts with one row's worth of the prior, so that an empty one has probabilities too.
     const prior = constantForecast(data);
     const counts = Array.from({ length: BUCKETS + 1 }, () => prior.slice());
     voteShares(data.x, weights).forEach((fraction, row) => {

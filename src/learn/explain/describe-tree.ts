@@ -19,13 +19,13 @@ export interface Condition {
 export interface TreeNode {
   /** What leads here from the parent. The root has none. */
   readonly condition?: Condition;
-  /** The share of the training rows that reach the node, by weight. */
+  /** The fraction of the training rows that reach the node, by weight. */
   readonly support: number;
   /** Their commonest class or, in a regression, their mean. */
   readonly prediction: number;
-  /** The share of them that are of that class. A regression has none. */
+  /** The fraction of them that are of that class. A regression has none. */
   readonly confidence?: number;
-  /** The share of each class; empty in a regression. */
+  /** The fraction of each class; empty in a regression. */
   readonly probabilities: readonly number[];
   readonly children: readonly TreeNode[];
 }

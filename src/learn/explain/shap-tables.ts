@@ -1,5 +1,5 @@
 /*
- * Exact path-dependent TreeSHAP, as an integral. Along the path to a leaf, each column has the share `z` of the training
+ * Exact path-dependent TreeSHAP, as an integral. Along the path to a leaf, each column has the fraction `z` of the training
  * weight that its tests let through, and `s`: 1 if the row passes them all, else 0. With f(t) = z (1 - t) + s t, the leaf
  * adds to a column's Shapley value
  *
@@ -11,7 +11,7 @@
 import { gaussLegendre } from '../../numeric/quadrature.ts';
 import { covers, isLeaf, leftChild, nodeCount, ROOT, splitColumn, type Tree } from '../tree/tree.ts';
 
-/** How a row stands, at a node, with the column that the node's parent tests. */
+/** Whether a row has passed every test on the path of the column that a node's parent tests. */
 export const PASSES = 0;
 export const FAILS_HERE = 1;
 export const FAILED_EARLIER = 2;

@@ -3,7 +3,7 @@ import { definitionOf } from '../engine.ts';
 import { type Condition, describeTree, type TreeNode } from './describe-tree.ts';
 import { type Rule, treeRules } from './rules.ts';
 
-/** A model inside others, and how to say its conditions of the outermost one's columns. */
+/** A model inside wrappers. `restate` translates its conditions to the outermost model's columns and values. */
 export interface InnerModel<State = unknown> {
   readonly model: Fitted<State>;
   restate(condition: Condition): Condition;

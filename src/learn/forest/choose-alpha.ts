@@ -28,7 +28,7 @@ export function validationFolds({ y, time }: TrainingSet, count: number, seed: n
   });
 }
 
-/** For each node, the loss on the held rows that pass through it if it were a leaf: wrong classes, or squared error. */
+/** For each node, the loss on the validation rows that pass through it if it were a leaf: wrong classes, or squared error. */
 function lossesAsLeaf({ tree, values }: Prunable, config: TreeConfig, validation: Int32Array): Float64Array {
   const { x, y, classCount, weights, classWeights } = config;
   const losses = new Float64Array(values.length / tree.width);
@@ -45,7 +45,10 @@ function lossesAsLeaf({ tree, values }: Prunable, config: TreeConfig, validation
   return losses;
 }
 
-/** Of one alpha for each subtree on the whole tree's path, that with the least loss over the folds; the larger on a tie. */
+/**
+ * The alpha with the least cross-validated loss, the larger on a tie. As in CART, the candidates are the geometric
+ * means of consecutive alphas on the pruning path.
+ */
 export async function chooseAlpha(
   whole: Prunable,
   config: TreeConfig,

@@ -25,7 +25,7 @@ export async function growTrees(config: TreeConfig, seeds: number[], executor: E
   return (await Promise.all(parts)).flat();
 }
 
-/** The mean of the trees. Each has an equal say in the importances. */
+/** The mean of the trees. Importances are normalised in each tree, then averaged. */
 export function averageOf(grown: readonly GrownTree[]): Ensemble {
   const importances = new Float64Array(grown[0].gains.length);
   for (const { gains } of grown) {

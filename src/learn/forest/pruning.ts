@@ -20,7 +20,7 @@ export interface Prunable {
   readonly cover: Float64Array;
   /** What the node would hold as a leaf, `tree.width` values each. */
   readonly values: Float64Array;
-  /** The impurity that its split removes, as a share of the training weight. */
+  /** The impurity that its split removes, as a fraction of the training weight. */
   readonly gains: Float64Array;
   /** The least alpha at which it is no longer a split. */
   readonly alphas: Float64Array;
@@ -53,7 +53,10 @@ function merge(a?: Group, b?: Group): Group | undefined {
   return a;
 }
 
-/** A split is worth the mean gain of itself and the splits below it that raise that mean, but no more than its parent. */
+/**
+ * Weakest-link pruning: a split's alpha is the mean gain of itself and the splits below it that raise that mean, capped
+ * at its parent's alpha.
+ */
 function collapseAlphas(tree: Tree, gains: Float64Array): Float64Array {
   const alphas = new Float64Array(gains.length);
   const heaps = new Array<Group | undefined>(gains.length);

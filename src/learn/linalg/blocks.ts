@@ -1,7 +1,7 @@
 import { type Grid, grid } from '../../numeric/grid.ts';
 import { Matrix } from '../../numeric/matrix.ts';
 
-/** Few enough rows to stay in the processor's nearest cache, and a multiple of the three that a product takes at once. */
+/** Few enough rows to stay in the L1 cache, and a multiple of the 3 × 3 tiles of `multiplyInto`. */
 export const BLOCK_ROWS = 60;
 
 /** Copies rows from `start` on into the first columns of `block`, less `origin`. */

@@ -2,10 +2,10 @@ import { addScaled, dot, type Grid, grid, multiplied } from '../../numeric/grid.
 import type { Evaluated, Secant } from './quasi-newton.ts';
 
 const MAX_SWEEPS = 100;
-/** Sweeps end once one gains less than this share of what the first gained. */
+/** Sweeps end once one gains less than this fraction of what the first gained. */
 const TOLERANCE = 1e-5;
 
-/** A curvature: `scale` times the first guess, plus each vector times its own transpose, times its factor. */
+/** A Hessian estimate: scale · guess + Σ factor · vector · vectorᵀ. */
 interface Hessian {
   readonly scale: number;
   readonly terms: { readonly vector: Float64Array; readonly factor: number }[];
@@ -38,7 +38,7 @@ function centreOnMedians(parameters: Float64Array, width: number): void {
   }
 }
 
-/** The step to the lowest point of the quadratic model plus the lasso penalty, found a coordinate at a time. */
+/** A proximal Newton step: coordinate descent on the quadratic model plus the L1 penalty. */
 export function lassoStep(from: Evaluated, secants: readonly Secant[], guess: Grid, strength: number): Float64Array {
   const width = guess.rowCount;
   const { scale, terms } = bfgsHessian(guess, secants);

@@ -19,7 +19,7 @@ interface LossInput extends WeightedRows {
   readonly parameters: Float64Array;
 }
 
-/** The slope of the cross-entropy in each parameter, and last the cross-entropy itself. */
+/** The gradient of the cross-entropy, and last the cross-entropy itself. */
 export const logisticLossTask: Task<LossInput, Float64Array> = {
   name: 'logistic-loss',
   run({ x, y, weights, means, parameters }) {
@@ -69,7 +69,10 @@ interface LogisticProblem {
 /** A ridge never empties a model, so its path starts higher than the lasso's and has farther to fall. */
 const PATH_RATIO = { lasso: 1e-3, ridge: 1e-7, none: 1 };
 
-/** Shaped like the columns' scatter, so that neither their sizes nor their correlations slow the descent. */
+/**
+ * variance · scatter + ridge · I, a preconditioner, so that neither the columns' sizes nor their correlations slow the
+ * descent.
+ */
 function initialHessian({ scatter, weight }: Moments, variance: number, ridge: number): Grid {
   const size = scatter.rowCount;
   const guess = grid(size + 1, size + 1);
@@ -81,7 +84,7 @@ function initialHessian({ scatter, weight }: Moments, variance: number, ridge: n
   return guess;
 }
 
-/** Parameters are, for each score, its coefficients and then its value at the mean row. They start at the class shares. */
+/** Parameters are, for each score, its coefficients and then its value at the mean row. They start at the class fractions. */
 function startingPoint(totals: Float64Array, width: number): Float64Array {
   const logs = totals.map(Math.log);
   const scores = logs.length === 2 ? [logs[1] - logs[0]] : logs.map((log) => log - mean(logs));

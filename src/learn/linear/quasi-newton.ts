@@ -1,7 +1,7 @@
 import { difference } from '../../numeric/columns.ts';
 import { addScaled, dot } from '../../numeric/grid.ts';
 
-/** A step taken, and how the gradient changed over it: together they tell the curvature along it. */
+/** A BFGS correction pair (s, y): a step, and the change in the gradient over it. */
 export interface Secant {
   readonly step: Float64Array;
   readonly change: Float64Array;
@@ -13,7 +13,7 @@ export interface Evaluated {
   readonly gradient: Float64Array;
 }
 
-/** A smooth convex loss plus, perhaps, a penalty with corners. */
+/** A smooth convex loss plus, perhaps, an L1 penalty. */
 export interface Objective {
   evaluate(point: Float64Array): Promise<Evaluated>;
   l1Penalty(point: Float64Array): number;
@@ -24,7 +24,7 @@ export interface Objective {
 const HISTORY_SIZE = 30;
 const MAX_HALVINGS = 30;
 
-/** Descends until the next step promises to gain less than `leastGain`. */
+/** Descends, with Armijo backtracking, until the next step's predicted gain is below `minGain`. */
 export async function minimize(
   objective: Objective,
   start: Float64Array,

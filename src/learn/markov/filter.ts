@@ -8,9 +8,9 @@ export const emissionOf = ({ emissions }: Chain, state: number, symbol: number) 
 
 /** The forward filter's results, each from earlier symbols alone. */
 interface Filtered {
-  /** By step, then state: its chance before that step's symbol is seen. The last step is the one after the sequence. */
+  /** By step, then state: its probability before that step's symbol is seen. The last step is the one after the sequence. */
   readonly ahead: Float64Array;
-  /** By step: the chance that was given to its symbol. Their product is the sequence's likelihood. */
+  /** By step: the probability that was given to its symbol. Their product is the sequence's likelihood. */
   readonly evidence: Float64Array;
 }
 
@@ -41,7 +41,7 @@ export function forwardFilter(chain: Chain, symbols: ArrayLike<number>, into = e
 export const logLikelihoodOf = ({ evidence }: Filtered) =>
   evidence.reduce((total, probability) => total + Math.log(probability), 0);
 
-/** The chance of `symbol` at the step after the filtered sequence. */
+/** The probability of `symbol` at the step after the filtered sequence. */
 export function probabilityOfNext({ emissions }: Chain, { ahead }: Filtered, symbol: number): number {
   const last = ahead.length - emissions.length;
   let probability = 0;

@@ -17,7 +17,7 @@ function addCounts(chain: Chain, symbols: ArrayLike<number>, counts: Counts): vo
   const filtered = forwardFilter(chain, symbols);
   const { ahead, evidence } = filtered;
   const size = chain.start.length;
-  // For each state at the next step: how likely it makes the rest of the sequence, over how likely that is anyway.
+  // The scaled backward variable of Baum-Welch, times the emission, for each state at the next step.
   let later = new Float64Array(size);
   let now = new Float64Array(size);
   for (let step = symbols.length - 1; step >= 0; step--) {
@@ -53,7 +53,7 @@ export function expectedCounts(chain: Chain, sequences: Sequences): Counts {
   return counts;
 }
 
-/** Each transition's count is shared between its two routes, in proportion to their chances. */
+/** Each transition's count is shared between its two routes, in proportion to their probabilities. */
 function maximised(model: Hierarchy, counts: Counts, smoothing: number): Hierarchy {
   const states = model.entries[0].length;
   const firsts = tableOf(model.start.length, states, (regime, state) => counts.start[regime * states + state]);
@@ -84,7 +84,7 @@ interface EmOptions {
   readonly rounds: number;
   /** Stop once a round adds less than this to the log-likelihood of a sequence. */
   readonly tolerance: number;
-  /** Imagined counts, spread over each row of chances, so that nothing is thought impossible. Above 0. */
+  /** Pseudo-counts, spread over each row of probabilities, so that none is 0. Above 0. */
   readonly smoothing: number;
 }
 

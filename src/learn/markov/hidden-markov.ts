@@ -40,10 +40,10 @@ const schema = learnerSchema('hidden-markov', {
 });
 
 export interface HiddenMarkov {
-  /** A committee of one, which sees today's columns. */
+  /** A voting ensemble of one, which sees today's columns. */
   readonly members: readonly [{ model: Fitted; weight: 1; columns: Int32Array }];
   readonly steps: number;
-  /** Its symbols are the call times the number of classes, plus the outcome. No call counts as one past the last class. */
+  /** symbol = prediction · classCount + outcome, where NO_CALL counts as the prediction `classCount`. */
   readonly hierarchy: Hierarchy;
   readonly logLikelihoods: readonly number[];
 }
@@ -56,13 +56,13 @@ function widthOf({ columnCount }: Matrix, steps: number): number {
   throw new InputError(`hidden-markov: ${columnCount} columns are not a day and ${steps} earlier steps. ${LAYOUT}`);
 }
 
-/** The symbol that each row's call makes with class 0. */
+/** The symbol that each row's prediction makes with class 0. */
 async function predictionSymbols(model: Fitted, x: Matrix, first: number, engine: Engine): Promise<Float64Array> {
   const predictions = await engine.predict(model, Matrix.pickColumns(x, range(first, first + model.columnCount)));
   return predictions.map((prediction) => (prediction < 0 ? model.classCount : prediction) * model.classCount);
 }
 
-/** For each row, the symbols of its earlier steps, oldest first, and then that of today's call with class 0. */
+/** For each row, the symbols of its earlier steps, oldest first, and then that of today's prediction with class 0. */
 async function sequencesOf(model: Fitted, x: Matrix, steps: number, engine: Engine) {
   const { columnCount: width, classCount } = model;
   const symbols = new Int32Array(x.rowCount * (steps + 1));
@@ -79,7 +79,7 @@ async function sequencesOf(model: Fitted, x: Matrix, steps: number, engine: Engi
   return (row: number) => symbols.subarray(row * (steps + 1), (row + 1) * (steps + 1));
 }
 
-/** Calls on a learner's own training rows are right too often, so the hidden model learns from a trial fit's. */
+/** In-sample predictions are right too often, so the hidden model learns from predictions on a validation set. */
 async function fit(data: TrainingSet, options: z.output<typeof schema> & { seed: number }, engine: Engine) {
   const { learner, steps, seed } = options;
   const columns = range(0, widthOf(data.x, steps));
@@ -97,7 +97,7 @@ async function fit(data: TrainingSet, options: z.output<typeof schema> & { seed:
   return { members: [{ model, weight: 1, columns }], steps, ...fitHierarchy(first, sequences, options) } as const;
 }
 
-/** The chance of each outcome given today's call, in the states that the forward filter expects. */
+/** The probability of each outcome given today's prediction, in the states that the forward filter expects. */
 async function outputs({ state, classCount }: Fitted<HiddenMarkov>, x: Matrix, engine: Engine) {
   const { members, steps, hierarchy } = state;
   const sequenceOf = await sequencesOf(members[0].model, x, steps, engine);

@@ -9,13 +9,13 @@ type Rows = readonly (readonly number[])[];
  * States are numbered across regimes: state `s` of regime `r` is `r * states + s`.
  */
 export interface Hierarchy {
-  /** The chance of each regime at the first step. */
+  /** The probability of each regime at the first step. */
   readonly start: readonly number[];
   /** By the regime that ended, then the next. */
   readonly switches: Rows;
   /** By regime, then the state in which it begins. */
   readonly entries: Rows;
-  /** By state, then the next state of its regime; the last column is the chance that the regime ends. */
+  /** By state, then the next state of its regime; the last column is the probability that the regime ends. */
   readonly moves: Rows;
   /** By state, then symbol. */
   readonly emissions: Rows;
@@ -66,7 +66,7 @@ export function flattened(model: Hierarchy): Chain {
 /** A regime starts out lasting about ten steps, so that the upper level takes the slow changes. */
 const INITIAL_EXIT_PROBABILITY = 0.1;
 
-/** Where EM sets out from. Chances are drawn far apart, since states that start alike take many rounds to part. */
+/** EM's starting point: Dirichlet(1) draws, since states that start alike take many rounds to separate. */
 export function randomHierarchy({ regimes, states, symbols }: Shape, random: Random): Hierarchy {
   const drawn = (rows: number, columns: number) =>
     tableOf(rows, columns, () => -Math.log(1 - random.next())).map(sharesOf);

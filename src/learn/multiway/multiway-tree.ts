@@ -50,7 +50,7 @@ function classWeightsAt({ state, classCount }: Fitted<MultiwayTree>, node: numbe
   return state.classWeights.subarray(node * classCount, (node + 1) * classCount);
 }
 
-/** A missing value takes every branch, by its share of the training rows. A category new to a node stops there. */
+/** A missing value takes every branch, by its fraction of the training rows. A category new to a node stops there. */
 function outputs(fitted: Fitted<MultiwayTree>, x: Matrix): Float64Array {
   const { classCount, state } = fitted;
   const tests = testsOf(state);

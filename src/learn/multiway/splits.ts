@@ -15,7 +15,7 @@ export const isUseful = (split: ScoredTest | undefined): split is ScoredTest =>
 
 const timesLog = (weight: number) => (weight > 0 ? weight * Math.log2(weight) : 0);
 
-/** The entropy of the weights, times their total. */
+/** Entropy in bits times the total weight: W log₂ W - Σ w log₂ w. */
 export function information(weights: ArrayLike<number>): number {
   let bits = timesLog(sum(weights));
   for (let i = 0; i < weights.length; i++) bits -= timesLog(weights[i]);

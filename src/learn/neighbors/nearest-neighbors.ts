@@ -16,7 +16,7 @@ export interface NeighborsState {
   readonly byDistance: boolean;
 }
 
-/** Neighbours at no distance take all the say. */
+/** 1 / distance. Neighbours at distance 0, if there are any, take all the weight. */
 function inverseDistance(squares: Float64Array, place: number): number {
   return squares[0] === 0 ? Number(squares[place] === 0) : 1 / Math.sqrt(squares[place]);
 }

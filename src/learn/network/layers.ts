@@ -7,7 +7,7 @@ import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
 
 export type Activation = 'relu' | 'tanh' | 'logistic';
 
-/** `scaleBySlope` multiplies errors by the activation's slope, which it finds from the activation's outputs. */
+/** `scaleByDerivative` multiplies errors by the activation's derivative, which it finds from the outputs. */
 interface ActivationRule {
   apply(values: Float64Array): void;
   scaleByDerivative(errors: Float64Array, outputs: Float64Array): void;
@@ -108,7 +108,9 @@ export function propagationOf({ sizes, activation, parameters }: Network) {
     return grid(rowCount, layers[last].columnCount, layerOutputs[last]);
   }
 
-  /** From the slopes of the loss in the last scores, adds those in each layer's parameters to `gradients`. */
+  /**
+   * Backpropagation: from the loss's gradient in the last scores, adds that in each layer's parameters to `gradients`.
+   */
   function backward(scoreGradients: Grid, gradients: readonly Grid[]): void {
     let errors = transposed(scoreGradients);
     for (let i = layers.length - 1; i >= 0; i--) {

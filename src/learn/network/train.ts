@@ -63,7 +63,7 @@ function epochRunner({ workspace, options }: Job, computeGradients: () => void, 
   };
 }
 
-/** Trains until the loss stalls: that on `held` if given, and then the best epoch's parameters are returned. */
+/** Trains until the loss stalls. With `validation` it watches that loss, and returns the best epoch's parameters. */
 function leadTraining(job: Job, step: () => void, trainer: ReturnType<typeof newTrainer>): Trained {
   const { workspace, validation, options } = job;
   const { parameters } = workspace.network;

@@ -20,7 +20,7 @@ export interface NetworkWorkspace {
   readonly epoch: WeightedRows;
   /** Where in it the current batch starts and ends. */
   readonly batch: Int32Array;
-  /** By shard: the slope of its loss in each parameter, and last the loss itself. */
+  /** By shard: the gradient of its loss, and last the loss itself. */
   readonly shardSums: readonly Float64Array[];
 }
 
@@ -35,7 +35,7 @@ export function newWorkspace(network: Network, data: TrainingSet, batchSize: num
   };
 }
 
-/** Half the weighted squared error. As `crossEntropy`, it leaves its slopes in place of the scores. */
+/** Half the weighted squared error. As `crossEntropy`, it overwrites the scores with the gradient. */
 function squaredError({ values, rowCount }: Grid, { y, weights }: WeightedRows, start: number): number {
   let loss = 0;
   for (let row = 0; row < rowCount; row++) {

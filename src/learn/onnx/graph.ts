@@ -63,7 +63,7 @@ export class Graph {
     return this.#constant(INT64, values, (list) => BigInt64Array.from(list, BigInt));
   }
 
-  /** The answers of a model that calls its likeliest class. */
+  /** The answers of a model that predicts its likeliest class. */
   likeliest(outputs: Tensor): Outputs {
     return { outputs, decide: () => this.apply('ArgMax', [outputs], { axis: 1 }) };
   }

@@ -1,7 +1,7 @@
 import { argMax } from '../../numeric/arrays.ts';
 import { sum } from '../../numeric/statistics.ts';
 
-/** Weighted shares that are equal on paper can differ by this much. */
+/** Weighted fractions that are equal on paper can differ by this much. */
 const ROUNDING = 1e-9;
 /** Up to this many columns, every subset is tried. */
 const MAX_FOR_EXACT = 10;
@@ -16,7 +16,7 @@ export interface DecisionTable {
 }
 
 export interface Certainty {
-  /** The share of a group's rows that must agree: 1 is Pawlak's rough set, and less is Ziarko's variable precision. */
+  /** The fraction of a group's rows that must agree: 1 is Pawlak's rough set, and less is Ziarko's variable precision. */
   readonly precision: number;
   /** The least weight of a group that counts. */
   readonly minRows: number;
@@ -60,7 +60,7 @@ export function isCertain(weight: number, commonest: number, { precision, minRow
 
 interface Reduct {
   readonly columns: readonly number[];
-  /** By class: the share of all rows that lie in its lower approximation, the groups that are certain of it. */
+  /** By class: the fraction of all rows that lie in its lower approximation, the groups that are certain of it. */
   readonly settled: readonly number[];
   /** Their sum, the degree of dependency. */
   readonly dependency: number;

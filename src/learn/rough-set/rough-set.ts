@@ -23,7 +23,7 @@ export interface RoughSet {
   readonly cuts: Cuts;
   /** The columns that the rules test. */
   readonly reduct: readonly number[];
-  /** The share of the training rows that the rules cover. */
+  /** The fraction of the training rows that the rules cover. */
   readonly dependency: number;
   /** The positive region: each group is a rule. */
   readonly groups: readonly Group[];
@@ -64,7 +64,7 @@ function lookupOf(groups: readonly Group[]): Lookup {
   return root;
 }
 
-/** A row that meets no rule gets the overall class shares. */
+/** A row that meets no rule gets the overall class fractions. */
 function outputs({ state, classCount }: Fitted<RoughSet>, x: Matrix): Float64Array {
   const { cuts, reduct, groups, classWeights } = state;
   const columns = categoriesOf(

@@ -11,7 +11,7 @@ function correlationOfPresent(a: Float32Array | Float64Array, b: Float32Array | 
   return (rows.length === a.length ? correlation(a, b) : correlation(pick(a, rows), pick(b, rows))) || 0;
 }
 
-/** With classes, the correlation with membership of each, weighted by its share. */
+/** With classes, the correlation with membership of each, weighted by its fraction. */
 function relevanceTo({ y, classCount }: TrainingSet): (column: Float32Array) => number {
   if (classCount === 0) return (column) => Math.abs(correlationOfPresent(column, y));
   const members = Array.from(range(0, classCount), (label) => y.map((target) => Number(target === label)));
@@ -19,8 +19,8 @@ function relevanceTo({ y, classCount }: TrainingSet): (column: Float32Array) => 
 }
 
 /**
- * Correlation-based selection (Hall, 1999): columns that correlate with the target and not with each other. The
- * scores are Hall's merit, which is the correlation of the target with the sum of the standardised columns.
+ * Correlation-based selection (Hall, 1999): columns that correlate with the target and not with each other. The scores
+ * are Hall's merit, Σᵢ |r(i, target)| / √(Σᵢⱼ |r(i, j)|).
  */
 export function correlationSelection(data: TrainingSet, most = Infinity): Promise<ForwardSelection> {
   const all = range(0, data.x.columnCount);

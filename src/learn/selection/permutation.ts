@@ -19,7 +19,7 @@ export interface PermutationImportance {
   readonly importances: readonly Importance[];
   /** Of a column of random numbers that the model learnt from too. */
   readonly control: Importance;
-  /** The columns that clear both zero and the control by two deviations, most important first. */
+  /** The columns that clear both zero and the control by two standard deviations, most important first. */
   readonly columns: readonly number[];
 }
 

@@ -18,7 +18,7 @@ const schema = learnerSchema('selected', {
   ...validationOptions,
 });
 
-/** A committee of one, so that its explanations and importances are of the columns that it was given. */
+/** A voting ensemble of one, so that its explanations and importances are of the columns that it was given. */
 export interface Selection {
   readonly members: readonly [Required<Member>];
 }

@@ -26,7 +26,7 @@ export interface Selecting extends Scoring, z.output<z.ZodObject<typeof selector
   readonly judge: SubsetScorer;
   readonly engine: Engine;
   readonly signal?: AbortSignal;
-  /** The kept rows among their neighbours in time. Without it, screening looks at no earlier bars. */
+  /** The training rows among their neighbours in time. Without it, screening looks at no earlier bars. */
   readonly series?: Parameters<typeof crossCorrelation>[0] & ScreeningOptions;
 }
 

@@ -15,7 +15,7 @@ function randomBelow(bound: bigint, random: Random): bigint {
   return value % bound;
 }
 
-/** The subset at a place in the dictionary order of all `ways` subsets of a size. */
+/** Unranking: the subset at a rank in the lexicographic order of all `ways` subsets of a size. */
 function subsetAt(rank: bigint, ways: bigint, size: number, columnCount: number): number[] {
   const columns: number[] = [];
   let [rest, remaining] = [rank, ways];

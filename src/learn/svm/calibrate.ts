@@ -23,7 +23,7 @@ const SLOPE_PENALTY = 0.1;
 const MAX_MARGIN = 1e30;
 
 /** The rows to train on and to judge. Small tables are held out several times; one too small is judged on its own rows. */
-export function calibrationFolds(pair: TrainingSet, seed: number): [kept: Int32Array, held: Int32Array][] {
+export function calibrationFolds(pair: TrainingSet, seed: number): [train: Int32Array, validation: Int32Array][] {
   const hasBothSides = (rows: Int32Array) => rows.some((row) => pair.y[row] !== pair.y[rows[0]]);
   const count = pair.time
     ? 1
@@ -34,7 +34,7 @@ export function calibrationFolds(pair: TrainingSet, seed: number): [kept: Int32A
   return usable.length > 0 ? usable : [[all, all]];
 }
 
-/** Platt's method: a logistic regression in which each row counts a little for the other side, so that it stays finite. */
+/** Platt scaling: a logistic regression on the smoothed targets (N₊ + 1) / (N₊ + 2) and 1 / (N₋ + 2). */
 export async function fitSigmoid(margins: number[], signs: number[], weights: number[]): Promise<Sigmoid> {
   const positives = signs.filter((sign) => sign > 0).length;
   const targets = signs.map((sign) => (sign > 0 ? 1 - 1 / (positives + 2) : 1 / (signs.length - positives + 2)));
@@ -48,7 +48,7 @@ export async function fitSigmoid(margins: number[], signs: number[], weights: nu
   const problem = await logisticProblem(data, { penalty: 'ridge', tolerance: 1e-5, maxIterations: 100 }, inline);
   const { coefficients, intercepts } = await problem.solve(SLOPE_PENALTY * mean(weights));
   if (coefficients[0] > 0) return { slope: coefficients[0], intercept: intercepts[0] };
-  // A machine that was wrong on new rows knows nothing; it is not to be read backwards.
+  // A machine that was wrong on the validation rows gets the base rate, not a negative slope.
   const target = mean(targets.map((own, row) => own * weights[row])) / mean(weights);
   return { slope: 0, intercept: Math.log(target / (1 - target)) };
 }

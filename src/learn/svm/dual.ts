@@ -30,7 +30,7 @@ interface Solution extends DualPoint {
   readonly biases: number[];
 }
 
-/** How much of the disorder in a working set to leave: polishing is wasted while the rest is far from settled. */
+/** A working set is solved only to this fraction of the overall KKT violation, since the rest will still move. */
 const INNER_TOLERANCE_FRACTION = 0.3;
 /** Unscaled columns under a linear kernel would go on for hours. */
 const maxSteps = (rowCount: number) => 1e7 + 200 * rowCount;
@@ -44,7 +44,7 @@ function biasOf(all: DualVariables, group: Int32Array): number {
   return mean([highest, lowest].filter(Number.isFinite));
 }
 
-/** Settles the working sets on their own, then brings all residuals up to date. Returns the steps taken. */
+/** Solves the working sets on their own, then updates all residuals. Returns the steps taken. */
 function improve(all: DualVariables, kernel: KernelCache, workingSets: number[][], tolerance: number): number {
   const { rowCount } = kernel;
   const members = new Int32Array(workingSets.flat());
@@ -62,7 +62,7 @@ function improve(all: DualVariables, kernel: KernelCache, workingSets: number[][
   return steps;
 }
 
-/** Settles one small working set after another, until no residuals are out of order by more than `tolerance`. */
+/** Decomposition: solves one small working set after another, until the KKT violation is within `tolerance`. */
 export function solveDual(kernel: KernelCache, { targets, limits, groups, start }: Dual, tolerance: number): Solution {
   const all = {
     coefficients: start ? start.coefficients.slice() : new Float64Array(targets.length),

@@ -15,9 +15,9 @@ const MIN_CURVATURE = 1e-12;
 const MAX_STEPS_PER_COEFFICIENT = 100;
 
 /**
- * Sequential minimal optimisation. Each step raises one coefficient and lowers another of its group by as much, so the
- * group's sum holds. Moving by m gains m · gap − m² · curvature / 2, where the gap is that between their residuals.
- * Pairs are chosen as Fan, Chen and Lin (2005) do.
+ * Sequential minimal optimisation, in place. Each step raises one coefficient (`up`) and lowers another of its group
+ * (`down`) by as much, so the group's sum holds. Moving by m gains m · gap − m² · curvature / 2, where the gap is that
+ * between their residuals. Pairs are chosen as Fan, Chen and Lin (2005) do.
  */
 export function smoSolver({ coefficients, residuals, lower, upper }: DualVariables, kernel: WorkingKernel) {
   const { diagonal } = kernel;
@@ -27,7 +27,7 @@ export function smoSolver({ coefficients, residuals, lower, upper }: DualVariabl
   const downMask = new Float64Array(coefficients.length);
   for (let i = 0; i < coefficients.length; i++) setCoefficient(i, coefficients[i]);
 
-  /** Counts the steps until no group's residuals are out of order by more than `tolerance`. Groups lie end to end. */
+  /** Steps until no group's KKT violation exceeds `tolerance`, and returns how many it took. Groups lie end to end. */
   function solve(groupSizes: readonly number[], tolerance: number): number {
     const maxSteps = MAX_STEPS_PER_COEFFICIENT * upMask.length;
     let steps = 0;

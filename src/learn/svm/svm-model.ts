@@ -56,7 +56,7 @@ export function votedClasses({ classes }: SvmState, margins: Float64Array, rowCo
 
 const MIN_PROBABILITY = 1e-7;
 
-/** The probabilities whose ratios best fit the chance that each class beats each other (Wu, Lin and Weng, 2004). */
+/** The probabilities whose ratios best fit the probability that each class beats each other (Wu, Lin and Weng, 2004). */
 function couple(pairwise: Float64Array, probabilities: Float64Array): void {
   const count = probabilities.length;
   const system = new Float64Array(count * count);

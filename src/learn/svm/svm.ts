@@ -39,7 +39,7 @@ function scaledGamma(x: Matrix): number {
   return variance > 0 ? 1 / (x.columnCount * variance) : 1;
 }
 
-/** A Nu-SVC has no solution where nu exceeds twice the smaller share in some pair of classes. */
+/** A Nu-SVC has no solution where nu exceeds twice the smaller fraction in some pair of classes. */
 export function highestNu(classTotals: Float64Array): number {
   const [smallest, largest] = [Math.min(...classTotals), Math.max(...classTotals)];
   return (2 * smallest) / (smallest + largest);

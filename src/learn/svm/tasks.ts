@@ -42,7 +42,7 @@ export const regressorTask = machineTask('svm-regressor', ({ data, options }, ke
 /** Margins only rank held-out rows for a sigmoid, which needs them less exactly than the final machine does. */
 const CALIBRATION_TOLERANCE = 0.05;
 
-/** The machine for targets of 1 and -1, and what its margins mean, learnt on rows that trial machines gave no weight. */
+/** The machine for targets of 1 and -1, with a Platt sigmoid fitted to out-of-fold margins. */
 export const pairTask = machineTask('svm-pair', async ({ data, options }, kernel) => {
   const { y, weights } = weightedRows(data);
   const foldOptions = options.nu ? options : { ...options, tolerance: CALIBRATION_TOLERANCE };

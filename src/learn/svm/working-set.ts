@@ -9,7 +9,7 @@ const MAX_CARRIED_OVER = 1000;
 export const isFree = ({ coefficients, lower, upper }: DualVariables, i: number) =>
   coefficients[i] > lower[i] && coefficients[i] < upper[i];
 
-/** The members that can move in `direction` (1 or -1) and whose residuals most urge them to, the most urgent first. */
+/** The members that can move in `direction` (1 or -1), by falling direction · residual. */
 function worstViolators(all: DualVariables, group: Int32Array, direction: number): Int32Array {
   const { coefficients, residuals } = all;
   const bounds = direction > 0 ? all.upper : all.lower;
@@ -35,7 +35,7 @@ interface KktViolation {
   /** The largest residual of the members that can rise, and the smallest of those that can fall. */
   readonly highest: number;
   readonly lowest: number;
-  /** The members most out of order. */
+  /** The members that violate the KKT conditions most. */
   readonly violators: number[];
 }
 
@@ -49,7 +49,7 @@ export function kktViolation(all: DualVariables, group: Int32Array): KktViolatio
   return { highest, lowest, violators };
 }
 
-/** The culprits, after the free members of the last set: dropping those would zigzag. */
+/** The violators, after the free members of the last set: dropping those would zigzag. */
 export function nextWorkingSet(all: DualVariables, last: readonly number[], { violators }: KktViolation): number[] {
   const carriedOver = last.filter((i) => isFree(all, i)).slice(-MAX_CARRIED_OVER);
   return [...new Set(carriedOver.concat(violators))];

@@ -15,7 +15,7 @@ export interface Ensemble {
   readonly base: Float64Array;
   /** From margins to outputs. `logistic` turns one margin into the probabilities of classes 0 and 1. */
   readonly link: 'identity' | 'logistic' | 'softmax';
-  /** Each column's share of the impurity that the splits removed. */
+  /** Each column's fraction of the impurity that the splits removed. */
   readonly importances: Float64Array;
 }
 

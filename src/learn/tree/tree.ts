@@ -12,7 +12,7 @@ export interface Tree {
   readonly wordsPerNode: 2 | 3;
   /** How many low bits of a node's last word are not its pair number. */
   readonly pairShift: number;
-  /** How many values a leaf has: a share for each class, or one number. */
+  /** How many values a leaf has: a fraction for each class, or one number. */
   readonly width: number;
   /** Leaves may overlap here: all the pure leaves of a tree are windows on one run of zeros around a one. */
   readonly values: Float64Array;

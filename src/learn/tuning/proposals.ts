@@ -1,7 +1,7 @@
 import type { Random } from '../../numeric/random.ts';
 import type { Genes } from './space.ts';
 
-/** A child may lie this share of its parents' gap beyond either, or the population would only ever shrink. */
+/** A child may lie this fraction of its parents' gap beyond either, or the population would only ever shrink. */
 const OVERSHOOT = 0.25;
 const MUTATION_SIGMA = 0.2;
 

@@ -1,4 +1,4 @@
-/** The paper tallies its best 100. */
+/** Pagliaro (2023) counts the features of his best 100 subsets. */
 const LEADERS = 100;
 
 /** Sorts the highest score first, and a score that does not exist last. */

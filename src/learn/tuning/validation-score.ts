@@ -21,7 +21,10 @@ export interface Scoring {
 /** Scores each list of columns. Higher is better. */
 export type SubsetScorer = (subsets: readonly (readonly number[])[]) => Promise<number[]>;
 
-/** Squared error serves classes (as the Brier score) and numbers alike, and forgives a chance of 0 as log loss cannot. */
+/**
+ * Skill = 1 - SSE(model) / SSE(training mean). For classes that is the Brier skill score, which, unlike log loss, stays
+ * finite at a probability of 0.
+ */
 function skillOf(outputs: Float64Array, { train, validation: { y, classCount, weights } }: ValidationSplit): number {
   const constant = constantForecast(train);
   const errors = { model: 0, constant: 0 };
@@ -42,7 +45,7 @@ function accuracyOf(predictions: Float64Array, { y, classCount, weights }: Train
   return sum(hits) / (weights ? sum(weights) : y.length);
 }
 
-/** A model's score on the held rows, and the outputs (for accuracy, the calls) that it came from. */
+/** A model's score on the validation rows, and the outputs (for accuracy, the predictions) that it came from. */
 export async function scoreModel(model: Fitted, split: ValidationSplit, metric: Scoring['metric'], engine: Engine) {
   const { x } = split.validation;
   const predictions = await (metric === 'skill' ? engine.outputs(model, x) : engine.predict(model, x));

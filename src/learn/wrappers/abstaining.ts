@@ -9,7 +9,7 @@ import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
 import { ROUNDING } from './voting.ts';
 
 export interface Abstaining extends Wrapped {
-  /** The least probability of a call or, under the ROC rule, the probability of up from which only up is called. */
+  /** The least probability of a prediction or, under the ROC rule, the probability of up from which only up stands. */
   readonly threshold: number;
 }
 

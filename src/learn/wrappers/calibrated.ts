@@ -32,12 +32,12 @@ export const calibratedLearner = defineLearner({
   },
   importances: ({ state }, importancesOf) => importancesOf(state.model),
   toOnnx(graph, { state }, x, convert) {
-    const { model, prior, temperature: inverseTemperature } = state;
+    const { model, prior, temperature: beta } = state;
     const logs = graph.apply('Log', [graph.apply('Add', [convert(model, x).outputs, graph.floats(FLOOR)])]);
-    const tempered = graph.apply('Mul', [logs, graph.floats(inverseTemperature)]);
+    const tempered = graph.apply('Mul', [logs, graph.floats(beta)]);
     const margins = graph.apply('Add', [
       tempered,
-      graph.floats(prior.map((fraction) => (1 - inverseTemperature) * Math.log(fraction))),
+      graph.floats(prior.map((fraction) => (1 - beta) * Math.log(fraction))),
     ]);
     return graph.likeliest(graph.apply('Softmax', [margins], { axis: 1 }));
   },

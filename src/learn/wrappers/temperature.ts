@@ -4,19 +4,20 @@ import { toProbabilities } from '../explain/to-probabilities.ts';
 import { classTotals } from '../targets.ts';
 
 const MAX_INVERSE_TEMPERATURE = 1.5;
-/** What is believed of the temperature before any row is seen. */
-const PRIOR = { temperature: 0.75, deviation: 0.25 };
+/** The normal prior on the inverse temperature. */
+const PRIOR = { mean: 0.75, sd: 0.25 };
 const HALVINGS = 20;
 /** Added to every probability, so that none is impossible. */
 export const FLOOR = 1e-6;
 
-/** Turns a probability p into one proportional to prior^(1 - temperature) · p^temperature. */
+/** Turns a probability p into one proportional to prior^(1 - β) · p^β. */
 export interface TemperatureScaling {
   readonly prior: Float64Array;
+  /** β, the inverse temperature, under the key that model files use. */
   readonly temperature: number;
 }
 
-/** Each class's share of the weight, with half a row added so that none is 0. */
+/** Each class's fraction of the weight, with half a row added so that none is 0. */
 export function smoothedPrior(data: TrainingSet): Float64Array {
   const halfRow = (data.weights ? mean(data.weights) : 1) / 2;
   return sharesOf(classTotals(data).map((total) => total + halfRow));
@@ -26,15 +27,12 @@ function logRatiosToPrior(probabilities: Float64Array, prior: Float64Array): Flo
   return probabilities.map((probability, cell) => Math.log((probability + FLOOR) / prior[cell % prior.length]));
 }
 
-function temperLogRatios(
-  logRatios: Float64Array,
-  { prior, temperature: inverseTemperature }: TemperatureScaling,
-): Float64Array {
+function temperLogRatios(logRatios: Float64Array, { prior, temperature: beta }: TemperatureScaling): Float64Array {
   const tempered = new Float64Array(logRatios.length);
   for (let start = 0; start < tempered.length; start += prior.length) {
     let total = 0;
     for (let k = 0; k < prior.length; k++) {
-      tempered[start + k] = prior[k] * Math.exp(inverseTemperature * logRatios[start + k]);
+      tempered[start + k] = prior[k] * Math.exp(beta * logRatios[start + k]);
       total += tempered[start + k];
     }
     for (let k = 0; k < prior.length; k++) tempered[start + k] /= total;
@@ -52,8 +50,8 @@ function overlapOf({ time }: TrainingSet): number {
 }
 
 /**
- * Log loss is convex in the temperature, so its minimum is where its slope turns positive. Rows that overlap are
- * less evidence than their number suggests, so a few of them move the temperature only part of the way from the usual.
+ * Minimises log loss + overlap · (β - 0.75)² / (2 · 0.25²) by bisection on its derivative, since it is convex. Rows
+ * whose labels overlap are less evidence than their number suggests, so the prior weighs more.
  */
 export function bestInverseTemperature(
   probabilities: Float64Array,
@@ -61,11 +59,11 @@ export function bestInverseTemperature(
   prior: Float64Array,
 ): number {
   const { y, weights } = validation;
-  const priorPrecision = overlapOf(validation) / PRIOR.deviation ** 2;
+  const priorPrecision = overlapOf(validation) / PRIOR.sd ** 2;
   const logRatios = logRatiosToPrior(probabilities, prior);
-  const lossDerivative = (inverseTemperature: number) => {
-    const tempered = temperLogRatios(logRatios, { prior, temperature: inverseTemperature });
-    let derivative = priorPrecision * (inverseTemperature - PRIOR.temperature);
+  const lossDerivative = (beta: number) => {
+    const tempered = temperLogRatios(logRatios, { prior, temperature: beta });
+    let derivative = priorPrecision * (beta - PRIOR.mean);
     for (let row = 0, cell = 0; row < y.length; row++) {
       let rowDerivative = -logRatios[cell + y[row]];
       for (let k = 0; k < prior.length; k++, cell++) rowDerivative += tempered[cell] * logRatios[cell];

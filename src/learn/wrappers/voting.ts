@@ -26,7 +26,7 @@ import {
 } from '../onnx/graph.ts';
 import { nestedLearner } from './nested.ts';
 
-/** Shares of the vote are sums of fractions, so they can miss a quorum, a threshold or a tie by this much. */
+/** Votes are sums of fractions, so they can miss a quorum, a threshold or a tie by this much. */
 export const ROUNDING = 1e-12;
 
 export const votingOptions = {
@@ -57,7 +57,7 @@ export interface VotingEnsemble {
 const inputOf = ({ columns }: Member, x: Matrix) => (columns ? Matrix.pickColumns(x, columns) : x);
 const averages = ({ spec, classCount }: Fitted) => classCount === 0 || spec.rule === 'soft';
 
-/** Each class's share of the vote, or the mean output. A member that makes no call adds to no class. */
+/** Each class's fraction of the vote, or the mean output. A member that abstains adds to no class. */
 async function countVotes(fitted: Fitted<VotingEnsemble>, x: Matrix, engine: Engine): Promise<Float64Array> {
   const { classCount } = fitted;
   const totals = new Float64Array(x.rowCount * Math.max(1, classCount));

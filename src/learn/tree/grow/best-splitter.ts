@@ -49,7 +49,7 @@ export class BestSplitter implements Splitter {
     this.#sorted.presort.partition(open, smaller);
   }
 
-  /** Moves the lineup from right to left, an entry at a time, and rewrites `trial` where that gains more. */
+  /** Scans the thresholds in order, moving one entry at a time to the left, and records a better one in `candidate`. */
   #scan({ count, weight }: OpenNode, candidate: NodeSplit, missingGoesRight: boolean): void {
     const sorted = this.#sorted;
     const { ids, first, entries, sums, isEntropy, purity } = sorted;
@@ -65,7 +65,7 @@ export class BestSplitter implements Splitter {
     let firstRight = 0;
     for (let i = first | 0; i < last; ) {
       let both = 0;
-      // The engine lifts its checks out of a loop only if it is small, so this one does nothing but seek a better purity.
+      // V8 hoists its checks only out of a small loop, so this one does nothing but seek a better purity.
       do {
         const at = Math.imul(ENTRY_SIZE, ids[i]);
         const label = entries[at | LABEL] | 0;

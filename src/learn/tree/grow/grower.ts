@@ -16,7 +16,7 @@ export interface GrownTree {
   readonly gains: Float64Array;
 }
 
-/** Grows trees by one plan, reusing its working memory from one to the next. */
+/** Grows trees from one config, reusing its working memory from one to the next. */
 export class TreeGrower {
   readonly #config: TreeConfig;
   readonly #pool: BlockPool;
@@ -99,7 +99,7 @@ export class TreeGrower {
     return this.#best.gain > -Infinity;
   }
 
-  /** The branch becomes its own larger child. */
+  /** The node becomes its own larger child. */
   #splitNode(open: OpenNode, smaller: OpenNode): void {
     const split = this.#best;
     this.#splitter.finalise?.(open, split);

@@ -1,7 +1,7 @@
 /**
- * Rows are summed up by their weight and by `sums`: the weight of each class, or the weighted total of their targets.
- * Their purity is minus their weighted impurity, apart from a part that no split changes, so a split removes
- * `purity(left) + purity(right) - purity(parent)`. Gini and squared error are then the same formula.
+ * A node is summarised by its weight W and its `sums` s: the weight of each class, or the weighted total of the
+ * targets. Its purity is Σ s² / W for Gini and squared error, and Σ s log₂ s - W log₂ W for entropy. A split lowers the
+ * weighted impurity by purity(left) + purity(right) - purity(parent).
  */
 export type Criterion = 'gini' | 'entropy' | 'squared-error';
 

@@ -4,7 +4,7 @@ import type { FeatureBlock } from './feature-block.ts';
 export class OpenNode {
   node = 0;
   depth = 0;
-  /** Its rows are those of the table from position `start`, in order of class. */
+  /** Its rows are those of the block from position `start`, in order of class. */
   block: FeatureBlock;
   start = 0;
   count = 0;

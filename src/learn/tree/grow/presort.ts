@@ -8,12 +8,12 @@ const MIN_ROWS = 8;
 /** Sorting a column costs about as much as keeping this many in order. */
 const PARTITIONS_PER_SORT = 8;
 
-// The engine reads an array faster when it is a constant of the module.
+// V8 reads an array faster when it is a constant of the module.
 const orders = new Int32Array(MAX_CELLS);
 const spare = new Int32Array(MAX_CELLS);
 const isMoving = new Uint8Array(MIN_ROWS + MAX_CELLS);
 
-/** Moves the entries that leave to the end of a stretch. Both sides keep their order. */
+/** Moves the entries that leave to the end of a range. Both sides keep their order. */
 function partition(start: number, end: number): void {
   let moved = 0;
   for (let i = start | 0; i < end; i = (i + 1) | 0) {
@@ -24,11 +24,14 @@ function partition(start: number, end: number): void {
   for (let j = 0, to = (end - moved) | 0; j < moved; j++) orders[(to + j) | 0] = spare[j];
 }
 
-/** Sorts a branch that fits in cache by every column, once, and keeps those orders as it divides. */
+/**
+ * Sorts a node that fits in cache once by every column, and keeps those orders through its splits. Bagging takes twice
+ * as long without it.
+ */
 export class Presort {
-  /** For each column, the entries in order of value. A branch owns the same stretch here as in its table. */
+  /** For each column, the entries in order of value. A node owns the same range here as in its block. */
   readonly orders = orders;
-  /** By row of the table, its entry; and by entry, its row. */
+  /** By row of the block, its entry; and by entry, its row. */
   readonly entryOf: Int32Array;
   readonly rowOf: Int32Array;
   readonly #config: TreeConfig;
@@ -43,7 +46,7 @@ export class Presort {
     this.#sorter = sorter;
   }
 
-  /** Whether the branch has no missing value, and will try each column often enough. */
+  /** Whether the node has no missing value, and will try each column often enough. */
   isWorthwhile({ block, start, count, depth }: OpenNode): boolean {
     const { x, featuresPerSplit, maxDepth, minLeaf } = this.#config;
     if (count < 4 * MIN_ROWS || count * x.columnCount > MAX_CELLS) return false;
@@ -74,12 +77,12 @@ export class Presort {
     open.isPresorted = true;
   }
 
-  /** Where the branch's entries begin in `orders`. */
+  /** Where the node's entries begin in `orders`. */
   startOf(open: OpenNode, column: number): number {
     return column * this.#count + open.start - this.#start;
   }
 
-  /** Follows a branch that has just handed some of its rows to `smaller`. */
+  /** Updates the orders after a split has moved some of the node's rows to `smaller`. */
   partition(open: OpenNode, smaller: OpenNode): void {
     open.isPresorted &&= open.count >= MIN_ROWS;
     smaller.isPresorted = open.isPresorted && smaller.count >= MIN_ROWS;

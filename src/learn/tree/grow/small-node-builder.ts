@@ -5,23 +5,25 @@ import { drawColumn, greater, lesser, type TreeConfig, thresholdAt } from './spl
 
 const MAX_ROWS = 127;
 const MAX_CLASSES = 4;
-/** Entries after each list of rows, so that loops can take them four at a time. They repeat a row and tally nothing. */
+/** Entries after each list of rows, so that loops can take four at a time. They repeat a row and count for no class. */
 const PADDING = 3;
 
-// The engine reads an array faster when it is a constant of the module.
-/** A stack of lists of rows, a pair for each level. A row is its place in the columns, and its own tally. */
+// V8 reads an array faster when it is a constant of the module.
+/**
+ * A stack of lists of rows, a pair for each level: each row's offset in the columns, and its class as packed counts.
+ */
 const offsets = new Int32Array(MAX_ROWS * (MAX_ROWS + 2 * PADDING));
 const rowClasses = new Int32Array(offsets.length);
 /** The listed rows' values in the column last tried. */
 const values = new Float64Array(MAX_ROWS + PADDING);
-/** The threshold in hand. Passed between functions, it would be allocated each time. */
+/** The current threshold. Passed between functions, V8 would box it each time. */
 const thresholdSlot = new Float64Array(1);
 
-// A tally counts some rows in one word, a byte for each class.
+// Packed counts are the class counts of some rows in one word, a byte for each class.
 const rowsIn = (packedCounts: number) => Math.imul(packedCounts, 0x01010101) >>> 24;
 const lastLabelIn = (packedCounts: number) => (31 - Math.clz32(packedCounts)) >> 3;
 
-/** As in impurity.ts, for Gini. */
+/** Gini purity, Σ count² / rows, as in impurity.ts. */
 function purityOf(packedCounts: number): number {
   const a = packedCounts & 255;
   const b = (packedCounts >> 8) & 255;
@@ -35,7 +37,7 @@ function pad(end: number): void {
   rowClasses[end] = rowClasses[end + 1] = rowClasses[end + 2] = 0;
 }
 
-/** Holds a threshold drawn evenly between the rows' lowest and highest value, and tallies the rows above it. */
+/** Draws a uniform threshold into `thresholdSlot`, and returns the packed counts of the rows above it. */
 function tryColumn(cells: Float32Array, start: number, count: number, random: Random): number {
   const fraction = random.next();
   let low = cells[offsets[start]];
@@ -69,7 +71,7 @@ function tryColumn(cells: Float32Array, start: number, count: number, random: Ra
   return above;
 }
 
-/** Copies each row to the list for its side of the held threshold. */
+/** Copies each row to the list for its side of the current threshold. */
 function partition(cells: Float32Array, start: number, count: number, leftStart: number, rightStart: number): void {
   const threshold = thresholdSlot[0];
   let left = leftStart | 0;
@@ -86,8 +88,8 @@ function partition(cells: Float32Array, start: number, count: number, leftStart:
 }
 
 /**
- * Finishes the small branches of a full-depth Extra Tree, which hold most of its nodes. It takes the usual case, where
- * one word can count the rows of every class: a few classes, Gini, no weights and no missing values.
+ * Grows the small subtrees of a full-depth Extra Tree, which hold most of its nodes, where packed counts suffice: up to
+ * four classes, Gini, no weights and no missing values. Fits take 40% longer without it, and a seed's trees differ.
  */
 export class SmallNodeBuilder {
   readonly #config: TreeConfig;

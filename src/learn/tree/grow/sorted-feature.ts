@@ -4,24 +4,24 @@ import { Presort } from './presort.ts';
 import { RadixSorter } from './radix-sorter.ts';
 import type { TreeConfig } from './splitter.ts';
 
-/** An entry's facts: its class, what it adds to that class's sum, its weight, and how many rows it stands for. */
+/** An entry's fields: its class, what it adds to that class's sum, its weight, and how many rows it stands for. */
 export const LABEL = 0;
 export const AMOUNT = 1;
 export const WEIGHT = 2;
 export const ROWS = 3;
-/** A power of two, so that `|` adds a fact to its entry's start with no check for overflow. */
+/** A power of two, so that a bitwise or adds a field to its entry's start with no check for overflow. */
 export const ENTRY_SIZE = 4;
 
-/** A branch's rows, lined up by one column for a scan. Entries from the branch's count on stand for many rows each. */
+/** A node's rows as entries, sorted by one column. Entries from the node's count on stand for many rows each. */
 export class SortedFeature {
   /** Its ids are entries. */
   readonly sorter: RadixSorter;
   readonly presort: Presort;
   readonly entries: Float64Array;
-  /** The branch's sums and purity. Targets are centred first, or large ones would drown the gains in rounding errors. */
+  /** The node's sums and purity. Targets are centred first, or large ones would drown the gains in rounding errors. */
   readonly sums: Float64Array;
   purity = NaN;
-  /** The entries lined up are `length` of these, from `first`: the sorter's, or the presort's. */
+  /** The sorted entries are `length` of these, from `first`: the sorter's, or the presort's. */
   ids: Int32Array;
   first = 0;
   length = 0;
@@ -41,7 +41,7 @@ export class SortedFeature {
     this.#config = config;
   }
 
-  /** A presorted branch's rows are entries already. Only a regression's need rewriting, about its new centre. */
+  /** A presorted node's rows are entries already. Only a regression's need rewriting, about its new centre. */
   begin(open: OpenNode): void {
     const { presort, sums } = this;
     const hasEntries = open.isPresorted && this.#config.classCount > 0;
@@ -76,7 +76,7 @@ export class SortedFeature {
     }
   }
 
-  /** Lines up every row, with the missing values last, as infinities. Returns how many are missing. */
+  /** Sorts every row, with the missing values last, as infinities. Returns how many are missing. */
   sortAll(open: OpenNode, column: number): number {
     this.length = open.count;
     if (!open.isPresorted) return this.#sort(open, column);

@@ -6,11 +6,11 @@ function countBits(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-/** One way to part a branch. One pass over the cells marks each row's side; all else reads the marks. */
+/** A candidate split of a node. One pass over the cells marks each row's side in a bitset; all else reads the marks. */
 export class NodeSplit {
   column = 0;
   threshold = NaN;
-  /** Whether any of the branch's rows lacks a value in the column. */
+  /** Whether any of the node's rows lacks a value in the column. */
   hasMissing = false;
   missingGoesRight = false;
   /** The impurity that it removes. */
@@ -21,7 +21,7 @@ export class NodeSplit {
   smallerWeight = NaN;
   readonly smallerCounts: Int32Array;
   readonly smallerSums: Float64Array;
-  /** For each 32 positions of the branch: a bit for each that goes right, then how many did before them. */
+  /** For each 32 positions of the node: a bit for each that goes right, then how many did before them. */
   readonly #marks: Int32Array;
 
   constructor(capacity: number, width: number) {
@@ -42,7 +42,7 @@ export class NodeSplit {
       const first = start + done;
       const size = Math.min(32, count - done);
       let word = 0;
-      // No branch depends on a value, and four rows share the checks that the engine makes on each turn of a loop.
+      // Branchless, and unrolled so that four rows share the checks that V8 makes on each iteration.
       for (let i = first + ((size - 1) & ~3); i >= first; i = (i - 4) | 0) {
         word =
           (word << 4) |
@@ -93,7 +93,7 @@ export class NodeSplit {
     this.smallerWeight = total;
   }
 
-  /** Moves the smaller side's rows to the end of the branch and hands them to `smaller`. The branch keeps the rest. */
+  /** Moves the smaller side's rows to the end of the node and gives them to `smaller`. The node keeps the rest. */
   partition(open: OpenNode, smaller: OpenNode, spare: Int32Array): void {
     const { block, counts, sums } = open;
     this.#partitionItems(block.rows, open, spare);

@@ -25,7 +25,7 @@ export interface TreeConfig {
   readonly minLeaf: number;
 }
 
-/** One of the columns after the first `tried`, at random. It joins those. */
+/** One step of a Fisher-Yates shuffle: a random column from those after the first `tried`. */
 export function drawColumn(columns: Int32Array, tried: number, random: Random): number {
   const picked = tried + random.below(columns.length - tried);
   const column = columns[picked];
@@ -34,17 +34,17 @@ export function drawColumn(columns: Int32Array, tried: number, random: Random): 
   return column;
 }
 
-// Least and greatest by arithmetic, since the processor would guess a comparison wrong. A missing value gives NaN.
+// Branchless min and max, since a comparison would often be mispredicted. A missing value gives NaN.
 export const lesser = (a: number, b: number): number => (a + b - Math.abs(a - b)) * 0.5;
 export const greater = (a: number, b: number): number => (a + b + Math.abs(a - b)) * 0.5;
 
-/** The 32-bit threshold that lies `share` of the way from `low` to `high`, and sends `high` right. */
+/** The 32-bit threshold that lies `fraction` of the way from `low` to `high`, and sends `high` right. */
 export function thresholdAt(fraction: number, low: number, high: number): number {
   const threshold = Math.fround(low + fraction * (high - low));
   return threshold < high ? threshold : Math.fround(low);
 }
 
-/** What a column had to offer. */
+/** The outcome of searching one column for a split. */
 export type SearchResult = typeof CONSTANT | typeof NO_BETTER | typeof BETTER;
 export const CONSTANT = 0;
 export const NO_BETTER = 1;
@@ -52,12 +52,12 @@ export const BETTER = 2;
 
 /** What the tree learners differ in. */
 export interface Splitter {
-  /** Called before the first column of each branch. */
+  /** Called before the first column of each node. */
   begin(open: OpenNode): void;
-  /** Seeks a split on `trial.column` that gains more than `best`, and leaves it in `trial`. */
+  /** Seeks a split on `candidate.column` that gains more than `best`, and leaves it in `candidate`. */
   propose(open: OpenNode, candidate: NodeSplit, best: NodeSplit, random: Random): SearchResult;
-  /** Marks and weighs the chosen split, if `propose` does not. */
+  /** Marks the chosen split's rows and sums their weights, if `propose` does not. */
   finalise?(open: OpenNode, best: NodeSplit): void;
-  /** Called once the branch has handed some of its rows to `smaller`. */
+  /** Called once the node has moved some of its rows to `smaller`. */
   afterPartition?(open: OpenNode, smaller: OpenNode): void;
 }
