@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { Matrix } from '../../numeric/matrix.ts';
 import { softmaxRows } from '../../numeric/softmax.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
+import { momentsByClass, overallVariances } from '../linalg/moments.ts';
 import { amongAllClasses, presentClasses, renumbered } from '../targets.ts';
 import { weightedRows } from '../training-set.ts';
-import { momentsByClass, overallVariances } from './class-moments.ts';
 
 export interface NaiveBayesState {
   /** Those that had rows. The other fields go by these, then by column. */
@@ -37,7 +37,7 @@ function logLikelihoods({ logPriors, means, variances }: NaiveBayesState, x: Mat
   return scores;
 }
 
-export const naiveBayesLearner = defineLearner({
+export const naiveBayes = defineLearner({
   schema: learnerSchema('naive-bayes', {
     smoothing: z.number().positive().default(1e-9).describe('The share of the largest variance that is added to all.'),
   }),

@@ -5,11 +5,10 @@ import type { Matrix } from '../../numeric/matrix.ts';
 import { softmaxRows } from '../../numeric/softmax.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
-import { type Moments, momentsOf, productSumsTask, scaledWithDiagonal } from '../linalg/moments.ts';
+import { type Moments, momentsOf, overallVariances, productSumsTask, scaledWithDiagonal } from '../linalg/moments.ts';
 import { whitening } from '../linalg/whitening.ts';
 import { amongAllClasses, presentClasses } from '../targets.ts';
 import { pickTrainingRows, weightedRows } from '../training-set.ts';
-import { overallVariances } from './class-moments.ts';
 
 interface Gaussian {
   readonly means: Float64Array;
@@ -55,7 +54,7 @@ function logLikelihoods({ gaussians }: QdaState, x: Matrix): Float64Array {
   return scores;
 }
 
-export const qdaLearner = defineLearner({
+export const qda = defineLearner({
   schema: learnerSchema('qda', {
     shrinkage: z
       .number()

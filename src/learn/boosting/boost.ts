@@ -6,10 +6,9 @@ import { constantForecast, MIN_PROBABILITY, totalLoss } from '../targets.ts';
 import { type Ensemble, links } from '../tree/ensemble.ts';
 import { addLeafValues } from '../tree/predict.ts';
 import type { Tree } from '../tree/tree.ts';
-import { type BoostedTree, histogramGrower } from './grower.ts';
+import { type BoostedTree, histogramGrower, treeParamsFactory } from './grower.ts';
 import type { BoostingOptions } from './options.ts';
 import type { RunStep } from './steps.ts';
-import { treeParamsFactory } from './tree-params.ts';
 import type { BoostingWorkspace } from './workspace.ts';
 
 /** The forecast before any tree. A class that has no rows still needs a logarithm. */

@@ -32,7 +32,7 @@ const boostingTask = teamTask(
     }),
 );
 
-export const gradientBoostingLearner = defineLearner({
+export const gradientBoosting = defineLearner({
   title: 'Gradient boosting',
   description: 'Adds small trees one by one, each mending the errors so far.',
   schema: boostingSchema,

@@ -36,7 +36,7 @@ async function treeCuts(data: TrainingSet, { bins, maxDepth, minLeaf, seed }: Op
   return { tree, cuts: found.map((cuts) => [...cuts].slice(0, bins - 1).sort((a, b) => a - b)) };
 }
 
-export const discretisedLearner = defineLearner({
+export const discretised = defineLearner({
   schema,
   title: 'Discretised inputs',
   description: 'Cuts each feature into bands for another learner.',

@@ -43,7 +43,7 @@ export interface VoteCount {
 const bucketOf = (fraction: number) => Math.round(fraction * BUCKETS);
 
 /** The prediction is a fixed rule. Only the probabilities are learnt, so they say how often such a vote has been right. */
-export const voteCountLearner = defineLearner({
+export const voteCount = defineLearner({
   schema: learnerSchema('vote-count', voteOptions),
   title: 'Count of votes',
   description: 'Lets each feature vote, and counts the votes.',

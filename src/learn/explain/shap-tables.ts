@@ -52,7 +52,7 @@ function stepsOf(tree: Tree) {
 }
 
 /** What no row changes. `factors` and `credits` go by node, then standing, then Gauss point. */
-interface ShapTables extends ReturnType<typeof stepsOf> {
+export interface ShapTables extends ReturnType<typeof stepsOf> {
   readonly pointCount: number;
   /** The f of the step's column after the step, over that before it. */
   readonly factors: Float64Array;

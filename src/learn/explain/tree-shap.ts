@@ -1,24 +1,37 @@
 // The method and its symbols are set out in shap-tables.ts.
+
 import { addScaled } from '../../numeric/grid.ts';
 import { Matrix } from '../../numeric/matrix.ts';
 import type { Explanation, Fitted } from '../definition.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
 import { childFor, covers, isLeaf, leafValue, nodeCount, ROOT, type Tree } from '../tree/tree.ts';
-import { FAILED_EARLIER, FAILS_HERE, PASSES, STANDINGS, shapTables } from './shap-tables.ts';
+import { FAILED_EARLIER, FAILS_HERE, PASSES, type ShapTables, STANDINGS, shapTables } from './shap-tables.ts';
 import { toProbabilities } from './to-probabilities.ts';
 
 /** Explains one row at a time. Siblings are adjacent and follow their parent, so both passes simply run over pairs. */
-function treeExplainer(tree: Tree) {
-  const { width } = tree;
-  const { parents, columns, earlier, factors, credits, pointCount } = shapTables(tree);
-  const standings = new Uint8Array(nodeCount(tree));
+class TreeExplainer {
+  readonly #tree: Tree;
+  readonly #tables: ShapTables;
+  readonly #standings: Uint8Array;
   /** By node, then point: the product of every column's f on the path to it. */
-  const products = new Float64Array(nodeCount(tree) * pointCount).fill(1);
-  /** By split node, output and point: the sum over the leaves below of value * product. */
-  const sums = new Float64Array(products.length * width);
+  readonly #products: Float64Array;
+  /** By branching node, output and point: the sum over the leaves below of value * product. */
+  readonly #sums: Float64Array;
+
+  constructor(tree: Tree) {
+    this.#tree = tree;
+    this.#tables = shapTables(tree);
+    this.#standings = new Uint8Array(nodeCount(tree));
+    this.#products = new Float64Array(nodeCount(tree) * this.#tables.pointCount).fill(1);
+    this.#sums = new Float64Array(this.#products.length * tree.width);
+  }
 
   /** From the root down, sets the standings and products for the row whose cells begin at `start`. */
-  function descend(cells: Float32Array, start: number): void {
+  descend(cells: Float32Array, start: number): void {
+    const tree = this.#tree;
+    const standings = this.#standings;
+    const products = this.#products;
+    const { parents, columns, earlier, factors, pointCount } = this.#tables;
     for (let left = ROOT + 1; left < standings.length; left += 2) {
       const right = left + 1;
       const parent = parents[left];
@@ -37,7 +50,13 @@ function treeExplainer(tree: Tree) {
   }
 
   /** From the leaves up, adds `scale` times each step's credit to `out`, in which columns lie `stride` apart. */
-  function ascend(out: Float64Array, first: number, stride: number, scale: number): void {
+  ascend(out: Float64Array, first: number, stride: number, scale: number): void {
+    const tree = this.#tree;
+    const standings = this.#standings;
+    const products = this.#products;
+    const sums = this.#sums;
+    const { parents, columns, credits, pointCount } = this.#tables;
+    const { width } = tree;
     for (let left = standings.length - 2; left > ROOT; left -= 2) {
       const right = left + 1;
       const leftEntry = (left * STANDINGS + standings[left]) * pointCount;
@@ -64,8 +83,6 @@ function treeExplainer(tree: Tree) {
       }
     }
   }
-
-  return { descend, ascend };
 }
 
 /** The tree's outputs, averaged over its training rows. */
@@ -87,7 +104,7 @@ export function explainMargins({ trees, treeOutputs, scale, base: start }: Ensem
   for (const [i, tree] of trees.entries()) {
     const firstMargin = treeOutputs[i];
     addScaled(base.subarray(firstMargin, firstMargin + tree.width), meanOutputs(tree), scale);
-    const explainer = treeExplainer(tree);
+    const explainer = new TreeExplainer(tree);
     for (let row = 0; row < x.rowCount; row++) {
       explainer.descend(x.values, Matrix.rowStart(x, row));
       explainer.ascend(contributions, row * rowLength + firstMargin, base.length, scale);

@@ -13,7 +13,7 @@ export interface DecisionTree extends Ensemble {
   readonly alpha: number;
 }
 
-export const decisionTreeLearner = defineLearner({
+export const decisionTree = defineLearner({
   schema: learnerSchema('decision-tree', {
     ...treeOptions('all'),
     alpha: z.number().min(0).default(0).describe('Prunes the splits that remove no more impurity than this per leaf.'),

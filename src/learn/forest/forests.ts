@@ -47,7 +47,7 @@ function defineForest<const Kind extends string>(
   });
 }
 
-export const extraTreesLearner = defineForest('extra-trees', {
+export const extraTrees = defineForest('extra-trees', {
   title: 'Extra Trees',
   description: 'Averages many trees that cut at random places. Quick, and hard to overfit.',
   thresholds: 'random',
@@ -56,7 +56,7 @@ export const extraTreesLearner = defineForest('extra-trees', {
   bootstrap: false,
 });
 
-export const randomForestLearner = defineForest('random-forest', {
+export const randomForest = defineForest('random-forest', {
   title: 'Random forest',
   description: 'Averages many trees, each with the best cuts on a random sample.',
   thresholds: 'best',
@@ -65,7 +65,7 @@ export const randomForestLearner = defineForest('random-forest', {
   bootstrap: true,
 });
 
-export const baggingLearner = defineForest('bagging', {
+export const bagging = defineForest('bagging', {
   title: 'Bagged trees',
   description: 'Averages trees that each see a random sample of the rows.',
   thresholds: 'best',

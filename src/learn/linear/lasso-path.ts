@@ -4,7 +4,7 @@ import { parseOptions } from '../../input/parse-options.ts';
 import type { Matrix } from '../../numeric/matrix.ts';
 import { checkComplete, checkedTrainingSet } from '../checks.ts';
 import { type FitOptions, type Model, toModel } from '../learner.ts';
-import { logisticRegressionLearner } from './logistic.ts';
+import { logisticRegression } from './logistic.ts';
 import { type LogisticState, logisticProblem } from './logistic-problem.ts';
 
 const pathSchema = z.strictObject({
@@ -23,7 +23,7 @@ export async function lassoPath(
 ): Promise<Model<LogisticState>[]> {
   const { steps, strengths } = parseOptions(pathSchema, path, 'lassoPath');
   const data = checkedTrainingSet('classification', x, y, weights);
-  const spec = logisticRegressionLearner.schema.parse({
+  const spec = logisticRegression.schema.parse({
     kind: 'logistic-regression',
     task: 'classification',
     penalty: 'lasso',

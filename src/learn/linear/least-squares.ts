@@ -33,7 +33,7 @@ const leastSquares = {
   ...methods,
 } as const;
 
-export const linearRegressionLearner = defineLearner({
+export const linearRegression = defineLearner({
   ...leastSquares,
   schema: learnerSchema('linear-regression', {}),
   title: 'Linear regression',
@@ -41,7 +41,7 @@ export const linearRegressionLearner = defineLearner({
   fit: (data, _, engine) => fitLeastSquares(data, 0, engine),
 });
 
-export const ridgeRegressionLearner = defineLearner({
+export const ridgeRegression = defineLearner({
   ...leastSquares,
   schema: learnerSchema('ridge-regression', {
     strength: z.number().min(0).default(1).describe("How hard coefficients are pulled to 0: scikit-learn's alpha."),

@@ -75,7 +75,7 @@ async function chooseStrength(data: TrainingSet, options: Options, executor: Exe
   return (best.strength * data.y.length) / split.train.y.length;
 }
 
-export const logisticRegressionLearner = defineLearner({
+export const logisticRegression = defineLearner({
   schema,
   title: 'Logistic regression',
   description: 'A weighted sum of the features, turned into chances.',

@@ -117,7 +117,7 @@ async function outputs({ state, classCount }: Fitted<HiddenMarkov>, x: Matrix, e
   return probabilities;
 }
 
-export const hiddenMarkovLearner = defineLearner<typeof schema, HiddenMarkov>({
+export const hiddenMarkov = defineLearner<typeof schema, HiddenMarkov>({
   schema,
   title: 'Hierarchical hidden Markov model',
   description: 'Supposes that the market moves between a few hidden states.',

@@ -19,7 +19,7 @@ function atSeenValue(test: Test, seen: Float64Array): Test {
   return { ...test, values: [seen[next] === test.values[0] ? seen[next] : seen[next - 1], Infinity] };
 }
 
-export const c45Learner = defineLearner({
+export const c45 = defineLearner({
   title: 'C4.5',
   description: 'One pruned tree that takes categories, numbers and gaps.',
   schema: learnerSchema('c45', multiwayOptions({ minLeaf: 2, prune: true })),

@@ -7,7 +7,7 @@ import { flatten, multiwayMethods } from './multiway-tree.ts';
 import { isUseful, multiwaySplit } from './splits.ts';
 import { growAndPrune, MAX_CATEGORIES, multiwayOptions, tableOf } from './training.ts';
 
-export const id3Learner = defineLearner({
+export const id3 = defineLearner({
   title: 'ID3',
   description: 'One tree with a branch for each category of a feature.',
   schema: learnerSchema('id3', {

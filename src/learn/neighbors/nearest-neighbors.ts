@@ -6,7 +6,7 @@ import { spreadRows } from '../parallel-rows.ts';
 import { rowLimitOption, rowsWithinLimit, weightedRows } from '../training-set.ts';
 import { logCounts } from '../tuning/space.ts';
 import { buildKdTree, type KdTree } from './kd-tree.ts';
-import { neighborSearch } from './search.ts';
+import { NeighborSearch } from './search.ts';
 
 export interface NeighborsState {
   readonly tree: KdTree;
@@ -27,7 +27,7 @@ const neighborsTask: Task<{ model: Fitted<NeighborsState>; x: Matrix }, Float64A
     const { tree, y, weights, neighbors, byDistance } = state;
     const width = classCount || 1;
     const outputs = new Float64Array(x.rowCount * width);
-    const search = neighborSearch(tree, neighbors);
+    const search = new NeighborSearch(tree, neighbors);
     for (let row = 0; row < x.rowCount; row++) {
       search.find(x, row);
       let total = 0;
@@ -44,7 +44,7 @@ const neighborsTask: Task<{ model: Fitted<NeighborsState>; x: Matrix }, Float64A
   },
 };
 
-export const nearestNeighborsLearner = defineLearner({
+export const nearestNeighbors = defineLearner({
   schema: learnerSchema('nearest-neighbors', {
     neighbors: z.int().min(1).default(5).describe('How many of the nearest training rows have a say.'),
     weighting: z.enum(['uniform', 'distance']).default('uniform').describe('"distance" gives nearer rows more say.'),

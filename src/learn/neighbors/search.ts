@@ -2,48 +2,60 @@ import { Matrix } from '../../numeric/matrix.ts';
 import { type KdTree, LEAF_POINTS, middleOf } from './kd-tree.ts';
 
 /** An exact search for the nearest points, which reuses its buffers from query to query. */
-export function neighborSearch({ points, rows: pointRows, columns, cuts }: KdTree, count: number) {
+export class NeighborSearch {
   /** The training rows found, nearest first, and their squared distances. */
-  const rows = new Int32Array(count);
-  const squares = new Float64Array(count);
-  const query = new Float64Array(points.length / pointRows.length);
+  readonly rows: Int32Array;
+  readonly squares: Float64Array;
+  readonly #tree: KdTree;
+  readonly #query: Float64Array;
   /** How far the query lies outside the current node, along each column. */
-  const gaps = new Float64Array(query.length);
+  readonly #gaps: Float64Array;
 
-  function find(x: Matrix, row: number): void {
+  constructor(tree: KdTree, count: number) {
+    this.rows = new Int32Array(count);
+    this.squares = new Float64Array(count);
+    this.#tree = tree;
+    this.#query = new Float64Array(tree.points.length / tree.rows.length);
+    this.#gaps = new Float64Array(this.#query.length);
+  }
+
+  find(x: Matrix, row: number): void {
     const start = Matrix.rowStart(x, row);
-    query.set(x.values.subarray(start, start + x.columnCount));
-    squares.fill(Infinity);
-    visit(1, 0, pointRows.length, 0);
+    this.#query.set(x.values.subarray(start, start + x.columnCount));
+    this.squares.fill(Infinity);
+    this.#visit(1, 0, this.#tree.rows.length, 0);
   }
 
   /**
    * `nodeSquare` is the sum of the squared gaps, so no point of the node is nearer. The query's own side of the cut goes
    * first, since what it finds there may rule out the far side, of which only one gap differs.
    */
-  function visit(node: number, start: number, end: number, nodeSquare: number): void {
+  #visit(node: number, start: number, end: number, nodeSquare: number): void {
     if (end - start <= LEAF_POINTS) {
-      scan(start, end);
+      this.#scan(start, end);
       return;
     }
-    const column = columns[node];
-    const gap = query[column] - cuts[node];
+    const column = this.#tree.columns[node];
+    const gap = this.#query[column] - this.#tree.cuts[node];
     const middle = middleOf(start, end);
-    if (gap < 0) visit(2 * node, start, middle, nodeSquare);
-    else visit(2 * node + 1, middle, end, nodeSquare);
+    if (gap < 0) this.#visit(2 * node, start, middle, nodeSquare);
+    else this.#visit(2 * node + 1, middle, end, nodeSquare);
 
-    const formerGap = gaps[column];
+    const formerGap = this.#gaps[column];
     const farSquare = nodeSquare + gap * gap - formerGap * formerGap;
-    if (farSquare >= squares[squares.length - 1]) return;
-    gaps[column] = gap;
-    if (gap < 0) visit(2 * node + 1, middle, end, farSquare);
-    else visit(2 * node, start, middle, farSquare);
-    gaps[column] = formerGap;
+    if (farSquare >= this.squares[this.squares.length - 1]) return;
+    this.#gaps[column] = gap;
+    if (gap < 0) this.#visit(2 * node + 1, middle, end, farSquare);
+    else this.#visit(2 * node, start, middle, farSquare);
+    this.#gaps[column] = formerGap;
   }
 
   /** Four points at a time, the last standing in for missing ones: searches take 70% longer one at a time. */
-  function scan(start: number, end: number): void {
+  #scan(start: number, end: number): void {
+    const { points } = this.#tree;
+    const query = this.#query;
     const width = query.length;
+    const { squares } = this;
     for (let point = start; point < end; point += 4) {
       const a = point * width;
       const b = Math.min(point + 1, end - 1) * width;
@@ -65,15 +77,16 @@ export function neighborSearch({ points, rows: pointRows, columns, cuts }: KdTre
         squareD += gapD * gapD;
       }
       const farthest = squares[squares.length - 1];
-      if (squareA < farthest) keep(point, squareA);
-      if (squareB < farthest && point + 1 < end) keep(point + 1, squareB);
-      if (squareC < farthest && point + 2 < end) keep(point + 2, squareC);
-      if (squareD < farthest && point + 3 < end) keep(point + 3, squareD);
+      if (squareA < farthest) this.#keep(point, squareA);
+      if (squareB < farthest && point + 1 < end) this.#keep(point + 1, squareB);
+      if (squareC < farthest && point + 2 < end) this.#keep(point + 2, squareC);
+      if (squareD < farthest && point + 3 < end) this.#keep(point + 3, squareD);
     }
   }
 
   /** Puts a point in its place among those found, if it is nearer than the last, which drops out. */
-  function keep(point: number, square: number): void {
+  #keep(point: number, square: number): void {
+    const { rows, squares } = this;
     let place = squares.length - 1;
     if (square >= squares[place]) return;
     for (; place > 0 && squares[place - 1] > square; place--) {
@@ -81,8 +94,6 @@ export function neighborSearch({ points, rows: pointRows, columns, cuts }: KdTre
       rows[place] = rows[place - 1];
     }
     squares[place] = square;
-    rows[place] = pointRows[point];
+    rows[place] = this.#tree.rows[point];
   }
-
-  return { find, rows, squares };
 }

@@ -58,7 +58,7 @@ function scoresOf(network: Network, x: Matrix): Float64Array {
   return scores;
 }
 
-export const neuralNetworkLearner = defineLearner({
+export const neuralNetwork = defineLearner({
   schema,
   title: 'Neural network',
   description: 'Layers of weighted sums, trained step by step.',

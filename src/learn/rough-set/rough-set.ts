@@ -83,7 +83,7 @@ function outputs({ state, classCount }: Fitted<RoughSet>, x: Matrix): Float64Arr
   return probabilities;
 }
 
-export const roughSetLearner = defineLearner({
+export const roughSet = defineLearner({
   schema: learnerSchema('rough-set', {
     precision: z.number().gt(0.5).max(1).default(0.7).describe("The share of a rule's rows that must bear it out."),
     minRows: z.int().min(1).default(5).describe('The fewest training rows that a rule must cover.'),

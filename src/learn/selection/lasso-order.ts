@@ -1,7 +1,7 @@
 import { inline } from '../../compute/executor.ts';
 import { quantiles } from '../../numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
-import { logisticRegressionLearner } from '../linear/logistic.ts';
+import { logisticRegression } from '../linear/logistic.ts';
 import { logisticProblem } from '../linear/logistic-problem.ts';
 import { highest } from '../tuning/ranking.ts';
 import { fitScaling, standardise } from '../wrappers/scaled.ts';
@@ -26,7 +26,7 @@ function withClasses(data: TrainingSet): TrainingSet {
 /** The path of a lasso logistic regression on standardised columns. A numeric target is split at its median. */
 export async function lassoOrder(data: TrainingSet, maxCount = Infinity): Promise<LassoOrder> {
   const { columnCount } = data.x;
-  const spec = logisticRegressionLearner.schema.parse({ kind: 'logistic-regression', penalty: 'lasso' });
+  const spec = logisticRegression.schema.parse({ kind: 'logistic-regression', penalty: 'lasso' });
   const x = standardise(fitScaling(data), data.x);
   const problem = await logisticProblem(withClasses({ ...data, x }), spec, inline);
   const strengths = await problem.strengths(STEPS);

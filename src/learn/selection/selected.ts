@@ -38,7 +38,7 @@ async function chooseColumns(data: TrainingSet, options: z.output<typeof schema>
 
 const asAverage = (fitted: Fitted<Selection>) => ({ ...fitted, spec: { ...fitted.spec, rule: 'soft' } });
 
-export const selectedLearner = defineLearner<typeof schema, Selection>({
+export const selected = defineLearner<typeof schema, Selection>({
   schema,
   title: 'Selected columns',
   description: 'Chooses features for another learner inside each fold.',

@@ -4,7 +4,7 @@ import { difference } from '../../numeric/columns.ts';
 import { addScaled } from '../../numeric/grid.ts';
 import { mean } from '../../numeric/statistics.ts';
 import type { KernelCache } from './kernel-cache.ts';
-import { type DualVariables, smoSolver } from './smo.ts';
+import { type DualVariables, SmoSolver } from './smo.ts';
 import { isFree, kktViolation, nextWorkingSet, pickMembers } from './working-set.ts';
 
 /** Coefficients, and for each the kernel of its row with all rows times theirs. */
@@ -51,7 +51,7 @@ function improve(all: DualVariables, kernel: KernelCache, workingSets: number[][
   const rows = members.map((i) => i % rowCount);
   const part = pickMembers(all, members);
   const sizes = workingSets.map((set) => set.length);
-  const steps = smoSolver(part, kernel.among(rows))(sizes, tolerance);
+  const steps = new SmoSolver(part, kernel.among(rows)).solve(sizes, tolerance);
 
   const changes = difference(part.coefficients, pick(all.coefficients, members));
   const moved = positionsWhere(members.length, (place) => changes[place] !== 0);

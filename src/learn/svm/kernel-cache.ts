@@ -1,7 +1,6 @@
 import { pick } from '../../numeric/arrays.ts';
 import { grid } from '../../numeric/grid.ts';
-import { kernelInto, kernelSums, pointsOf, slicePoints } from './kernel.ts';
-import { type kernelWorker, MAX_ROWS_AT_ONCE } from './kernel-rows.ts';
+import { kernelInto, kernelSums, type kernelWorker, MAX_ROWS_AT_ONCE, pointsOf, slicePoints } from './kernel.ts';
 
 const CACHE_BYTES = 192 * 2 ** 20;
 

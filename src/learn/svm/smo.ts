@@ -19,25 +19,35 @@ const MAX_STEPS_PER_COEFFICIENT = 100;
  * (`down`) by as much, so the group's sum holds. Moving by m gains m · gap − m² · curvature / 2, where the gap is that
  * between their residuals. Pairs are chosen as Fan, Chen and Lin (2005) do.
  */
-export function smoSolver({ coefficients, residuals, lower, upper }: DualVariables, kernel: WorkingKernel) {
-  const { diagonal } = kernel;
+export class SmoSolver {
+  readonly #variables: DualVariables;
+  readonly #kernel: WorkingKernel;
   // A mask is 0 where a coefficient can move that way, and otherwise the infinity that makes it lose every comparison.
   // That leaves one test in each loop, and a predictable one.
-  const upMask = new Float64Array(coefficients.length);
-  const downMask = new Float64Array(coefficients.length);
-  for (let i = 0; i < coefficients.length; i++) setCoefficient(i, coefficients[i]);
+  readonly #upMask: Float64Array;
+  readonly #downMask: Float64Array;
+
+  /** The coefficients and their residuals change in place. */
+  constructor(variables: DualVariables, kernel: WorkingKernel) {
+    const { coefficients } = variables;
+    this.#variables = variables;
+    this.#kernel = kernel;
+    this.#upMask = new Float64Array(coefficients.length);
+    this.#downMask = new Float64Array(coefficients.length);
+    for (let i = 0; i < coefficients.length; i++) this.#setCoefficient(i, coefficients[i]);
+  }
 
   /** Steps until no group's KKT violation exceeds `tolerance`, and returns how many it took. Groups lie end to end. */
-  function solve(groupSizes: readonly number[], tolerance: number): number {
-    const maxSteps = MAX_STEPS_PER_COEFFICIENT * upMask.length;
+  solve(groupSizes: readonly number[], tolerance: number): number {
+    const maxSteps = MAX_STEPS_PER_COEFFICIENT * this.#upMask.length;
     let steps = 0;
     for (let stepsBefore = -1; steps > stepsBefore && steps < maxSteps; ) {
       stepsBefore = steps;
       for (let group = 0, start = 0; group < groupSizes.length; start += groupSizes[group++]) {
         const end = start + groupSizes[group];
-        const up = selectUp(start, end, tolerance);
+        const up = this.#selectUp(start, end, tolerance);
         if (up < 0) continue;
-        movePair(up, selectDown(start, end, up));
+        this.#move(up, this.#selectDown(start, end, up));
         steps++;
       }
     }
@@ -45,7 +55,10 @@ export function smoSolver({ coefficients, residuals, lower, upper }: DualVariabl
   }
 
   /** The one with the largest residual, or -1 if the group is settled. */
-  function selectUp(start: number, end: number, tolerance: number): number {
+  #selectUp(start: number, end: number, tolerance: number): number {
+    const { residuals } = this.#variables;
+    const upMask = this.#upMask;
+    const downMask = this.#downMask;
     let up = -1;
     let highest = -Infinity;
     let lowest = Infinity;
@@ -60,8 +73,11 @@ export function smoSolver({ coefficients, residuals, lower, upper }: DualVariabl
   }
 
   /** The partner that gains most, bounds aside: gap² / curvature, for a gap above 0. */
-  function selectDown(start: number, end: number, up: number): number {
-    const upKernel = kernel.row(up);
+  #selectDown(start: number, end: number, up: number): number {
+    const { residuals } = this.#variables;
+    const downMask = this.#downMask;
+    const { diagonal } = this.#kernel;
+    const upKernel = this.#kernel.row(up);
     const highest = residuals[up];
     const ownKernel = diagonal[up];
     let down = up;
@@ -77,26 +93,26 @@ export function smoSolver({ coefficients, residuals, lower, upper }: DualVariabl
     return down;
   }
 
-  function movePair(up: number, down: number): void {
-    const upKernel = kernel.row(up);
-    const downKernel = kernel.row(down);
+  #move(up: number, down: number): void {
+    const { coefficients, residuals, lower, upper } = this.#variables;
+    const upKernel = this.#kernel.row(up);
+    const downKernel = this.#kernel.row(down);
     const curvature = curvatureOf(upKernel[up], downKernel[down], upKernel[down]);
     const roomAbove = upper[up] - coefficients[up];
     const roomBelow = coefficients[down] - lower[down];
     const move = Math.min((residuals[up] - residuals[down]) / curvature, roomAbove, roomBelow);
     // One that reaches a bound is put exactly on it, or it would count as free by a rounding error.
-    setCoefficient(up, move === roomAbove ? upper[up] : coefficients[up] + move);
-    setCoefficient(down, move === roomBelow ? lower[down] : coefficients[down] - move);
+    this.#setCoefficient(up, move === roomAbove ? upper[up] : coefficients[up] + move);
+    this.#setCoefficient(down, move === roomBelow ? lower[down] : coefficients[down] - move);
     for (let i = 0; i < residuals.length; i++) residuals[i] -= move * (upKernel[i] - downKernel[i]);
   }
 
-  function setCoefficient(i: number, value: number): void {
+  #setCoefficient(i: number, value: number): void {
+    const { coefficients, lower, upper } = this.#variables;
     coefficients[i] = value;
-    upMask[i] = value < upper[i] ? 0 : -Infinity;
-    downMask[i] = value > lower[i] ? 0 : Infinity;
+    this.#upMask[i] = value < upper[i] ? 0 : -Infinity;
+    this.#downMask[i] = value > lower[i] ? 0 : Infinity;
   }
-
-  return solve;
 }
 
 /** The squared distance of two points in the kernel's space, from their kernels with themselves and each other. */

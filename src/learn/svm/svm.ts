@@ -93,7 +93,7 @@ function fitPairs(
   return Promise.all(machines);
 }
 
-export const svmLearner = defineLearner({
+export const svm = defineLearner({
   schema,
   title: 'Support vector machine',
   description: 'Finds the widest border between the classes. Slow on many rows.',

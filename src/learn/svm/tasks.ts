@@ -4,8 +4,8 @@ import { pick } from '../../numeric/arrays.ts';
 import type { TrainingSet } from '../definition.ts';
 import { weightedRows } from '../training-set.ts';
 import { calibrationFolds, fitSigmoid } from './calibrate.ts';
+import { type KernelBuffer, kernelWorker, newKernelBuffer, shardCountOf } from './kernel.ts';
 import { type KernelCache, kernelCache } from './kernel-cache.ts';
-import { type KernelBuffer, kernelWorker, newKernelBuffer, shardCountOf } from './kernel-rows.ts';
 import { fitClassifier, fitRegressor, type MachineOptions } from './machine.ts';
 
 interface MachineInput {

@@ -53,12 +53,35 @@ function partition(threshold: number, column: number, start: number, count: numb
   const base = column | 0;
   let low = start ^ HALF;
   let high = (low + count - 1) | 0;
-  for (let i = start | 0, end = (start + count) | 0; i < end; i = (i + 1) | 0) {
-    const row = rows[i];
-    const left = +(cells[(base + row) | 0] <= limit);
-    rows[low] = rows[high] = row;
+  let i = start | 0;
+  for (const end = i + (count & 3); i < end; i++) {
+    const left = +(cells[(base + rows[i]) | 0] <= limit);
+    rows[low] = rows[high] = rows[i];
     low = (low + left) | 0;
     high = (high + left - 1) | 0;
+  }
+  // Unrolled so that four cache misses overlap: deep trees take 10% longer without it.
+  for (const end = (start + count) | 0; i < end; i = (i + 4) | 0) {
+    const a = rows[i];
+    const b = rows[(i + 1) | 0];
+    const c = rows[(i + 2) | 0];
+    const d = rows[(i + 3) | 0];
+    const leftA = +(cells[(base + a) | 0] <= limit);
+    const leftB = +(cells[(base + b) | 0] <= limit);
+    const leftC = +(cells[(base + c) | 0] <= limit);
+    const leftD = +(cells[(base + d) | 0] <= limit);
+    rows[low] = rows[high] = a;
+    low = (low + leftA) | 0;
+    high = (high + leftA - 1) | 0;
+    rows[low] = rows[high] = b;
+    low = (low + leftB) | 0;
+    high = (high + leftB - 1) | 0;
+    rows[low] = rows[high] = c;
+    low = (low + leftC) | 0;
+    high = (high + leftC - 1) | 0;
+    rows[low] = rows[high] = d;
+    low = (low + leftD) | 0;
+    high = (high + leftD - 1) | 0;
   }
   return low - (start ^ HALF);
 }

@@ -22,7 +22,7 @@ function shortened(split: ValidationSplit): ValidationSplit {
   return { ...split, train: pickTrainingRows(train, rows) };
 }
 
-export const tunedLearner = defineLearner({
+export const tuned = defineLearner({
   schema: learnerSchema('tuned', {
     learner: nestedLearner.describe('The learner whose options are chosen on held-out rows, then fitted on all.'),
     space: spaceSchema.optional().describe('What to try, by paths into `learner`. Default: its usual options.'),
@@ -43,11 +43,11 @@ export const tunedLearner = defineLearner({
     if (!split) return { settings: {}, model: await engine.fit(learner, data, seed) };
 
     const short = shortened(split);
-    const judge = async (settings: Settings, isShort: boolean) => {
+    const objective = async (settings: Settings, isShort: boolean) => {
       const scoring = { learner: withSettings(learner, settings), metric, seed };
       return (await fitAndScore(isShort ? short : split, scoring, engine)).score;
     };
-    const [{ settings }] = (await searchSpace(space, judge, { ...options, slots: engine.executor.slots })).leaders;
+    const [{ settings }] = (await searchSpace(space, objective, { ...options, slots: engine.executor.slots })).leaders;
     return { settings, model: await engine.fit(withSettings(learner, settings), data, seed) };
   },
   ...transparent<Wrapped & { settings: Settings }>(),

@@ -28,7 +28,7 @@ async function rocOptimalThreshold(model: Fitted, data: TrainingSet, costRatio: 
   return thresholds[argMax(truePositiveRates.map((rate, i) => rate - slope * falsePositiveRates[i]))];
 }
 
-export const abstainingLearner = defineLearner({
+export const abstaining = defineLearner({
   schema: learnerSchema('abstaining', {
     learner: nestedLearner.describe('The learner whose doubtful calls are withheld.'),
     rule: z

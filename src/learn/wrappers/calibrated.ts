@@ -4,7 +4,7 @@ import { holdOut } from '../training-set.ts';
 import { nestedLearner } from './nested.ts';
 import { bestInverseTemperature, FLOOR, smoothedPrior, temper, temperExplanation } from './temperature.ts';
 
-export const calibratedLearner = defineLearner({
+export const calibrated = defineLearner({
   schema: learnerSchema('calibrated', {
     learner: nestedLearner.describe('The learner whose probabilities are made as confident as they deserve.'),
     share: z.number().gt(0).lt(1).default(0.2).describe('The share of rows held out to measure that: the latest.'),

@@ -20,7 +20,7 @@ function drawColumns(groups: number[][], share: number, random: Random): Int32Ar
   return Int32Array.from(new Set([...drawn].flatMap((group) => groups[group]))).sort();
 }
 
-export const randomSubspaceLearner = defineLearner({
+export const randomSubspace = defineLearner({
   schema: learnerSchema('random-subspace', {
     learner: nestedLearner.describe('The learner that each member is.'),
     members: z.int().min(1).max(10_000).default(10).describe('How many to fit, each on its own columns.'),

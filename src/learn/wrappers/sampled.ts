@@ -22,7 +22,7 @@ function sampleEvenly(groups: Int32Array[], maxRows: number, random: Random): In
   return sample.sort();
 }
 
-export const sampledLearner = defineLearner({
+export const sampled = defineLearner({
   schema: learnerSchema('sampled', {
     learner: nestedLearner.describe('The learner that gets a random sample of the rows, in their order.'),
     maxRows: z.int().min(1).optional().describe('The most rows to keep. Default: all.'),

@@ -97,7 +97,7 @@ export function standardise({ means, deviations, clip }: Scaling, x: Matrix): Ma
   return scaled;
 }
 
-export const scaledLearner = defineLearner({
+export const scaled = defineLearner({
   schema: learnerSchema('scaled', {
     learner: nestedLearner.describe('The learner that gets standardised columns, with means for missing values.'),
     clip: z.number().positive().optional().describe('Cuts values off at this many deviations from the mean.'),

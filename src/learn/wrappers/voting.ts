@@ -165,7 +165,7 @@ export function onlyMember({ state }: Fitted<{ members: readonly [Required<Membe
   return { model, restate: (condition) => ({ ...condition, column: columns[condition.column] }) };
 }
 
-export const votingLearner = defineLearner({
+export const voting = defineLearner({
   schema: learnerSchema('voting', {
     learners: z.array(nestedLearner).describe('The members, each fitted on all the rows.'),
     weights: z.array(z.number().positive()).optional().describe("Each member's say. Default: all alike."),
