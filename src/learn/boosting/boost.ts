@@ -67,7 +67,7 @@ export function boost(
 }
 
 /** Takes each round's trees, and returns the number of rounds with the lowest validation loss so far. */
-export function earlyStopping(validation: TrainingSet, { base, link }: Pick<Ensemble, 'base' | 'link'>) {
+function earlyStopping(validation: TrainingSet, { base, link }: Pick<Ensemble, 'base' | 'link'>) {
   const { x, y } = validation;
   const margins = new Float64Array(y.length * base.length).map((_, cell) => base[cell % base.length]);
   let best = { rounds: 0, loss: Infinity };

@@ -2,11 +2,11 @@ import { deriveSeed, Random } from '../../numeric/random.ts';
 import { mean, sum } from '../../numeric/statistics.ts';
 import { TreeBuilder } from '../tree/builder.ts';
 import { ROOT, type Tree } from '../tree/tree.ts';
-import { type BinSplit, bestSplit, newtonStep, type Regularisation } from './best-split.ts';
+import { type BinSplit, bestSplit, newtonStep } from './best-split.ts';
 import { BINS } from './bins.ts';
 import { subtract, sumHistograms } from './histogram.ts';
 import { type BoostingOptions, treeLimits } from './options.ts';
-import { hessianOf, type Units, unitsFor } from './packing.ts';
+import { hessianOf, unitsFor } from './packing.ts';
 import { NO_NODE } from './partition.ts';
 import type { RunStep } from './steps.ts';
 import { type BoostingWorkspace, reported, rowCountOf } from './workspace.ts';
@@ -15,17 +15,7 @@ import { type BoostingWorkspace, reported, rowCountOf } from './workspace.ts';
 const MIN_HESSIAN = 1e-3;
 
 /** What differs from one tree to the next. */
-export interface TreeParams {
-  readonly output: number;
-  readonly seed: number;
-  readonly columns: Int32Array;
-  readonly units: Units;
-  readonly regularisation: Regularisation;
-  /** What one unit of a split's gain is worth. */
-  readonly gainUnit: number;
-  /** How far one unit of a Newton step moves a margin. */
-  readonly stepUnit: number;
-}
+export type TreeParams = ReturnType<ReturnType<typeof treeParamsFactory>>;
 
 /** The function that it returns reads the sums that `startRound` has just reported. */
 export function treeParamsFactory(
@@ -37,7 +27,7 @@ export function treeParamsFactory(
   const columnsDrawn = Math.max(1, Math.round(columnShare * x.columnCount));
   // With a tree for every class, each correction is made partly by the other trees too.
   const damping = classCount > 2 ? classCount / (classCount - 1) : 1;
-  return (round: number, output: number): TreeParams => {
+  return (round: number, output: number) => {
     const units = unitsFor(reported(workspace, 2 * output), reported(workspace, 2 * output + 1), x.rowCount);
     const hessianUnit = damping * units.hessian;
     const treeSeed = deriveSeed(seed, round, output);
@@ -47,7 +37,9 @@ export function treeParamsFactory(
       columns: new Random(treeSeed).sample(x.columnCount, columnsDrawn),
       units,
       regularisation: { l1: l1 / units.gradient, l2: l2 / hessianUnit, minHessian: minHessian / hessianUnit },
+      /** What one unit of a split's gain is worth. */
       gainUnit: (units.gradient / hessianUnit) * units.gradient,
+      /** How far one unit of a Newton step moves a margin. */
       stepUnit: (learningRate * units.gradient) / hessianUnit,
     };
   };

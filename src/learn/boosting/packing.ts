@@ -9,14 +9,8 @@ const GRADIENT_RANGE = 2 ** 26;
 /** Rounding needs room for one unit a row. */
 export const MAX_ROWS = 2 ** 24;
 
-/** What one unit of a packed gradient, and of a packed hessian, is worth. */
-export interface Units {
-  readonly gradient: number;
-  readonly hessian: number;
-}
-
-/** The finest units in which no sum can overflow, given the totals of all the rows' sizes. */
-export function unitsFor(gradientSizes: number, hessians: number, rowCount: number): Units {
+/** What one packed unit of each is worth: the finest in which no sum can overflow, given the totals over all rows. */
+export function unitsFor(gradientSizes: number, hessians: number, rowCount: number) {
   return {
     gradient: gradientSizes / (GRADIENT_RANGE - rowCount - 64) || 1,
     hessian: hessians / (GRADIENT_STEP - rowCount - 64) || 1,

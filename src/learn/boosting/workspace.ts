@@ -10,44 +10,11 @@ export const GROUP_COLUMNS = 16;
 const READ_AHEAD = 2;
 
 /** All that the threads of one fit share. Arrays "by output" hold every row for one output, then for the next. */
-export interface BoostingWorkspace {
-  readonly data: TrainingSet;
-  readonly edges: Float32Array;
-  readonly shardCount: number;
-  /** The step that the leader has posted, and its arguments. */
-  readonly posted: Float64Array;
-  /** For each group of columns, each cell's bin by row, four to a word: for histograms. */
-  readonly binWords: readonly Int32Array[];
-  /** The same by column, then row: for splitting. */
-  readonly binsByColumn: readonly Uint8Array[];
-  /** By output: the forecast so far, which is a value or else a class's probability. */
-  readonly forecasts: Float64Array;
-  /** By row: its weight in this round, 0 if it sits the round out. */
-  readonly roundWeights: Float64Array;
-  /** By row: the gradient and hessian for the tree being grown. */
-  readonly packed: Float64Array;
-  /** Each shard's rows, grouped by node. A split moves them from one half of the array to the same place in the other. */
-  readonly rows: Int32Array;
-  /** By shard, then node: where the node's rows start and end in `rows`. */
-  readonly spans: Int32Array;
-  readonly nodeCapacity: number;
-  /** By node: a finished leaf's value, or NaN. */
-  readonly leafValues: Float64Array;
-  /** By shard, then item: sums that a step reports to the leader. */
-  readonly reports: Float64Array;
-  readonly reportCapacity: number;
-  /** One for each thread: by column, then bin, the sum of `packed`. */
-  readonly histograms: readonly Float64Array[];
-}
+export type BoostingWorkspace = ReturnType<typeof newWorkspace>;
 
 export const shardCountOf = (rowCount: number) => Math.ceil(rowCount / SHARD_ROWS);
 
-export function newWorkspace(
-  data: TrainingSet,
-  edges: Float32Array,
-  maxLeaves: number,
-  threads: number,
-): BoostingWorkspace {
+export function newWorkspace(data: TrainingSet, edges: Float32Array, maxLeaves: number, threads: number) {
   const { rowCount, columnCount } = data.x;
   const shardCount = shardCountOf(rowCount);
   const groupCount = Math.ceil(columnCount / GROUP_COLUMNS);
@@ -57,18 +24,29 @@ export function newWorkspace(
     data,
     edges,
     shardCount,
+    /** The step that the leader has posted, and its arguments. */
     posted: sharedArray(Float64Array, 8),
+    /** For each group of columns, each cell's bin by row, four to a word: for histograms. */
     binWords: Array.from({ length: groupCount }, () => sharedArray(Int32Array, (rowCount * GROUP_COLUMNS) / 4)),
+    /** The same by column, then row: for splitting. */
     binsByColumn: Array.from({ length: columnCount }, () => sharedArray(Uint8Array, rowCount)),
+    /** By output: the forecast so far, which is a value or else a class's probability. */
     forecasts: sharedArray(Float64Array, rowCount * Math.max(1, data.classCount)),
+    /** By row: its weight in this round, 0 if it sits the round out. */
     roundWeights: sharedArray(Float64Array, rowCount),
+    /** By row: the gradient and hessian for the tree being grown. */
     packed: sharedArray(Float64Array, rowCount),
+    /** Each shard's rows, grouped by node. A split moves them from one half of the array to the same place in the other. */
     rows: sharedArray(Int32Array, 2 * rowCount + READ_AHEAD),
+    /** By shard, then node: where the node's rows start and end in `rows`. */
     spans: sharedArray(Int32Array, shardCount * nodeCapacity * 2),
     nodeCapacity,
+    /** By node: a finished leaf's value, or NaN. */
     leafValues: sharedArray(Float64Array, nodeCapacity),
+    /** By shard, then item: sums that a step reports to the leader. */
     reports: sharedArray(Float64Array, shardCount * reportCapacity),
     reportCapacity,
+    /** One for each thread: by column, then bin, the sum of `packed`. */
     histograms: Array.from({ length: threads }, () => sharedArray(Float64Array, groupCount * GROUP_COLUMNS * BINS)),
   };
 }

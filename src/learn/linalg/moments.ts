@@ -7,14 +7,7 @@ import type { WeightedRows } from '../training-set.ts';
 import { forEachBlock } from './blocks.ts';
 
 /** Weighted moments of the columns and the target. "Scatter" is a covariance times the total weight. */
-export interface Moments {
-  readonly rowCount: number;
-  readonly weight: number;
-  readonly means: Float64Array;
-  readonly scatter: Grid;
-  readonly targetMean: number;
-  readonly targetScatter: Float64Array;
-}
+export type Moments = Awaited<ReturnType<typeof momentsOf>>;
 
 /** The lower triangle of the weighted sums of products of each row's cells less `origin`, its target, and 1. */
 export const productSumsTask: Task<WeightedRows & { origin: Float64Array }, Float64Array> = {
@@ -48,7 +41,7 @@ export function originOf({ x, weights }: WeightedRows): Float64Array {
   return Float64Array.from(x.values.subarray(start, start + x.columnCount));
 }
 
-export async function momentsOf(rows: WeightedRows, executor: Executor): Promise<Moments> {
+export async function momentsOf(rows: WeightedRows, executor: Executor) {
   const origin = originOf(rows);
   const sums = await sumOverChunks(executor, productSumsTask, rows, { origin });
   const size = origin.length;

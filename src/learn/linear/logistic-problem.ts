@@ -11,6 +11,7 @@ import { presentClasses, renumbered } from '../targets.ts';
 import { type WeightedRows, weightedRows } from '../training-set.ts';
 import { lassoStep } from './lasso-step.ts';
 import { type LinearState, linearState } from './linear-model.ts';
+import type { LogisticOptions } from './logistic.ts';
 import { lbfgsStep, minimize, type Objective } from './quasi-newton.ts';
 
 interface LossInput extends WeightedRows {
@@ -53,11 +54,7 @@ export interface LogisticState extends LinearState {
   readonly strength: number;
 }
 
-interface SolverOptions {
-  readonly penalty: 'ridge' | 'lasso' | 'none';
-  readonly tolerance: number;
-  readonly maxIterations: number;
-}
+type SolverOptions = Pick<LogisticOptions, 'penalty' | 'tolerance' | 'maxIterations'>;
 
 interface LogisticProblem {
   /** Starts from the last solution, so a path of strengths costs little more than one. */

@@ -58,9 +58,9 @@ const schema = learnerSchema('logistic-regression', {
   maxIterations: z.int().min(1).default(300).describe('The most steps to take.'),
 });
 
-type Options = z.output<typeof schema> & { seed: number };
+export type LogisticOptions = z.output<typeof schema> & { seed: number };
 
-async function chooseStrength(data: TrainingSet, options: Options, executor: Executor): Promise<number> {
+async function chooseStrength(data: TrainingSet, options: LogisticOptions, executor: Executor): Promise<number> {
   const split = holdOut(data, options.validationShare, options.seed);
   if (!split) return DEFAULT_STRENGTH;
   const problem = await logisticProblem(split.train, options, executor);

@@ -7,15 +7,12 @@ export const emissionOf = ({ emissions }: Chain, state: number, symbol: number) 
   symbol === UNSEEN ? 1 : emissions[state][symbol];
 
 /** The forward filter's results, each from earlier symbols alone. */
-interface Filtered {
-  /** By step, then state: its probability before that step's symbol is seen. The last step is the one after the sequence. */
-  readonly ahead: Float64Array;
-  /** By step: the probability that was given to its symbol. Their product is the sequence's likelihood. */
-  readonly evidence: Float64Array;
-}
+type Filtered = ReturnType<typeof emptyFilter>;
 
-export const emptyFilter = ({ start }: Chain, steps: number): Filtered => ({
+export const emptyFilter = ({ start }: Chain, steps: number) => ({
+  /** By step, then state: its probability before that step's symbol is seen. The last step is the one after the sequence. */
   ahead: new Float64Array((steps + 1) * start.length),
+  /** By step: the probability that was given to its symbol. Their product is the sequence's likelihood. */
   evidence: new Float64Array(steps),
 });
 

@@ -13,24 +13,18 @@ const MAX_SHARDS = 8;
  * The memory in which threads train one network. Each batch is cut into shards, whose number does not depend on the
  * threads and whose sums are added in order, so neither does the result.
  */
-export interface NetworkWorkspace {
-  readonly network: Network;
-  readonly isRegression: boolean;
-  /** A view of the rows in the order of the current epoch. */
-  readonly epoch: WeightedRows;
-  /** Where in it the current batch starts and ends. */
-  readonly batch: Int32Array;
-  /** By shard: the gradient of its loss, and last the loss itself. */
-  readonly shardSums: readonly Float64Array[];
-}
+export type NetworkWorkspace = ReturnType<typeof newWorkspace>;
 
-export function newWorkspace(network: Network, data: TrainingSet, batchSize: number): NetworkWorkspace {
+export function newWorkspace(network: Network, data: TrainingSet, batchSize: number) {
   const shardCount = Math.min(MAX_SHARDS, Math.ceil(Math.min(batchSize, data.y.length) / BLOCK_ROWS));
   return {
     network,
     isRegression: data.classCount === 0,
+    /** A view of the rows in the order of the current epoch. */
     epoch: weightedRows(pickTrainingRows(data, range(0, data.y.length))),
+    /** Where in it the current batch starts and ends. */
     batch: sharedArray(Int32Array, 2),
+    /** By shard: the gradient of its loss, and last the loss itself. */
     shardSums: Array.from({ length: shardCount }, () => sharedArray(Float64Array, network.parameters.length + 1)),
   };
 }

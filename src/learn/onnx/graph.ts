@@ -2,13 +2,12 @@ import { InputError } from '../../input/input-error.ts';
 import { range } from '../../numeric/arrays.ts';
 import { type Fitted, NO_CALL } from '../definition.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
-import type { Attribute, Constant, Operation } from './protobuf.ts';
+import { type Attribute, type Message, nodeProto, tensorProto, valueInfoProto } from './protobuf.ts';
 
 // ONNX's element types.
 export const FLOAT = 1;
 export const INT64 = 7;
 export const DOUBLE = 11;
-export const ML_DOMAIN = 'ai.onnx.ml';
 
 /** Fractions of a vote, as 32-bit floats, can miss a quorum, a threshold or a tie by this much. */
 export const FLOAT_ROUNDING = 1e-6;
@@ -33,35 +32,28 @@ export type Convert = (fitted: Fitted, x: Tensor) => Outputs;
 /** Adds one kind of model. Wrappers add the models inside them with `convert`. */
 export type Converter<State> = (graph: Graph, fitted: Fitted<State>, x: Tensor, convert: Convert) => Outputs;
 
-type Numbers = number | ArrayLike<number>;
-
 export class Graph {
-  readonly operations: Operation[] = [];
-  readonly constants: Constant[] = [];
+  readonly nodes: Message[] = [];
+  readonly constants: Message[] = [];
+  readonly outputs: Message[] = [];
   #treeBytes = 0;
 
-  apply(type: string, inputs: readonly Tensor[], attributes: Record<string, Attribute> = {}, domain = ''): Tensor {
-    const output = `${type}_${this.operations.length}`;
-    this.operations.push({ type, domain, inputs, output, attributes });
+  apply(type: string, inputs: Tensor[], attributes?: Record<string, Attribute>, domain?: string): Tensor {
+    const output = `${type}_${this.nodes.length}`;
+    this.nodes.push(nodeProto(type, inputs, output, attributes, domain));
     return output;
   }
 
-  /** Gives a value the name by which users ask for it. */
-  expose(value: Tensor, name: string): void {
-    this.operations.push({ type: 'Identity', domain: '', inputs: [value], output: name, attributes: {} });
+  /** Makes a value an output of the model. Without a `width`, its one column becomes a vector. */
+  expose(value: Tensor, name: string, type: number, width?: number): void {
+    const shaped = width ? value : this.apply('Squeeze', [value, this.integers([1])]);
+    this.nodes.push(nodeProto('Identity', [shaped], name));
+    this.outputs.push(valueInfoProto(name, type, width));
   }
 
-  floats(values: Numbers, shape?: readonly number[]): Tensor {
-    return this.#constant(FLOAT, values, (list) => Float32Array.from(list), shape);
-  }
-
-  doubles(values: Numbers, shape?: readonly number[]): Tensor {
-    return this.#constant(DOUBLE, values, (list) => Float64Array.from(list), shape);
-  }
-
-  integers(values: Numbers): Tensor {
-    return this.#constant(INT64, values, (list) => BigInt64Array.from(list, BigInt));
-  }
+  floats = this.#constantsOf(FLOAT, (list) => Float32Array.from(list));
+  doubles = this.#constantsOf(DOUBLE, (list) => Float64Array.from(list));
+  integers = this.#constantsOf(INT64, (list) => BigInt64Array.from(list, BigInt));
 
   /** The answers of a model that predicts its likeliest class. */
   likeliest(outputs: Tensor): Outputs {
@@ -78,16 +70,13 @@ export class Graph {
     );
   }
 
-  #constant(
-    type: number,
-    values: Numbers,
-    store: (list: number[]) => ArrayBufferView,
-    shape?: readonly number[],
-  ): Tensor {
-    const name = `constant_${this.constants.length}`;
-    const [list, ownShape] = typeof values === 'number' ? [[values], []] : [Array.from(values), [values.length]];
-    this.constants.push({ name, type, shape: shape ?? ownShape, values: store(list) });
-    return name;
+  #constantsOf(type: number, store: (list: number[]) => ArrayBufferView) {
+    return (values: number | ArrayLike<number>, shape?: number[]): Tensor => {
+      const name = `constant_${this.constants.length}`;
+      const [list, ownShape] = typeof values === 'number' ? [[values], []] : [Array.from(values), [values.length]];
+      this.constants.push(tensorProto(name, type, shape ?? ownShape, store(list)));
+      return name;
+    };
   }
 }
 

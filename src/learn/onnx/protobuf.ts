@@ -1,5 +1,7 @@
-import { PbfWriter } from 'pbf';
-import { ML_DOMAIN } from './graph.ts';
+// ONNX's protocol buffer messages, as plain objects keyed by field number.
+
+import type { PbfWriter } from 'pbf';
+import type { Graph } from './graph.ts';
 
 // The numbers that onnx.proto gives the fields we write, by message.
 const MODEL = { irVersion: 1, producerName: 2, graph: 7, opsetImport: 8, metadataProps: 14 };
@@ -19,6 +21,7 @@ const DIMENSION = { value: 1, param: 2 };
 const ATTRIBUTE_TYPE = { int: 2, floats: 6, ints: 7, strings: 8 };
 
 const IR_VERSION = 8;
+export const ML_DOMAIN = 'ai.onnx.ml';
 /** Old enough for every maintained runtime. Version 5 of the ML domain drops TreeEnsembleRegressor. */
 const OPSETS = { '': 17, [ML_DOMAIN]: 3 };
 
@@ -27,111 +30,74 @@ export type List<Item> = (emit: (item: Item) => void) => void;
 
 export type Attribute = number | { ints: List<number> } | { floats: List<number> } | { strings: List<string> };
 
-export interface Operation {
-  readonly type: string;
-  readonly domain: string;
-  readonly inputs: readonly string[];
-  readonly output: string;
-  readonly attributes: Readonly<Record<string, Attribute>>;
+/** An array is a repeated field, and a function writes its field itself. */
+export type Message = { readonly [field: number]: Value | Value[] };
+type Value = number | string | Uint8Array | Message | ((pbf: PbfWriter, field: number) => void);
+
+export function writeMessage(message: Message, pbf: PbfWriter): void {
+  for (const field of Object.keys(message).map(Number)) {
+    for (const value of [message[field]].flat()) {
+      if (typeof value === 'number') pbf.writeVarintField(field, value);
+      else if (typeof value === 'string') pbf.writeStringField(field, value);
+      else if (typeof value === 'function') value(pbf, field);
+      else if (value instanceof Uint8Array) pbf.writeBytesField(field, value);
+      else pbf.writeMessage(field, writeMessage, value);
+    }
+  }
 }
 
-export interface Constant {
-  readonly name: string;
-  readonly type: number;
-  readonly shape: readonly number[];
-  readonly values: ArrayBufferView;
+/** A packed list of numbers is framed as a nested message is: its length, then its items. */
+function packed(list: List<number>, method: 'writeFloat' | 'writeVarint'): Value {
+  return (pbf, field) => pbf.writeMessage(field, () => list((item) => pbf[method](item)), undefined);
 }
+
+function attributeProto([name, value]: [string, Attribute]): Message {
+  const typed = (type: keyof typeof ATTRIBUTE_TYPE, content: Value) => ({
+    [ATTRIBUTE.name]: name,
+    [ATTRIBUTE[type]]: content,
+    [ATTRIBUTE.type]: ATTRIBUTE_TYPE[type],
+  });
+  if (typeof value === 'number') return typed('int', value);
+  if ('floats' in value) return typed('floats', packed(value.floats, 'writeFloat'));
+  if ('ints' in value) return typed('ints', packed(value.ints, 'writeVarint'));
+  return typed('strings', (pbf, field) => value.strings((item) => pbf.writeStringField(field, item)));
+}
+
+export const nodeProto = (type: string, inputs: string[], output: string, attributes = {}, domain = ''): Message => ({
+  [NODE.input]: inputs,
+  [NODE.output]: output,
+  [NODE.opType]: type,
+  [NODE.attribute]: Object.entries<Attribute>(attributes).map(attributeProto),
+  [NODE.domain]: domain,
+});
+
+export const tensorProto = (name: string, type: number, shape: number[], { buffer }: ArrayBufferView): Message => ({
+  [TENSOR.dims]: shape,
+  [TENSOR.dataType]: type,
+  [TENSOR.name]: name,
+  [TENSOR.rawData]: new Uint8Array(buffer),
+});
 
 /** An input or output: any number of rows, each a single value or `width` of them. */
-export interface Port {
-  readonly name: string;
-  readonly type: number;
-  readonly width?: number;
+export function valueInfoProto(name: string, type: number, width?: number): Message {
+  const dimensions = [{ [DIMENSION.param]: 'rows' }, ...(width ? [{ [DIMENSION.value]: width }] : [])];
+  const tensorType = { [TENSOR_TYPE.elemType]: type, [TENSOR_TYPE.shape]: { [SHAPE.dim]: dimensions } };
+  return { [VALUE_INFO.name]: name, [VALUE_INFO.type]: { [TYPE.tensorType]: tensorType } };
 }
 
-interface OnnxModel {
-  readonly input: Port;
-  readonly outputs: readonly Port[];
-  readonly operations: readonly Operation[];
-  readonly constants: readonly Constant[];
-  /** Each value is stored as JSON. */
-  readonly metadata: Readonly<Record<string, unknown>>;
-}
-
-const nest = (pbf: PbfWriter, field: number, write: () => void) => pbf.writeMessage(field, write, undefined);
-
-function writeAttribute([name, value]: [string, Attribute], pbf: PbfWriter): void {
-  const writeType = (type: number) => pbf.writeVarintField(ATTRIBUTE.type, type);
-  pbf.writeStringField(ATTRIBUTE.name, name);
-  // A packed list of numbers is framed as a nested message is: its length, then its items.
-  if (typeof value === 'number') {
-    pbf.writeVarintField(ATTRIBUTE.int, value);
-    writeType(ATTRIBUTE_TYPE.int);
-  } else if ('floats' in value) {
-    nest(pbf, ATTRIBUTE.floats, () => value.floats((item) => pbf.writeFloat(item)));
-    writeType(ATTRIBUTE_TYPE.floats);
-  } else if ('ints' in value) {
-    nest(pbf, ATTRIBUTE.ints, () => value.ints((item) => pbf.writeVarint(item)));
-    writeType(ATTRIBUTE_TYPE.ints);
-  } else {
-    value.strings((item) => pbf.writeStringField(ATTRIBUTE.strings, item));
-    writeType(ATTRIBUTE_TYPE.strings);
-  }
-}
-
-function writeOperation({ type, domain, inputs, output, attributes }: Operation, pbf: PbfWriter): void {
-  for (const input of inputs) pbf.writeStringField(NODE.input, input);
-  pbf.writeStringField(NODE.output, output);
-  pbf.writeStringField(NODE.opType, type);
-  for (const attribute of Object.entries(attributes)) pbf.writeMessage(NODE.attribute, writeAttribute, attribute);
-  pbf.writeStringField(NODE.domain, domain);
-}
-
-function writeConstant({ name, type, shape, values }: Constant, pbf: PbfWriter): void {
-  for (const size of shape) pbf.writeVarintField(TENSOR.dims, size);
-  pbf.writeVarintField(TENSOR.dataType, type);
-  pbf.writeStringField(TENSOR.name, name);
-  pbf.writeBytesField(TENSOR.rawData, new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
-}
-
-function writeTensorType({ type, width }: Port, pbf: PbfWriter): void {
-  pbf.writeVarintField(TENSOR_TYPE.elemType, type);
-  nest(pbf, TENSOR_TYPE.shape, () => {
-    nest(pbf, SHAPE.dim, () => pbf.writeStringField(DIMENSION.param, 'rows'));
-    if (width !== undefined) nest(pbf, SHAPE.dim, () => pbf.writeVarintField(DIMENSION.value, width));
-  });
-}
-
-function writePort(port: Port, pbf: PbfWriter): void {
-  pbf.writeStringField(VALUE_INFO.name, port.name);
-  nest(pbf, VALUE_INFO.type, () => pbf.writeMessage(TYPE.tensorType, writeTensorType, port));
-}
-
-function writeGraph({ input, outputs, operations, constants }: OnnxModel, pbf: PbfWriter): void {
-  for (const operation of operations) pbf.writeMessage(GRAPH.node, writeOperation, operation);
-  pbf.writeStringField(GRAPH.name, 'treecast');
-  for (const constant of constants) pbf.writeMessage(GRAPH.initializer, writeConstant, constant);
-  pbf.writeMessage(GRAPH.input, writePort, input);
-  for (const output of outputs) pbf.writeMessage(GRAPH.output, writePort, output);
-}
-
-export function encodeOnnx(model: OnnxModel): Uint8Array {
-  const pbf = new PbfWriter();
-  pbf.writeVarintField(MODEL.irVersion, IR_VERSION);
-  pbf.writeStringField(MODEL.producerName, 'treecast');
-  pbf.writeMessage(MODEL.graph, writeGraph, model);
-  for (const [domain, version] of Object.entries(OPSETS)) {
-    nest(pbf, MODEL.opsetImport, () => {
-      pbf.writeStringField(OPSET.domain, domain);
-      pbf.writeVarintField(OPSET.version, version);
-    });
-  }
-  for (const [key, value] of Object.entries(model.metadata)) {
-    if (value === undefined) continue;
-    nest(pbf, MODEL.metadataProps, () => {
-      pbf.writeStringField(ENTRY.key, key);
-      pbf.writeStringField(ENTRY.value, JSON.stringify(value));
-    });
-  }
-  return pbf.finish();
-}
+/** Each value of `metadata` is stored as JSON. */
+export const modelProto = (graph: Graph, input: Message, metadata: object): Message => ({
+  [MODEL.irVersion]: IR_VERSION,
+  [MODEL.producerName]: 'treecast',
+  [MODEL.graph]: {
+    [GRAPH.node]: graph.nodes,
+    [GRAPH.name]: 'treecast',
+    [GRAPH.initializer]: graph.constants,
+    [GRAPH.input]: input,
+    [GRAPH.output]: graph.outputs,
+  },
+  [MODEL.opsetImport]: Object.entries(OPSETS).map(([name, at]) => ({ [OPSET.domain]: name, [OPSET.version]: at })),
+  [MODEL.metadataProps]: Object.entries(metadata)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => ({ [ENTRY.key]: key, [ENTRY.value]: JSON.stringify(value) })),
+});

@@ -1,10 +1,11 @@
+import { PbfWriter } from 'pbf';
 import { InputError } from '../../input/input-error.ts';
 import type { Fitted } from '../definition.ts';
 import { definitionOf, kindOf, learners } from '../engine.ts';
 import { type Names, namesFor } from '../explain/rules.ts';
 import { plainModel } from '../stored-model.ts';
 import { type Convert, FLOAT, Graph, INT64 } from './graph.ts';
-import { encodeOnnx, type Port } from './protobuf.ts';
+import { modelProto, valueInfoProto, writeMessage } from './protobuf.ts';
 
 const INPUT = 'features';
 
@@ -38,26 +39,17 @@ export function toOnnx(model: Fitted, options: OnnxOptions = {}): Uint8Array {
   }
   const graph = new Graph();
   const convert = converterOn(graph);
-  const outputs: Port[] = [];
-  const expose = (value: string, port: Port) => {
-    graph.expose(port.width ? value : graph.apply('Squeeze', [value, graph.integers([1])]), port.name);
-    outputs.push(port);
-  };
-
-  const result = convert(model, INPUT);
+  const { outputs, decide } = convert(model, INPUT);
   if (classCount === 0) {
-    expose(result.outputs, { name: 'value', type: FLOAT });
+    graph.expose(outputs, 'value', FLOAT);
   } else {
-    expose(result.decide(), { name: 'label', type: INT64 });
-    expose(result.outputs, { name: 'probabilities', type: FLOAT, width: classCount });
+    graph.expose(decide(), 'label', INT64);
+    graph.expose(outputs, 'probabilities', FLOAT, classCount);
   }
-  if (scoreModel) expose(convert(scoreModel, INPUT).outputs, { name: 'score', type: FLOAT });
+  if (scoreModel) graph.expose(convert(scoreModel, INPUT).outputs, 'score', FLOAT);
 
-  return encodeOnnx({
-    input: { name: INPUT, type: FLOAT, width: columnCount },
-    outputs,
-    operations: graph.operations,
-    constants: graph.constants,
-    metadata: { feature_names: featureNames, class_names: classNames, ...options.metadata },
-  });
+  const metadata = { feature_names: featureNames, class_names: classNames, ...options.metadata };
+  const pbf = new PbfWriter();
+  writeMessage(modelProto(graph, valueInfoProto(INPUT, FLOAT, columnCount), metadata), pbf);
+  return pbf.finish();
 }

@@ -10,8 +10,8 @@ import {
   splitThreshold,
   type Tree,
 } from '../tree/tree.ts';
-import { type Converter, ML_DOMAIN, onnxLinks } from './graph.ts';
-import type { Attribute, List } from './protobuf.ts';
+import { type Converter, onnxLinks } from './graph.ts';
+import { type Attribute, type List, ML_DOMAIN } from './protobuf.ts';
 
 const varintBytes = (value: number) => Math.ceil(Math.log2(value + 2) / 7);
 

@@ -64,15 +64,12 @@ export const MAX_ROWS_AT_ONCE = 48;
 const SHARD_POINTS = 840;
 
 /** Where the thread that solves a machine posts the rows of the kernel that it needs, for any thread to fill in. */
-export interface KernelBuffer {
-  /** The rows wanted, then -1 in the places left over. */
-  readonly rows: Int32Array;
-  readonly values: Float32Array;
-}
+export type KernelBuffer = ReturnType<typeof newKernelBuffer>;
 
 export const shardCountOf = (rowCount: number) => Math.ceil(rowCount / SHARD_POINTS);
 
-export const newKernelBuffer = (rowCount: number): KernelBuffer => ({
+export const newKernelBuffer = (rowCount: number) => ({
+  /** The rows wanted, then -1 in the places left over. */
   rows: sharedArray(Int32Array, MAX_ROWS_AT_ONCE),
   values: sharedArray(Float32Array, MAX_ROWS_AT_ONCE * rowCount),
 });

@@ -3,15 +3,10 @@ import { addScaled } from '../../numeric/grid.ts';
 import { mean, sum } from '../../numeric/statistics.ts';
 import { type DualPoint, solveDual } from './dual.ts';
 import type { KernelCache } from './kernel-cache.ts';
+import type { SvmOptions } from './svm.ts';
 
-export interface MachineOptions {
-  /** 0 for the linear kernel. */
-  readonly gamma: number;
-  readonly cost: number;
-  readonly nu?: number;
-  readonly epsilon: number;
-  readonly tolerance: number;
-}
+/** `gamma` is 0 for the linear kernel. */
+export type MachineOptions = Omit<SvmOptions, 'gamma'> & { readonly gamma: number };
 
 /** A row's margin is the bias plus its output: its kernel with each training row times that row's coefficient. */
 export interface Machine {

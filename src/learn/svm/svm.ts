@@ -32,6 +32,8 @@ const schema = learnerSchema('svm', {
   rowLimit: rowLimitOption(50_000),
 });
 
+export type SvmOptions = z.output<typeof schema> & { seed: number };
+
 /** 1 / (columns × the variance of all cells), or 1 if they are all alike. */
 function scaledGamma(x: Matrix): number {
   const { values } = Matrix.dense(x);
@@ -73,12 +75,7 @@ function threadsFor(machine: number, machineCount: number, slots: number): numbe
   return machine < machineCount - lastRound ? 1 : Math.floor(slots / lastRound);
 }
 
-function fitPairs(
-  data: TrainingSet,
-  classes: Int32Array,
-  options: MachineOptions & { seed: number },
-  executor: Executor,
-) {
+function fitPairs(data: TrainingSet, classes: Int32Array, options: MachineOptions, executor: Executor) {
   const machines = pairsOf(classes.length).map(async (places, machine, { length: machineCount }) => {
     const [first, second] = places.map((place) => classes[place]);
     const rows = positionsWhere(data.y.length, (row) => data.y[row] === first || data.y[row] === second);

@@ -10,7 +10,7 @@ import { fitClassifier, fitRegressor, type MachineOptions } from './machine.ts';
 
 interface MachineInput {
   readonly data: TrainingSet;
-  readonly options: MachineOptions & { readonly seed: number };
+  readonly options: MachineOptions;
 }
 
 type MachineJob = MachineInput & { readonly buffer: KernelBuffer };
