@@ -67,7 +67,10 @@ export function blockBootstrap(
     return statistic(totals);
   });
   // With few blocks the resamples vary too little, just as a small sample's own deviation does.
-  const error = deviation(resampled.filter(Number.isFinite)) * Math.sqrt(blocks / (blocks - 1));
+  const fewBlocks = (blocks - 1) / blocks;
+  // Cutting outcomes that overlap for h days into blocks of L loses (h² − 1) / 3hL of their variance.
+  const cutOverlaps = 1 - (overlap ** 2 - 1) / (3 * overlap * length);
+  const error = deviation(resampled.filter(Number.isFinite)) / Math.sqrt(fewBlocks * cutOverlaps);
   const margin = error * studentQuantile(1 - missRate / 2, blocks - 1);
   return { estimate, low: estimate - margin, high: estimate + margin };
 }

@@ -62,8 +62,10 @@ test('a search that cannot store its trials says why, and counts them all the sa
 });
 
 test('a download says so, keeps the cache, and drops the requests that are left', async () => {
-  const service = await priceService({ A: dailyRows(20) });
+  const service = await priceService(Object.fromEntries([...'ABCDEFGH'].map((name) => [name, dailyRows(20)])));
+  // The ticker that was downloaded longest ago goes first.
   await fetchPrices('A');
+  await fetchPrices([...'BCDEFGH']);
   const earlier = filesIn(join(service.cache, 'yahoo'));
   const dropped = [];
   service.intercept = (response) => {

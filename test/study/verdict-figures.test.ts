@@ -125,7 +125,7 @@ describe('the three findings', () => {
     // 530 days make 8 blocks of 63, and t for 7 degrees of freedom is 2.365.
     expect(ics).toHaveLength(530);
     const { estimate, high } = summary.evidence.rankIc;
-    expect((high - estimate) / ((2.365 * deviation(blockMeans)) / Math.sqrt(7))).toEqual(near(1, 1));
+    expect((high - estimate) / ((2.365 * deviation(blockMeans)) / Math.sqrt(7 * (1 - 99 / 1890)))).toEqual(near(1, 1));
   });
 });
 
