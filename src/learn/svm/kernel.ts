@@ -94,3 +94,5 @@ export function kernelWorker(x: Matrix, gamma: number, { rows, values }: KernelB
   }
   return { x, gamma, points, work, compute };
 }
+
+export type KernelWorker = ReturnType<typeof kernelWorker>;

@@ -5,7 +5,7 @@ import type { TrainingSet } from '../definition.ts';
 import { weightedRows } from '../training-set.ts';
 import { calibrationFolds, fitSigmoid } from './calibrate.ts';
 import { type KernelBuffer, kernelWorker, newKernelBuffer, shardCountOf } from './kernel.ts';
-import { type KernelCache, kernelCache } from './kernel-cache.ts';
+import { KernelCache } from './kernel-cache.ts';
 import { fitClassifier, fitRegressor, type MachineOptions } from './machine.ts';
 
 interface MachineInput {
@@ -20,7 +20,7 @@ const machineTask = <Result>(name: string, fit: (job: MachineJob, kernel: Kernel
   teamTask(
     name,
     ({ data, options, buffer }: MachineJob) => kernelWorker(data.x, options.gamma, buffer),
-    (job, step, worker) => fit(job, kernelCache(worker, step)),
+    (job, step, worker) => fit(job, new KernelCache(worker, step)),
   );
 
 export function runMachine<Result>(
