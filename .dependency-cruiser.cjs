@@ -1,8 +1,9 @@
 // A layer imports only from those before it; docs/architecture.md explains each.
-const portable = 'input numeric compute market indicators dataset learn validate trade study ui search recipes'.split(
-  ' ',
-);
-const layers = [...portable, 'io', 'app', 'server', 'cli'];
+const portable = [
+  ...'core metrics market indicators formula dataset learn validation forecast backtest'.split(' '),
+  ...'verdict study live search report recipes web'.split(' '),
+];
+const layers = [...portable, 'io', 'runtime', 'commands', 'server', 'cli'];
 const inAny = (names) => `^src/(${names.join('|')})/`;
 
 module.exports = {
@@ -18,6 +19,12 @@ module.exports = {
       severity: 'error',
       from: { path: inAny(portable) },
       to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'pages-are-only-drawn-in-a-browser',
+      severity: 'error',
+      from: { path: inAny(['io', 'runtime', 'commands', 'server', 'cli']) },
+      to: { path: inAny(['web']) },
     },
     {
       name: 'no-cycles',

@@ -38,7 +38,7 @@ export default defineConfig([
       index: 'src/index.ts',
       browser: 'src/browser.ts',
       cli: 'src/cli/main.ts',
-      worker: 'src/app/worker.ts',
+      worker: 'src/runtime/worker.ts',
       job: 'src/server/job-process.ts',
     },
     // For 'node', the bundler imports node:module into a chunk that browsers share.
@@ -58,10 +58,10 @@ export default defineConfig([
     dts: !process.env.SKIP_TYPES,
     copy: [
       { from: 'node_modules/vega-datasets/data/sp500-2000.csv', to: 'dist/demo', rename: 'SP500.csv' },
-      { from: 'src/ui/styles/*.css', to: 'dist/web' },
+      { from: 'src/web/styles/*.css', to: 'dist/web' },
       { from: 'node_modules/lightweight-charts/LICENSE', to: 'dist/web', rename: 'lightweight-charts.LICENSE' },
     ],
   },
-  page('report', 'src/ui/report/main.tsx'),
-  page('app', 'src/ui/app/main.tsx'),
+  page('report', 'src/web/report/main.tsx'),
+  page('app', 'src/web/app/main.tsx'),
 ]);

@@ -1,13 +1,14 @@
 // Everything that runs without Node.
-export type { ComputeOptions, Executor } from './compute/executor.ts';
-export type { Progress } from './compute/progress.ts';
-export { paper15, paper24 } from './dataset/paper-features.ts';
+
+export * from './backtest/public.ts';
+export type { ComputeOptions, Executor } from './core/executor.ts';
+export { InputError } from './core/input-error.ts';
+export { Matrix } from './core/numeric/matrix.ts';
+export type { Progress } from './core/progress.ts';
+export { paper15, paper24 } from './dataset/features/paper-features.ts';
 export * from './indicators/public.ts';
-export { InputError } from './input/input-error.ts';
 export * from './learn/public.ts';
 export * from './market/public.ts';
-export { Matrix } from './numeric/matrix.ts';
+export { deflatedSharpe, overfittingChance } from './metrics/overfitting.ts';
 export * from './recipes/public.ts';
-export { deflatedSharpe, overfittingChance } from './search/overfitting.ts';
 export * from './study/public.ts';
-export * from './trade/public.ts';

@@ -1,31 +1,31 @@
-import { threadExecutor } from './app/threads.ts';
-import { provideThreads } from './compute/executor.ts';
+import { provideThreads } from './core/executor.ts';
+import { threadExecutor } from './runtime/threads.ts';
 
 provideThreads(threadExecutor);
 
-export { audit } from './app/audit.ts';
-export { type BacktestFileOptions, backtestFile, type FileBacktest } from './app/backtest.ts';
-export { type CompareOptions, compare } from './app/compare.ts';
-export { demo } from './app/demo.ts';
-export { exportOnnx, exportRules } from './app/export.ts';
-export { fetchPrices } from './app/fetch.ts';
-export { type LoadedMarket, type LoadOptions, loadMarket } from './app/inputs/load-market.ts';
-export { readStudy } from './app/inputs/study-config.ts';
-export { inspectPrices } from './app/inspect.ts';
-export * from './app/queue/public.ts';
-export { type ReplicateOptions, type Replication, replicate } from './app/replicate.ts';
-export { type Run, type RunOptions, run } from './app/run.ts';
-export type { SearchResult } from './app/search/command.ts';
-export { type SelectOptions, select } from './app/select.ts';
-export { type SignalsOptions, signals } from './app/signals.ts';
-export { track } from './app/track.ts';
-export { type TuneOptions, tune } from './app/tune.ts';
 export * from './browser.ts';
+export { audit } from './commands/audit.ts';
+export { type BacktestFileOptions, backtestFile, type FileBacktest } from './commands/backtest.ts';
+export { type CompareOptions, compare } from './commands/compare.ts';
+export { demo } from './commands/demo.ts';
+export { exportOnnx, exportRules } from './commands/export.ts';
+export { fetchPrices } from './commands/fetch.ts';
+export { type LoadedMarket, type LoadOptions, loadMarket } from './commands/inputs/load-market.ts';
+export { readStudy } from './commands/inputs/study-config.ts';
+export { inspectPrices } from './commands/inspect.ts';
+export { type ReplicateOptions, type Replication, replicate } from './commands/replicate.ts';
+export { type Run, type RunOptions, run } from './commands/run.ts';
+export type { SearchResult } from './commands/search/command.ts';
+export { type SelectOptions, select } from './commands/select.ts';
+export { type SignalsOptions, signals } from './commands/signals.ts';
+export { track } from './commands/track.ts';
+export { type TuneOptions, tune } from './commands/tune.ts';
 export * from './io/models/public.ts';
 export * from './io/prices/public.ts';
-export { type RunRecord, readRunModel, readRunRecord } from './io/run-folder.ts';
-export type { Tracking } from './study/track-record.ts';
-export type { DailySignals } from './ui/daily-view.ts';
+export { type RunRecord, readRunModel, readRunRecord } from './io/results/run-folder.ts';
+export type { DailySignals } from './live/daily-view.ts';
+export type { Tracking } from './live/track-record.ts';
+export * from './runtime/queue/public.ts';
 
 // These two load their servers' libraries only when called, which keeps importing the package quick.
 
@@ -34,5 +34,5 @@ export const serve: typeof import('./server/serve.ts').serve = async (options) =
   (await import('./server/serve.ts')).serve(options);
 
 /** Runs a queue's jobs on this machine's threads, until the signal. */
-export const serveQueue: typeof import('./app/queue/worker.ts').serveQueue = async (url, options) =>
-  (await import('./app/queue/worker.ts')).serveQueue(url, options);
+export const serveQueue: typeof import('./runtime/queue/worker.ts').serveQueue = async (url, options) =>
+  (await import('./runtime/queue/worker.ts')).serveQueue(url, options);

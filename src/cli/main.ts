@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { memoryError } from '../app/out-of-memory.ts';
-import { version } from '../app/version.ts';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
+import { version } from '../core/version.ts';
+import { memoryError } from '../runtime/out-of-memory.ts';
 import { addAuditCommands } from './commands/audit.ts';
 import { addDailyCommands } from './commands/daily.ts';
 import { addDataCommands } from './commands/data.ts';

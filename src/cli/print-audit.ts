@@ -1,7 +1,7 @@
-import { audit } from '../app/audit.ts';
-import type { RunOptions } from '../app/run.ts';
+import { audit } from '../commands/audit.ts';
+import type { RunOptions } from '../commands/run.ts';
+import { auditDocument } from '../report/audit-document.ts';
 import type { StudyConfig } from '../study/schema.ts';
-import { auditDocument } from '../ui/audit-document.ts';
 import { printJson } from './output.ts';
 import { printDocument } from './print-document.ts';
 import { withProgress } from './progress.ts';

@@ -1,13 +1,13 @@
-import type { Backtest } from '../trade/backtest.ts';
-import type { Benchmark, Costs } from '../trade/performance.ts';
-import type { Figures } from '../trade/returns.ts';
-import { percent, signedPercent, twoPlaces, whole } from '../ui/format.ts';
+import type { Benchmark, Costs } from '../backtest/analytics/performance.ts';
+import type { Backtest } from '../backtest/backtest.ts';
+import { percent, signedPercent, twoPlaces, whole } from '../core/format.ts';
+import type { CurveFigures } from '../metrics/returns.ts';
 import { plain, print } from './output.ts';
 import { table } from './table.ts';
 import { colors } from './terminal.ts';
 
 /** The strategy beside its benchmarks, under the names that the report uses. */
-export function accountsTable(strategy: Figures, benchmarks: readonly Benchmark[]): string {
+export function accountsTable(strategy: CurveFigures, benchmarks: readonly Benchmark[]): string {
   const rows = [{ ...strategy, title: 'Strategy' }, ...benchmarks].map((account) => [
     plain(account.title),
     signedPercent(account.totalReturn),

@@ -1,9 +1,9 @@
-import type { Tracking } from '../study/track-record.ts';
-import { modelWords, orderBlocks } from '../ui/daily-blocks.ts';
-import { dailyCsv } from '../ui/daily-csv.ts';
-import type { DailySignals } from '../ui/daily-view.ts';
-import { counted } from '../ui/run-words.ts';
-import { trackBlocks } from '../ui/track-blocks.ts';
+import { counted } from '../core/words.ts';
+import type { DailySignals } from '../live/daily-view.ts';
+import type { Tracking } from '../live/track-record.ts';
+import { modelWords, orderBlocks } from '../report/daily-blocks.ts';
+import { dailyCsv } from '../report/daily-csv.ts';
+import { trackBlocks } from '../report/track-blocks.ts';
 import { plain, print, printDataWarnings, printJson, warn } from './output.ts';
 import { blocksText } from './print-document.ts';
 import { signalsTable } from './print-signals.ts';

@@ -1,7 +1,17 @@
 import { join } from 'node:path';
-import type { Block, Cell, Document, Figure, Format, Section, TableBlock, TextBlock, Tone } from '../ui/document.ts';
-import { formatted } from '../ui/figures.ts';
-import { whole } from '../ui/format.ts';
+import { whole } from '../core/format.ts';
+import type {
+  Block,
+  Cell,
+  Document,
+  Figure,
+  Format,
+  Section,
+  TableBlock,
+  TextBlock,
+  Tone,
+} from '../report/document.ts';
+import { formatted } from '../report/figures.ts';
 import { plain, print } from './output.ts';
 import { table } from './table.ts';
 import { colors } from './terminal.ts';

@@ -1,5 +1,5 @@
-import { exportOnnx, exportRules } from '../app/export.ts';
-import { significant, whole } from '../ui/format.ts';
+import { exportOnnx, exportRules } from '../commands/export.ts';
+import { significant, whole } from '../core/format.ts';
 import { plain, print, printJson } from './output.ts';
 
 export async function writeOnnx(folder: string, file: string, json?: boolean): Promise<void> {

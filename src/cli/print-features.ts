@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
-import { loadMarket } from '../app/inputs/load-market.ts';
+import { loadMarket } from '../commands/inputs/load-market.ts';
 import { loadPlugins } from '../io/plugin-file.ts';
-import { featuresCsv } from '../io/row-files.ts';
+import { featuresCsv } from '../io/results/row-files.ts';
 import type { DataOptions } from '../market/data-options.ts';
 import { featureTable } from '../study/feature-table.ts';
 import { printDataWarnings, warn } from './output.ts';

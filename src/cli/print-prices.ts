@@ -1,7 +1,7 @@
-import type { Inspection } from '../app/inspect.ts';
+import type { Inspection } from '../commands/inspect.ts';
+import { significant, whole } from '../core/format.ts';
+import { formatTime } from '../core/time.ts';
 import { type Download, type Downloads, failureError } from '../io/download/download.ts';
-import { formatTime } from '../market/time.ts';
-import { significant, whole } from '../ui/format.ts';
 import { plain, print, printJson, warn, warningText } from './output.ts';
 import { table } from './table.ts';
 

@@ -1,4 +1,4 @@
-import type { Replication } from '../app/replicate.ts';
+import type { Replication } from '../commands/replicate.ts';
 import { recipes } from '../recipes/registry.ts';
 import { optionsOf } from '../recipes/settings.ts';
 import { print, printDataWarnings, printJson } from './output.ts';

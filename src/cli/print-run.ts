@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import type { Run } from '../app/run.ts';
+import type { Run } from '../commands/run.ts';
+import { percent, signedPercent, significant, threePlaces, whole, wholePercent } from '../core/format.ts';
+import { counted } from '../core/words.ts';
+import { spanInWords, stocksInWords } from '../report/run-words.ts';
+import { allowingWords, intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../report/verdict-words.ts';
 import type { Summary } from '../study/summary.ts';
-import type { Findings, Question } from '../study/verdict.ts';
-import { percent, signedPercent, significant, threePlaces, whole, wholePercent } from '../ui/format.ts';
-import { counted, spanInWords, stocksInWords } from '../ui/run-words.ts';
-import { allowingWords, intervalWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS } from '../ui/verdict-words.ts';
+import type { Findings, Question } from '../verdict/verdict.ts';
 import { plain, print, printDataWarnings, printJson, warn } from './output.ts';
 import { accountsTable, costLines } from './print-backtest.ts';
 import { toned } from './print-document.ts';

@@ -1,7 +1,7 @@
-import type { LatestSignal } from '../study/latest-signals.ts';
-import { signedPercent, threePlaces, wholePercent } from '../ui/format.ts';
-import { classTitles } from '../ui/run-words.ts';
-import { directionWarning, type Verdicts } from '../ui/verdict-words.ts';
+import { signedPercent, threePlaces, wholePercent } from '../core/format.ts';
+import type { LatestSignal } from '../forecast/latest-signals.ts';
+import { classTitles } from '../report/run-words.ts';
+import { directionWarning, type Verdicts } from '../report/verdict-words.ts';
 import { plain } from './output.ts';
 import { table } from './table.ts';
 import { colors } from './terminal.ts';

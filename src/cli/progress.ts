@@ -1,5 +1,5 @@
 import { SingleBar } from 'cli-progress';
-import type { Progress, ProgressOptions } from '../compute/progress.ts';
+import type { Progress, ProgressOptions } from '../core/progress.ts';
 
 const LOG_MILLISECONDS = 10_000;
 

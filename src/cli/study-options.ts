@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { RunOptions } from '../app/run.ts';
+import type { RunOptions } from '../commands/run.ts';
 import type { StudyConfig } from '../study/schema.ts';
 import { commaList, count, jsonOption, outOption, pluginOption, seedOption, threadsOption } from './arguments.ts';
 import { addDataOptions, dataOptionsFrom } from './data-options.ts';
@@ -43,7 +43,7 @@ export async function studyFromFlags(
   flags: StudyFlags,
 ): Promise<{ config: StudyConfig; options: RunOptions }> {
   const [{ overlay, readStudy }, { loadPlugins }] = await Promise.all([
-    import('../app/inputs/study-config.ts'),
+    import('../commands/inputs/study-config.ts'),
     import('../io/plugin-file.ts'),
   ]);
   const { testFrom, features, learner, horizon, seed, threads, queue, out } = flags;

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { InputError } from '../input/input-error.ts';
-import type { TradingOptions } from '../trade/options.ts';
+import type { TradingOptions } from '../backtest/options.ts';
+import { InputError } from '../core/input-error.ts';
 import { count, decimal, fraction } from './arguments.ts';
 
 const number = (flags: string, help: string) => new Option(flags, help).argParser(decimal);

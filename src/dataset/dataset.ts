@@ -1,9 +1,9 @@
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
+import { sharedArray } from '../core/numeric/arrays.ts';
+import type { Matrix } from '../core/numeric/matrix.ts';
 import type { Market, Stock } from '../market/market.ts';
-import type { Matrix } from '../numeric/matrix.ts';
-import { sharedArray } from '../numeric/shared-array.ts';
-import type { Feature } from './feature.ts';
-import { featureMatrix, warmUpOf } from './feature-matrix.ts';
+import type { Feature } from './features/feature.ts';
+import { featureMatrix, warmUpOf } from './features/feature-matrix.ts';
 import type { Label } from './labels.ts';
 import { forwardReturns, logReturns, tradableReturns, volatilityOf } from './moves.ts';
 import { byRow, layRows, type Rows } from './rows.ts';
@@ -31,7 +31,7 @@ export interface OutcomeRows extends ObservedRows {
   /** The same from the first price that a trader could have got, or 0 if there was none. Direction is judged by it. */
   readonly tradableReturn: Float64Array;
   /** The first day on which the row may be learnt from. */
-  readonly known: Int32Array;
+  readonly labelEnd: Int32Array;
 }
 
 export interface Dataset extends OutcomeRows {
@@ -53,7 +53,7 @@ export function observe(market: Market, features: readonly Feature[], firstDay =
 }
 
 export function withOutcomes(rows: ObservedRows, horizon: number): OutcomeRows {
-  const known = sharedArray(Int32Array, rows.day.length);
+  const labelEnd = sharedArray(Int32Array, rows.day.length);
   const tradableReturn = sharedArray(Float64Array, rows.day.length);
   rows.market.stocks.forEach((stock, index) => {
     const { returns, end } = tradableReturns(stock, horizon);
@@ -62,12 +62,12 @@ export function withOutcomes(rows: ObservedRows, horizon: number): OutcomeRows {
       if (rowOf[bar] < 0) continue;
       // One bar after the last price, since it can take the next bar to reveal a bad tick.
       const settled = (horizon > 0 ? end[bar] : bar) + 1;
-      known[rowOf[bar]] = settled < rowOf.length ? stock.day[settled] : NEVER;
+      labelEnd[rowOf[bar]] = settled < rowOf.length ? stock.day[settled] : NEVER;
       tradableReturn[rowOf[bar]] = (horizon > 0 && returns[bar]) || 0;
     }
   });
   const forwardReturn = byRow(rows, (stock) => forwardReturns(stock, horizon));
-  return { ...rows, horizon, known, forwardReturn, tradableReturn };
+  return { ...rows, horizon, labelEnd, forwardReturn, tradableReturn };
 }
 
 function labelValues({ name, classCount, compute }: Label, stock: Stock): Float64Array {

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { InputError } from '../input/input-error.ts';
-import { suggest } from '../input/suggest.ts';
+import { InputError } from '../core/input-error.ts';
+import { series } from '../core/numeric/arrays.ts';
+import { quantiles } from '../core/numeric/statistics.ts';
+import { suggest } from '../core/words.ts';
 import type { Stock } from '../market/market.ts';
-import { quantiles } from '../numeric/statistics.ts';
-import { forwardReturns, series } from './moves.ts';
+import { forwardReturns } from './moves.ts';
 
 /** What a model learns to foresee. */
 export interface Label {

@@ -2,7 +2,7 @@ import type { Market, Stock } from '../market/market.ts';
 import { logReturns } from './moves.ts';
 
 /** With fewer stocks than this on a day, their mean is too much their own to stand for a market. */
-export const LEAST_CROSS_SECTION = 5;
+export const MIN_CROSS_SECTION = 5;
 
 /** For each day, the mean of a series over the stocks then in the universe; 0 where too few have a value. */
 export function marketMean(
@@ -20,7 +20,7 @@ export function marketMean(
       counts[day[bar]]++;
     }
   }
-  return totals.map((total, day) => (counts[day] < LEAST_CROSS_SECTION ? 0 : total / counts[day]));
+  return totals.map((total, day) => (counts[day] < MIN_CROSS_SECTION ? 0 : total / counts[day]));
 }
 
 /** The log return of the equally weighted market into each day. */

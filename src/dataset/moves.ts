@@ -1,16 +1,10 @@
+import { series } from '../core/numeric/arrays.ts';
 import type { Stock } from '../market/market.ts';
 import { hasRealOpen, limitLocksOf } from '../market/unavailable-prices.ts';
 
 /** The least deviation per bar that a stock is credited with, so that a halted one divides nothing by zero. */
-export const LEAST_VOLATILITY = 1e-5;
+export const MIN_VOLATILITY = 1e-5;
 const VOLATILITY_BARS = 60;
-
-/** Builds a series bar by bar. `Float64Array.from` does the same several times slower. */
-export function series(length: number, valueAt: (bar: number) => number): Float64Array {
-  const values = new Float64Array(length);
-  for (let bar = 0; bar < length; bar++) values[bar] = valueAt(bar);
-  return values;
-}
 
 /** The mean of the last `bars` values, or of as many as there are yet. Missing values are passed over. */
 export function trailingMean(values: Float64Array, bars: number): Float64Array {
@@ -43,7 +37,7 @@ export function volatilityOf(returns: Float64Array, bars = VOLATILITY_BARS): Flo
   const squares = new Float64Array(returns.length);
   for (let bar = 0; bar < squares.length; bar++) squares[bar] = returns[bar] * returns[bar];
   const sizes = trailingMean(squares, bars);
-  for (let bar = 0; bar < sizes.length; bar++) sizes[bar] = Math.sqrt(Math.max(sizes[bar], LEAST_VOLATILITY ** 2));
+  for (let bar = 0; bar < sizes.length; bar++) sizes[bar] = Math.sqrt(Math.max(sizes[bar], MIN_VOLATILITY ** 2));
   return sizes;
 }
 

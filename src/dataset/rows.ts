@@ -1,5 +1,5 @@
+import { sharedArray } from '../core/numeric/arrays.ts';
 import type { Market, Stock } from '../market/market.ts';
-import { sharedArray } from '../numeric/shared-array.ts';
 
 /** One row for a stock and a day, in order of day, then stock. */
 export interface Rows {
@@ -49,12 +49,4 @@ export function byRow(rows: Rows, valuesOf: (stock: Stock) => ArrayLike<number>)
     for (let bar = 0; bar < rowOf.length; bar++) if (rowOf[bar] >= 0) laid[rowOf[bar]] = values[bar];
   });
   return laid;
-}
-
-/** Visits each run of equal days in an ascending column. */
-export function forEachDay(days: Int32Array, visit: (start: number, end: number) => void): void {
-  for (let start = 0, end = 0; start < days.length; start = end) {
-    while (end < days.length && days[end] === days[start]) end++;
-    visit(start, end);
-  }
 }

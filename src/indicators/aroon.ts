@@ -1,4 +1,4 @@
-import { difference } from '../numeric/columns.ts';
+import { difference } from '../core/numeric/columns.ts';
 import { columnWithWarmUp } from './columns.ts';
 import { barsIndicator } from './indicator.ts';
 

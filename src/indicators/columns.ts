@@ -1,5 +1,5 @@
-import { InputError } from '../input/input-error.ts';
-import { nextGap } from '../numeric/arrays.ts';
+import { InputError } from '../core/input-error.ts';
+import { nextGap } from '../core/numeric/arrays.ts';
 
 /** Numbers, oldest first. NaN, an infinity, null or undefined is a missing value. */
 export type Series = ArrayLike<number | null | undefined>;

@@ -1,4 +1,4 @@
-import { sum } from '../numeric/statistics.ts';
+import { sum } from '../core/numeric/statistics.ts';
 import { seriesIndicator } from './indicator.ts';
 import { weightedMean } from './weighted-mean.ts';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
 import type { Bars } from '../market/market.ts';
 import { neverInlined, type Output, type Series, skippingGaps, toColumn } from './columns.ts';
 import { type NumericOptions, resolveOptions } from './options.ts';

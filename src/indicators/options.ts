@@ -1,5 +1,5 @@
-import { InputError } from '../input/input-error.ts';
-import { suggest } from '../input/suggest.ts';
+import { InputError } from '../core/input-error.ts';
+import { suggest } from '../core/words.ts';
 
 export type NumericOptions = Readonly<Record<string, number>>;
 

@@ -1,4 +1,4 @@
-import { product } from '../numeric/columns.ts';
+import { product } from '../core/numeric/columns.ts';
 import { barsIndicator } from './indicator.ts';
 import { rollingSum } from './rolling.ts';
 

@@ -1,8 +1,8 @@
+import { countBelow } from '../core/numeric/arrays.ts';
+import { DAY, HOUR, isWeekend, startOfDay } from '../core/time.ts';
 import { barLength } from '../market/calendar.ts';
 import { exchangeOf, NEW_YORK } from '../market/exchanges.ts';
-import { DAY, type PriceHistory } from '../market/market.ts';
-import { HOUR, isWeekend, startOfDay } from '../market/time.ts';
-import { countBelow } from '../numeric/arrays.ts';
+import type { PriceHistory } from '../market/market.ts';
 import { intradayClock, lastDateOf, settlingTime } from './unfinished-bar.ts';
 
 const DEFAULT_SESSION_HOURS = 6.5;

@@ -1,6 +1,6 @@
 import { CST, type Document, isScalar, Lexer, parseDocument, type Scalar, stringify, visit } from 'yaml';
-import { InputError } from '../input/input-error.ts';
-import { decodeText, readBytes } from './tables/open-file.ts';
+import { InputError } from '../core/input-error.ts';
+import { decodeText, readBytes } from './tables/formats/open-file.ts';
 
 /** Under these keys, 0700 and TRUE are tickers, not a number and a boolean. */
 const SYMBOL_KEYS = ['prices', 'series', 'testSymbols', 'benchmark'];

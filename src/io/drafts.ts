@@ -3,7 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename, join } from 'node:path';
-import { DAY } from '../market/market.ts';
+import { DAY } from '../core/time.ts';
 
 const MACHINE = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 const DRAFT_NAME = /^\..*\.(?<machine>[\da-f]{8})-(?<pid>\d+)-[\da-f]{8}\.part$/;

@@ -1,6 +1,6 @@
 import { chmod, readFile, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
 import { withDraft } from './drafts.ts';
 
 /** Pieces are written as they are made, so a large file is never whole in memory. */

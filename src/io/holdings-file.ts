@@ -1,10 +1,10 @@
-import { InputError } from '../input/input-error.ts';
-import { suggest } from '../input/suggest.ts';
+import type { Holdings } from '../backtest/orders-for.ts';
+import { unprotected } from '../core/csv.ts';
+import { InputError } from '../core/input-error.ts';
+import { sum } from '../core/numeric/statistics.ts';
+import { formatTime } from '../core/time.ts';
+import { suggest } from '../core/words.ts';
 import { symbolKey } from '../market/extras.ts';
-import { formatTime } from '../market/time.ts';
-import { sum } from '../numeric/statistics.ts';
-import type { Holdings } from '../trade/orders-for.ts';
-import { unprotected } from '../ui/csv.ts';
 import { names } from './tables/headers.ts';
 import type { StyleOptions } from './tables/read-columns.ts';
 import { readTable, symbolColumn } from './tables/read-table.ts';

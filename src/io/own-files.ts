@@ -3,7 +3,7 @@ import { closeSync, lstatSync, openSync, readFileSync, readSync, statSync } from
 import { join, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import * as z from 'zod';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
 import { fileError } from './files.ts';
 import { jsonOrNothing } from './json-or-nothing.ts';
 

@@ -1,6 +1,6 @@
 import { access } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
 import { checkPlugins, type Plugins } from '../study/plugins.ts';
 import { explainFileError } from './files.ts';
 

@@ -1,12 +1,12 @@
 // Downloads saved as a CSV file for each ticker.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
+import { formatTime } from '../core/time.ts';
 import type { PriceHistory } from '../market/market.ts';
-import { formatTime } from '../market/time.ts';
 import { readText } from './files.ts';
 import { checkOutputFolder, writeFolder } from './output-folder.ts';
-import { pricesCsv } from './row-files.ts';
+import { pricesCsv } from './results/row-files.ts';
 
 /** Services withdraw the odd bar, such as one on a holiday. Beyond that, the file holds history that they no longer give. */
 const MAX_LOST_BARS = 5;

@@ -1,10 +1,11 @@
-import { InputError } from '../input/input-error.ts';
+import { type MatchedSignals, matchSignals } from '../backtest/signal-rows.ts';
+import { unprotected } from '../core/csv.ts';
+import { InputError } from '../core/input-error.ts';
+import { countBelow } from '../core/numeric/arrays.ts';
+import { distinctOf, sortedPresent } from '../core/numeric/statistics.ts';
+import { DAY } from '../core/time.ts';
 import { BARS_TO_TELL, barLength, isStampedAtStart } from '../market/calendar.ts';
-import { DAY, type Market } from '../market/market.ts';
-import { countBelow } from '../numeric/arrays.ts';
-import { distinctOf, sortedPresent } from '../numeric/statistics.ts';
-import { type MatchedSignals, matchSignals } from '../trade/signal-rows.ts';
-import { unprotected } from '../ui/csv.ts';
+import type { Market } from '../market/market.ts';
 import { names } from './tables/headers.ts';
 import type { StyleOptions } from './tables/read-columns.ts';
 import { dateColumn, readTable, symbolColumn } from './tables/read-table.ts';

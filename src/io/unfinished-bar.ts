@@ -1,10 +1,10 @@
+import { countBelow } from '../core/numeric/arrays.ts';
+import { DAY, formatTime, HOUR, startOfDay } from '../core/time.ts';
 import { barLength } from '../market/calendar.ts';
 import { type Exchange, exchangeOf, NEW_YORK } from '../market/exchanges.ts';
-import { DAY, type DataWarning, type PriceHistory } from '../market/market.ts';
+import type { DataWarning, PriceHistory } from '../market/market.ts';
 import { rowsBetween } from '../market/rows.ts';
-import { formatTime, HOUR, startOfDay } from '../market/time.ts';
 import { zoneClock } from '../market/zones.ts';
-import { countBelow } from '../numeric/arrays.ts';
 
 const FRIDAY = 5;
 const MONTHS_IN: Readonly<Record<string, number>> = { monthly: 1, quarterly: 3 };

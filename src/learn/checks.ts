@@ -1,8 +1,7 @@
-import { InputError } from '../input/input-error.ts';
-import { nextGap } from '../numeric/arrays.ts';
-import { Matrix } from '../numeric/matrix.ts';
-import { sharedArray } from '../numeric/shared-array.ts';
-import { sum } from '../numeric/statistics.ts';
+import { InputError } from '../core/input-error.ts';
+import { nextGap, sharedArray } from '../core/numeric/arrays.ts';
+import { Matrix } from '../core/numeric/matrix.ts';
+import { sum } from '../core/numeric/statistics.ts';
 import type { LearningTask, TrainingSet } from './definition.ts';
 
 const MAX_CLASSES = 1000;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Executor, Task } from '../compute/executor.ts';
-import type { Matrix } from '../numeric/matrix.ts';
+import type { Executor, Task } from '../core/executor.ts';
+import type { Matrix } from '../core/numeric/matrix.ts';
 import type { Outline } from './explain/describe-tree.ts';
 import type { Rule } from './explain/rules.ts';
 import type { InnerModel } from './explain/unwrap.ts';

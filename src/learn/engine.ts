@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { type Executor, inline, type Task } from '../compute/executor.ts';
-import { InputError } from '../input/input-error.ts';
-import { parseOptions } from '../input/parse-options.ts';
-import { suggest } from '../input/suggest.ts';
-import { argMax } from '../numeric/arrays.ts';
-import type { Matrix } from '../numeric/matrix.ts';
+import { type Executor, inline, type Task } from '../core/executor.ts';
+import { InputError } from '../core/input-error.ts';
+import { argMax } from '../core/numeric/arrays.ts';
+import type { Matrix } from '../core/numeric/matrix.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import { suggest } from '../core/words.ts';
 import { checkComplete, checkSize } from './checks.ts';
 import type {
   Engine,

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
-import { type ComputeOptions, executorFor, inline } from '../compute/executor.ts';
-import { InputError } from '../input/input-error.ts';
-import type { Matrix } from '../numeric/matrix.ts';
+import { type ComputeOptions, executorFor, inline } from '../core/executor.ts';
+import { InputError } from '../core/input-error.ts';
+import type { Matrix } from '../core/numeric/matrix.ts';
 import { checkedTrainingSet, checkInputs } from './checks.ts';
 import type { Explanation, Fitted, LearnerDefinition, LearnerSpec, LearningTask } from './definition.ts';
 import { completeSpec, definitionOf, engineOn, importancesOf, kindOf, specsWithin } from './engine.ts';

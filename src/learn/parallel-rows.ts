@@ -1,7 +1,7 @@
-import type { Executor, Task } from '../compute/executor.ts';
-import { addScaled } from '../numeric/grid.ts';
-import { Matrix } from '../numeric/matrix.ts';
-import { joined, stretches } from '../numeric/stretches.ts';
+import type { Executor, Task } from '../core/executor.ts';
+import { chunks, concatenated } from '../core/numeric/arrays.ts';
+import { addScaled } from '../core/numeric/grid.ts';
+import { Matrix } from '../core/numeric/matrix.ts';
 import { sliceWeightedRows, type WeightedRows } from './training-set.ts';
 
 /** Fewer multiplications than this take less time than handing them to a thread. */
@@ -17,10 +17,10 @@ export async function spreadRows<Model>(
   const worthwhile = Math.floor((x.rowCount * rowCost) / WORK_WORTH_A_THREAD);
   const partCount = executor.sharesMemory ? Math.min(executor.slots, worthwhile) : 1;
   if (partCount < 2) return task.run({ model, x }, executor);
-  const parts = stretches(x.rowCount, partCount).map(({ start, end }) =>
+  const parts = chunks(x.rowCount, partCount).map(({ start, end }) =>
     executor.run(task, { model, x: Matrix.sliceRows(x, start, end) }),
   );
-  return joined(await Promise.all(parts));
+  return concatenated(await Promise.all(parts));
 }
 
 /** Fixed, so that sums over chunks come out the same on any number of threads. */

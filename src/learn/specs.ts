@@ -1,4 +1,4 @@
-import { sum } from '../numeric/statistics.ts';
+import { sum } from '../core/numeric/statistics.ts';
 import type { LearnerSpec } from './definition.ts';
 import { completeSpec, definitionOf, specsWithin } from './engine.ts';
 import { nestedSpecs } from './wrappers/nested.ts';

@@ -1,5 +1,5 @@
-import { type DataFormat, decode, encode } from '../compute/codec.ts';
-import { InputError } from '../input/input-error.ts';
+import { type DataFormat, decode, encode } from '../core/codec.ts';
+import { InputError } from '../core/input-error.ts';
 import type { Fitted } from './definition.ts';
 import { type Model, toModel } from './learner.ts';
 

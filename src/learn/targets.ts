@@ -1,6 +1,6 @@
-import { positionsWhere } from '../numeric/arrays.ts';
-import { dot } from '../numeric/grid.ts';
-import { sum } from '../numeric/statistics.ts';
+import { positionsWhere } from '../core/numeric/arrays.ts';
+import { dot } from '../core/numeric/grid.ts';
+import { sum } from '../core/numeric/statistics.ts';
 import type { TrainingSet } from './definition.ts';
 
 /** Keeps the loss finite where a class that came true was given no probability. */

@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import { InputError } from '../input/input-error.ts';
-import { countBelow, pick, positionsWhere, range } from '../numeric/arrays.ts';
-import { Matrix } from '../numeric/matrix.ts';
-import { Random } from '../numeric/random.ts';
-import { sharedArray } from '../numeric/shared-array.ts';
-import { mean } from '../numeric/statistics.ts';
+import { InputError } from '../core/input-error.ts';
+import { countBelow, pick, positionsWhere, range, sharedArray } from '../core/numeric/arrays.ts';
+import { Matrix } from '../core/numeric/matrix.ts';
+import { Random } from '../core/numeric/random.ts';
+import { mean } from '../core/numeric/statistics.ts';
 import type { TrainingSet } from './definition.ts';
 
 export function pickTrainingRows(

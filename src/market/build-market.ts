@@ -1,7 +1,8 @@
 import type * as z from 'zod';
-import { InputError } from '../input/input-error.ts';
-import { parseOptions } from '../input/parse-options.ts';
-import { someOf } from '../input/some-of.ts';
+import { InputError } from '../core/input-error.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import { DAY, formatTime, parseIsoTime } from '../core/time.ts';
+import { someOf } from '../core/words.ts';
 import { calendarOf, checkBarLengths, daysOf } from './calendar.ts';
 import { cleanHistory } from './clean/clean-history.ts';
 import { firstNegativeRow, startsBelowZero } from './clean/negative-prices.ts';
@@ -9,9 +10,8 @@ import { currencyOf, currencyWarnings } from './currencies.ts';
 import { marketSchema } from './data-options.ts';
 import { closingHourWarnings, exchangeOf, NEW_YORK } from './exchanges.ts';
 import { type Extras, ExtrasJoin } from './extras.ts';
-import { DAY, type Market, type PriceHistory, type Stock } from './market.ts';
+import type { Market, PriceHistory, Stock } from './market.ts';
 import { checkHistory, rowsBetween } from './rows.ts';
-import { formatTime, parseIsoTime } from './time.ts';
 
 export type MarketOptions = z.input<typeof marketSchema>;
 

@@ -1,7 +1,6 @@
-import { InputError } from '../input/input-error.ts';
-import { countBelow } from '../numeric/arrays.ts';
-import { DAY } from './market.ts';
-import { formatTime } from './time.ts';
+import { InputError } from '../core/input-error.ts';
+import { countBelow } from '../core/numeric/arrays.ts';
+import { DAY, formatTime } from '../core/time.ts';
 
 /** With fewer bars than this, wide spacing may be only holes in daily prices. */
 export const BARS_TO_TELL = 8;

@@ -1,4 +1,4 @@
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
 import type { Exchange } from './exchanges.ts';
 import type { DataWarning } from './market.ts';
 

@@ -1,12 +1,11 @@
-import { InputError } from '../input/input-error.ts';
-import { someOf } from '../input/some-of.ts';
-import { countBelow } from '../numeric/arrays.ts';
-import { groupBy } from '../numeric/groups.ts';
+import { InputError } from '../core/input-error.ts';
+import { countBelow, groupBy } from '../core/numeric/arrays.ts';
+import { DAY, formatTime } from '../core/time.ts';
+import { someOf } from '../core/words.ts';
 import { barLength } from './calendar.ts';
 import { exchangeOf } from './exchanges.ts';
-import { DAY, type DataWarning, type PriceHistory } from './market.ts';
+import type { DataWarning, PriceHistory } from './market.ts';
 import { asOf, type Clocked, delayOf } from './series.ts';
-import { formatTime } from './time.ts';
 
 /** One of the user's own figures, for one stock or, with no symbol, for all. */
 export interface OwnColumn {

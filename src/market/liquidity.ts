@@ -1,5 +1,6 @@
+import { DAY } from '../core/time.ts';
 import { quoteUnitsOf } from './currencies.ts';
-import { DAY, type Stock } from './market.ts';
+import type { Stock } from './market.ts';
 import { oncePerStock } from './once-per-stock.ts';
 
 /** What it takes to trade a stock. Each bar's value is as known at its close, so a fill reads the bar before its own. */

@@ -1,10 +1,4 @@
-import { InputError } from '../input/input-error.ts';
-
-/**
- * Times are milliseconds since 1970 on the exchange's own clock, read as if it were UTC. A daily bar is midnight of its
- * local date, so no date depends on the machine's time zone.
- */
-export const DAY = 86_400_000;
+import { InputError } from '../core/input-error.ts';
 
 /** One symbol's rows as a vendor wrote them: oldest first, each with a time and a close. NaN is an empty cell. */
 export interface PriceHistory {

@@ -1,5 +1,5 @@
-import { InputError } from '../input/input-error.ts';
-import { countBelow, pick } from '../numeric/arrays.ts';
+import { InputError } from '../core/input-error.ts';
+import { countBelow, pick } from '../core/numeric/arrays.ts';
 import type { PriceHistory } from './market.ts';
 
 export const valueColumns = ['open', 'high', 'low', 'close', 'adjClose', 'volume', 'split', 'dividend'] as const;

@@ -1,6 +1,6 @@
+import { DAY } from '../core/time.ts';
 import { BARS_TO_TELL, barLength } from './calendar.ts';
 import { closesBy, type Exchange } from './exchanges.ts';
-import { DAY } from './market.ts';
 
 /** Bars on some exchange's clock. */
 export interface Clocked {

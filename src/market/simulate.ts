@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { parseOptions } from '../input/parse-options.ts';
-import { deriveSeed, Random } from '../numeric/random.ts';
-import { DAY, type PriceHistory } from './market.ts';
-import { isWeekend, MINUTE, parseIsoTime } from './time.ts';
+import { deriveSeed, Random } from '../core/numeric/random.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import { DAY, isWeekend, MINUTE, parseIsoTime } from '../core/time.ts';
+import type { PriceHistory } from './market.ts';
 
 const simulationSchema = z.strictObject({
   stocks: z.int().min(1).default(10),

@@ -1,5 +1,6 @@
+import { DAY } from '../core/time.ts';
 import { AROUND_THE_CLOCK } from './exchanges.ts';
-import { DAY, type Stock } from './market.ts';
+import type { Stock } from './market.ts';
 import { oncePerStock } from './once-per-stock.ts';
 
 /** The narrowest daily limit in common use is 2%, less what rounding to a tick takes off. */

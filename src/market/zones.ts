@@ -1,5 +1,4 @@
-import { DAY } from './market.ts';
-import { MINUTE } from './time.ts';
+import { DAY, MINUTE } from '../core/time.ts';
 
 export function isTimeZone(timeZone: string): boolean {
   try {

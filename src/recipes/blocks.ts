@@ -1,4 +1,4 @@
-import type { Column, Format } from '../ui/document.ts';
+import type { Column, Format } from '../report/document.ts';
 
 export const columnsOf = (format: Format, ...titles: string[]): Column[] => titles.map((title) => ({ title, format }));
 

@@ -1,4 +1,4 @@
-import { someOf } from '../input/some-of.ts';
+import { someOf } from '../core/words.ts';
 import { barLength } from '../market/calendar.ts';
 import type { Market } from '../market/market.ts';
 

@@ -1,6 +1,6 @@
+import { countBelow } from '../core/numeric/arrays.ts';
+import { formatTime, formatTimes, parseIsoTime } from '../core/time.ts';
 import type { Market } from '../market/market.ts';
-import { formatTime, formatTimes, parseIsoTime } from '../market/time.ts';
-import { countBelow } from '../numeric/arrays.ts';
 
 export const dayOf = ({ calendar }: Market, date: string) => countBelow(calendar, parseIsoTime(date));
 

@@ -1,5 +1,5 @@
-import type { Block, Cell, Document, TableBlock } from '../ui/document.ts';
-import * as formats from '../ui/format.ts';
+import * as formats from '../core/format.ts';
+import type { Block, Cell, Document, TableBlock } from '../report/document.ts';
 import { LEAKING, TRADABLE } from './both-ways.ts';
 import type { Recipe, RecipeFigure, RecipeOutput } from './recipe.ts';
 

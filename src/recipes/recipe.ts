@@ -1,11 +1,11 @@
 import type * as z from 'zod';
-import type { Executor } from '../compute/executor.ts';
-import type { ProgressOptions } from '../compute/progress.ts';
+import type { Executor } from '../core/executor.ts';
+import type { ProgressOptions } from '../core/progress.ts';
 import { buildMarket, type MarketOptions } from '../market/build-market.ts';
 import type { Extras } from '../market/extras.ts';
 import type { Market, PriceHistory } from '../market/market.ts';
+import type { Figure, Format, Section } from '../report/document.ts';
 import type { StudyConfig } from '../study/schema.ts';
-import type { Figure, Format, Section } from '../ui/document.ts';
 
 /** Prices as they were read, since a recipe may want them both adjusted and as quoted. */
 export interface RecipeInputs {

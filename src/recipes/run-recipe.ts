@@ -1,10 +1,10 @@
-import { type ComputeOptions, executorFor } from '../compute/executor.ts';
-import type { ProgressOptions } from '../compute/progress.ts';
-import { InputError } from '../input/input-error.ts';
-import { parseOptions } from '../input/parse-options.ts';
+import { type ComputeOptions, executorFor } from '../core/executor.ts';
+import { InputError } from '../core/input-error.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import type { ProgressOptions } from '../core/progress.ts';
 import type { DataWarning } from '../market/market.ts';
+import type { Document } from '../report/document.ts';
 import type { StudyConfig } from '../study/schema.ts';
-import type { Document } from '../ui/document.ts';
 import { marketOf, type RecipeInputs, type RecipeOutput } from './recipe.ts';
 import { recipeDocument } from './recipe-document.ts';
 import { recipeNamed } from './registry.ts';

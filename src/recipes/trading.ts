@@ -1,10 +1,10 @@
+import { type Backtest, backtest } from '../backtest/backtest.ts';
+import type { TradingOptions } from '../backtest/options.ts';
+import { formatTimes } from '../core/time.ts';
+import type { Signals } from '../forecast/signals.ts';
 import type { Market, Stock } from '../market/market.ts';
-import { formatTimes } from '../market/time.ts';
-import { type Backtest, backtest } from '../trade/backtest.ts';
-import type { TradingOptions } from '../trade/options.ts';
-import type { Figures } from '../trade/returns.ts';
-import type { Block, Cell, Series } from '../ui/document.ts';
-import type { Signals } from '../validate/signals.ts';
+import type { CurveFigures } from '../metrics/returns.ts';
+import type { Block, Cell, Series } from '../report/document.ts';
 import { charted, columnsOf } from './blocks.ts';
 import { eachWay, type Pair } from './both-ways.ts';
 import type { RecipeFigure } from './recipe.ts';
@@ -49,7 +49,7 @@ export function returnFigure(name: string, { published, tradable }: Pair<Backtes
 /** A leaking account can grow so far that, on an even scale, the others would lie flat. */
 const DWARFING_RETURN = 5;
 
-const figureRow = (title: string, figures: Figures, more: Cell[] = [null, null]): Cell[] => [
+const figureRow = (title: string, figures: CurveFigures, more: Cell[] = [null, null]): Cell[] => [
   title,
   figures.totalReturn,
   figures.maxDrawdown,

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
-import { executorFor } from '../compute/executor.ts';
-import { InputError } from '../input/input-error.ts';
+import { executorFor } from '../core/executor.ts';
+import { InputError } from '../core/input-error.ts';
+import { trainingSetOf } from '../forecast/fit-forecaster.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
 import { completeSpec, definitionOf, specsWithin } from '../learn/engine.ts';
 import { highestNu } from '../learn/svm/svm.ts';
@@ -8,7 +9,6 @@ import { presentClasses } from '../learn/targets.ts';
 import { byScore } from '../learn/tuning/ranking.ts';
 import { leaksIn } from '../study/leaks.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
-import { trainingSetOf } from '../validate/fit-forecaster.ts';
 import { checkObjective, type Objective } from './objectives.ts';
 import { type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
 

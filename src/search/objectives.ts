@@ -1,11 +1,11 @@
-import { InputError } from '../input/input-error.ts';
-import { argMax } from '../numeric/arrays.ts';
-import { mean } from '../numeric/statistics.ts';
-import { blockBootstrap, dailyTotals, type Interval } from '../validate/bootstrap.ts';
-import { balancedClass } from '../validate/forecaster.ts';
-import type { Outcomes } from '../validate/outcomes.ts';
-import { directionSkill, sharpeGain } from '../validate/significance.ts';
-import { dailyLogLosses, lossRemoved } from '../validate/skill.ts';
+import { InputError } from '../core/input-error.ts';
+import { argMax } from '../core/numeric/arrays.ts';
+import { mean } from '../core/numeric/statistics.ts';
+import { balancedClass } from '../forecast/forecaster.ts';
+import { blockBootstrap, dailyTotals, type Interval } from '../metrics/bootstrap.ts';
+import { dailyLogLosses, lossRemoved } from '../metrics/skill.ts';
+import type { Outcomes } from '../verdict/outcomes.ts';
+import { directionSkill, sharpeGain } from '../verdict/significance.ts';
 
 /** A study's out-of-sample record. */
 interface Tested {
@@ -13,7 +13,7 @@ interface Tested {
   readonly forecastsPrice: boolean;
   readonly returns: Float64Array;
   readonly benchmarkReturns: Float64Array;
-  readonly barsPerYear: number;
+  readonly periodsPerYear: number;
 }
 
 /** Higher is better. `baseline` is what no skill scores on the same rows. */
@@ -56,8 +56,8 @@ function balancedAccuracy({ outcomes }: Tested): Score {
   return { ...blockBootstrap(daily, meanRecall, outcomes), baseline: 1 / classCount };
 }
 
-function sharpe({ outcomes, returns, benchmarkReturns, barsPerYear }: Tested): Score {
-  const ratioOf = (moves: Float64Array) => sharpeGain(moves, new Float64Array(moves.length), barsPerYear, outcomes);
+function sharpe({ outcomes, returns, benchmarkReturns, periodsPerYear }: Tested): Score {
+  const ratioOf = (moves: Float64Array) => sharpeGain(moves, new Float64Array(moves.length), periodsPerYear, outcomes);
   return { ...ratioOf(returns), baseline: ratioOf(benchmarkReturns).estimate };
 }
 

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
+import { argMax, countBelow } from '../core/numeric/arrays.ts';
+import { formatTime, isIntraday, parseIsoTime } from '../core/time.ts';
 import type { Market } from '../market/market.ts';
-import { formatTime, isIntraday, parseIsoTime } from '../market/time.ts';
-import { argMax, countBelow } from '../numeric/arrays.ts';
 import type { Plugins } from '../study/plugins.ts';
 import { type PreparedStudy, prepareStudy } from '../study/prepare.ts';
 import type { Study } from '../study/schema.ts';
-import type { Fold } from '../validate/fold.ts';
+import type { Fold } from '../validation/fold.ts';
 import { marketBefore } from './market-before.ts';
 
 export const periodOptions = {

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { executorFor, inline } from '../compute/executor.ts';
+import { executorFor, inline } from '../core/executor.ts';
+import { range } from '../core/numeric/arrays.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
 import { engineOn } from '../learn/engine.ts';
 import {
@@ -14,10 +15,9 @@ import { planSubsets } from '../learn/selection/subsets.ts';
 import { withPreparedInputs } from '../learn/specs.ts';
 import { ascending, byScore } from '../learn/tuning/ranking.ts';
 import { validationMetric } from '../learn/tuning/validation-score.ts';
-import { range } from '../numeric/arrays.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { checkObjective, OBJECTIVES, type Objective } from './objectives.ts';
-import { ReturnsSample } from './overfitting.ts';
+import { ReturnsSample } from './returns-sample.ts';
 import { selectionRows } from './selection-rows.ts';
 import { type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
 import { subsetJudge } from './subset-trials.ts';

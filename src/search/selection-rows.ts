@@ -1,11 +1,11 @@
+import { InputError } from '../core/input-error.ts';
+import { pick, positionsWhere } from '../core/numeric/arrays.ts';
+import { Matrix } from '../core/numeric/matrix.ts';
+import { atMost } from '../core/numeric/random.ts';
 import type { Dataset } from '../dataset/dataset.ts';
-import { InputError } from '../input/input-error.ts';
+import { trainingSetOf } from '../forecast/fit-forecaster.ts';
 import type { Selecting } from '../learn/selection/selectors.ts';
 import { holdOutRows } from '../learn/training-set.ts';
-import { pick, positionsWhere } from '../numeric/arrays.ts';
-import { Matrix } from '../numeric/matrix.ts';
-import { atMost } from '../numeric/random.ts';
-import { trainingSetOf } from '../validate/fit-forecaster.ts';
 import type { Payoffs } from './subset-trials.ts';
 
 const HELD_SHARE = 0.3;

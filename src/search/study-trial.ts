@@ -1,12 +1,12 @@
-import { type Executor, executorFor } from '../compute/executor.ts';
-import { periodsPerYear } from '../market/time.ts';
-import { sum } from '../numeric/statistics.ts';
+import { type Executor, executorFor } from '../core/executor.ts';
+import { sum } from '../core/numeric/statistics.ts';
+import { periodsPerYear } from '../core/time.ts';
+import { type Predictions, predictFolds } from '../forecast/predictions.ts';
+import { excessReturns } from '../metrics/sharpe.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { type StudyOptions, type StudyResult, tradeSignals } from '../study/run-study.ts';
 import type { Study } from '../study/schema.ts';
-import { outcomesOf } from '../validate/outcomes.ts';
-import { type Predictions, predictFolds } from '../validate/predictions.ts';
-import { excessReturns } from '../validate/sharpe.ts';
+import { outcomesOf } from '../verdict/outcomes.ts';
 import { type Scores, scoresOf } from './objectives.ts';
 import { noLog, type Trial, type TrialLog } from './trial-log.ts';
 
@@ -40,7 +40,7 @@ export function trialOf(
     forecastsPrice: study.label.kind === 'price',
     returns,
     benchmarkReturns: tested(benchmark),
-    barsPerYear: periodsPerYear(market.calendar),
+    periodsPerYear: periodsPerYear(market.calendar),
   });
   return { scores, fitSeconds: sum(folds.map((fold) => fold.fitSeconds)), returns: Float32Array.from(returns) };
 }

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { executorFor, type Task } from '../compute/executor.ts';
+import { executorFor, type Task } from '../core/executor.ts';
 import { engineOn } from '../learn/engine.ts';
 import { withPreparedInputs } from '../learn/specs.ts';
 import { constantForecast } from '../learn/targets.ts';

@@ -1,6 +1,6 @@
-import { featuresNamed } from '../dataset/feature-sets.ts';
-import { InputError } from '../input/input-error.ts';
-import { suggest } from '../input/suggest.ts';
+import { InputError } from '../core/input-error.ts';
+import { suggest } from '../core/words.ts';
+import { featuresNamed } from '../dataset/features/feature-sets.ts';
 import { defaultSpace } from '../learn/engine.ts';
 import { type Space, spaceSchema } from '../learn/tuning/space.ts';
 import type { Market } from '../market/market.ts';

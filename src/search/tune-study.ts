@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { executorFor } from '../compute/executor.ts';
-import { InputError } from '../input/input-error.ts';
+import { executorFor } from '../core/executor.ts';
+import { InputError } from '../core/input-error.ts';
 import { type Candidate, searchOptions, searchSpace } from '../learn/tuning/search-space.ts';
 import { type Settings, type Space, spaceSchema, withSettings } from '../learn/tuning/space.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { parseStudy, type Study } from '../study/schema.ts';
 import { checkObjective, OBJECTIVES, type Objective } from './objectives.ts';
-import { ReturnsSample } from './overfitting.ts';
+import { ReturnsSample } from './returns-sample.ts';
 import { type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
 import { checkPaths, featureMask, featuresIn, usualStudySpace } from './tune-space.ts';
 import { variantOf } from './variants.ts';

@@ -1,7 +1,7 @@
-import { featuresNamed } from '../dataset/feature-sets.ts';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
+import { positionsWhere } from '../core/numeric/arrays.ts';
+import { featuresNamed } from '../dataset/features/feature-sets.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
-import { positionsWhere } from '../numeric/arrays.ts';
 import type { Plugins } from '../study/plugins.ts';
 import { labelAndSplit, type PreparedStudy } from '../study/prepare.ts';
 import { fewerFolds } from './search-period.ts';

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { join } from 'node:path';
-import type { ProgressOptions } from '../compute/progress.ts';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
+import type { ProgressOptions } from '../core/progress.ts';
 import type { Message, Work } from './job-process.ts';
 import { UPLOADS } from './uploads.ts';
 

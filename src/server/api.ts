@@ -6,9 +6,9 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import pLimit from 'p-limit';
-import { demoPrices } from '../app/demo.ts';
-import { InputError } from '../input/input-error.ts';
-import type { RefreshJob } from '../ui/api-types.ts';
+import { demoPrices } from '../commands/demo.ts';
+import { InputError } from '../core/input-error.ts';
+import type { RefreshJob } from '../report/api-types.ts';
 import { workApart } from './apart.ts';
 import type { Jobs } from './jobs.ts';
 import { checkPlan, choices, readPlan } from './plans.ts';
@@ -17,12 +17,12 @@ import { listResults, readStockChart, viewDocument, viewRun } from './results.ts
 import { Uploads } from './uploads.ts';
 import { resultPath } from './workspace.ts';
 
-const MOST_REQUEST_BYTES = 2_000_000;
+const MAX_REQUEST_BYTES = 2_000_000;
 /** Inspections, which a page waits for, take turns. */
 const INSPECTIONS_AT_ONCE = 2;
 
 const smallBody = bodyLimit({
-  maxSize: MOST_REQUEST_BYTES,
+  maxSize: MAX_REQUEST_BYTES,
   onError: () => {
     throw new HTTPException(413, { message: 'This request is too large. Use the command line for so many files.' });
   },

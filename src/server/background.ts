@@ -1,5 +1,5 @@
-import type { ProgressOptions } from '../compute/progress.ts';
-import type { WorkStatus } from '../ui/api-types.ts';
+import type { ProgressOptions } from '../core/progress.ts';
+import type { WorkStatus } from '../report/api-types.ts';
 
 /** Work that goes on whether or not a page is watching. */
 export class Background<Status extends WorkStatus> {

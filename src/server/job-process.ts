@@ -1,21 +1,21 @@
 // The entry of the process that does one piece of work for the server.
 
 import { existsSync } from 'node:fs';
-import { inspectPrices } from '../app/inspect.ts';
-import { replicate } from '../app/replicate.ts';
-import { run } from '../app/run.ts';
-import { signalsOfRun } from '../app/signals.ts';
-import { trackRun } from '../app/track.ts';
-import type { Progress, ProgressOptions } from '../compute/progress.ts';
-import { InputError } from '../input/input-error.ts';
-import { signalLogPath } from '../io/signal-log.ts';
+import { inspectPrices } from '../commands/inspect.ts';
+import { replicate } from '../commands/replicate.ts';
+import { run } from '../commands/run.ts';
+import { signalsOfRun } from '../commands/signals.ts';
+import { trackRun } from '../commands/track.ts';
+import { InputError } from '../core/input-error.ts';
+import type { Progress, ProgressOptions } from '../core/progress.ts';
+import { signalLogPath } from '../io/results/signal-log.ts';
+import type { DailySignals } from '../live/daily-view.ts';
+import type { Tracking } from '../live/track-record.ts';
+import type { Plan, PricesRead } from '../report/api-types.ts';
 import type { Study } from '../study/schema.ts';
-import type { Tracking } from '../study/track-record.ts';
-import type { Plan, PricesRead } from '../ui/api-types.ts';
-import type { DailySignals } from '../ui/daily-view.ts';
 import { type Refresh, runToRefresh } from './refresh.ts';
 
-const MOST_OUTCOMES = 5000;
+const MAX_OUTCOMES = 5000;
 
 const WORK = {
   inspect: ({ prices, data }: Study): Promise<PricesRead> => inspectPrices(prices, data),
@@ -31,7 +31,7 @@ const WORK = {
       throw new InputError('There is no track record yet. It starts with the first refresh of the signals.');
     const run = await runToRefresh(refresh, 'track');
     const tracking = await trackRun(run, { prices: refresh.options.prices, ...options });
-    return { ...tracking, outcomes: tracking.outcomes.slice(-MOST_OUTCOMES) };
+    return { ...tracking, outcomes: tracking.outcomes.slice(-MAX_OUTCOMES) };
   },
 };
 

@@ -1,22 +1,22 @@
 import { basename } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
-import type { ProgressOptions } from '../compute/progress.ts';
+import type { ProgressOptions } from '../core/progress.ts';
 import { datedFolder } from '../io/output-folder.ts';
+import type { Job, Plan, RefreshJob } from '../report/api-types.ts';
 import type { Study } from '../study/schema.ts';
-import type { Job, Plan, RefreshJob } from '../ui/api-types.ts';
 import { workApart } from './apart.ts';
 import { Background } from './background.ts';
 import type { Refresh } from './refresh.ts';
 
 /** Of studies, and as many again of refreshes. */
-const MOST_RUNNING = 2;
-const MOST_REMEMBERED = 50;
+const MAX_RUNNING = 2;
+const MAX_REMEMBERED = 50;
 /** Long enough to come back to, and short enough that old signals are never shown as fresh. */
 const REFRESH_KEPT_MS = 15 * 60_000;
 
 function checkRoom(all: Iterable<{ isRunning: boolean }>, what: string, where: string): void {
-  if ([...all].filter(({ isRunning }) => isRunning).length < MOST_RUNNING) return;
-  const message = `${MOST_RUNNING} ${what} are under way already. Wait for one, or cancel it in ${where}.`;
+  if ([...all].filter(({ isRunning }) => isRunning).length < MAX_RUNNING) return;
+  const message = `${MAX_RUNNING} ${what} are under way already. Wait for one, or cancel it in ${where}.`;
   throw new HTTPException(429, { message });
 }
 
@@ -45,7 +45,7 @@ export class Jobs {
 
   startStudy(study: Study, recipe: Plan['recipe']): Job {
     checkRoom(this.#studies.values(), 'runs', 'History');
-    for (const old of this.studies().slice(MOST_REMEMBERED)) if (old.state !== 'running') this.#studies.delete(old.id);
+    for (const old of this.studies().slice(MAX_REMEMBERED)) if (old.state !== 'running') this.#studies.delete(old.id);
     const out = datedFolder(this.#workspace, recipe ? `${recipe.name}-` : '');
     const id = basename(out);
     const work = (options: ProgressOptions) => workApart(this.#workspace, 'study', { study, recipe, out }, options);

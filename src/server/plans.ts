@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { namesTickers } from '../app/inputs/gather-prices.ts';
-import { FEATURE_SET_NAMES } from '../dataset/feature-sets.ts';
-import { InputError } from '../input/input-error.ts';
-import { parseOptions } from '../input/parse-options.ts';
+import { namesTickers } from '../commands/inputs/gather-prices.ts';
+import { InputError } from '../core/input-error.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import { FEATURE_SET_NAMES } from '../dataset/features/feature-sets.ts';
 import { toYaml } from '../io/config-file.ts';
 import { recipeNamed, recipes } from '../recipes/registry.ts';
 import { optionsOf } from '../recipes/settings.ts';
+import type { CheckedPlan, Choices, Plan } from '../report/api-types.ts';
 import { parseStudy, type Study, studyJsonSchema } from '../study/schema.ts';
-import type { CheckedPlan, Choices, Plan } from '../ui/api-types.ts';
 import { checkStudy } from './workspace.ts';
 
 const options = z.record(z.string(), z.unknown());

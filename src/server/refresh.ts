@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { loadDailyPrices, symbolsOf } from '../app/daily/prices.ts';
-import { openRun, readModels, type SavedRun } from '../app/daily/saved-run.ts';
-import { InputError } from '../input/input-error.ts';
-import { parseOptions } from '../input/parse-options.ts';
-import { someOf } from '../input/some-of.ts';
-import { readSignalLog } from '../io/signal-log.ts';
+import type { Holdings } from '../backtest/orders-for.ts';
+import { loadDailyPrices, symbolsOf } from '../commands/daily/prices.ts';
+import { openRun, readModels, type SavedRun } from '../commands/daily/saved-run.ts';
+import { InputError } from '../core/input-error.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import { someOf } from '../core/words.ts';
+import { readSignalLog } from '../io/results/signal-log.ts';
+import type { LiveUse, RefreshJob } from '../report/api-types.ts';
 import type { Study } from '../study/schema.ts';
-import type { Holdings } from '../trade/orders-for.ts';
-import type { LiveUse, RefreshJob } from '../ui/api-types.ts';
 import { commandLine } from './plans.ts';
 import { checkInput, checkStudy, resultPath } from './workspace.ts';
 

@@ -4,16 +4,16 @@ import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { readWebFile, stylesOf } from '../app/reports/web-files.ts';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
 import { DEFAULT_WORKSPACE } from '../io/output-folder.ts';
+import { readWebFile, stylesOf } from '../io/reports/web-files.ts';
 import { api } from './api.ts';
 import { ownPagesOnly } from './guard.ts';
 import { Jobs } from './jobs.ts';
 import { openWorkspace } from './workspace.ts';
 
 const LOOPBACK = '127.0.0.1';
-const USUAL_PORT = 8733;
+const DEFAULT_PORT = 8733;
 
 const PAGE = `<!doctype html>
 <html lang="en">
@@ -54,7 +54,7 @@ function refusal(error: Error, context: Context): Response {
 
 /** Starts the web app, on this machine alone. */
 export async function serve({
-  port = USUAL_PORT,
+  port = DEFAULT_PORT,
   workspace: folder = DEFAULT_WORKSPACE,
 }: ServeOptions = {}): Promise<WebApp> {
   const workspace = await openWorkspace(folder);

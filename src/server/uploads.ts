@@ -3,17 +3,17 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
 import { withDraft } from '../io/drafts.ts';
 import { explainFileError } from '../io/files.ts';
-import type { Upload } from '../ui/api-types.ts';
+import type { Upload } from '../report/api-types.ts';
 
 export const UPLOADS = 'uploads';
 const MEGABYTE = 1_000_000;
 const LIMITS = { file: 500 * MEGABYTE, all: 5000 * MEGABYTE };
 /** What a file is counted as at least, which also caps how many there can be. */
-const LEAST_BYTES = 50_000;
-const MOST_NAME_BYTES = 200;
+const MIN_BYTES = 50_000;
+const MAX_NAME_BYTES = 200;
 const FORBIDDEN_IN_NAMES = process.platform === 'win32' ? /^\.|[\p{Cc}/\\<>:"|?*]/gu : /^\.|[\p{Cc}/\\]/gu;
 
 interface IncomingFile {
@@ -30,7 +30,7 @@ async function bytesIn(folder: string): Promise<number> {
   const files = await Promise.all(
     entries.filter((entry) => entry.isFile()).map((entry) => stat(join(entry.parentPath, entry.name))),
   );
-  return files.reduce((total, { size }) => total + Math.max(size, LEAST_BYTES), 0);
+  return files.reduce((total, { size }) => total + Math.max(size, MIN_BYTES), 0);
 }
 
 /** Keeps each file under a hash of its content, so that a later upload never changes what an earlier run read. */
@@ -72,7 +72,7 @@ export class Uploads {
 
   async save({ name: given, savedAt, bytes: claimed, content }: IncomingFile): Promise<Upload> {
     const name = given.replace(FORBIDDEN_IN_NAMES, '_');
-    if (name === '' || Buffer.byteLength(name) > MOST_NAME_BYTES)
+    if (name === '' || Buffer.byteLength(name) > MAX_NAME_BYTES)
       throw new InputError('A file needs a name of at most 200 letters. Rename it.');
     await this.expect(name, claimed);
 
@@ -92,7 +92,7 @@ export class Uploads {
       await utimes(draft, savedAt, savedAt);
       const id = hash.digest('hex').slice(0, 16);
       const path = join(this.#folder, id, name);
-      if (!existsSync(path)) this.#used += Math.max(bytes, LEAST_BYTES);
+      if (!existsSync(path)) this.#used += Math.max(bytes, MIN_BYTES);
       await mkdir(join(this.#folder, id), { recursive: true });
       await rename(draft, path);
       return { name, path: `${UPLOADS}/${id}/${name}` };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, realpath } from 'node:fs/promises';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../core/input-error.ts';
 import { explainFileError } from '../io/files.ts';
 import { listFiles } from '../io/prices/list-files.ts';
 import type { Study } from '../study/schema.ts';

@@ -1,12 +1,12 @@
-import { warmUpOf } from '../dataset/feature-matrix.ts';
+import { formatTime } from '../core/time.ts';
+import { someOf } from '../core/words.ts';
+import { warmUpOf } from '../dataset/features/feature-matrix.ts';
 import { areDefaultThresholds } from '../dataset/labels.ts';
-import { someOf } from '../input/some-of.ts';
+import { firstCurrentDay } from '../forecast/latest-signals.ts';
+import type { Predictions } from '../forecast/predictions.ts';
 import type { Market } from '../market/market.ts';
-import { formatTime } from '../market/time.ts';
-import type { Predictions } from '../validate/predictions.ts';
-import { LEAST_TRAINING } from '../validate/schedule.ts';
+import { MIN_TRAINING } from '../validation/schedule.ts';
 import { priceLevelWords } from './audit/feature-habits.ts';
-import { firstCurrentDay } from './latest-signals.ts';
 import type { PreparedStudy } from './prepare.ts';
 
 const UNEVEN_DAYS = 10;
@@ -44,10 +44,10 @@ function holdsOnlySurvivors(market: Market): boolean {
 function whyUntested({ study, dataset, folds }: PreparedStudy): string {
   if (folds.length > 0)
     return 'No fold has rows both to learn from and to test. Check validation.window against the horizon, and validation.testSymbols.';
-  const isOutsideUniverse = dataset.day.length < LEAST_TRAINING.rows && study.data.membership !== undefined;
+  const isOutsideUniverse = dataset.day.length < MIN_TRAINING.rows && study.data.membership !== undefined;
   if (isOutsideUniverse)
     return 'Hardly any prices fall within the dates of the membership list, so nothing was tested. Check those dates.';
-  return `The history is too short to test a forecast: the first fit takes ${LEAST_TRAINING.rows} known outcomes over ${LEAST_TRAINING.days} bars. Add earlier prices or more stocks.`;
+  return `The history is too short to test a forecast: the first fit takes ${MIN_TRAINING.rows} known outcomes over ${MIN_TRAINING.days} bars. Add earlier prices or more stocks.`;
 }
 
 /** What a reader of the results should know about the prices, features and label behind them. `levels` names the features that are price levels. */

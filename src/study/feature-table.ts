@@ -1,5 +1,5 @@
-import { fillFeatures } from '../dataset/feature-matrix.ts';
-import { featuresAllowedBy, featuresNamed } from '../dataset/feature-sets.ts';
+import { fillFeatures } from '../dataset/features/feature-matrix.ts';
+import { featuresAllowedBy, featuresNamed } from '../dataset/features/feature-sets.ts';
 import { layRows, type Rows } from '../dataset/rows.ts';
 import { checkMarket, type Market } from '../market/market.ts';
 import type { Plugins } from './plugins.ts';

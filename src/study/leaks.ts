@@ -1,5 +1,5 @@
-import { someOf } from '../input/some-of.ts';
-import { leaksOf } from '../validate/splitters.ts';
+import { someOf } from '../core/words.ts';
+import { leaksOf } from '../validation/splitters.ts';
 import type { PreparedStudy } from './prepare.ts';
 import type { Study } from './schema.ts';
 

@@ -1,7 +1,7 @@
-import { FEATURE_SET_NAMES, featuresNamed } from '../dataset/feature-sets.ts';
+import { sum } from '../core/numeric/statistics.ts';
+import { FEATURE_SET_NAMES, featuresNamed } from '../dataset/features/feature-sets.ts';
 import { modelBytes } from '../learn/specs.ts';
 import type { Market } from '../market/market.ts';
-import { sum } from '../numeric/statistics.ts';
 import type { Study } from './schema.ts';
 
 /** Prices, labels, predictions and scores, as measured on large simulated markets. */

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { Feature } from '../dataset/feature.ts';
+import type { Strategy } from '../backtest/strategies/custom.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import type { Feature } from '../dataset/features/feature.ts';
 import type { Label } from '../dataset/labels.ts';
-import { parseOptions } from '../input/parse-options.ts';
-import type { Strategy } from '../trade/strategies/custom.ts';
 
 /** Your own functions. A study names them; they run in the calling process and are never stored. */
 export interface Plugins {

@@ -1,20 +1,20 @@
+import { InputError } from '../core/input-error.ts';
+import { countBelow, pick } from '../core/numeric/arrays.ts';
+import { formatTime, parseIsoTime } from '../core/time.ts';
 import { type Dataset, type ObservedRows, observe, withOutcomes, withTargets } from '../dataset/dataset.ts';
-import type { Feature } from '../dataset/feature.ts';
-import { warmUpOf } from '../dataset/feature-matrix.ts';
-import { featuresAllowedBy, featuresNamed } from '../dataset/feature-sets.ts';
+import type { Feature } from '../dataset/features/feature.ts';
+import { warmUpOf } from '../dataset/features/feature-matrix.ts';
+import { featuresAllowedBy, featuresNamed } from '../dataset/features/feature-sets.ts';
 import { fitsThresholds, makeLabel, withThresholds } from '../dataset/labels.ts';
-import { InputError } from '../input/input-error.ts';
+import { DEFAULT_TRAINING_ROWS, defaultClassifier, defaultRegressor } from '../forecast/default-learners.ts';
+import type { ForecastPlan } from '../forecast/fit-forecaster.ts';
 import { completeSpec } from '../learn/engine.ts';
 import { lastNamedColumn } from '../learn/specs.ts';
 import type { Market } from '../market/market.ts';
-import { formatTime, parseIsoTime } from '../market/time.ts';
-import { countBelow, pick } from '../numeric/arrays.ts';
-import type { ForecastPlan } from '../validate/fit-forecaster.ts';
-import type { Fold } from '../validate/fold.ts';
-import { LEAST_TRAINING } from '../validate/schedule.ts';
-import { lastTrainingRows, planFolds } from '../validate/splitters.ts';
+import type { Fold } from '../validation/fold.ts';
+import { MIN_TRAINING } from '../validation/schedule.ts';
+import { lastTrainingRows, planFolds } from '../validation/splitters.ts';
 import { refuseLookAhead } from './audit/look-ahead.ts';
-import { DEFAULT_TRAINING_ROWS, defaultClassifier, defaultRegressor } from './default-learners.ts';
 import type { Plugins } from './plugins.ts';
 import type { Study } from './schema.ts';
 
@@ -34,7 +34,7 @@ function checkLength({ stocks }: Market, features: readonly Feature[], horizon: 
   if (longest.time.length >= least) return;
   throw new InputError(
     `${longest.symbol} has only ${longest.time.length} bars${stocks.length > 1 ? ', the most of any stock' : ''}. ` +
-      `One example to learn from takes ${least}, and a tested forecast about ${least + 2 * LEAST_TRAINING.rows}. Supply a longer history.`,
+      `One example to learn from takes ${least}, and a tested forecast about ${least + 2 * MIN_TRAINING.rows}. Supply a longer history.`,
   );
 }
 

@@ -1,30 +1,30 @@
 import * as z from 'zod';
-import { type ComputeOptions, executorFor, inline } from '../compute/executor.ts';
-import type { ProgressOptions } from '../compute/progress.ts';
+import { type Backtest, backtest } from '../backtest/backtest.ts';
+import type { Strategy } from '../backtest/strategies/custom.ts';
+import { type ComputeOptions, executorFor, inline } from '../core/executor.ts';
+import { InputError } from '../core/input-error.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import type { ProgressOptions } from '../core/progress.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { withThresholds } from '../dataset/labels.ts';
-import { InputError } from '../input/input-error.ts';
-import { parseOptions } from '../input/parse-options.ts';
+import { latestRows, signalsAt } from '../forecast/latest-signals.ts';
+import { type Predictions, predictFolds } from '../forecast/predictions.ts';
+import { type SavedModel, savedModelOf } from '../forecast/saved-model.ts';
+import type { Signals } from '../forecast/signals.ts';
 import { engineOn } from '../learn/engine.ts';
 import { checkOneCurrency } from '../market/currencies.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
-import { type Backtest, backtest } from '../trade/backtest.ts';
-import type { Strategy } from '../trade/strategies/custom.ts';
-import { outcomesOf } from '../validate/outcomes.ts';
-import { type Predictions, predictFolds } from '../validate/predictions.ts';
-import { scoreForecasts } from '../validate/scores.ts';
-import type { Signals } from '../validate/signals.ts';
+import { gatherEvidence } from '../verdict/evidence.ts';
+import { outcomesOf } from '../verdict/outcomes.ts';
+import { scoreForecasts } from '../verdict/scores.ts';
+import { type Judged, judge } from '../verdict/verdict.ts';
 import { priceLevels } from './audit/feature-habits.ts';
 import { cautionsFor } from './cautions.ts';
-import { gatherEvidence } from './evidence.ts';
-import { latestRows, signalsAt } from './latest-signals.ts';
 import { leaksIn, levelLeaks } from './leaks.ts';
 import { checkPlugins, type Plugins } from './plugins.ts';
 import { type PreparedStudy, prepareStudy } from './prepare.ts';
-import { type SavedModel, savedModelOf } from './saved-model.ts';
 import { parseStudy, type Study, type StudyConfig } from './schema.ts';
 import { type Summary, summariseFolds, summariseStocks } from './summary.ts';
-import { type Judged, judge } from './verdict.ts';
 
 export interface StudyOptions extends ComputeOptions, ProgressOptions {
   readonly plugins?: Plugins;
@@ -79,7 +79,7 @@ function verdictOn(judged: Judged): Pick<Summary, 'verdict' | 'findings'> {
 }
 
 /** The result, judged again as one of so many trials. */
-export function allowingFor(trials: number, result: StudyResult): StudyResult {
+export function withBonferroni(trials: number, result: StudyResult): StudyResult {
   const { summary, dataset, predictions, backtest } = result;
   if (trials === summary.trials) return result;
   const judged = { dataset, outcomes: outcomesOf(dataset, predictions), backtest, leaks: summary.leaks.length > 0 };

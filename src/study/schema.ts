@@ -1,11 +1,11 @@
 import * as z from 'zod';
+import { tradingSchema } from '../backtest/options.ts';
+import { parseOptions } from '../core/parse-options.ts';
 import { labelSchema } from '../dataset/labels.ts';
-import { parseOptions } from '../input/parse-options.ts';
+import { signalSchema } from '../forecast/forecaster.ts';
 import { anyLearnerSchema } from '../learn/engine.ts';
 import { dataSchema } from '../market/data-options.ts';
-import { tradingSchema } from '../trade/options.ts';
-import { signalSchema } from '../validate/forecaster.ts';
-import { validationSchema } from '../validate/validation-options.ts';
+import { validationSchema } from '../validation/options.ts';
 
 const STUDY_FORMAT = 2;
 const NOT_A_DATE = 'not a date. Write it as year-month-day, like 2012-01-31.';

@@ -1,13 +1,13 @@
+import type { Performance } from '../backtest/analytics/performance.ts';
+import type { Backtest } from '../backtest/backtest.ts';
+import { formatTime, isIntraday } from '../core/time.ts';
 import type { LabelOptions, Thresholds } from '../dataset/labels.ts';
+import type { LatestSignal } from '../forecast/latest-signals.ts';
+import type { FoldRecord } from '../forecast/predictions.ts';
 import type { DataWarning, Market } from '../market/market.ts';
-import { formatTime, isIntraday } from '../market/time.ts';
-import type { Backtest } from '../trade/backtest.ts';
-import type { Performance } from '../trade/performance.ts';
-import type { FoldRecord } from '../validate/predictions.ts';
-import type { ForecastScores } from '../validate/scores.ts';
-import type { Evidence } from './evidence.ts';
-import type { LatestSignal } from './latest-signals.ts';
-import type { Findings, Question, Status } from './verdict.ts';
+import type { Evidence } from '../verdict/evidence.ts';
+import type { ForecastScores } from '../verdict/scores.ts';
+import type { Findings, Question, Status } from '../verdict/verdict.ts';
 
 export interface StockSummary {
   readonly symbol: string;

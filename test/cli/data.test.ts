@@ -29,7 +29,9 @@ test('inspect shows rows as written, under any time zone, and lists what is mend
     symbols: [
       { symbol: 'X', bars: 3, first: { date: '2024-03-25', close: 5 }, last: { date: '2024-03-27', close: 510 } },
     ],
-    warnings: [{ symbol: 'X', date: '2024-03-27', message: expect.stringContaining('100 times larger') }],
+    warnings: [
+      { symbol: 'X', date: '2024-03-27', severity: 'high', message: expect.stringContaining('100 times larger') },
+    ],
   });
   expect((await treecast(['inspect', path])).stdout).toContain('X 2024-03-27: Prices turn 100 times larger');
 });

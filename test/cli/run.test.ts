@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { readRunRecord } from '../../src/io/run-folder.ts';
+import { readRunRecord } from '../../src/io/results/run-folder.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { treecast } from '../support/cli.ts';
 import { hasSharedPrices, sharedPath } from '../support/needs.ts';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { NEVER, observe, withOutcomes, withTargets } from '../../src/dataset/dataset.ts';
-import { defaultFeatures } from '../../src/dataset/default-features.ts';
-import { featuresAllowedBy, featuresNamed } from '../../src/dataset/feature-sets.ts';
+import { defaultFeatures } from '../../src/dataset/features/default-features.ts';
+import { featuresAllowedBy, featuresNamed } from '../../src/dataset/features/feature-sets.ts';
+import { echo } from '../../src/dataset/features/stock-series.ts';
 import { labelSchema, makeLabel, withThresholds } from '../../src/dataset/labels.ts';
 import { forwardReturns } from '../../src/dataset/moves.ts';
-import { echo } from '../../src/dataset/stock-series.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { marketOfCloses, simulatedMarket, upTo } from '../support/market.ts';
@@ -23,9 +23,9 @@ describe('labels', () => {
   });
 
   test('rows whose outcome is still open are kept, with no label', () => {
-    const { target, known } = labelled([1, 1.02, 1.03, 1.04], { kind: 'direction', horizon: 2 });
+    const { target, labelEnd } = labelled([1, 1.02, 1.03, 1.04], { kind: 'direction', horizon: 2 });
     expect([...target]).toEqual([1, 1, NaN, NaN]);
-    expect([...known]).toEqual([3, NEVER, NEVER, NEVER]);
+    expect([...labelEnd]).toEqual([3, NEVER, NEVER, NEVER]);
   });
 
   test('return, price and long-term labels read the right bars', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { featureContexts } from '../../src/dataset/feature-context.ts';
-import { paper15, paper24 } from '../../src/dataset/paper-features.ts';
+import { featureContexts } from '../../src/dataset/features/feature-context.ts';
+import { paper15, paper24 } from '../../src/dataset/features/paper-features.ts';
 import reference from '../indicators/fixtures/reference.json';
 import { bars, expectRecorded, mapValues } from '../indicators/reference.ts';
 

@@ -1,10 +1,10 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
-import { featureContexts } from '../../src/dataset/feature-context.ts';
-import { featuresNamed } from '../../src/dataset/feature-sets.ts';
-import { ruleFeatureSets } from '../../src/dataset/rule-features.ts';
+import { DAY } from '../../src/core/time.ts';
+import { featureContexts } from '../../src/dataset/features/feature-context.ts';
+import { featuresNamed } from '../../src/dataset/features/feature-sets.ts';
+import { ruleFeatureSets } from '../../src/dataset/features/rule-features.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
-import { DAY } from '../../src/market/market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { marketBefore } from '../../src/search/market-before.ts';
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { fitThresholds } from '../../src/dataset/labels.ts';
-import { predictionsCsv } from '../../src/io/row-files.ts';
+import { predictionsCsv } from '../../src/io/results/row-files.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { runStudy } from '../../src/study/run-study.ts';
-import { outcomesOf } from '../../src/validate/outcomes.ts';
+import { outcomesOf } from '../../src/verdict/outcomes.ts';
 
 test.each([
   ['a calm rise', [-0.002, -0.004, 0.003, 0.01, 0.012, 0.014, 0.02], { sellBelow: -0.003, buyAbove: 0.012 }],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { DAY } from '../../src/core/time.ts';
 import { tradableReturns } from '../../src/dataset/moves.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
-import { DAY } from '../../src/market/market.ts';
 
 /** Each bar is [open, high, low, close, volume], or just a close. */
 function returnsOf(bars, horizon) {

@@ -14,7 +14,7 @@ import { expect, test } from 'vitest';
 import { fetchPrices, run, signals, tune } from '../../dist/index.js';
 import { saveFile } from '../../src/io/files.ts';
 import { settleFolder, writeFolder } from '../../src/io/output-folder.ts';
-import { readSignalLog } from '../../src/io/signal-log.ts';
+import { readSignalLog } from '../../src/io/results/signal-log.ts';
 import { cliPath } from '../support/cli.ts';
 import { dailyRows, priceService } from '../support/price-service.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -5,8 +5,8 @@ import { fetchPrices, readRunRecord, run, signals, tune } from '../../dist/index
 import { withDraft } from '../../src/io/drafts.ts';
 import { saveFile } from '../../src/io/files.ts';
 import { checkOutputFolder, writeFolder } from '../../src/io/output-folder.ts';
-import { RUN_FILES } from '../../src/io/run-folder.ts';
-import { readSignalLog } from '../../src/io/signal-log.ts';
+import { RUN_FILES } from '../../src/io/results/run-folder.ts';
+import { readSignalLog } from '../../src/io/results/signal-log.ts';
 import { dailyRows, priceService } from '../support/price-service.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { InputError } from '../../src/core/input-error.ts';
 import * as registry from '../../src/indicators/registry.ts';
-import { InputError } from '../../src/input/input-error.ts';
 import { mapValues, bars as reference, run } from './reference.ts';
 
 const LENGTH = 120;

@@ -1,13 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { indexCurve } from '../../src/backtest/benchmarks/index-benchmark.ts';
+import { DAY, formatTime, formatTimes, isWeekend } from '../../src/core/time.ts';
 import { BarClock } from '../../src/io/bar-clock.ts';
 import { readOwnColumns } from '../../src/io/extras/own-columns.ts';
 import { readSignals } from '../../src/io/signals-file.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
-import { DAY } from '../../src/market/market.ts';
-import { formatTime, formatTimes, isWeekend } from '../../src/market/time.ts';
-import { indexCurve } from '../../src/trade/index-benchmark.ts';
 import { readContent } from '../support/reading.ts';
 import { scratchFolder } from '../support/scratch.ts';
 

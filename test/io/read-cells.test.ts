@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { delimitedSheet } from '../../src/io/tables/delimited.ts';
+import { formatTime } from '../../src/core/time.ts';
+import { delimitedSheet } from '../../src/io/tables/formats/delimited.ts';
+import { linesOf, TextRow } from '../../src/io/tables/formats/text-row.ts';
 import { parseNumber } from '../../src/io/tables/numbers.ts';
-import { linesOf, TextRow } from '../../src/io/tables/text-row.ts';
 import { parseTime } from '../../src/io/tables/times.ts';
-import { formatTime } from '../../src/market/time.ts';
 
 const runs = { seed: 3, numRuns: 1000 };
 

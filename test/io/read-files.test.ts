@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inline } from '../../src/compute/executor.ts';
+import { inline } from '../../src/core/executor.ts';
 import { readFiles } from '../../src/io/prices/read-files.ts';
 import { scratchFolder } from '../support/scratch.ts';
 

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { signalsFrom } from '../../src/backtest/signal-records.ts';
 import { readSignals } from '../../src/io/signals-file.ts';
-import { signalsFrom } from '../../src/trade/signal-records.ts';
+import { marketOf } from '../backtest/support.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { marketOf } from '../trade/support.ts';
 
 // Thursday, Friday, Monday and Tuesday.
 const DATES = ['2024-01-04', '2024-01-05', '2024-01-08', '2024-01-09'];

@@ -1,7 +1,7 @@
 import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { TrialStore } from '../../src/io/trials/trial-store.ts';
+import { TrialStore } from '../../src/io/results/trial-store.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const trial = { returns: Float32Array.of(0.01, -0.02), score: NaN };

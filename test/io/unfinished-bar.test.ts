@@ -1,8 +1,8 @@
 import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadMarket } from '../../src/app/inputs/load-market.ts';
-import { formatTime } from '../../src/market/time.ts';
+import { loadMarket } from '../../src/commands/inputs/load-market.ts';
+import { formatTime } from '../../src/core/time.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 function save(folder, name, stamps, savedAt) {

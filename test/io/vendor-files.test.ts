@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { formatTimes } from '../../src/core/time.ts';
 import { readPrices } from '../../src/io/prices/read-prices.ts';
-import { formatTimes } from '../../src/market/time.ts';
 import { hasSharedPrices, sharedPath } from '../support/needs.ts';
 
 function barAt(history, i) {

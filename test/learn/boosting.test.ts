@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { gradientBoosting as builtBoosting } from '../../dist/index.js';
-import { inline } from '../../src/compute/executor.ts';
+import { inline } from '../../src/core/executor.ts';
+import { range } from '../../src/core/numeric/arrays.ts';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { mean } from '../../src/core/numeric/statistics.ts';
 import { BINS, binOf, fitEdges, MISSING_BIN } from '../../src/learn/boosting/bins.ts';
 import { gradientOf, hessianOf, pack, unitsFor } from '../../src/learn/boosting/packing.ts';
 import { engineOn } from '../../src/learn/engine.ts';
 import { gradientBoosting } from '../../src/learn/public.ts';
 import { covers, isLeaf, nodeCount, splitColumn } from '../../src/learn/tree/tree.ts';
-import { range } from '../../src/numeric/arrays.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { mean } from '../../src/numeric/statistics.ts';
 import oracle from './fixtures/boosting.json';
 import { largestGap, patchyTable } from './patchy-table.ts';
 

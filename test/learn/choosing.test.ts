@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { inline } from '../../src/compute/executor.ts';
+import { inline } from '../../src/core/executor.ts';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
 import { completeSpec, defaultSpace, engineOn, kindOf, learners } from '../../src/learn/engine.ts';
 import { selected, tuned } from '../../src/learn/public.ts';
 import { correlationSelection, crossCorrelation } from '../../src/learn/selection/correlations.ts';
@@ -12,8 +14,6 @@ import { holdOut } from '../../src/learn/training-set.ts';
 import { proposers, searchSpace } from '../../src/learn/tuning/search-space.ts';
 import { settingsAt, spaceSchema, withSettings } from '../../src/learn/tuning/space.ts';
 import { subsetScorer } from '../../src/learn/tuning/validation-score.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
 import { noisyTable } from './noisy-table.ts';
 
 const engine = engineOn(inline);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { inline } from '../../src/compute/executor.ts';
+import { inline } from '../../src/core/executor.ts';
+import { mean } from '../../src/core/numeric/statistics.ts';
 import { learner } from '../../src/learn/learner.ts';
 import { marginsOf } from '../../src/learn/svm/svm-model.ts';
-import { mean } from '../../src/numeric/statistics.ts';
 import { expectWithin, fixtureTable } from './classic-tables.ts';
 import fixture from './fixtures/classic.json';
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
 
 /** A table of the scikit-learn fixture, cut into its training and test rows. */
 export function fixtureTable({ cells, columnCount, trainCount, labels, values }, task = 'classification') {

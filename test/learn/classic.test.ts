@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { inline } from '../../src/compute/executor.ts';
+import { inline } from '../../src/core/executor.ts';
+import { range } from '../../src/core/numeric/arrays.ts';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { mean, sum } from '../../src/core/numeric/statistics.ts';
 import { checkedTrainingSet } from '../../src/learn/checks.ts';
 import { engineOn } from '../../src/learn/engine.ts';
 import {
@@ -13,9 +16,6 @@ import {
   ridgeRegression,
   svm,
 } from '../../src/learn/public.ts';
-import { range } from '../../src/numeric/arrays.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { mean, sum } from '../../src/numeric/statistics.ts';
 import { expectWithin, noisyTable } from './classic-tables.ts';
 
 const { rows, x, labels, values } = noisyTable(200);

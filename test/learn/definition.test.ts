@@ -1,18 +1,18 @@
 // A learner that is only a definition and a line in the registry.
 import { expect, test, vi } from 'vitest';
 import * as z from 'zod';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { onFilledColumns } from '../../src/forecast/filled-columns.ts';
 import { anyLearnerSchema, completeSpec, defaultSpace } from '../../src/learn/engine.ts';
 import { learnerFunctions } from '../../src/learn/learner.ts';
 import { describeTree, learner, modelRules, toOnnx } from '../../src/learn/public.ts';
 import { modelBytes } from '../../src/learn/specs.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { onFilledColumns } from '../../src/validate/filled-columns.ts';
 
 vi.mock('../../src/learn/registry.ts', async (importOriginal) => {
   const z = await import('zod');
   const { defineLearner, learnerSchema } = await import('../../src/learn/definition.ts');
   const { columnsOf } = await import('../../src/learn/onnx/graph.ts');
-  const { Matrix } = await import('../../src/numeric/matrix.ts');
+  const { Matrix } = await import('../../src/core/numeric/matrix.ts');
   const oneColumn = defineLearner({
     schema: learnerSchema('one-column', { column: z.int().default(1) }),
     title: 'One column',

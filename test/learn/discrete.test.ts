@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { evenCuts, toIntervals } from '../../src/learn/discrete/intervals.ts';
 import { discretised, modelRules, selected, voteCount } from '../../src/learn/public.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
 
 const columnOf = (values) => Matrix.fromRowMajor(values, 1);
 

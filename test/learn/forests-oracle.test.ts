@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { covariance, mean } from '../../src/core/numeric/statistics.ts';
 import { decisionTree, learner, pruningPath } from '../../src/learn/public.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { covariance, mean } from '../../src/numeric/statistics.ts';
 import fixture from './fixtures/forests.json' with { type: 'json' };
 
 const trainCount = fixture.weights.length;

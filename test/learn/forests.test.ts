@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { inline } from '../../src/compute/executor.ts';
+import { inline } from '../../src/core/executor.ts';
+import { range } from '../../src/core/numeric/arrays.ts';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
+import { mean } from '../../src/core/numeric/statistics.ts';
 import { validationFolds } from '../../src/learn/forest/choose-alpha.ts';
 import { decisionTree, extraTrees, pruningPath, randomForest } from '../../src/learn/public.ts';
 import { covers, ROOT } from '../../src/learn/tree/tree.ts';
-import { range } from '../../src/numeric/arrays.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
-import { mean } from '../../src/numeric/statistics.ts';
 
 /** The class is the quadrant's, by the first two of four columns, except in one row of five. */
 function quadrants(rowCount: number, seed = 1) {

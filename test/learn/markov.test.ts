@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
+import { mean, normalised, sum } from '../../src/core/numeric/statistics.ts';
 import { forwardFilter, logLikelihoodOf, UNSEEN } from '../../src/learn/markov/filter.ts';
 import { expectedCounts, fitHierarchy } from '../../src/learn/markov/fit-hierarchy.ts';
 import { flattened, randomHierarchy } from '../../src/learn/markov/hierarchy.ts';
 import { hiddenMarkov } from '../../src/learn/public.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
-import { mean, sharesOf, sum } from '../../src/numeric/statistics.ts';
 import oracle from './fixtures/markov.json';
 
 const close = (values) => (Array.isArray(values) ? values.map(close) : expect.closeTo(values, 9));
@@ -26,9 +26,9 @@ describe.each(oracle)('beside hmmlearn on flattened model %#', ({ hierarchy, seq
 
   test('a round of EM counts the same', () => {
     const { start, transitions, emissions } = expectedCounts(chain, sequences);
-    expect(sharesOf(start)).toEqual(close(expected.afterOneRound.start));
-    expect(transitions.map(sharesOf)).toEqual(close(expected.afterOneRound.transitions));
-    expect(emissions.map(sharesOf)).toEqual(close(expected.afterOneRound.emissions));
+    expect(normalised(start)).toEqual(close(expected.afterOneRound.start));
+    expect(transitions.map(normalised)).toEqual(close(expected.afterOneRound.transitions));
+    expect(emissions.map(normalised)).toEqual(close(expected.afterOneRound.emissions));
   });
 
   test('no round of EM on the two levels lowers the likelihood', () => {

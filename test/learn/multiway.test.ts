@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { mean } from '../../src/core/numeric/statistics.ts';
 import { allCases } from '../../src/learn/multiway/cases.ts';
 import { pessimisticErrors } from '../../src/learn/multiway/grow.ts';
 import { multiwaySplit } from '../../src/learn/multiway/splits.ts';
 import { c45, cutPoints, describeTree, formatRules, id3, treeRules } from '../../src/learn/public.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { mean } from '../../src/numeric/statistics.ts';
 import { patchyTable } from './patchy-table.ts';
 
 // Quinlan's weather table: Induction of Decision Trees (1986), with the numbers of C4.5 (1993).

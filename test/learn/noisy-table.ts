@@ -1,5 +1,5 @@
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
 
 /** Normal columns. `value` follows the first two, plus noise, and `y` cuts it into three classes. */
 export function noisyTable(rowCount, { columnCount = 4, noise = 0.3, seed = 1 } = {}) {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { Graph } from '../../src/learn/onnx/graph.ts';
 import { convertEnsemble } from '../../src/learn/onnx/trees.ts';
 import { learner, toOnnx } from '../../src/learn/public.ts';
 import { splitColumn, splitThreshold } from '../../src/learn/tree/tree.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
 import { runOnnx } from '../support/onnx.ts';
 import { largestGap, patchyTable } from './patchy-table.ts';
 

@@ -1,5 +1,5 @@
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
 
 /** Normal columns, of which the first three decide a noisy `value` and its `two` and `three` classes. */
 export function patchyTable({ rows, columns = 5, missing = 0, seed = 1 }) {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
 import { modelRules, roughSet } from '../../src/learn/public.ts';
 import { findReduct } from '../../src/learn/rough-set/reduct.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
 
 const tableOf = (rows, y) => ({
   columns: rows[0].map((_, column) => Int32Array.from(rows, (row) => row[column])),

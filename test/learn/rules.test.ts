@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { positionsWhere } from '../../src/core/numeric/arrays.ts';
 import { c45, decisionTree, describeTree, extraTrees, formatRules, id3, treeRules } from '../../src/learn/public.ts';
 import { TreeBuilder } from '../../src/learn/tree/builder.ts';
 import { ROOT } from '../../src/learn/tree/tree.ts';
-import { positionsWhere } from '../../src/numeric/arrays.ts';
 import { patchyTable } from './patchy-table.ts';
 
 function handBuilt() {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { constantForecast, totalLoss } from '../../src/learn/targets.ts';
 import { holdOut } from '../../src/learn/training-set.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
 
 const days = Int32Array.of(0, 1, 2, 3);
 const rowsWeighing = (...weights) => ({

@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
+import { mean, sum } from '../../src/core/numeric/statistics.ts';
 import { treeConfig } from '../../src/learn/forest/options.ts';
 import { TreeBuilder } from '../../src/learn/tree/builder.ts';
 import { TreeGrower } from '../../src/learn/tree/grow/grower.ts';
@@ -7,9 +10,6 @@ import { RadixSorter } from '../../src/learn/tree/grow/radix-sorter.ts';
 import { RowSampler } from '../../src/learn/tree/grow/row-sampler.ts';
 import { addLeafValues } from '../../src/learn/tree/predict.ts';
 import * as nodes from '../../src/learn/tree/tree.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
-import { mean, sum } from '../../src/numeric/statistics.ts';
 
 const { childFor, covers, isLeaf, leafValue, leftChild, ROOT, splitColumn, splitThreshold } = nodes;
 const cell = (x: Matrix, row: number, column: number) => x.values[Matrix.rowStart(x, row) + column];

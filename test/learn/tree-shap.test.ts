@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
+import { Random } from '../../src/core/numeric/random.ts';
 import { explainMargins, explainTrees } from '../../src/learn/explain/tree-shap.ts';
 import { TreeBuilder } from '../../src/learn/tree/builder.ts';
 import { links, margins } from '../../src/learn/tree/ensemble.ts';
 import { childFor, covers, isLeaf, leafValue, leftChild, ROOT, splitColumn } from '../../src/learn/tree/tree.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
-import { Random } from '../../src/numeric/random.ts';
 
 /** Splits a random leaf each time, or always the newest one for a chain. */
 function randomTree(random, { columns, width, splits, chain = false }) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { learner } from '../../src/learn/learner.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
 import { expectWithin, noisyTable } from './classic-tables.ts';
 
 const { rows, x, labels } = noisyTable(200);

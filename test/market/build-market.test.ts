@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { DAY, formatTimes } from '../../src/core/time.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
-import { DAY } from '../../src/market/market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { formatTimes } from '../../src/market/time.ts';
 import { history } from './histories.ts';
 
 const close = [10, 10.1, 10.2, 10.3];

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { chartedStocks } from '../../src/app/reports/run-charts.ts';
-import { shownTrade } from '../../src/app/reports/run-detail.ts';
-import { tradesCsv } from '../../src/io/ledger-files.ts';
+import { backtest } from '../../src/backtest/backtest.ts';
+import { signalsFrom } from '../../src/backtest/signal-records.ts';
+import { tradesCsv } from '../../src/io/results/ledger-files.ts';
+import { universeGaps } from '../../src/live/universe-gaps.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { universeGaps } from '../../src/study/universe-gaps.ts';
-import { backtest } from '../../src/trade/backtest.ts';
-import { signalsFrom } from '../../src/trade/signal-records.ts';
-import { tradesTable } from '../../src/ui/run/performance-blocks.ts';
+import { tradesTable } from '../../src/report/run/performance-blocks.ts';
+import { chartedStocks } from '../../src/report/run/run-charts.ts';
+import { shownTrade } from '../../src/report/run/run-detail.ts';
 import { history, ohlcv, rounded } from './histories.ts';
 
 const clean = (raw, options) => buildMarket([raw], options).stocks[0];

@@ -1,4 +1,4 @@
-import { DAY } from '../../src/market/market.ts';
+import { DAY } from '../../src/core/time.ts';
 
 /** A history from plain lists, one bar a day from 1 January 2024 unless `dates` are given. */
 export function history({ symbol = 'A', dates, timeZone, currency, isUtc, ...columns }) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { featureContexts } from '../../src/dataset/feature-context.ts';
-import { featureValues } from '../../src/dataset/feature-matrix.ts';
-import { featuresNamed } from '../../src/dataset/feature-sets.ts';
+import { featureContexts } from '../../src/dataset/features/feature-context.ts';
+import { featureValues } from '../../src/dataset/features/feature-matrix.ts';
+import { featuresNamed } from '../../src/dataset/features/feature-sets.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { runStudy } from '../../src/study/run-study.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { mean } from '../../src/core/numeric/statistics.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { liquidityOf, priceImpact, usualVolumeOf } from '../../src/market/liquidity.ts';
-import { mean } from '../../src/numeric/statistics.ts';
 import { quotedWalk } from './quoted-walk.ts';
 
 const stockOf = (history) => buildMarket([history]).stocks[0];

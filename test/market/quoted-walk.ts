@@ -1,5 +1,5 @@
-import { DAY } from '../../src/market/market.ts';
-import { Random } from '../../src/numeric/random.ts';
+import { Random } from '../../src/core/numeric/random.ts';
+import { DAY } from '../../src/core/time.ts';
 
 const MONDAY = Date.UTC(2024, 0, 1);
 const TRADES = 25;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { correlation, mean } from '../../src/core/numeric/statistics.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { correlation, mean } from '../../src/numeric/statistics.ts';
 
 const moves = ({ close }) => Array.from(close.slice(1), (price, bar) => Math.log(price / close[bar]));
 const overStocks = (options, figure) => mean(simulatePrices({ stocks: 20, bars: 3000, ...options }).map(figure));

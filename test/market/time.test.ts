@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatTime, formatTimes, parseIsoTime } from '../../src/market/time.ts';
+import { formatTime, formatTimes, parseIsoTime } from '../../src/core/time.ts';
 
 test('times are written as ISO 8601 writes them, before 1970 too', () => {
   const times = fc.integer({ min: Date.UTC(1700, 0), max: Date.UTC(2200, 0) });

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { formatTime } from '../../src/core/time.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { formatTime } from '../../src/market/time.ts';
 import { treecast } from '../support/cli.ts';
 import { hasSharedPrices, sharedPath } from '../support/needs.ts';
 import { priceService } from '../support/price-service.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { Random } from '../../src/core/numeric/random.ts';
+import { parseIsoTime } from '../../src/core/time.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { parseIsoTime } from '../../src/market/time.ts';
-import { Random } from '../../src/numeric/random.ts';
 import { recipes } from '../../src/recipes/registry.ts';
 import { runRecipe } from '../../src/recipes/run-recipe.ts';
 import { runStudy } from '../../src/study/run-study.ts';

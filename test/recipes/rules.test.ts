@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { DAY } from '../../src/market/market.ts';
+import { Random } from '../../src/core/numeric/random.ts';
+import { DAY } from '../../src/core/time.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { Random } from '../../src/numeric/random.ts';
 import { runRecipe } from '../../src/recipes/run-recipe.ts';
 
 const [history] = simulatePrices({ stocks: 1, bars: 700 });

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { compare, readStudy, run, select, simulatePrices, tune } from '../../dist/index.js';
-import { inline } from '../../src/compute/executor.ts';
+import { inline } from '../../src/core/executor.ts';
 import { withOtherFuture } from '../support/market.ts';
 import { priceFolder } from '../support/prices.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatTime } from '../../src/market/time.ts';
+import { formatTime } from '../../src/core/time.ts';
 import { fewerFolds } from '../../src/search/search-period.ts';
 import { prepareStudy } from '../../src/study/prepare.ts';
 import { parseStudy } from '../../src/study/schema.ts';

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run, simulatePrices, tune } from '../../dist/index.js';
-import { inline } from '../../src/compute/executor.ts';
+import { inline } from '../../src/core/executor.ts';
 import { priceFolder } from '../support/prices.ts';
 import { scratchFolder } from '../support/scratch.ts';
 

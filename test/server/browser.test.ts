@@ -8,7 +8,7 @@ import { priceService } from '../support/price-service.ts';
 import { priceFolder } from '../support/prices.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startWebApp } from '../support/web-app.ts';
-import { sampleDocument } from '../ui/sample-document.ts';
+import { sampleDocument } from '../web/sample-document.ts';
 
 const folder = priceFolder(simulatePrices({ stocks: 3, bars: 400 }));
 const NAMES = ['<script>', '=1+1', '../x'];

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { readPrices, readRunRecord, readStudy, run, signals } from '../../dist/index.js';
-import { readSignalLog } from '../../src/io/signal-log.ts';
+import { readSignalLog } from '../../src/io/results/signal-log.ts';
+import { unpackBars } from '../../src/report/run/chart-data.ts';
 import { listResults, readStockChart, viewDocument, viewRun } from '../../src/server/results.ts';
-import { unpackBars } from '../../src/ui/chart-data.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { modelOutputs, signalsOn, trackedSignals } from './results.mjs';
 

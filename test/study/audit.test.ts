@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { mean } from '../../src/core/numeric/statistics.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { mean } from '../../src/numeric/statistics.ts';
 import { auditStudy } from '../../src/study/audit/audit-study.ts';
 import { runStudy } from '../../src/study/run-study.ts';
 

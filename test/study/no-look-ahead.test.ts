@@ -1,9 +1,9 @@
 // The first promise, with every option at its default.
 import { expect, test } from 'vitest';
+import { Random } from '../../src/core/numeric/random.ts';
+import { DAY } from '../../src/core/time.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
-import { DAY } from '../../src/market/market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { Random } from '../../src/numeric/random.ts';
 import { runStudy } from '../../src/study/run-study.ts';
 import { pastOf, upTo } from '../support/market.ts';
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { formatRules } from '../../src/learn/explain/rules.ts';
 import { toOnnx } from '../../src/learn/onnx/to-onnx.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { Matrix } from '../../src/numeric/matrix.ts';
 import { runStudy } from '../../src/study/run-study.ts';
 import { studyJsonSchema } from '../../src/study/schema.ts';
 import { pastOf, simulatedMarket, upTo, withOtherFuture } from '../support/market.ts';

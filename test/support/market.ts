@@ -1,5 +1,5 @@
+import { DAY } from '../../src/core/time.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
-import { DAY } from '../../src/market/market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 
 export const simulatedMarket = (options) => buildMarket(simulatePrices(options));

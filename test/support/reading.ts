@@ -1,5 +1,5 @@
+import { formatTimes } from '../../src/core/time.ts';
 import { parsePrices } from '../../src/io/prices/read-prices.ts';
-import { formatTimes } from '../../src/market/time.ts';
 
 /** A reading with plain lists and its times as text, by symbol. */
 export function plainReading({ histories, warnings }) {

@@ -20,7 +20,7 @@ interface Flags {
 
 async function signalsAction(folder: string, prices: string[], flags: Flags): Promise<void> {
   const [{ signals }, { loadPlugins }, { withProgress }, { printDaily }] = await Promise.all([
-    import('../../app/signals.ts'),
+    import('../../commands/signals.ts'),
     import('../../io/plugin-file.ts'),
     import('../progress.ts'),
     import('../print-daily.ts'),
@@ -33,7 +33,7 @@ async function signalsAction(folder: string, prices: string[], flags: Flags): Pr
 
 async function trackAction(folder: string, prices: string[], flags: Flags): Promise<void> {
   const [{ track }, { withProgress }, { printTracking }] = await Promise.all([
-    import('../../app/track.ts'),
+    import('../../commands/track.ts'),
     import('../progress.ts'),
     import('../print-daily.ts'),
   ]);

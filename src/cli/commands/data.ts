@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { FetchOptions } from '../../app/fetch.ts';
+import type { FetchOptions } from '../../commands/fetch.ts';
 import { decimal, jsonOption, threadsOption, wholeNumber } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom, sourceOption } from '../data-options.ts';
 
 async function inspect(prices: string[], flags: { json?: boolean; threads?: number }): Promise<void> {
   const [{ inspectPrices }, { withProgress }, { printInspection }] = await Promise.all([
-    import('../../app/inspect.ts'),
+    import('../../commands/inspect.ts'),
     import('../progress.ts'),
     import('../print-prices.ts'),
   ]);
@@ -15,7 +15,7 @@ async function inspect(prices: string[], flags: { json?: boolean; threads?: numb
 
 async function fetchTickers(tickers: string[], { json, ...options }: FetchOptions & { json?: boolean }): Promise<void> {
   const [{ fetchPrices }, { withProgress }, { printDownloads }] = await Promise.all([
-    import('../../app/fetch.ts'),
+    import('../../commands/fetch.ts'),
     import('../progress.ts'),
     import('../print-prices.ts'),
   ]);

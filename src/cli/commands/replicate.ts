@@ -23,7 +23,7 @@ async function replicateAction(name: string | undefined, prices: string[], flags
   if (name === undefined) return print.printRecipes(flags.json);
   if (flags.options) return print.printRecipeOptions(name, flags.json);
   const [{ replicate }, { withProgress }, { settingsFrom }] = await Promise.all([
-    import('../../app/replicate.ts'),
+    import('../../commands/replicate.ts'),
     import('../progress.ts'),
     import('../../recipes/settings.ts'),
   ]);

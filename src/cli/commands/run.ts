@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Run } from '../../app/run.ts';
-import type { ProgressOptions } from '../../compute/progress.ts';
+import type { Run } from '../../commands/run.ts';
+import type { ProgressOptions } from '../../core/progress.ts';
 import { commaList, jsonOption, outOption, pluginOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { addStudyOptions, type StudyFlags, studyFromFlags } from '../study-options.ts';
@@ -12,12 +12,12 @@ async function show(json: boolean | undefined, start: (progress: ProgressOptions
 
 async function runAction(prices: string[], flags: StudyFlags): Promise<void> {
   const { config, options } = await studyFromFlags(prices, flags);
-  const { run } = await import('../../app/run.ts');
+  const { run } = await import('../../commands/run.ts');
   await show(flags.json, (progress) => run(config, { ...options, ...progress }));
 }
 
 async function demoAction({ out, threads, json }: StudyFlags): Promise<void> {
-  const { demo } = await import('../../app/demo.ts');
+  const { demo } = await import('../../commands/demo.ts');
   await show(json, (progress) => demo({ out, threads, ...progress }));
 }
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { CommandOptions, SearchResult } from '../../app/search/command.ts';
-import { InputError } from '../../input/input-error.ts';
+import type { CommandOptions, SearchResult } from '../../commands/search/command.ts';
+import { InputError } from '../../core/input-error.ts';
 import type { SpaceConfig } from '../../learn/tuning/space.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { commaList, count, fraction } from '../arguments.ts';
@@ -44,14 +44,14 @@ async function learnersIn(list: string): Promise<unknown> {
 }
 
 async function compareAction(prices: string[], flags: Flags & { learners?: string }): Promise<void> {
-  const { compare } = await import('../../app/compare.ts');
+  const { compare } = await import('../../commands/compare.ts');
   const learners = flags.learners && (await learnersIn(flags.learners));
   await perform(compare, prices, flags, { ...picked(flags, 'rows quadraticRows'), learners });
 }
 
 async function tuneAction(prices: string[], flags: Flags & { space?: string; try?: SpaceConfig }): Promise<void> {
   const [{ tune }, { readConfig }] = await Promise.all([
-    import('../../app/tune.ts'),
+    import('../../commands/tune.ts'),
     import('../../io/config-file.ts'),
   ]);
   const space = flags.space === undefined ? flags.try : { ...(await readConfig(flags.space)), ...flags.try };
@@ -59,7 +59,7 @@ async function tuneAction(prices: string[], flags: Flags & { space?: string; try
 }
 
 async function selectAction(prices: string[], flags: Flags): Promise<void> {
-  const { select } = await import('../../app/select.ts');
+  const { select } = await import('../../commands/select.ts');
   await perform(select, prices, flags, { ...picked(flags, 'trials least most rows metric'), methods: flags.method });
 }
 

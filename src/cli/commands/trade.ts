@@ -11,10 +11,10 @@ interface BacktestFlags {
 }
 
 // A study's schema brings every learner with it, so it is loaded only when there is a file to check.
-const readStudyFile = async (path: string) => (await import('../../app/inputs/study-config.ts')).readStudy(path);
+const readStudyFile = async (path: string) => (await import('../../commands/inputs/study-config.ts')).readStudy(path);
 
 async function runBacktest(prices: string[], flags: BacktestFlags): Promise<void> {
-  const { backtestFile } = await import('../../app/backtest.ts');
+  const { backtestFile } = await import('../../commands/backtest.ts');
   const { printDataWarnings, printJson, warn } = await import('../output.ts');
   const { printBacktest } = await import('../print-backtest.ts');
   const config = flags.config === undefined ? undefined : await readStudyFile(flags.config);

@@ -12,7 +12,7 @@ export function addWorkerCommands(program: Command): void {
     )
     .addOption(threadsOption())
     .action(async ({ queue, threads }: { queue: string; threads?: number }) => {
-      const { serveQueue } = await import('../../app/queue/worker.ts');
+      const { serveQueue } = await import('../../runtime/queue/worker.ts');
       const interruption = new AbortController();
       const stop = () => interruption.abort();
       process.once('SIGINT', stop).once('SIGTERM', stop);

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { DataFormat } from '../../compute/codec.ts';
+import type { DataFormat } from '../../core/codec.ts';
+import { isWeekend } from '../../core/time.ts';
 import type { PriceHistory } from '../../market/market.ts';
-import { isWeekend } from '../../market/time.ts';
 import { loadData, saveData } from '../models/data-file.ts';
 import { undoSplits } from '../prices/yahoo-chart.ts';
 import { DownloadError } from './request.ts';

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { type ProgressOptions, stoppingTogether } from '../../compute/progress.ts';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
+import { type ProgressOptions, stoppingTogether } from '../../core/progress.ts';
+import { DAY, formatTime, HOUR, MINUTE } from '../../core/time.ts';
 import { downloadSchema } from '../../market/data-options.ts';
-import { DAY, type DataWarning } from '../../market/market.ts';
-import { formatTime, HOUR, MINUTE } from '../../market/time.ts';
+import type { DataWarning } from '../../market/market.ts';
 import { withoutUnfinishedBar } from '../unfinished-bar.ts';
 import { type CacheEntry, readCache, type StoredEntry, writeCache } from './cache.ts';
 import { type HttpClient, openHttpClient } from './proxy.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 
 /** How requests reach a service: directly, or through the proxy that the environment names. */
 export interface HttpClient {

@@ -1,6 +1,5 @@
-import { InputError } from '../../input/input-error.ts';
-import { DAY } from '../../market/market.ts';
-import { formatTime } from '../../market/time.ts';
+import { InputError } from '../../core/input-error.ts';
+import { DAY, formatTime } from '../../core/time.ts';
 
 /** How to ask one vendor for daily prices. The price reader understands the replies. */
 export interface Service {

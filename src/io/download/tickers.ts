@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 
 /** AAPL, BRK-B, M&M.NS, 7203.T, ^GSPC, EURUSD=X, NIFTY_FIN_SERVICE.NS. */
 const TICKER = /^\^?[A-Z\d][A-Z\d&_-]{0,29}(\.[A-Z]{1,3}){0,2}(=[XF])?$/;

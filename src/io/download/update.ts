@@ -1,8 +1,8 @@
+import { countBelow } from '../../core/numeric/arrays.ts';
+import { DAY, formatTime } from '../../core/time.ts';
 import { calendarOf, daysOf } from '../../market/calendar.ts';
-import { DAY, type DataWarning, type PriceHistory } from '../../market/market.ts';
+import type { DataWarning, PriceHistory } from '../../market/market.ts';
 import { NO_EVENT, pickRows, valueColumns } from '../../market/rows.ts';
-import { formatTime } from '../../market/time.ts';
-import { countBelow } from '../../numeric/arrays.ts';
 import type { StoredEntry } from './cache.ts';
 import { DownloadError, type Received } from './request.ts';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import type { MembershipSpell } from '../../market/extras.ts';
 import { names } from '../tables/headers.ts';
 import type { StyleOptions } from '../tables/read-columns.ts';

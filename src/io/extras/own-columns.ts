@@ -1,7 +1,6 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
+import { groupBy, pick } from '../../core/numeric/arrays.ts';
 import { type OwnColumn, symbolKey } from '../../market/extras.ts';
-import { pick } from '../../numeric/arrays.ts';
-import { groupBy } from '../../numeric/groups.ts';
 import { names } from '../tables/headers.ts';
 import type { StyleOptions } from '../tables/read-columns.ts';
 import { readTable, symbolColumn } from '../tables/read-table.ts';

@@ -1,5 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
-import { type DataFormat, decodeChunks, encodeChunks } from '../../compute/codec.ts';
+import { type DataFormat, decodeChunks, encodeChunks } from '../../core/codec.ts';
 import { explainFileError, saveFile } from '../files.ts';
 
 /** As `saveFile`, for plain data, which is streamed from its arrays and never copied. */

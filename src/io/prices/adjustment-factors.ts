@@ -1,7 +1,7 @@
-import { formatTime } from '../../market/time.ts';
-import { positionsWhere } from '../../numeric/arrays.ts';
-import { quantiles, sum } from '../../numeric/statistics.ts';
-import type { PriceReading, ReadHistory } from './fields.ts';
+import { positionsWhere } from '../../core/numeric/arrays.ts';
+import { quantiles, sum } from '../../core/numeric/statistics.ts';
+import { formatTime } from '../../core/time.ts';
+import type { PriceReading, ReadHistory } from './layouts/fields.ts';
 
 /** How much likelier, in nats, the prices must be under another reading of a factor for it to replace the usual one. */
 const MIN_EVIDENCE = 3;

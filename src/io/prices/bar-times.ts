@@ -1,5 +1,4 @@
-import { DAY } from '../../market/market.ts';
-import { HOUR, isIntraday, isWeekend, startOfDay } from '../../market/time.ts';
+import { DAY, HOUR, isIntraday, isWeekend, startOfDay } from '../../core/time.ts';
 import { zoneClock } from '../../market/zones.ts';
 
 // A day is an hour short when the clocks go forward, and sessions open at odd hours now and then.

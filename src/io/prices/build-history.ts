@@ -1,13 +1,13 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
+import { pick, positionsWhere } from '../../core/numeric/arrays.ts';
+import { formatTime, HOUR, isIntraday } from '../../core/time.ts';
+import { counted } from '../../core/words.ts';
 import { exchangeOf } from '../../market/exchanges.ts';
 import type { PriceHistory } from '../../market/market.ts';
 import { NO_EVENT, type ValueColumn } from '../../market/rows.ts';
-import { formatTime, HOUR, isIntraday } from '../../market/time.ts';
-import { pick, positionsWhere } from '../../numeric/arrays.ts';
-import { counted } from '../../ui/run-words.ts';
 import { separateRepeatedHour } from '../tables/repeated-hour.ts';
 import { barTimes } from './bar-times.ts';
-import { type NumberColumn, numberColumns, type PriceReading, type ReadHistory } from './fields.ts';
+import { type NumberColumn, numberColumns, type PriceReading, type ReadHistory } from './layouts/fields.ts';
 import { withoutRepeatedPeriod } from './repeated-period.ts';
 
 export type { PriceReading };
@@ -25,7 +25,7 @@ export interface RawSeries extends Pick<ReadHistory, 'symbol' | 'timeZone' | 'cu
   readonly values: Partial<Record<NumberColumn, Float64Array>> & { readonly close: Float64Array };
 }
 
-const FEWEST_TO_REFUSE = 5;
+const MIN_TO_REFUSE = 5;
 const MOVED_ON =
   'The weekdays show that each bar is stamped on the evening before its date, so the dates were moved on a day. Set --time-zone to be sure.';
 
@@ -85,7 +85,7 @@ function describeGaps({ rows, time, values, isWide }: RawSeries, times: Float64A
 function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array, times: Float64Array): Note {
   const repeats = positionsWhere(times.length - 1, (i) => times[i] === times[i + 1]);
   const clashes = repeats.filter((i) => values.close[rows[i]] !== values.close[rows[i + 1]]);
-  if (clashes.length >= FEWEST_TO_REFUSE && clashes.length > rows.length / 4) {
+  if (clashes.length >= MIN_TO_REFUSE && clashes.length > rows.length / 4) {
     throw new InputError(
       `${place}: ${symbol} has several different closes on each of many dates, first ${formatTime(times[clashes[0]])}. ` +
         'Name the column that tells them apart, with --column symbol=HEADER or --column time=HEADER.',

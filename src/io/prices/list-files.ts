@@ -1,10 +1,10 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import { explainFileError } from '../files.ts';
 import { kindsIn } from '../own-files.ts';
+import { isClutter } from '../tables/formats/open-file.ts';
 import { checkLimit, sizeLimitFor } from '../tables/limits.ts';
-import { isClutter } from '../tables/open-file.ts';
 
 export interface PriceFile {
   readonly path: string;

@@ -1,12 +1,12 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
+import { formatTime, isIntraday } from '../../core/time.ts';
 import { barLength, calendarOf, daysOf } from '../../market/calendar.ts';
 import type { DataWarning } from '../../market/market.ts';
 import { NO_EVENT, type ValueColumn } from '../../market/rows.ts';
-import { formatTime, isIntraday } from '../../market/time.ts';
 import { checkLimit } from '../tables/limits.ts';
 import { withAdjustedClose } from './adjustment-factors.ts';
 import { joinReadings, type PriceReading } from './build-history.ts';
-import { type NumberColumn, numberColumns, type ReadHistory } from './fields.ts';
+import { type NumberColumn, numberColumns, type ReadHistory } from './layouts/fields.ts';
 import { findSecurities, type Part } from './securities.ts';
 import { differInCurrency } from './stated-currency.ts';
 

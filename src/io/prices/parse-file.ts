@@ -1,12 +1,12 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
+import { jsonSheets } from '../tables/formats/json.ts';
+import { type Content, openFile } from '../tables/formats/open-file.ts';
 import { listHeaders, looksLikeTicker } from '../tables/headers.ts';
-import { jsonSheets } from '../tables/json.ts';
-import { type Content, openFile } from '../tables/open-file.ts';
 import { isBlank, placeOf, quote, type Sheet } from '../tables/sheet.ts';
 import { isTimeLike } from '../tables/stamps.ts';
-import { findLayout } from './find-layout.ts';
-import { type Layout, NoPricesError } from './layout.ts';
+import { findLayout } from './layouts/find-layout.ts';
+import { type Layout, NoPricesError } from './layouts/layout.ts';
 import type { SourcedReading } from './merge-histories.ts';
 import { readSheet } from './read-sheet.ts';
 import { symbolOfFile } from './symbol-names.ts';

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { type ComputeOptions, type Executor, executorFor, inline } from '../../compute/executor.ts';
-import type { ProgressOptions } from '../../compute/progress.ts';
+import { type ComputeOptions, type Executor, executorFor, inline } from '../../core/executor.ts';
+import type { ProgressOptions } from '../../core/progress.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { checkLimit } from '../tables/limits.ts';
 import type { PriceFile } from './list-files.ts';

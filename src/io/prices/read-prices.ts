@@ -1,6 +1,6 @@
-import type { ComputeOptions } from '../../compute/executor.ts';
-import type { ProgressOptions } from '../../compute/progress.ts';
-import { parseOptions } from '../../input/parse-options.ts';
+import type { ComputeOptions } from '../../core/executor.ts';
+import { parseOptions } from '../../core/parse-options.ts';
+import type { ProgressOptions } from '../../core/progress.ts';
 import { type ReadOptions, readOptionsSchema } from '../../market/read-options.ts';
 import type { PriceReading } from './build-history.ts';
 import { listFiles } from './list-files.ts';

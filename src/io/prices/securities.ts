@@ -1,9 +1,9 @@
-import { DAY, type DataWarning } from '../../market/market.ts';
-import { formatTime } from '../../market/time.ts';
-import { groupBy } from '../../numeric/groups.ts';
-import { counted } from '../../ui/run-words.ts';
+import { groupBy } from '../../core/numeric/arrays.ts';
+import { DAY, formatTime } from '../../core/time.ts';
+import { counted } from '../../core/words.ts';
+import type { DataWarning } from '../../market/market.ts';
 import { isMissing } from '../tables/numbers.ts';
-import type { ReadHistory } from './fields.ts';
+import type { ReadHistory } from './layouts/fields.ts';
 
 /** The series in which India's exchanges trade shares, funds and trusts. The rest are bonds, warrants and block deals. */
 const SHARE_SERIES = new Set('EQ BE BZ BT SM ST SZ RR RT IV ID MF ME'.split(' '));

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import { currencyOf, quoteUnitsOf } from '../../market/currencies.ts';
 import { exchangeOf, isExchangeCurrency } from '../../market/exchanges.ts';
 import type { PriceHistory } from '../../market/market.ts';

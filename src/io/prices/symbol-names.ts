@@ -1,6 +1,6 @@
-import { partitionsOf } from '../tables/partitions.ts';
+import { partitionsOf } from '../tables/formats/partitions.ts';
 import { cellText, type Row } from '../tables/sheet.ts';
-import { priceHeaders } from './price-headers.ts';
+import { priceHeaders } from './layouts/price-headers.ts';
 
 const EXTENSIONS = /(\.(csv|tsv|txt|prn|dat|json|jsonl|ndjson|xlsx|xlsm|parquet|pq|gz|zip))+$/i;
 const COPY_NUMBER = / ?\(\d+\)$/;

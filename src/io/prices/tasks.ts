@@ -1,8 +1,8 @@
-import type { Task } from '../../compute/executor.ts';
-import { InputError } from '../../input/input-error.ts';
+import type { Task } from '../../core/executor.ts';
+import { InputError } from '../../core/input-error.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
-import { readBytes } from '../tables/open-file.ts';
-import { NoPricesError, NoRowsError } from './layout.ts';
+import { readBytes } from '../tables/formats/open-file.ts';
+import { NoPricesError, NoRowsError } from './layouts/layout.ts';
 import type { SourcedReading } from './merge-histories.ts';
 import { parseFile } from './parse-file.ts';
 import { symbolOfFile } from './symbol-names.ts';

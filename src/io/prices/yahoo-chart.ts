@@ -1,11 +1,11 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
+import { countBelow } from '../../core/numeric/arrays.ts';
+import { DAY, formatTime, HOUR, startOfDay } from '../../core/time.ts';
 import { barLength } from '../../market/calendar.ts';
-import { DAY, type PriceHistory } from '../../market/market.ts';
+import type { PriceHistory } from '../../market/market.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { mapColumns } from '../../market/rows.ts';
-import { formatTime, HOUR, startOfDay } from '../../market/time.ts';
 import { isTimeZone, zoneClock } from '../../market/zones.ts';
-import { countBelow } from '../../numeric/arrays.ts';
 import { quote, sheetOfRows, toCell } from '../tables/sheet.ts';
 import type { PriceReading } from './build-history.ts';
 import { readSheet } from './read-sheet.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import { currencyIn, type DecimalMark, isMissing, isNumberLike, parseNumber } from './numbers.ts';
 import { type Cell, checkEncoding, nameIn, placeOf, quote, type RowView, type Sheet } from './sheet.ts';
 

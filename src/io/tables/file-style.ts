@@ -1,6 +1,5 @@
-import { InputError } from '../../input/input-error.ts';
-import { DAY } from '../../market/market.ts';
-import { formatTime } from '../../market/time.ts';
+import { InputError } from '../../core/input-error.ts';
+import { DAY, formatTime } from '../../core/time.ts';
 import { type DecimalMark, parseNumber } from './numbers.ts';
 import { type Cell, cellsOf, placeOf, quote, type Sheet } from './sheet.ts';
 import { DATE_ORDERS, type DateOrder, isShortMonth, parseTime, timeText } from './times.ts';

@@ -1,11 +1,11 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import type { StyleOptions } from '../../market/read-options.ts';
 import { type ColumnReader, NumberReader } from './column-readers.ts';
 import { findDateOrder, findDecimalMark } from './file-style.ts';
+import { TextRow } from './formats/text-row.ts';
 import { checkLimit } from './limits.ts';
 import { type DecimalMark, isMissing } from './numbers.ts';
 import { cellsOf, cellText, isBlank, placeOf, type Row, type RowView, type Sheet } from './sheet.ts';
-import { TextRow } from './text-row.ts';
 import { TimeReader } from './time-readers.ts';
 
 export type { StyleOptions };

@@ -1,8 +1,8 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import { type ColumnReader, NumberReader, TextReader } from './column-readers.ts';
+import { jsonSheets } from './formats/json.ts';
+import { openFile, readBytes } from './formats/open-file.ts';
 import { dateHeaders, HeaderNames, listHeaders, namesRowIndex, symbolHeaders } from './headers.ts';
-import { jsonSheets } from './json.ts';
-import { openFile, readBytes } from './open-file.ts';
 import { type Body, checkBodySize, readColumns, type StyleOptions } from './read-columns.ts';
 import { separateRepeatedHour } from './repeated-hour.ts';
 import { cellsOf, cellText, checkEncoding, isBlank, placeOf, quote, type Row, type Sheet } from './sheet.ts';

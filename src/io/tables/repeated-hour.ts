@@ -1,4 +1,4 @@
-import { HOUR, MINUTE, startOfDay } from '../../market/time.ts';
+import { HOUR, MINUTE, startOfDay } from '../../core/time.ts';
 
 const SECOND = 1000;
 /** March and April south of the equator; September to November north of it. */

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import { checkLimit } from './limits.ts';
 import type { DecimalMark } from './numbers.ts';
 

@@ -1,11 +1,11 @@
-import { InputError } from '../../input/input-error.ts';
-import { DAY } from '../../market/market.ts';
-import { quantiles } from '../../numeric/statistics.ts';
+import { InputError } from '../../core/input-error.ts';
+import { quantiles } from '../../core/numeric/statistics.ts';
+import { DAY } from '../../core/time.ts';
 import { ColumnReader } from './column-readers.ts';
+import { TextRow } from './formats/text-row.ts';
 import { mayRepeat } from './repeated-hour.ts';
 import { type Cell, cellText, placeOf, quote, type RowView } from './sheet.ts';
 import { parseStamp, stampReader } from './stamps.ts';
-import { TextRow } from './text-row.ts';
 import {
   DATE_ORDERS,
   type DateOrder,

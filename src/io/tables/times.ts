@@ -1,4 +1,4 @@
-import { DAY } from '../../market/market.ts';
+import { DAY } from '../../core/time.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { type Cell, cellText, nameIn } from './sheet.ts';
 

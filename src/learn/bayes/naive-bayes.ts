@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { Matrix } from '../../numeric/matrix.ts';
-import { softmaxRows } from '../../numeric/softmax.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { softmaxRows } from '../../core/numeric/softmax.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { momentsByClass, overallVariances } from '../linalg/moments.ts';
 import { amongAllClasses, presentClasses, renumbered } from '../targets.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { positionsWhere } from '../../numeric/arrays.ts';
-import { grid, multiplyInto } from '../../numeric/grid.ts';
-import type { Matrix } from '../../numeric/matrix.ts';
-import { softmaxRows } from '../../numeric/softmax.ts';
+import { positionsWhere } from '../../core/numeric/arrays.ts';
+import { grid, multiplyInto } from '../../core/numeric/grid.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
+import { softmaxRows } from '../../core/numeric/softmax.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
 import { type Moments, momentsOf, overallVariances, productSumsTask, scaledWithDiagonal } from '../linalg/moments.ts';

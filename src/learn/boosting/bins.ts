@@ -1,6 +1,6 @@
-import { Matrix } from '../../numeric/matrix.ts';
-import { Random } from '../../numeric/random.ts';
-import { sortedPresent } from '../../numeric/statistics.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { Random } from '../../core/numeric/random.ts';
+import { sortedPresent } from '../../core/numeric/statistics.ts';
 
 /** Room for each column, in edges and in histograms. */
 export const BINS = 256;

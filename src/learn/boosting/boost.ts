@@ -1,6 +1,6 @@
-import { range } from '../../numeric/arrays.ts';
-import { deriveSeed } from '../../numeric/random.ts';
-import { sharesOf, sum } from '../../numeric/statistics.ts';
+import { range } from '../../core/numeric/arrays.ts';
+import { deriveSeed } from '../../core/numeric/random.ts';
+import { normalised, sum } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { constantForecast, MIN_PROBABILITY, totalLoss } from '../targets.ts';
 import { type Ensemble, links } from '../tree/ensemble.ts';
@@ -24,7 +24,7 @@ function startOf(prior: Float64Array, classCount: number): Pick<Ensemble, 'base'
 }
 
 function gainImportances(grown: readonly BoostedTree[]): Float64Array {
-  return sharesOf(grown[0].gains.map((_, column) => sum(grown.map((tree) => tree.gains[column]))));
+  return normalised(grown[0].gains.map((_, column) => sum(grown.map((tree) => tree.gains[column]))));
 }
 
 export function boost(

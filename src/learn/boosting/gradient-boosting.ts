@@ -1,5 +1,5 @@
-import { runTeam, teamTask } from '../../compute/thread-team.ts';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
+import { runTeam, teamTask } from '../../core/thread-team.ts';
 import { defineLearner, type TrainingSet } from '../definition.ts';
 import { holdOut } from '../training-set.ts';
 import { type Ensemble, ensembleOutputsTask } from '../tree/ensemble.ts';

@@ -1,5 +1,5 @@
-import { deriveSeed, Random } from '../../numeric/random.ts';
-import { mean, sum } from '../../numeric/statistics.ts';
+import { deriveSeed, Random } from '../../core/numeric/random.ts';
+import { mean, sum } from '../../core/numeric/statistics.ts';
 import { TreeBuilder } from '../tree/builder.ts';
 import { ROOT, type Tree } from '../tree/tree.ts';
 import { type BinSplit, bestSplit, newtonStep } from './best-split.ts';

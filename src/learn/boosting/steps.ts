@@ -1,6 +1,6 @@
 /* The passes over rows. Each works on one shard, on whichever thread claims it, and takes only numbers as arguments. */
-import { Matrix } from '../../numeric/matrix.ts';
-import { deriveSeed, Random } from '../../numeric/random.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { deriveSeed, Random } from '../../core/numeric/random.ts';
 import { ROOT } from '../tree/tree.ts';
 import { binOf } from './bins.ts';
 import { buildHistogram } from './histogram.ts';

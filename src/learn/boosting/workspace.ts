@@ -1,4 +1,4 @@
-import { sharedArray } from '../../numeric/shared-array.ts';
+import { sharedArray } from '../../core/numeric/arrays.ts';
 import type { TrainingSet } from '../definition.ts';
 import { BINS } from './bins.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { type MultiwayTree, testsOf } from '../multiway/multiway-tree.ts';
 import { nestedLearner, passThrough, type Wrapped } from '../wrappers/nested.ts';

@@ -1,6 +1,6 @@
-import { countBelow } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { distinctOf, evenLimits, sortedPresent } from '../../numeric/statistics.ts';
+import { countBelow } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { distinctOf, evenLimits, sortedPresent } from '../../core/numeric/statistics.ts';
 import type { Condition } from '../explain/describe-tree.ts';
 
 /** For each column, the ascending upper limits of all its intervals but the last. */

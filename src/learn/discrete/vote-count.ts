@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { sharesOf, sum } from '../../numeric/statistics.ts';
+import { InputError } from '../../core/input-error.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { normalised, sum } from '../../core/numeric/statistics.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { constantForecast, presentClasses } from '../targets.ts';
 import { weighedAsRows } from '../training-set.ts';
@@ -58,7 +58,7 @@ export const voteCount = defineLearner({
     voteShares(data.x, weights).forEach((fraction, row) => {
       counts[bucketOf(fraction)][data.y[row]] += data.weights?.[row] ?? 1;
     });
-    return { weights, quorum, calls: [classes[0], classes[classes.length - 1]], chances: counts.map(sharesOf) };
+    return { weights, quorum, calls: [classes[0], classes[classes.length - 1]], chances: counts.map(normalised) };
   },
   outputs({ state, classCount }, x) {
     const outputs = new Float64Array(x.rowCount * classCount);

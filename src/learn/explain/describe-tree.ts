@@ -1,5 +1,5 @@
-import { InputError } from '../../input/input-error.ts';
-import { argMax } from '../../numeric/arrays.ts';
+import { InputError } from '../../core/input-error.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
 import type { Fitted } from '../definition.ts';
 import { definitionOf } from '../engine.ts';
 import { plainModel } from '../stored-model.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import type { Fitted } from '../definition.ts';
 import { type Condition, describeTree, type TreeNode } from './describe-tree.ts';
 

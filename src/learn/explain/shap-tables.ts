@@ -8,7 +8,7 @@
  * That is a polynomial, so a few Gauss points give it exactly; and as the products only multiply positive numbers, deep
  * trees lose no digits. Summing leaves from the bottom up makes the cost nodes * points, not leaves * depth².
  */
-import { gaussLegendre } from '../../numeric/quadrature.ts';
+import { gaussLegendre } from '../../core/numeric/quadrature.ts';
 import { covers, isLeaf, leftChild, nodeCount, ROOT, splitColumn, type Tree } from '../tree/tree.ts';
 
 /** Whether a row has passed every test on the path of the column that a node's parent tests. */

@@ -1,4 +1,4 @@
-import { gaussLegendre } from '../../numeric/quadrature.ts';
+import { gaussLegendre } from '../../core/numeric/quadrature.ts';
 import type { Explanation } from '../definition.ts';
 import { links } from '../tree/ensemble.ts';
 

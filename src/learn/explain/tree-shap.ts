@@ -1,7 +1,7 @@
 // The method and its symbols are set out in shap-tables.ts.
 
-import { addScaled } from '../../numeric/grid.ts';
-import { Matrix } from '../../numeric/matrix.ts';
+import { addScaled } from '../../core/numeric/grid.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
 import type { Explanation, Fitted } from '../definition.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
 import { childFor, covers, isLeaf, leafValue, nodeCount, ROOT, type Tree } from '../tree/tree.ts';

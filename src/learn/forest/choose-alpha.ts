@@ -1,9 +1,8 @@
-import type { Executor } from '../../compute/executor.ts';
-import { InputError } from '../../input/input-error.ts';
-import { argMax, countBelow, positionsWhere, range } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { deriveSeed, Random } from '../../numeric/random.ts';
-import { stretches } from '../../numeric/stretches.ts';
+import type { Executor } from '../../core/executor.ts';
+import { InputError } from '../../core/input-error.ts';
+import { argMax, chunks, countBelow, positionsWhere, range } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { deriveSeed, Random } from '../../core/numeric/random.ts';
 import type { TrainingSet } from '../definition.ts';
 import type { TreeConfig } from '../tree/grow/splitter.ts';
 import { childFor, isLeaf, leftChild, ROOT, splitColumn } from '../tree/tree.ts';
@@ -18,7 +17,7 @@ interface Fold {
 /** Rows in time order are held out by period, and rows whose targets overlap the period are not learnt from. */
 export function validationFolds({ y, time }: TrainingSet, count: number, seed: number): Fold[] {
   const order = time ? range(0, y.length) : new Random(seed).shuffle(range(0, y.length));
-  return stretches(y.length, count).map(({ start, end }) => {
+  return chunks(y.length, count).map(({ start, end }) => {
     const validation = order.slice(start, end);
     if (!time) return { validation, train: order.filter((_, i) => i < start || i >= end).sort() };
     const lastKnown = validation.reduce((last, row) => Math.max(last, time.known[row]), -Infinity);

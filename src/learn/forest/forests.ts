@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { type Ensemble, ensembleOutputsTask } from '../tree/ensemble.ts';
 import { ensembleMethods } from '../tree/methods.ts';

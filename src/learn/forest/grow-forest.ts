@@ -1,7 +1,7 @@
-import type { Executor, Task } from '../../compute/executor.ts';
-import { deriveSeed } from '../../numeric/random.ts';
-import { sharesOf } from '../../numeric/statistics.ts';
-import { stretches } from '../../numeric/stretches.ts';
+import type { Executor, Task } from '../../core/executor.ts';
+import { chunks } from '../../core/numeric/arrays.ts';
+import { deriveSeed } from '../../core/numeric/random.ts';
+import { normalised } from '../../core/numeric/statistics.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
 import { type GrownTree, TreeGrower } from '../tree/grow/grower.ts';
 import type { TreeConfig } from '../tree/grow/splitter.ts';
@@ -19,7 +19,7 @@ export const treeSeeds = (seed: number, count: number): number[] =>
 
 /** A tree for each seed, the same however many threads grow them. */
 export async function growTrees(config: TreeConfig, seeds: number[], executor: Executor): Promise<GrownTree[]> {
-  const parts = stretches(seeds.length, executor.slots).map(({ start, end }) =>
+  const parts = chunks(seeds.length, executor.slots).map(({ start, end }) =>
     executor.run(growTreesTask, { config, seeds: seeds.slice(start, end) }),
   );
   return (await Promise.all(parts)).flat();
@@ -29,7 +29,7 @@ export async function growTrees(config: TreeConfig, seeds: number[], executor: E
 export function averageOf(grown: readonly GrownTree[]): Ensemble {
   const importances = new Float64Array(grown[0].gains.length);
   for (const { gains } of grown) {
-    for (const [column, fraction] of sharesOf(gains).entries()) importances[column] += fraction;
+    for (const [column, fraction] of normalised(gains).entries()) importances[column] += fraction;
   }
   return {
     trees: grown.map(({ tree }) => tree),
@@ -37,6 +37,6 @@ export function averageOf(grown: readonly GrownTree[]): Ensemble {
     scale: 1 / grown.length,
     base: new Float64Array(grown[0].tree.width),
     link: 'identity',
-    importances: sharesOf(importances),
+    importances: normalised(importances),
   };
 }

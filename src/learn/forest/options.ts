@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { positionsWhere } from '../../numeric/arrays.ts';
-import { sum } from '../../numeric/statistics.ts';
+import { InputError } from '../../core/input-error.ts';
+import { positionsWhere } from '../../core/numeric/arrays.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { classTotals } from '../targets.ts';
 import type { TreeConfig } from '../tree/grow/splitter.ts';

@@ -1,9 +1,8 @@
-import type { Executor, Task } from '../../compute/executor.ts';
-import { argMax, positionsWhere } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { Random } from '../../numeric/random.ts';
-import { mean } from '../../numeric/statistics.ts';
-import { joined, stretches } from '../../numeric/stretches.ts';
+import type { Executor, Task } from '../../core/executor.ts';
+import { argMax, chunks, concatenated, positionsWhere } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { Random } from '../../core/numeric/random.ts';
+import { mean } from '../../core/numeric/statistics.ts';
 import { RowSampler } from '../tree/grow/row-sampler.ts';
 import type { TreeConfig } from '../tree/grow/splitter.ts';
 import { addLeafValues } from '../tree/predict.ts';
@@ -54,7 +53,9 @@ function scoreOf(outputs: Float64Array, { y, classCount }: TreeConfig): number {
 }
 
 export async function outOfBag(grown: GrownForest, executor: Executor): Promise<OutOfBag> {
-  const parts = stretches(grown.config.y.length, executor.slots);
-  const outputs = joined(await Promise.all(parts.map((part) => executor.run(outOfBagTask, { ...grown, ...part }))));
+  const parts = chunks(grown.config.y.length, executor.slots);
+  const outputs = concatenated(
+    await Promise.all(parts.map((part) => executor.run(outOfBagTask, { ...grown, ...part }))),
+  );
   return { outputs, score: scoreOf(outputs, grown.config) };
 }

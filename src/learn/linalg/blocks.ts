@@ -1,5 +1,5 @@
-import { type Grid, grid } from '../../numeric/grid.ts';
-import { Matrix } from '../../numeric/matrix.ts';
+import { type Grid, grid } from '../../core/numeric/grid.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
 
 /** Few enough rows to stay in the L1 cache, and a multiple of the 3 × 3 tiles of `multiplyInto`. */
 export const BLOCK_ROWS = 60;

@@ -1,7 +1,7 @@
-import type { Executor, Task } from '../../compute/executor.ts';
-import { addScaled, type Grid, grid, multiplyInto, transposed } from '../../numeric/grid.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { sum } from '../../numeric/statistics.ts';
+import type { Executor, Task } from '../../core/executor.ts';
+import { addScaled, type Grid, grid, multiplyInto, transposed } from '../../core/numeric/grid.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import { sumOverChunks } from '../parallel-rows.ts';
 import type { WeightedRows } from '../training-set.ts';
 import { forEachBlock } from './blocks.ts';

@@ -1,5 +1,5 @@
 import { EigenvalueDecomposition, Matrix as LibraryMatrix } from 'ml-matrix';
-import { type Grid, grid, multiplied, transposed } from '../../numeric/grid.ts';
+import { type Grid, grid, multiplied, transposed } from '../../core/numeric/grid.ts';
 
 /** A blend of standardised columns with less variance than this is only the rounding of 32-bit cells. */
 const MIN_VARIANCE = 1e-11;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { executorFor } from '../../compute/executor.ts';
-import { parseOptions } from '../../input/parse-options.ts';
-import type { Matrix } from '../../numeric/matrix.ts';
+import { executorFor } from '../../core/executor.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
+import { parseOptions } from '../../core/parse-options.ts';
 import { checkComplete, checkedTrainingSet } from '../checks.ts';
 import { type FitOptions, type Model, toModel } from '../learner.ts';
 import { logisticRegression } from './logistic.ts';

@@ -1,4 +1,4 @@
-import { addScaled, dot, type Grid, grid, multiplied } from '../../numeric/grid.ts';
+import { addScaled, dot, type Grid, grid, multiplied } from '../../core/numeric/grid.ts';
 import type { Evaluated, Secant } from './quasi-newton.ts';
 
 const MAX_SWEEPS = 100;

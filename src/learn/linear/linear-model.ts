@@ -1,5 +1,5 @@
-import { dot, grid, multiplyInto, transposed } from '../../numeric/grid.ts';
-import { Matrix } from '../../numeric/matrix.ts';
+import { dot, grid, multiplyInto, transposed } from '../../core/numeric/grid.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
 import { DOUBLE, FLOAT, type Graph, type Tensor } from '../onnx/graph.ts';
 

@@ -1,7 +1,7 @@
-import type { Executor, Task } from '../../compute/executor.ts';
-import { addScaled, dot, type Grid, grid, multiplyInto, transposed } from '../../numeric/grid.ts';
-import { crossEntropy } from '../../numeric/softmax.ts';
-import { mean, sum } from '../../numeric/statistics.ts';
+import type { Executor, Task } from '../../core/executor.ts';
+import { addScaled, dot, type Grid, grid, multiplyInto, transposed } from '../../core/numeric/grid.ts';
+import { crossEntropy } from '../../core/numeric/softmax.ts';
+import { mean, sum } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
 import { type Moments, momentsOf } from '../linalg/moments.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Executor } from '../../compute/executor.ts';
-import type { Matrix } from '../../numeric/matrix.ts';
-import { softmaxRows } from '../../numeric/softmax.ts';
+import type { Executor } from '../../core/executor.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
+import { softmaxRows } from '../../core/numeric/softmax.ts';
 import { defineLearner, type Explanation, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { toProbabilities } from '../explain/to-probabilities.ts';
 import { productSumsTask } from '../linalg/moments.ts';

@@ -1,5 +1,5 @@
-import { difference } from '../../numeric/columns.ts';
-import { addScaled, dot } from '../../numeric/grid.ts';
+import { difference } from '../../core/numeric/columns.ts';
+import { addScaled, dot } from '../../core/numeric/grid.ts';
 
 /** A BFGS correction pair (s, y): a step, and the change in the gradient over it. */
 export interface Secant {

@@ -1,4 +1,4 @@
-import { sharesOf, sum } from '../../numeric/statistics.ts';
+import { normalised, sum } from '../../core/numeric/statistics.ts';
 import { emissionOf, forwardFilter, logLikelihoodOf, UNSEEN } from './filter.ts';
 import { type Chain, flattened, type Hierarchy, routes, tableOf } from './hierarchy.ts';
 
@@ -70,13 +70,13 @@ function maximised(model: Hierarchy, counts: Counts, smoothing: number): Hierarc
       entries[entered][to % states] += crossings;
     }
   }
-  const normalised = (row: readonly number[]) => sharesOf(row.map((count) => count + smoothing / row.length));
+  const smoothed = (row: readonly number[]) => normalised(row.map((count) => count + smoothing / row.length));
   return {
-    start: normalised(firsts.map(sum)),
-    switches: switches.map(normalised),
-    entries: entries.map(normalised),
-    moves: moves.map(normalised),
-    emissions: counts.emissions.map(normalised),
+    start: smoothed(firsts.map(sum)),
+    switches: switches.map(smoothed),
+    entries: entries.map(smoothed),
+    moves: moves.map(smoothed),
+    emissions: counts.emissions.map(smoothed),
   };
 }
 

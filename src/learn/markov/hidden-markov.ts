@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { range } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { Random } from '../../numeric/random.ts';
+import { InputError } from '../../core/input-error.ts';
+import { range } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { Random } from '../../core/numeric/random.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { holdOut, pickTrainingColumns, pickTrainingRows, withoutWeightless } from '../training-set.ts';
 import { nestedLearner } from '../wrappers/nested.ts';

@@ -1,5 +1,5 @@
-import type { Random } from '../../numeric/random.ts';
-import { sharesOf } from '../../numeric/statistics.ts';
+import type { Random } from '../../core/numeric/random.ts';
+import { normalised } from '../../core/numeric/statistics.ts';
 
 type Rows = readonly (readonly number[])[];
 
@@ -69,7 +69,7 @@ const INITIAL_EXIT_PROBABILITY = 0.1;
 /** EM's starting point: Dirichlet(1) draws, since states that start alike take many rounds to separate. */
 export function randomHierarchy({ regimes, states, symbols }: Shape, random: Random): Hierarchy {
   const drawn = (rows: number, columns: number) =>
-    tableOf(rows, columns, () => -Math.log(1 - random.next())).map(sharesOf);
+    tableOf(rows, columns, () => -Math.log(1 - random.next())).map(normalised);
   return {
     start: drawn(1, regimes)[0],
     switches: drawn(regimes, regimes),

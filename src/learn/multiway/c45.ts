@@ -1,5 +1,5 @@
-import { argMax, countBelow } from '../../numeric/arrays.ts';
-import { mean } from '../../numeric/statistics.ts';
+import { argMax, countBelow } from '../../core/numeric/arrays.ts';
+import { mean } from '../../core/numeric/statistics.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { allCases, type Test } from './cases.ts';
 import { flatten, multiwayMethods } from './multiway-tree.ts';

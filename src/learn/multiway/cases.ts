@@ -1,5 +1,5 @@
-import { countBelow, positionsWhere, range } from '../../numeric/arrays.ts';
-import { sum } from '../../numeric/statistics.ts';
+import { countBelow, positionsWhere, range } from '../../core/numeric/arrays.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 
 /** The training table by column. */
 export interface ColumnTable {

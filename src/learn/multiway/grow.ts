@@ -1,6 +1,6 @@
-import { argMax } from '../../numeric/arrays.ts';
-import { normalQuantile } from '../../numeric/distributions.ts';
-import { sum } from '../../numeric/statistics.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
+import { normalQuantile } from '../../core/numeric/distributions.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import { type Cases, type ColumnTable, classWeightsOf, partitionCases, type Test } from './cases.ts';
 import { TOLERANCE } from './splits.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { argMax } from '../../numeric/arrays.ts';
-import { evenLimits } from '../../numeric/statistics.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
+import { evenLimits } from '../../core/numeric/statistics.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { allCases } from './cases.ts';
 import { flatten, multiwayMethods } from './multiway-tree.ts';

@@ -1,5 +1,5 @@
-import { Matrix } from '../../numeric/matrix.ts';
-import { sharesOf, sum } from '../../numeric/statistics.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { normalised, sum } from '../../core/numeric/statistics.ts';
 import type { Fitted, ModelMethods } from '../definition.ts';
 import type { Outline } from '../explain/describe-tree.ts';
 import { branchOf, type Test } from './cases.ts';
@@ -90,7 +90,7 @@ function importances(fitted: Fitted<MultiwayTree>): Float64Array {
     for (let child = firstChildren[node]; child < firstChildren[node + 1]; child++)
       removed[column] -= information(classWeightsAt(fitted, child));
   });
-  return sharesOf(removed);
+  return normalised(removed);
 }
 
 function outline(fitted: Fitted<MultiwayTree>): Outline[] {

@@ -1,4 +1,4 @@
-import { sum } from '../../numeric/statistics.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import { branchOf, type Cases, type ColumnTable, type Test } from './cases.ts';
 
 /** Gains and weights this close count as equal, so that rounding never makes a split. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { distinctOf, sortedPresent } from '../../numeric/statistics.ts';
+import { InputError } from '../../core/input-error.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { distinctOf, sortedPresent } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { weighedAsRows } from '../training-set.ts';
 import type { Cases, ColumnTable, Test } from './cases.ts';

@@ -1,6 +1,5 @@
-import { range } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { sharedArray } from '../../numeric/shared-array.ts';
+import { range, sharedArray } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
 
 /**
  * Points halved again and again along their widest column. Node n has the children 2n and 2n + 1, and the root is 1;

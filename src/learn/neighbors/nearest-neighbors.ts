@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Task } from '../../compute/executor.ts';
-import type { Matrix } from '../../numeric/matrix.ts';
+import type { Task } from '../../core/executor.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
 import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
 import { spreadRows } from '../parallel-rows.ts';
 import { rowLimitOption, rowsWithinLimit, weightedRows } from '../training-set.ts';

@@ -1,4 +1,4 @@
-import { Matrix } from '../../numeric/matrix.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
 import { type KdTree, LEAF_POINTS, middleOf } from './kd-tree.ts';
 
 /** An exact search for the nearest points, which reuses its buffers from query to query. */

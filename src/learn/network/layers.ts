@@ -1,8 +1,8 @@
-import { addScaled, type Grid, grid, multiplyInto, transposed } from '../../numeric/grid.ts';
-import type { Matrix } from '../../numeric/matrix.ts';
-import type { Random } from '../../numeric/random.ts';
-import { sharedArray } from '../../numeric/shared-array.ts';
-import { sum } from '../../numeric/statistics.ts';
+import { sharedArray } from '../../core/numeric/arrays.ts';
+import { addScaled, type Grid, grid, multiplyInto, transposed } from '../../core/numeric/grid.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
+import type { Random } from '../../core/numeric/random.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
 
 export type Activation = 'relu' | 'tanh' | 'logistic';

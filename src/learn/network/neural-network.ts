@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import type { Executor } from '../../compute/executor.ts';
-import { InputError } from '../../input/input-error.ts';
-import { dot } from '../../numeric/grid.ts';
-import type { Matrix } from '../../numeric/matrix.ts';
-import { softmaxRows } from '../../numeric/softmax.ts';
-import { sum } from '../../numeric/statistics.ts';
+import type { Executor } from '../../core/executor.ts';
+import { InputError } from '../../core/input-error.ts';
+import { dot } from '../../core/numeric/grid.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
+import { softmaxRows } from '../../core/numeric/softmax.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
 import { amongAllClasses, presentClasses, renumbered } from '../targets.ts';
 import { holdOut, weightedRows } from '../training-set.ts';

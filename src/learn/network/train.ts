@@ -1,9 +1,9 @@
-import type { Executor } from '../../compute/executor.ts';
-import { runTeam, teamTask } from '../../compute/thread-team.ts';
-import { pick, range } from '../../numeric/arrays.ts';
-import { addScaled, dot } from '../../numeric/grid.ts';
-import { Random } from '../../numeric/random.ts';
-import { sum } from '../../numeric/statistics.ts';
+import type { Executor } from '../../core/executor.ts';
+import { pick, range } from '../../core/numeric/arrays.ts';
+import { addScaled, dot } from '../../core/numeric/grid.ts';
+import { Random } from '../../core/numeric/random.ts';
+import { sum } from '../../core/numeric/statistics.ts';
+import { runTeam, teamTask } from '../../core/thread-team.ts';
 import type { TrainingSet } from '../definition.ts';
 import { type WeightedRows, weightedRows } from '../training-set.ts';
 import { layersOf, type Network, randomise } from './layers.ts';

@@ -1,7 +1,6 @@
-import { range } from '../../numeric/arrays.ts';
-import type { Grid } from '../../numeric/grid.ts';
-import { sharedArray } from '../../numeric/shared-array.ts';
-import { crossEntropy } from '../../numeric/softmax.ts';
+import { range, sharedArray } from '../../core/numeric/arrays.ts';
+import type { Grid } from '../../core/numeric/grid.ts';
+import { crossEntropy } from '../../core/numeric/softmax.ts';
 import type { TrainingSet } from '../definition.ts';
 import { BLOCK_ROWS } from '../linalg/blocks.ts';
 import { pickTrainingRows, sliceWeightedRows, type WeightedRows, weightedRows } from '../training-set.ts';

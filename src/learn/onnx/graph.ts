@@ -1,5 +1,5 @@
-import { InputError } from '../../input/input-error.ts';
-import { range } from '../../numeric/arrays.ts';
+import { InputError } from '../../core/input-error.ts';
+import { range } from '../../core/numeric/arrays.ts';
 import { type Fitted, NO_CALL } from '../definition.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
 import { type Attribute, type Message, nodeProto, tensorProto, valueInfoProto } from './protobuf.ts';

@@ -1,5 +1,5 @@
 import { PbfWriter } from 'pbf';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../core/input-error.ts';
 import type { Fitted } from '../definition.ts';
 import { definitionOf, kindOf, learners } from '../engine.ts';
 import { type Names, namesFor } from '../explain/rules.ts';

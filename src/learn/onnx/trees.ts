@@ -1,4 +1,4 @@
-import { sum } from '../../numeric/statistics.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import type { Ensemble } from '../tree/ensemble.ts';
 import {
   isLeaf,

@@ -1,5 +1,5 @@
-import { argMax } from '../../numeric/arrays.ts';
-import { sum } from '../../numeric/statistics.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 
 /** Weighted fractions that are equal on paper can differ by this much. */
 const ROUNDING = 1e-9;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { argMax } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { sharesOf, sum } from '../../numeric/statistics.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { normalised, sum } from '../../core/numeric/statistics.ts';
 import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
 import { beforeCutting, type Cuts, evenCuts, toIntervals } from '../discrete/intervals.ts';
 import type { Rule } from '../explain/rules.ts';
@@ -59,7 +59,7 @@ function lookupOf(groups: readonly Group[]): Lookup {
   for (const group of groups) {
     let node = root;
     for (const category of group.categories) node = node.next[category] ??= { next: [] };
-    node.probabilities = sharesOf(group.weights);
+    node.probabilities = normalised(group.weights);
   }
   return root;
 }
@@ -72,7 +72,7 @@ function outputs({ state, classCount }: Fitted<RoughSet>, x: Matrix): Float64Arr
     Matrix.pickColumns(x, reduct),
   );
   const root = lookupOf(groups);
-  const prior = sharesOf(classWeights);
+  const prior = normalised(classWeights);
   const probabilities = new Float64Array(x.rowCount * classCount);
   for (let row = 0; row < x.rowCount; row++) {
     let node: Lookup | undefined = root;
@@ -115,7 +115,7 @@ function rulesOf({ cuts, reduct, groups, classWeights }: RoughSet): Rule[] {
     support: sum(weights) / sum(classWeights),
     prediction: argMax(weights),
     confidence: Math.max(...weights) / sum(weights),
-    probabilities: sharesOf([...weights]),
+    probabilities: normalised([...weights]),
   });
   return groups.map(ruleOf).sort((a, b) => b.support - a.support);
 }

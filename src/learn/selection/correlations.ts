@@ -1,6 +1,6 @@
-import { pick, positionsWhere, range } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { correlation, sum } from '../../numeric/statistics.ts';
+import { pick, positionsWhere, range } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { correlation, sum } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { highest } from '../tuning/ranking.ts';
 import { type ForwardSelection, forwardSelection } from './subsets.ts';

@@ -1,5 +1,5 @@
-import { inline } from '../../compute/executor.ts';
-import { quantiles } from '../../numeric/statistics.ts';
+import { inline } from '../../core/executor.ts';
+import { quantiles } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { logisticRegression } from '../linear/logistic.ts';
 import { logisticProblem } from '../linear/logistic-problem.ts';

@@ -1,7 +1,7 @@
-import { range } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { deriveSeed, Random } from '../../numeric/random.ts';
-import { deviation, mean } from '../../numeric/statistics.ts';
+import { range } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { deriveSeed, Random } from '../../core/numeric/random.ts';
+import { mean, standardDeviation } from '../../core/numeric/statistics.ts';
 import type { Engine, TrainingSet } from '../definition.ts';
 import type { ValidationSplit } from '../training-set.ts';
 import { highest } from '../tuning/ranking.ts';
@@ -56,7 +56,7 @@ export async function permutationImportance(
     const scores = await Promise.all(
       Array.from({ length: repeats }, () => scoreOn(withShuffled(split, column, random))),
     );
-    importances.push({ mean: score - mean(scores), deviation: deviation(scores) || 0 });
+    importances.push({ mean: score - mean(scores), deviation: standardDeviation(scores) || 0 });
   }
   const control = importances.pop() as Importance;
   const clears = ({ mean, deviation }: Importance) => mean - 2 * deviation > Math.max(0, control.mean);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { range } from '../../numeric/arrays.ts';
+import { InputError } from '../../core/input-error.ts';
+import { range } from '../../core/numeric/arrays.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, type TrainingSet } from '../definition.ts';
 import { columnsOf } from '../onnx/graph.ts';
 import { holdOut, pickTrainingColumns, withoutWeightless } from '../training-set.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { range } from '../../numeric/arrays.ts';
+import { range } from '../../core/numeric/arrays.ts';
 import type { Engine } from '../definition.ts';
 import type { ValidationSplit } from '../training-set.ts';
 import type { Scoring, SubsetScorer } from '../tuning/validation-score.ts';

@@ -1,4 +1,4 @@
-import type { Random } from '../../numeric/random.ts';
+import type { Random } from '../../core/numeric/random.ts';
 
 /** How many subsets there are of each size from 0 to `count`. */
 function binomials(count: number): bigint[] {

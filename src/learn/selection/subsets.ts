@@ -1,6 +1,6 @@
-import { InputError } from '../../input/input-error.ts';
-import { argMax } from '../../numeric/arrays.ts';
-import { Random } from '../../numeric/random.ts';
+import { InputError } from '../../core/input-error.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
+import { Random } from '../../core/numeric/random.ts';
 import { ascending, highest, leadersAfter } from '../tuning/ranking.ts';
 import type { SubsetScorer } from '../tuning/validation-score.ts';
 import { subsetOrder } from './subset-order.ts';

@@ -1,9 +1,9 @@
-import { inline } from '../../compute/executor.ts';
-import { range } from '../../numeric/arrays.ts';
-import { clamped } from '../../numeric/columns.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { deriveSeed } from '../../numeric/random.ts';
-import { mean } from '../../numeric/statistics.ts';
+import { inline } from '../../core/executor.ts';
+import { range } from '../../core/numeric/arrays.ts';
+import { clamped } from '../../core/numeric/columns.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { deriveSeed } from '../../core/numeric/random.ts';
+import { mean } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { logisticProblem } from '../linear/logistic-problem.ts';
 import { holdOutRows } from '../training-set.ts';

@@ -1,8 +1,8 @@
-import { InputError } from '../../input/input-error.ts';
-import { pick, positionsWhere } from '../../numeric/arrays.ts';
-import { difference } from '../../numeric/columns.ts';
-import { addScaled } from '../../numeric/grid.ts';
-import { mean } from '../../numeric/statistics.ts';
+import { InputError } from '../../core/input-error.ts';
+import { pick, positionsWhere } from '../../core/numeric/arrays.ts';
+import { difference } from '../../core/numeric/columns.ts';
+import { addScaled } from '../../core/numeric/grid.ts';
+import { mean } from '../../core/numeric/statistics.ts';
 import type { KernelCache } from './kernel-cache.ts';
 import { type DualVariables, SmoSolver } from './smo.ts';
 import { isFree, kktViolation, nextWorkingSet, pickMembers } from './working-set.ts';

@@ -1,5 +1,5 @@
-import { pick } from '../../numeric/arrays.ts';
-import { grid } from '../../numeric/grid.ts';
+import { pick } from '../../core/numeric/arrays.ts';
+import { grid } from '../../core/numeric/grid.ts';
 import { type KernelWorker, kernelInto, kernelSums, MAX_ROWS_AT_ONCE, pointsOf, slicePoints } from './kernel.ts';
 
 const CACHE_BYTES = 192 * 2 ** 20;

@@ -1,7 +1,7 @@
-import { type Grid, grid, multiplied, multiplyInto, transposed } from '../../numeric/grid.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { sharedArray } from '../../numeric/shared-array.ts';
-import { decay } from '../../numeric/softmax.ts';
+import { sharedArray } from '../../core/numeric/arrays.ts';
+import { type Grid, grid, multiplied, multiplyInto, transposed } from '../../core/numeric/grid.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { decay } from '../../core/numeric/softmax.ts';
 
 /** Rows as doubles, with the squared length of each. */
 export interface Points extends Grid {

@@ -1,6 +1,6 @@
-import { pick, positionsWhere, range } from '../../numeric/arrays.ts';
-import { addScaled } from '../../numeric/grid.ts';
-import { mean, sum } from '../../numeric/statistics.ts';
+import { pick, positionsWhere, range } from '../../core/numeric/arrays.ts';
+import { addScaled } from '../../core/numeric/grid.ts';
+import { mean, sum } from '../../core/numeric/statistics.ts';
 import { type DualPoint, solveDual } from './dual.ts';
 import type { KernelCache } from './kernel-cache.ts';
 import type { SvmOptions } from './svm.ts';

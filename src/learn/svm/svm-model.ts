@@ -1,7 +1,7 @@
-import type { Executor, Task } from '../../compute/executor.ts';
-import { argMax } from '../../numeric/arrays.ts';
-import { grid } from '../../numeric/grid.ts';
-import type { Matrix } from '../../numeric/matrix.ts';
+import type { Executor, Task } from '../../core/executor.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
+import { grid } from '../../core/numeric/grid.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
 import { spreadRows } from '../parallel-rows.ts';
 import type { Sigmoid } from './calibrate.ts';
 import { kernelSums, pointsOf } from './kernel.ts';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Executor } from '../../compute/executor.ts';
-import { InputError } from '../../input/input-error.ts';
-import { positionsWhere } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { deviation } from '../../numeric/statistics.ts';
+import type { Executor } from '../../core/executor.ts';
+import { InputError } from '../../core/input-error.ts';
+import { positionsWhere } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { standardDeviation } from '../../core/numeric/statistics.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
 import { amongAllClasses, presentClasses } from '../targets.ts';
 import { inSharedMemory, pickTrainingRows, rowLimitOption, rowsWithinLimit } from '../training-set.ts';
@@ -37,7 +37,7 @@ export type SvmOptions = z.output<typeof schema> & { seed: number };
 /** 1 / (columns × the variance of all cells), or 1 if they are all alike. */
 function scaledGamma(x: Matrix): number {
   const { values } = Matrix.dense(x);
-  const variance = deviation(values) ** 2 * (1 - 1 / values.length);
+  const variance = standardDeviation(values) ** 2 * (1 - 1 / values.length);
   return variance > 0 ? 1 / (x.columnCount * variance) : 1;
 }
 

@@ -1,6 +1,6 @@
-import type { Executor } from '../../compute/executor.ts';
-import { runTeam, type TeamTask, teamTask } from '../../compute/thread-team.ts';
-import { pick } from '../../numeric/arrays.ts';
+import type { Executor } from '../../core/executor.ts';
+import { pick } from '../../core/numeric/arrays.ts';
+import { runTeam, type TeamTask, teamTask } from '../../core/thread-team.ts';
 import type { TrainingSet } from '../definition.ts';
 import { weightedRows } from '../training-set.ts';
 import { calibrationFolds, fitSigmoid } from './calibrate.ts';

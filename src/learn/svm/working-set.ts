@@ -1,4 +1,4 @@
-import { pick } from '../../numeric/arrays.ts';
+import { pick } from '../../core/numeric/arrays.ts';
 import type { DualVariables } from './smo.ts';
 
 /** How many join a working set to rise, and how many to fall. */

@@ -1,4 +1,4 @@
-import { sharedArray } from '../../numeric/shared-array.ts';
+import { sharedArray } from '../../core/numeric/arrays.ts';
 import type { Tree } from './tree.ts';
 
 /** A smaller array is cheaper to copy to a thread than to share. */

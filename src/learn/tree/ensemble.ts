@@ -1,6 +1,6 @@
-import type { Executor, Task } from '../../compute/executor.ts';
-import type { Matrix } from '../../numeric/matrix.ts';
-import { softmaxRows } from '../../numeric/softmax.ts';
+import type { Executor, Task } from '../../core/executor.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
+import { softmaxRows } from '../../core/numeric/softmax.ts';
 import { spreadRows } from '../parallel-rows.ts';
 import { addLeafValues } from './predict.ts';
 import type { Tree } from './tree.ts';

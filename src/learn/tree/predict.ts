@@ -4,9 +4,8 @@
  * gets a cursor, and the cursors advance in turn so that their cache misses overlap (deep trees take a third longer
  * without this).
  */
-import { range } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { stretches } from '../../numeric/stretches.ts';
+import { chunks, range } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
 import { isLeaf, leftChild, nodeCount, ROOT, ruleMask, type Tree } from './tree.ts';
 
 /** A small batch stays in cache; a large one keeps its rows together deep into a large tree. */
@@ -203,7 +202,7 @@ export function addLeafValues(trees: readonly Tree[], outputs: ArrayLike<number>
   // A power of two, so that whatever bits a cursor takes for a rule at a leaf, it reads inside `cells`.
   const ruleCount = 2 ** Math.ceil(Math.log2(2 * x.columnCount));
   const batchRows = Math.min(wanted, BATCH_ROWS.max, MAX_CELLS / ruleCount);
-  for (const { start, end } of stretches(x.rowCount, Math.ceil(x.rowCount / batchRows))) {
+  for (const { start, end } of chunks(x.rowCount, Math.ceil(x.rowCount / batchRows))) {
     const mask = ruleCount - (loadBatch(Matrix.sliceRows(x, start, end)) ? 1 : 2);
     for (const [index, tree] of trees.entries()) {
       new BatchTraversal(tree, end - start, mask).run();

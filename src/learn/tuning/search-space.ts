@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import type { ProgressOptions } from '../../compute/progress.ts';
-import { InputError } from '../../input/input-error.ts';
-import { Random } from '../../numeric/random.ts';
+import { InputError } from '../../core/input-error.ts';
+import { Random } from '../../core/numeric/random.ts';
+import type { ProgressOptions } from '../../core/progress.ts';
 import { byScore, highest, leadersAfter } from './ranking.ts';
 import { type Genes, gridLevels, type Settings, type Space, settingsAt } from './space.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { argMax } from '../../numeric/arrays.ts';
+import { InputError } from '../../core/input-error.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
 
 const SIGNIFICANT_DIGITS = 4;
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { range } from '../../numeric/arrays.ts';
+import { InputError } from '../../core/input-error.ts';
+import { range } from '../../core/numeric/arrays.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { holdOut, pickTrainingRows, type ValidationSplit, withoutWeightless } from '../training-set.ts';
 import { nestedLearner, transparent, type Wrapped } from '../wrappers/nested.ts';

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { sum } from '../../numeric/statistics.ts';
+import { InputError } from '../../core/input-error.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import type { Engine, Fitted, LearnerSpec, TrainingSet } from '../definition.ts';
 import { constantForecast } from '../targets.ts';
 import { pickTrainingColumns, type ValidationSplit } from '../training-set.ts';

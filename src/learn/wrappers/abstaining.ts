@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { argMax } from '../../numeric/arrays.ts';
-import { sum } from '../../numeric/statistics.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
+import { sum } from '../../core/numeric/statistics.ts';
+import { rocCurve } from '../../metrics/roc.ts';
 import { defineLearner, type Engine, type Fitted, learnerSchema, NO_CALL, type TrainingSet } from '../definition.ts';
 import { columnsOf, FLOAT_ROUNDING, oneHot, predictIf, rowSums, type Tensor } from '../onnx/graph.ts';
-import { rocCurve } from '../roc.ts';
 import { classTotals } from '../targets.ts';
 import { nestedLearner, passThrough, type Wrapped } from './nested.ts';
 import { ROUNDING } from './voting.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Matrix } from '../../numeric/matrix.ts';
+import type { Matrix } from '../../core/numeric/matrix.ts';
 import type { Engine, Fitted, ImportancesOf, LearnerSpec, ModelMethods } from '../definition.ts';
 
 export type AnyLearnerSchema = z.ZodType<LearnerSpec, LearnerSpec | string>;

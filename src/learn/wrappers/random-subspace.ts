@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { deriveSeed, Random } from '../../numeric/random.ts';
+import { InputError } from '../../core/input-error.ts';
+import { deriveSeed, Random } from '../../core/numeric/random.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { pickTrainingColumns } from '../training-set.ts';
 import { nestedLearner } from './nested.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { InputError } from '../../input/input-error.ts';
-import { pick, positionsWhere, range } from '../../numeric/arrays.ts';
-import { deriveSeed, Random } from '../../numeric/random.ts';
+import { InputError } from '../../core/input-error.ts';
+import { pick, positionsWhere, range } from '../../core/numeric/arrays.ts';
+import { deriveSeed, Random } from '../../core/numeric/random.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
 import { pickTrainingRows, withoutWeightless } from '../training-set.ts';
 import { nestedLearner, transparent, type Wrapped } from './nested.ts';

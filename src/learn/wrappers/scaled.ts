@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { Matrix } from '../../numeric/matrix.ts';
-import { sortedPresent } from '../../numeric/statistics.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { sortedPresent } from '../../core/numeric/statistics.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
 import { asFloats, DOUBLE } from '../onnx/graph.ts';
 import { nestedLearner, passThrough, type Wrapped } from './nested.ts';

@@ -1,4 +1,4 @@
-import { mean, sharesOf } from '../../numeric/statistics.ts';
+import { mean, normalised } from '../../core/numeric/statistics.ts';
 import type { Explanation, TrainingSet } from '../definition.ts';
 import { toProbabilities } from '../explain/to-probabilities.ts';
 import { classTotals } from '../targets.ts';
@@ -20,7 +20,7 @@ export interface TemperatureScaling {
 /** Each class's fraction of the weight, with half a row added so that none is 0. */
 export function smoothedPrior(data: TrainingSet): Float64Array {
   const halfRow = (data.weights ? mean(data.weights) : 1) / 2;
-  return sharesOf(classTotals(data).map((total) => total + halfRow));
+  return normalised(classTotals(data).map((total) => total + halfRow));
 }
 
 function logRatiosToPrior(probabilities: Float64Array, prior: Float64Array): Float64Array {

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { argMax } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { deriveSeed } from '../../numeric/random.ts';
-import { sharesOf } from '../../numeric/statistics.ts';
+import { argMax } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { deriveSeed } from '../../core/numeric/random.ts';
+import { normalised } from '../../core/numeric/statistics.ts';
 import {
   defineLearner,
   type Engine,
@@ -180,7 +180,7 @@ export const voting = defineLearner({
   spreadsFit: true,
   async fit(data, { learners, weights = learners.map(() => 1), seed }, engine): Promise<VotingEnsemble> {
     const models = await Promise.all(learners.map((learner, i) => engine.fit(learner, data, deriveSeed(seed, i))));
-    return { members: sharesOf(weights).map((weight, i) => ({ model: models[i], weight })) };
+    return { members: normalised(weights).map((weight, i) => ({ model: models[i], weight })) };
   },
   ...votingMethods,
 });

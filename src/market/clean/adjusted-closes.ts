@@ -1,4 +1,5 @@
-import { type Bars, DAY, type PriceHistory } from '../market.ts';
+import { DAY } from '../../core/time.ts';
+import type { Bars, PriceHistory } from '../market.ts';
 import { Draft } from './draft.ts';
 import type { Marks } from './findings.ts';
 import { fold } from './impossible-bars.ts';

@@ -1,5 +1,5 @@
-import { DAY, type DataWarning, type Severity } from '../market.ts';
-import { formatTime } from '../time.ts';
+import { DAY, formatTime } from '../../core/time.ts';
+import type { DataWarning, Severity } from '../market.ts';
 
 /** Faults of one kind that lie closer together than this are told as one stretch. */
 const STRETCH_GAP = 92 * DAY;

@@ -1,5 +1,5 @@
-import type { Severity } from '../market.ts';
-import { type Bars, DAY, type PriceHistory } from '../market.ts';
+import { DAY } from '../../core/time.ts';
+import type { Bars, PriceHistory, Severity } from '../market.ts';
 import { type Marks, setAside } from './findings.ts';
 import { fold } from './impossible-bars.ts';
 import {

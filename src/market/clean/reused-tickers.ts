@@ -1,6 +1,6 @@
+import { formatTime, YEAR } from '../../core/time.ts';
 import type { Market, PriceHistory } from '../market.ts';
 import { rowsBetween } from '../rows.ts';
-import { formatTime, YEAR } from '../time.ts';
 import { fold } from './impossible-bars.ts';
 import { isPositive } from './usable-rows.ts';
 

@@ -1,4 +1,4 @@
-import { positionsWhere } from '../../numeric/arrays.ts';
+import { positionsWhere } from '../../core/numeric/arrays.ts';
 import type { PriceHistory } from '../market.ts';
 import { pickRows } from '../rows.ts';
 import type { Findings } from './findings.ts';

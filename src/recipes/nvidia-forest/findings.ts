@@ -1,12 +1,12 @@
+import type { Backtest } from '../../backtest/backtest.ts';
+import { significant } from '../../core/format.ts';
+import { pick } from '../../core/numeric/arrays.ts';
+import { formatTimes } from '../../core/time.ts';
 import { engineOn, importancesOf } from '../../learn/engine.ts';
 import type { Forest } from '../../learn/forest/forests.ts';
 import { permutationImportance } from '../../learn/selection/permutation.ts';
-import { formatTimes } from '../../market/time.ts';
-import { pick } from '../../numeric/arrays.ts';
-import type { Backtest } from '../../trade/backtest.ts';
-import type { Block, Section } from '../../ui/document.ts';
-import { significant } from '../../ui/format.ts';
-import { regressionScores } from '../../validate/regression-scores.ts';
+import { regressionScores } from '../../metrics/regression-scores.ts';
+import type { Block, Section } from '../../report/document.ts';
 import { charted } from '../blocks.ts';
 import { bothWays, eachWay, type Pair } from '../both-ways.ts';
 import type { RecipeContext, RecipeFigure } from '../recipe.ts';

@@ -10,7 +10,7 @@ import { datedForecasts, runVariant } from '../variant.ts';
 import { findingsOf } from './findings.ts';
 import { forestOf, LINE, SAME_DAY, TRADING, tradableStudy } from './studies.ts';
 
-const LEAST_TRAINING_BARS = 300;
+const MIN_TRAINING_BARS = 300;
 const TEST_BARS = 252;
 /** The strategy's models learn from 2010 to 2018. */
 const STRATEGY_YEARS = 9;
@@ -28,7 +28,7 @@ function firstTestDayOf(market: Market, asked?: string): number {
   if (asked) return dayOf(market, asked);
   const { length } = market.calendar;
   const printed = dayOf(market, '2019-01-01');
-  return printed >= LEAST_TRAINING_BARS && printed + TEST_BARS / 2 <= length ? printed : length - TEST_BARS;
+  return printed >= MIN_TRAINING_BARS && printed + TEST_BARS / 2 <= length ? printed : length - TEST_BARS;
 }
 
 function datesOf(market: Market, asked?: string) {
@@ -67,8 +67,8 @@ export const nvidiaForest = defineRecipe({
     const own = { ...market, stocks, calendar: stocks[0].time };
     return (
       unlessDaily(own) ??
-      unlessBars(own, LEAST_TRAINING_BARS + TEST_BARS) ??
-      unlessTestable(own, firstTestDayOf(own, testFrom), LEAST_TRAINING_BARS)
+      unlessBars(own, MIN_TRAINING_BARS + TEST_BARS) ??
+      unlessTestable(own, firstTestDayOf(own, testFrom), MIN_TRAINING_BARS)
     );
   },
 

@@ -1,14 +1,14 @@
 import * as z from 'zod';
+import { pick, positionsWhere } from '../../core/numeric/arrays.ts';
+import { trainingSetOf } from '../../forecast/fit-forecaster.ts';
 import type { Fitted } from '../../learn/definition.ts';
 import { engineOn } from '../../learn/engine.ts';
 import { modelWithin } from '../../learn/explain/unwrap.ts';
 import { type DecisionTree, pruningPath } from '../../learn/forest/decision-tree.ts';
 import type { VotingEnsemble } from '../../learn/wrappers/voting.ts';
-import { pick, positionsWhere } from '../../numeric/arrays.ts';
+import { regressionScores } from '../../metrics/regression-scores.ts';
+import type { Block, Section } from '../../report/document.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import type { Block, Section } from '../../ui/document.ts';
-import { trainingSetOf } from '../../validate/fit-forecaster.ts';
-import { regressionScores } from '../../validate/regression-scores.ts';
 import { charted, columnsOf, textColumns } from '../blocks.ts';
 import type { Pair } from '../both-ways.ts';
 import { unlessBars, unlessDaily, unlessRanges } from '../checks.ts';
@@ -16,7 +16,7 @@ import { dateOf } from '../dates.ts';
 import { defineRecipe, marketOf, type RecipeContext, type RecipeFigure } from '../recipe.ts';
 import { datedForecasts, errorsOf, modelOf, namesOf, type Variant } from '../variant.ts';
 import { accuracyFigure, confusionBlocks, DIRECTIONS, tradingSection } from './direction-findings.ts';
-import { FEWER_YEARS, LEAST_BARS, SHUFFLING_LEAK, testBothWays } from './direction-tests.ts';
+import { FEWER_YEARS, MIN_BARS, SHUFFLING_LEAK, testBothWays } from './direction-tests.ts';
 import { rulesBlock, treeBlock } from './rule-blocks.ts';
 
 const WEEK = 5;
@@ -150,7 +150,7 @@ export const cartRules = defineRecipe({
   download: { tickers: ['SPY'] },
   options,
   study: studyOf(options.parse({})),
-  check: (market) => unlessDaily(market) ?? unlessRanges(market) ?? unlessBars(market, LEAST_BARS),
+  check: (market) => unlessDaily(market) ?? unlessRanges(market) ?? unlessBars(market, MIN_BARS),
 
   async run(inputs, given, context) {
     const market = marketOf(inputs);

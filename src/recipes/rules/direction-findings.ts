@@ -1,7 +1,7 @@
 // How the rule-based recipes show their calls of up or down.
 
+import type { Block, Section } from '../../report/document.ts';
 import { tradeSignals } from '../../study/run-study.ts';
-import type { Block, Section } from '../../ui/document.ts';
 import { eachWay, type Pair, TRADABLE } from '../both-ways.ts';
 import type { RecipeFigure } from '../recipe.ts';
 import { tradingBlocks } from '../trading.ts';

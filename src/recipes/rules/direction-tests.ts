@@ -7,7 +7,7 @@ import type { RecipeContext } from '../recipe.ts';
 import { runVariant, type Variant } from '../variant.ts';
 
 /** Indicators warm up, the first fit takes 200 outcomes, and some months must be left to test. */
-export const LEAST_BARS = 400;
+export const MIN_BARS = 400;
 
 export const TEN_FOLDS = { kind: 'k-fold', folds: 10, shuffle: true } as const;
 export const TWO_THIRDS = { kind: 'shuffled', testShare: 0.34 } as const;

@@ -1,12 +1,13 @@
 // The votes of each day, what followed them, and their trades. Nothing is fitted, so every day is a test.
+
+import { pick, positionsWhere } from '../../core/numeric/arrays.ts';
+import { mean } from '../../core/numeric/statistics.ts';
 import { type ObservedRows, observe } from '../../dataset/dataset.ts';
+import { closingBars, eigenVotes, type Scenario } from '../../dataset/features/rules/eigen-features.ts';
 import { byRow } from '../../dataset/rows.ts';
-import { closingBars, eigenVotes, type Scenario } from '../../dataset/rules/eigen-features.ts';
+import { BUY, SELL, type Signals } from '../../forecast/signals.ts';
 import { isCarried, voteShares } from '../../learn/discrete/vote-count.ts';
 import type { Market, Stock } from '../../market/market.ts';
-import { pick, positionsWhere } from '../../numeric/arrays.ts';
-import { mean } from '../../numeric/statistics.ts';
-import { BUY, SELL, type Signals } from '../../validate/signals.ts';
 import type { Pair } from '../both-ways.ts';
 
 export interface Ballots {

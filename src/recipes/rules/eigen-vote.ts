@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { closingBars, MONTH, type Scenario } from '../../dataset/rules/eigen-features.ts';
-import { SLICES } from '../../dataset/rules/slices.ts';
+import { isIntraday } from '../../core/time.ts';
+import { closingBars, MONTH, type Scenario } from '../../dataset/features/rules/eigen-features.ts';
+import { SLICES } from '../../dataset/features/rules/slices.ts';
 import { voteOptions } from '../../learn/discrete/vote-count.ts';
 import { barLength } from '../../market/calendar.ts';
 import type { Market } from '../../market/market.ts';
-import { isIntraday } from '../../market/time.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { unlessDaily } from '../checks.ts';
 import { datedRows } from '../dates.ts';
@@ -14,7 +14,7 @@ import { accuracyOn, type Ballots, castBallots, returnsWhere, shareRisen } from 
 import { scenarioSection } from './eigen-sections.ts';
 
 /** Nine bars make the first score, a month of scores the first vote, and some days must follow it. */
-const LEAST_DAYS = SLICES + MONTH + 5;
+const MIN_DAYS = SLICES + MONTH + 5;
 
 const options = z.strictObject({
   scenario: z.int().min(1).max(2).default(1).describe('Which scenario leads the report, and goes into study.yaml.'),
@@ -38,7 +38,7 @@ const studyOf = ({ scenario, weights, quorum }: Options) =>
 
 function unlessDays({ stocks }: Market): string | undefined {
   const most = Math.max(...stocks.map((stock) => closingBars(stock).length));
-  return most >= LEAST_DAYS ? undefined : `The longest history here has ${most} days.`;
+  return most >= MIN_DAYS ? undefined : `The longest history here has ${most} days.`;
 }
 
 function testScenario(market: Market, scenario: Scenario, { weights, quorum }: Options) {
@@ -67,7 +67,7 @@ export const eigenVote = defineRecipe({
   title: "Votes on the eigenvalue of a day's prices",
   source:
     'scenarios 1 and 2 of the digest "Experiment: the creation of an algorithm for predicting the behavior of stock indices"',
-  needs: `intraday or daily prices, over ${LEAST_DAYS} days or more`,
+  needs: `intraday or daily prices, over ${MIN_DAYS} days or more`,
   download: { tickers: ['SPY'] },
   options,
   study: studyOf(options.parse({})),

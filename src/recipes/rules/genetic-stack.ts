@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { featuresAllowedBy, featuresNamed } from '../../dataset/feature-sets.ts';
+import { twoPlaces } from '../../core/format.ts';
+import { featuresAllowedBy, featuresNamed } from '../../dataset/features/feature-sets.ts';
 import { type Settings, spaceSchema, withSettings } from '../../learn/tuning/space.ts';
 import type { Market } from '../../market/market.ts';
+import type { Section } from '../../report/document.ts';
 import { prepareSearch } from '../../search/search-period.ts';
 import { type Tuning, tuneStudy } from '../../search/tune-study.ts';
 import { parseStudy, type StudyConfig } from '../../study/schema.ts';
-import type { Section } from '../../ui/document.ts';
-import { twoPlaces } from '../../ui/format.ts';
 import { columnsOf } from '../blocks.ts';
 import { bothWays } from '../both-ways.ts';
 import { unlessBars, unlessDaily, unlessTestable } from '../checks.ts';
@@ -14,7 +14,7 @@ import { dateOf, dayOf } from '../dates.ts';
 import { defineRecipe, marketOf, type RecipeContext } from '../recipe.ts';
 import { datedForecasts, runVariant, type Variant } from '../variant.ts';
 import { accuracyFigure, confusionBlocks, tradingSection } from './direction-findings.ts';
-import { LEAST_BARS, SHUFFLING_LEAK, TWO_THIRDS } from './direction-tests.ts';
+import { MIN_BARS, SHUFFLING_LEAK, TWO_THIRDS } from './direction-tests.ts';
 
 const TEST_SHARE = 0.3;
 const BEST_PRINTED = 0.708;
@@ -148,8 +148,8 @@ export const geneticStack = defineRecipe({
   study: studyOf(options.parse({}).maxRows),
   check: (market, { testFrom }) =>
     unlessDaily(market) ??
-    unlessBars(market, Math.ceil(LEAST_BARS / (1 - TEST_SHARE))) ??
-    unlessTestable(market, firstTestDayOf(market, testFrom), LEAST_BARS),
+    unlessBars(market, Math.ceil(MIN_BARS / (1 - TEST_SHARE))) ??
+    unlessTestable(market, firstTestDayOf(market, testFrom), MIN_BARS),
 
   async run(inputs, given, context) {
     const market = marketOf(inputs);

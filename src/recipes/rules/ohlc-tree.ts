@@ -1,11 +1,11 @@
 import * as z from 'zod';
+import { series } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { PRICE_CATEGORIES } from '../../dataset/features/rules/signs.ts';
 import type { Label } from '../../dataset/labels.ts';
-import { series } from '../../dataset/moves.ts';
-import { PRICE_CATEGORIES } from '../../dataset/rules/signs.ts';
 import type { Market } from '../../market/market.ts';
-import { Matrix } from '../../numeric/matrix.ts';
+import type { Section } from '../../report/document.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import type { Section } from '../../ui/document.ts';
 import { columnsOf, textColumns } from '../blocks.ts';
 import type { Pair } from '../both-ways.ts';
 import { unlessBars, unlessDaily, unlessRanges } from '../checks.ts';
@@ -13,7 +13,7 @@ import { dateOf } from '../dates.ts';
 import { defineRecipe, marketOf, type RecipeContext } from '../recipe.ts';
 import { datedForecasts, modelOf, namesOf, runVariant, type Variant } from '../variant.ts';
 import { accuracyFigure, confusionBlocks, tradingSection } from './direction-findings.ts';
-import { FEWER_YEARS, LEAST_BARS, SHUFFLING_LEAK, TEN_FOLDS, TWO_THIRDS } from './direction-tests.ts';
+import { FEWER_YEARS, MIN_BARS, SHUFFLING_LEAK, TEN_FOLDS, TWO_THIRDS } from './direction-tests.ts';
 import { rulesBlock, treeBlock } from './rule-blocks.ts';
 
 const ACTIONS = ['sell', 'buy'];
@@ -113,7 +113,7 @@ export const ohlcTree = defineRecipe({
   download: { tickers: ['SPY'] },
   options,
   study: studyOf('c45', options.parse({}).maxRows),
-  check: (market) => unlessDaily(market) ?? unlessRanges(market) ?? unlessBars(market, LEAST_BARS),
+  check: (market) => unlessDaily(market) ?? unlessRanges(market) ?? unlessBars(market, MIN_BARS),
 
   async run(inputs, { maxRows }, context) {
     const market = marketOf(inputs);

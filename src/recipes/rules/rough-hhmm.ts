@@ -1,24 +1,24 @@
 import * as z from 'zod';
-import { HISTORY, oscillators } from '../../dataset/rules/oscillators.ts';
+import { percent, significant } from '../../core/format.ts';
+import { sum } from '../../core/numeric/statistics.ts';
+import { HISTORY, oscillators } from '../../dataset/features/rules/oscillators.ts';
 import type { Fitted } from '../../learn/definition.ts';
 import type { Discretised } from '../../learn/discrete/discretised.ts';
 import { modelWithin } from '../../learn/explain/unwrap.ts';
 import type { HiddenMarkov } from '../../learn/markov/hidden-markov.ts';
 import type { RoughSet } from '../../learn/rough-set/rough-set.ts';
-import { sum } from '../../numeric/statistics.ts';
+import type { Section } from '../../report/document.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import type { Section } from '../../ui/document.ts';
-import { percent, significant } from '../../ui/format.ts';
 import { charted, columnsOf, textColumns } from '../blocks.ts';
 import { unlessBars, unlessDaily } from '../checks.ts';
 import { defineRecipe, marketOf } from '../recipe.ts';
 import { datedForecasts, modelOf } from '../variant.ts';
 import { accuracyFigure, confusionBlocks, DIRECTIONS, tradingSection } from './direction-findings.ts';
-import { FEWER_YEARS, LEAST_BARS, SHUFFLING_LEAK, testBothWays } from './direction-tests.ts';
+import { FEWER_YEARS, MIN_BARS, SHUFFLING_LEAK, testBothWays } from './direction-tests.ts';
 import { rulesBlock, treeBlock } from './rule-blocks.ts';
 
 /** Outcomes overlap for a week, so fewer rows than this may all be one episode. */
-const LEAST_RULE_ROWS = 20;
+const MIN_RULE_ROWS = 20;
 const RARE_CALL = 0.01;
 
 const options = z.strictObject({
@@ -33,9 +33,9 @@ function studiesOf({ precision, regimes, states, maxRows }: z.output<typeof opti
   const rules = {
     kind: 'discretised',
     method: 'c45',
-    minLeaf: LEAST_RULE_ROWS,
+    minLeaf: MIN_RULE_ROWS,
     bins,
-    learner: { kind: 'rough-set', precision, bins, minRows: LEAST_RULE_ROWS },
+    learner: { kind: 'rough-set', precision, bins, minRows: MIN_RULE_ROWS },
   };
   const hidden = { kind: 'hidden-markov', steps: HISTORY.steps, regimes, states, learner: rules };
   const studyOf = (features: string, learner: object) =>
@@ -135,7 +135,7 @@ export const roughHhmm = defineRecipe({
   download: { tickers: ['SPY'] },
   options,
   study: studiesOf(options.parse({})).whole,
-  check: (market) => unlessDaily(market) ?? unlessBars(market, LEAST_BARS),
+  check: (market) => unlessDaily(market) ?? unlessBars(market, MIN_BARS),
 
   async run(inputs, given, context) {
     const market = marketOf(inputs);

@@ -2,7 +2,7 @@ import type { Fitted } from '../../learn/definition.ts';
 import type { Condition } from '../../learn/explain/describe-tree.ts';
 import { conditionInWords } from '../../learn/explain/rules.ts';
 import { type InnerModel, innerRules, modelWithin, restatedTree } from '../../learn/explain/unwrap.ts';
-import type { Block, Column } from '../../ui/document.ts';
+import type { Block, Column } from '../../report/document.ts';
 import { columnsOf } from '../blocks.ts';
 
 /** The words for a model's columns and classes. */

@@ -1,8 +1,8 @@
-import { auc, rocCurve } from '../../learn/roc.ts';
-import { mean } from '../../numeric/statistics.ts';
-import type { Backtest } from '../../trade/backtest.ts';
-import type { Block, Cell, Column, Section } from '../../ui/document.ts';
-import { threePlaces } from '../../ui/format.ts';
+import type { Backtest } from '../../backtest/backtest.ts';
+import { threePlaces } from '../../core/format.ts';
+import { mean } from '../../core/numeric/statistics.ts';
+import { auc, rocCurve } from '../../metrics/roc.ts';
+import type { Block, Cell, Column, Section } from '../../report/document.ts';
 import { charted, columnsOf } from '../blocks.ts';
 import type { Pair } from '../both-ways.ts';
 import type { RecipeFigure } from '../recipe.ts';

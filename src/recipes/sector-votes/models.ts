@@ -1,4 +1,4 @@
-import { LAGS } from '../../dataset/lag-features.ts';
+import { LAGS } from '../../dataset/features/lag-features.ts';
 import type { LearnerSpec } from '../../learn/definition.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 
@@ -21,7 +21,7 @@ export interface ModelOptions {
   readonly costRatio: number;
 }
 
-export const USUAL_MODEL_OPTIONS: ModelOptions = { members: 100, minLeaf: 30, costRatio: 1 };
+export const DEFAULT_MODEL_OPTIONS: ModelOptions = { members: 100, minLeaf: 30, costRatio: 1 };
 
 /** Given the number of stocks, a random subset draws whole stocks; without it, single returns. */
 export function sectorLearners(options: ModelOptions, stockCount?: number): Record<ModelName, LearnerSpec> {

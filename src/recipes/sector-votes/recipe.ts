@@ -1,24 +1,24 @@
 import * as z from 'zod';
-import { someOf } from '../../input/some-of.ts';
+import { signalsFrom } from '../../backtest/signal-records.ts';
+import { someOf } from '../../core/words.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import { signalsFrom } from '../../trade/signal-records.ts';
 import { unlessBars, unlessDaily } from '../checks.ts';
 import { dateOf, dayOf } from '../dates.ts';
 import { defineRecipe, marketOf, onlySymbols, type RecipeContext, type RecipeInputs } from '../recipe.ts';
 import { bothAccountsBlocks, FILL_LEAK, INDEX, tradeBothWays } from '../trading.ts';
 import { datedForecasts, runVariant, signalRecords, type Variant } from '../variant.ts';
 import { figuresOf, sectorSection } from './findings.ts';
-import { MODEL_NAMES, MODEL_TITLES, sectorLearners, sectorStudy, TRADING, USUAL_MODEL_OPTIONS } from './models.ts';
+import { DEFAULT_MODEL_OPTIONS, MODEL_NAMES, MODEL_TITLES, sectorLearners, sectorStudy, TRADING } from './models.ts';
 import { scoresByStock } from './scores.ts';
-import { type Sector, sectorsOf, USUAL_SECTORS } from './sectors.ts';
+import { DEFAULT_SECTORS, type Sector, sectorsOf } from './sectors.ts';
 import { testSector } from './test-sector.ts';
 
 const PRINTED_DATES = { from: '2014-01-02', tradeFrom: '2016-02-01', to: '2016-04-29' };
 const BARS = { studied: 523, traded: 63, least: 320 };
 const STOCKS = { least: 2, most: 200 };
 
-const { members, minLeaf, costRatio } = USUAL_MODEL_OPTIONS;
+const { members, minLeaf, costRatio } = DEFAULT_MODEL_OPTIONS;
 const options = z.strictObject({
   model: z
     .enum(MODEL_NAMES)
@@ -88,13 +88,13 @@ export const sectorVotes = defineRecipe({
   source: 'Lu, a thesis on automated trading, Boston College, 2016',
   needs: `the daily closes of ${STOCKS.least} to ${STOCKS.most} stocks in each sector, as a file for each sector or with --sectors`,
   download: {
-    tickers: [...Object.values(USUAL_SECTORS).flat(), INDEX],
+    tickers: [...Object.values(DEFAULT_SECTORS).flat(), INDEX],
     from: PRINTED_DATES.from,
     to: PRINTED_DATES.to,
   },
   hasSectorFiles: true,
   options,
-  study: sectorStudy(sectorLearners(USUAL_MODEL_OPTIONS)['random-subset']),
+  study: sectorStudy(sectorLearners(DEFAULT_MODEL_OPTIONS)['random-subset']),
   check(market) {
     const problem = unlessDaily(market) ?? unlessBars(market, BARS.least);
     if (problem) return problem;

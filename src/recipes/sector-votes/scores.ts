@@ -1,9 +1,8 @@
-import { forEachDay } from '../../dataset/rows.ts';
-import { range } from '../../numeric/arrays.ts';
-import { studentTCdf } from '../../numeric/distributions.ts';
-import { deviation, mean, sum } from '../../numeric/statistics.ts';
-import { type ClassScores, classScores } from '../../validate/class-scores.ts';
-import { outcomesOf } from '../../validate/outcomes.ts';
+import { forEachDay, range } from '../../core/numeric/arrays.ts';
+import { studentTCdf } from '../../core/numeric/distributions.ts';
+import { mean, standardDeviation, sum } from '../../core/numeric/statistics.ts';
+import { type ClassScores, classScores } from '../../metrics/class-scores.ts';
+import { outcomesOf } from '../../verdict/outcomes.ts';
 import type { Variant } from '../variant.ts';
 
 const [DOWN, UP] = [0, 1];
@@ -36,10 +35,10 @@ export interface Spread {
 /** Stocks without the figure, such as those that never got a down call, are left out. */
 export function spreadOf(figures: readonly number[]): Spread {
   const values = figures.filter(Number.isFinite);
-  const t = (mean(values) - 0.5) / (deviation(values) / Math.sqrt(values.length));
+  const t = (mean(values) - 0.5) / (standardDeviation(values) / Math.sqrt(values.length));
   return {
     mean: mean(values),
-    deviation: deviation(values),
+    deviation: standardDeviation(values),
     pValue: Number.isFinite(t) ? studentTCdf(-t, values.length - 1) : NaN,
   };
 }

@@ -4,7 +4,7 @@ import { INDEX } from '../trading.ts';
 const tickers = (text: string) => text.split(/\s+/);
 
 /** Long-listed members of the S&P 500, to download when no prices are given. */
-export const USUAL_SECTORS: Readonly<Record<string, readonly string[]>> = {
+export const DEFAULT_SECTORS: Readonly<Record<string, readonly string[]>> = {
   utilities: tickers(`AEE AEP AES ATO AWK CMS CNP D DTE DUK ED EIX ES ETR EVRG EXC FE LNT NEE NI NRG PCG PEG PNW PPL SO
     SRE WEC XEL`),
   energy: tickers('APA BKR COP CVX DVN EOG EQT FANG HAL KMI MPC OKE OXY PSX SLB TRGP VLO WMB XOM'),
@@ -30,7 +30,7 @@ export interface Sector {
 }
 
 const usualSectorOf = (symbol: string) =>
-  Object.keys(USUAL_SECTORS).find((name) => USUAL_SECTORS[name].includes(symbol));
+  Object.keys(DEFAULT_SECTORS).find((name) => DEFAULT_SECTORS[name].includes(symbol));
 
 /** By the sectors that were given; else by the usual ones, if they cover every stock; else all as one. */
 export function sectorsOf(market: Market): Sector[] {

@@ -1,15 +1,15 @@
 // Fits the paper's forest, and keeps only what the report needs: a forest on 120 stocks takes gigabytes.
 
+import { atMost } from '../../core/numeric/random.ts';
 import { observe } from '../../dataset/dataset.ts';
-import { paperNameOf } from '../../dataset/rebased-features.ts';
+import { paperNameOf } from '../../dataset/features/rebased-features.ts';
+import { trainingSetOf } from '../../forecast/fit-forecaster.ts';
+import { forecast, signalsOf } from '../../forecast/forecaster.ts';
+import type { Signals } from '../../forecast/signals.ts';
 import { engineOn, importancesOf } from '../../learn/engine.ts';
 import type { Market } from '../../market/market.ts';
-import { atMost } from '../../numeric/random.ts';
+import { type ClassScores, classScores } from '../../metrics/class-scores.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import { type ClassScores, classScores } from '../../validate/class-scores.ts';
-import { trainingSetOf } from '../../validate/fit-forecaster.ts';
-import { forecast, signalsOf } from '../../validate/forecaster.ts';
-import type { Signals } from '../../validate/signals.ts';
 import { dayOf } from '../dates.ts';
 import type { DatedForecast } from '../recipe.ts';
 import {

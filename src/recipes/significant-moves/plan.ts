@@ -4,10 +4,10 @@ import { INDEX } from '../trading.ts';
 import { SIMULATION, SURPRISES, TRADED_RETURNS } from './printed.ts';
 import type { Options } from './studies.ts';
 
-export const LEAST_BARS = { before: 300, after: 40 };
-const USUAL_TEST_FROM = '2019-06-01';
+export const MIN_BARS = { before: 300, after: 40 };
+const DEFAULT_TEST_FROM = '2019-06-01';
 const TEST_SHARE = 0.15;
-const LEAST_LEFT_TO_TRAIN = 5;
+const MIN_LEFT_TO_TRAIN = 5;
 const CHARTS = 4;
 const PAPER_STOCKS = Object.keys(TRADED_RETURNS);
 
@@ -25,13 +25,13 @@ export interface Plan {
 
 export function canSplitAt(market: Market, date: string): boolean {
   const day = dayOf(market, date);
-  return day >= LEAST_BARS.before && day + LEAST_BARS.after <= market.calendar.length;
+  return day >= MIN_BARS.before && day + MIN_BARS.after <= market.calendar.length;
 }
 
 function datesOf(market: Market, options: Options, isHeldOut: boolean) {
   const { length } = market.calendar;
-  const lastShare = dateOf(market, length - Math.max(LEAST_BARS.after, Math.round(TEST_SHARE * length)));
-  const { testFrom = canSplitAt(market, USUAL_TEST_FROM) ? USUAL_TEST_FROM : lastShare } = options;
+  const lastShare = dateOf(market, length - Math.max(MIN_BARS.after, Math.round(TEST_SHARE * length)));
+  const { testFrom = canSplitAt(market, DEFAULT_TEST_FROM) ? DEFAULT_TEST_FROM : lastShare } = options;
   const { tradeFrom = isHeldOut && canSplitAt(market, SIMULATION.from) ? SIMULATION.from : testFrom } = options;
   const { tradeTo = tradeFrom === SIMULATION.from ? SIMULATION.to : dateOf(market, -1) } = options;
   return { testFrom, tradeFrom, tradeTo };
@@ -43,7 +43,7 @@ export function planOf(market: Market, options: Options): Plan {
   const among = (wanted: readonly string[]) => wanted.filter((symbol) => symbols.includes(symbol));
   const [printed, surprises] = [among(PAPER_STOCKS), among(SURPRISES)];
   const left = symbols.length - printed.length - surprises.length;
-  const { simulate = left >= Math.min(printed.length, LEAST_LEFT_TO_TRAIN) ? printed : [] } = options;
+  const { simulate = left >= Math.min(printed.length, MIN_LEFT_TO_TRAIN) ? printed : [] } = options;
   const isHeldOut = simulate.length > 0;
   const dates = datesOf(market, options, isHeldOut);
 

@@ -5,7 +5,7 @@ import { unlessBars, unlessDaily, unlessPresent } from '../checks.ts';
 import { defineRecipe, marketOf, onlySymbols } from '../recipe.ts';
 import { FILL_LEAK, INDEX } from '../trading.ts';
 import { testForest } from './forest.ts';
-import { canSplitAt, LEAST_BARS, type Plan, planOf } from './plan.ts';
+import { canSplitAt, MIN_BARS, type Plan, planOf } from './plan.ts';
 import { SCORES, SIMULATION, TRADED_RETURNS } from './printed.ts';
 import { sideStudies } from './side-studies.ts';
 import { chartSection, simulate } from './simulation.ts';
@@ -23,8 +23,7 @@ const TRAINING_TICKERS =
 function unlessPlannable(market: Market, options: Options): string | undefined {
   const { trained, testFrom, tradeFrom, tradeTo } = planOf(market, options);
   const cramped = [testFrom, tradeFrom].find((date) => !canSplitAt(market, date));
-  if (cramped)
-    return `A test from ${cramped} must have ${LEAST_BARS.before} bars before it and ${LEAST_BARS.after} after.`;
+  if (cramped) return `A test from ${cramped} must have ${MIN_BARS.before} bars before it and ${MIN_BARS.after} after.`;
   if (tradeTo <= tradeFrom) return `Trading would end on ${tradeTo}, which is not after its start on ${tradeFrom}.`;
   return trained.length > 0 ? undefined : 'Every stock is held out, which leaves none to learn from.';
 }
@@ -53,7 +52,7 @@ export const significantMoves = defineRecipe({
   study: tradableStudy(),
   check: (market, options) =>
     unlessDaily(market) ??
-    unlessBars(market, LEAST_BARS.before + 2 * LEAST_BARS.after) ??
+    unlessBars(market, MIN_BARS.before + 2 * MIN_BARS.after) ??
     unlessPresent(market, [...(options.simulate ?? []), ...(options.chart ?? [])]) ??
     unlessPlannable(market, options),
 

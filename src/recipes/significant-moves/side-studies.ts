@@ -1,6 +1,7 @@
 // The paper's choices of model, features and options, each made again both ways on a sample of the rows.
 
-import { paperNameOf } from '../../dataset/rebased-features.ts';
+import { atMost } from '../../core/numeric/random.ts';
+import { paperNameOf } from '../../dataset/features/rebased-features.ts';
 import { engineOn } from '../../learn/engine.ts';
 import { permutationImportance } from '../../learn/selection/permutation.ts';
 import { searchSubsets } from '../../learn/selection/subsets.ts';
@@ -8,11 +9,10 @@ import { searchSpace } from '../../learn/tuning/search-space.ts';
 import { type Settings, spaceSchema, withSettings } from '../../learn/tuning/space.ts';
 import { fitAndScore, subsetScorer } from '../../learn/tuning/validation-score.ts';
 import type { Market } from '../../market/market.ts';
-import { atMost } from '../../numeric/random.ts';
+import type { Block, Section } from '../../report/document.ts';
 import { rankLearners, TABLE_ONE } from '../../search/leaderboard.ts';
 import { type PreparedStudy, prepareStudy } from '../../study/prepare.ts';
 import { parseStudy, type StudyConfig } from '../../study/schema.ts';
-import type { Block, Section } from '../../ui/document.ts';
 import { columnsOf } from '../blocks.ts';
 import { bothWays, eachWay, type Pair, VARIANT_TITLES } from '../both-ways.ts';
 import type { RecipeContext } from '../recipe.ts';
@@ -23,7 +23,7 @@ import { COMPARED } from './tables.ts';
 
 const TEST_SHARE = 0.2;
 const QUADRATIC_ROWS = 10_000;
-const MOST_TREES = { importances: 100, subsets: 25 };
+const MAX_TREES = { importances: 100, subsets: 25 };
 const PRICE_LEVELS = ['boll_l', 'boll_m', 'boll_u', 'fwma', 'ad'];
 const SPACE = spaceSchema.parse({
   trees: [50, 100, 200],
@@ -87,7 +87,7 @@ async function compareModels(setting: Setting): Promise<Section> {
 }
 
 async function rankFeatures(setting: Setting): Promise<Section> {
-  const scoring = { ...scoringOf(setting, MOST_TREES.importances), repeats: 2, signal: setting.signal };
+  const scoring = { ...scoringOf(setting, MAX_TREES.importances), repeats: 2, signal: setting.signal };
   const falls = await onSamples(setting, { stage: 'importances' }, async (prepared) => {
     const { importances, control } = await permutationImportance(
       splitOf(prepared),
@@ -114,7 +114,7 @@ async function trySubsets(setting: Setting): Promise<Section> {
   const { options, executor, seed } = setting;
   const searches = await onSamples(setting, { stage: 'subsets', rows: options.sample / 10 }, async (prepared) => {
     const names = namesOf(prepared);
-    const judge = subsetScorer(splitOf(prepared), scoringOf(setting, MOST_TREES.subsets), engineOn(executor));
+    const judge = subsetScorer(splitOf(prepared), scoringOf(setting, MAX_TREES.subsets), engineOn(executor));
     return { names, ...(await searchSubsets(names.length, judge, { trials: options.subsets, seed })) };
   });
   const { sizes, names, tried, possible, leaders } = searches.published;

@@ -1,7 +1,7 @@
-import { mean, sum } from '../../numeric/statistics.ts';
-import type { Column, Section } from '../../ui/document.ts';
-import { type ClassScores, scoresOfConfusion } from '../../validate/class-scores.ts';
-import { SIGNAL_NAMES } from '../../validate/signals.ts';
+import { mean, sum } from '../../core/numeric/statistics.ts';
+import { SIGNAL_NAMES } from '../../forecast/signals.ts';
+import { type ClassScores, scoresOfConfusion } from '../../metrics/class-scores.ts';
+import type { Column, Section } from '../../report/document.ts';
 import { columnsOf } from '../blocks.ts';
 import { eachWay, type Pair, VARIANT_TITLES } from '../both-ways.ts';
 import type { TestedForest } from './forest.ts';

@@ -1,8 +1,8 @@
+import { mean } from '../../core/numeric/statistics.ts';
 import { pastReturns } from '../../dataset/moves.ts';
-import { mean } from '../../numeric/statistics.ts';
+import { regressionScores } from '../../metrics/regression-scores.ts';
+import type { Block, Cell, Format, Section } from '../../report/document.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import type { Block, Cell, Format, Section } from '../../ui/document.ts';
-import { regressionScores } from '../../validate/regression-scores.ts';
 import { columnsOf } from '../blocks.ts';
 import { bothWays, eachWay, type Pair, VARIANT_TITLES } from '../both-ways.ts';
 import type { RecipeFigure } from '../recipe.ts';

@@ -1,5 +1,8 @@
 // Which markets say something about the index: each alone, then in combination.
 
+import { percent } from '../../core/format.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { mean } from '../../core/numeric/statistics.ts';
 import { engineOn } from '../../learn/engine.ts';
 import { crossCorrelation } from '../../learn/selection/correlations.ts';
 import { forwardSelection } from '../../learn/selection/subsets.ts';
@@ -7,12 +10,9 @@ import { withPreparedInputs } from '../../learn/specs.ts';
 import { holdOut } from '../../learn/training-set.ts';
 import { subsetScorer } from '../../learn/tuning/validation-score.ts';
 import type { Market } from '../../market/market.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { mean } from '../../numeric/statistics.ts';
+import type { Section } from '../../report/document.ts';
 import { prepareStudy } from '../../study/prepare.ts';
 import { parseStudy } from '../../study/schema.ts';
-import type { Section } from '../../ui/document.ts';
-import { percent } from '../../ui/format.ts';
 import { columnsOf } from '../blocks.ts';
 import { eachWay, type Pair, VARIANT_TITLES } from '../both-ways.ts';
 import type { RecipeContext } from '../recipe.ts';

@@ -1,4 +1,4 @@
-import { series } from '../../dataset/moves.ts';
+import { series } from '../../core/numeric/arrays.ts';
 import { buildMarket, type MarketOptions } from '../../market/build-market.ts';
 import { exchangeOf } from '../../market/exchanges.ts';
 import type { Market, PriceHistory } from '../../market/market.ts';
@@ -29,7 +29,7 @@ type Name = keyof typeof NAMES;
 
 export const PRINTED_ACCURACY: Partial<Record<Name, number>> = { NASDAQ: 0.744, 'S&P 500': 0.76, DJIA: 0.776 };
 export const US_INDICES = Object.keys(PRINTED_ACCURACY) as Name[];
-export const USUAL_INPUTS: readonly Name[] = ['DAX', 'FTSE', 'AUD', 'Oil'];
+export const DEFAULT_INPUTS: readonly Name[] = ['DAX', 'FTSE', 'AUD', 'Oil'];
 
 const tickerOf = (name: Name) => NAMES[name].split(' ')[0];
 export const TICKERS = (Object.keys(NAMES) as Name[]).map(tickerOf);

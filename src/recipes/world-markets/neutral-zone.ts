@@ -1,10 +1,10 @@
+import { signedPercent } from '../../core/format.ts';
+import { argMax, pick } from '../../core/numeric/arrays.ts';
+import { mean, quantiles } from '../../core/numeric/statistics.ts';
 import { holdOutRows } from '../../learn/training-set.ts';
-import { argMax, pick } from '../../numeric/arrays.ts';
-import { mean, quantiles } from '../../numeric/statistics.ts';
-import type { Block } from '../../ui/document.ts';
-import { signedPercent } from '../../ui/format.ts';
-import { type ClassScores, classScores } from '../../validate/class-scores.ts';
-import type { Outcomes } from '../../validate/outcomes.ts';
+import { type ClassScores, classScores } from '../../metrics/class-scores.ts';
+import type { Block } from '../../report/document.ts';
+import type { Outcomes } from '../../verdict/outcomes.ts';
 import { columnsOf } from '../blocks.ts';
 import type { RecipeContext } from '../recipe.ts';
 import { fitVariant, splitOf, type Variant } from '../variant.ts';

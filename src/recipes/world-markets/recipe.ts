@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { someOf } from '../../input/some-of.ts';
+import { backtest } from '../../backtest/backtest.ts';
+import { someOf } from '../../core/words.ts';
 import { exchangeOf } from '../../market/exchanges.ts';
 import type { Market } from '../../market/market.ts';
-import { backtest } from '../../trade/backtest.ts';
 import { bothWays, eachWay, type Pair } from '../both-ways.ts';
 import { unlessBars, unlessDaily, unlessPresent } from '../checks.ts';
 import { dayOf } from '../dates.ts';
@@ -12,6 +12,7 @@ import { accuracyOf, datedForecasts, upShareOf, type Variant } from '../variant.
 import { directionSection, longTerm, regressionSection } from './experiments.ts';
 import { type InputStudy, inputSection, studyInputs } from './inputs.ts';
 import {
+  DEFAULT_INPUTS,
   exchangesOf,
   marketsOf,
   nameOf,
@@ -19,13 +20,12 @@ import {
   symbolsNamed,
   TICKERS,
   US_INDICES,
-  USUAL_INPUTS,
 } from './markets.ts';
 import { returnsOver, STUDY, testBothWays } from './studies.ts';
 
 const PRINTED_DATES = { from: '2000-01-04', to: '2012-10-25' };
 const PRINTED_DAX = 0.708;
-const LEAST_BARS = 400;
+const MIN_BARS = 400;
 
 const symbols = z.array(z.string().min(1)).min(1).optional();
 const options = z.strictObject({
@@ -48,7 +48,7 @@ function rolesOf({ stocks, seriesNames: series = [] }: Market, { targets, inputs
 /** The paper's years, unless the user chose dates or the prices miss most of them. */
 function datesOf(market: Market, { options: { from, to } = {} }: RecipeInputs) {
   const covered = dayOf(market, PRINTED_DATES.to) - dayOf(market, PRINTED_DATES.from);
-  return from || to || covered < 4 * LEAST_BARS ? {} : PRINTED_DATES;
+  return from || to || covered < 4 * MIN_BARS ? {} : PRINTED_DATES;
 }
 
 function accuracyFigure(symbol: string, { published, tradable }: Pair<Variant>): RecipeFigure {
@@ -107,7 +107,7 @@ export const worldMarkets = defineRecipe({
     if (others.length === 0) return 'No other market is here.';
     if (stray.length > 0) return `${someOf(stray)} is not among the other markets: ${others.join(', ')}.`;
     const stocks = market.stocks.filter(({ symbol }) => forecast.includes(symbol));
-    return unlessPresent(market, forecast) ?? unlessDaily(market) ?? unlessBars({ ...market, stocks }, LEAST_BARS);
+    return unlessPresent(market, forecast) ?? unlessDaily(market) ?? unlessBars({ ...market, stocks }, MIN_BARS);
   },
 
   async run(given, settings, context) {
@@ -126,9 +126,9 @@ export const worldMarkets = defineRecipe({
     }));
 
     const screening = await bothWays(indices[0].markets, (market) => studyInputs(market, context));
-    const usual = symbolsNamed(USUAL_INPUTS, roles.others);
+    const usual = symbolsNamed(DEFAULT_INPUTS, roles.others);
     const selected = screening.published.chosen.map(({ symbol }) => symbol);
-    const { inputs = usual.length === USUAL_INPUTS.length ? usual : selected } = settings;
+    const { inputs = usual.length === DEFAULT_INPUTS.length ? usual : selected } = settings;
     const [first, ...rest] = indices.map((index) => ({ ...context, ...index, inputs }));
     const fits = await Promise.all([first, ...rest].map((setting) => testBothWays(setting, 'direction')));
     const accuracies = fits.map((fit, i) => accuracyFigure(targets[i].symbol, fit));

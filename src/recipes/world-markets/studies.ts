@@ -1,4 +1,4 @@
-import { seriesReturnName } from '../../dataset/lag-features.ts';
+import { seriesReturnName } from '../../dataset/features/lag-features.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { bothWays, type Pair } from '../both-ways.ts';

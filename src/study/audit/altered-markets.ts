@@ -1,7 +1,8 @@
 // Copies of a market with another future, no future or a shorter past.
+
+import { countBelow } from '../../core/numeric/arrays.ts';
+import { deriveSeed, Random } from '../../core/numeric/random.ts';
 import type { Market, Stock } from '../../market/market.ts';
-import { countBelow } from '../../numeric/arrays.ts';
-import { deriveSeed, Random } from '../../numeric/random.ts';
 
 /** The close of a day, on the exchanges that close at an hour. */
 export interface Moment {

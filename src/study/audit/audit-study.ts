@@ -1,11 +1,11 @@
-import { executorFor } from '../../compute/executor.ts';
+import { executorFor } from '../../core/executor.ts';
 import { makeLabel } from '../../dataset/labels.ts';
+import { type PredictOptions, predictFolds } from '../../forecast/predictions.ts';
 import { checkMarket, type Market } from '../../market/market.ts';
-import { outcomesOf } from '../../validate/outcomes.ts';
-import { type PredictOptions, predictFolds } from '../../validate/predictions.ts';
-import { type Headline, headline } from '../../validate/scores.ts';
-import { planFolds } from '../../validate/splitters.ts';
-import { validationSchema } from '../../validate/validation-options.ts';
+import { validationSchema } from '../../validation/options.ts';
+import { planFolds } from '../../validation/splitters.ts';
+import { outcomesOf } from '../../verdict/outcomes.ts';
+import { type Headline, headline } from '../../verdict/scores.ts';
 import { leaksIn, levelLeaks } from '../leaks.ts';
 import { checkPlugins } from '../plugins.ts';
 import { type PreparedStudy, prepareUnchecked } from '../prepare.ts';

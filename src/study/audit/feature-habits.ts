@@ -1,12 +1,13 @@
 // Ways in which a feature can mislead without reading a later bar.
+
+import { countBelow, pick, positionsWhere } from '../../core/numeric/arrays.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { rankCorrelation, sortedPresent, standardDeviation } from '../../core/numeric/statistics.ts';
+import { someOf } from '../../core/words.ts';
 import { type Dataset, observe } from '../../dataset/dataset.ts';
-import { warmUpOf } from '../../dataset/feature-matrix.ts';
+import { warmUpOf } from '../../dataset/features/feature-matrix.ts';
 import { logReturns } from '../../dataset/moves.ts';
 import { byRow } from '../../dataset/rows.ts';
-import { someOf } from '../../input/some-of.ts';
-import { countBelow, pick, positionsWhere } from '../../numeric/arrays.ts';
-import { Matrix } from '../../numeric/matrix.ts';
-import { deviation, rankCorrelation, sortedPresent } from '../../numeric/statistics.ts';
 import { atTwiceThePrice, betweenDays } from './altered-markets.ts';
 
 export const HISTORY_LENGTHS = [100, 250, 500, 1500];
@@ -32,7 +33,7 @@ export function historyDependence(dataset: Dataset): HistoryDependence[] {
   const recent = Matrix.sliceRows(x, Math.max(0, x.rowCount - ROWS_SAMPLED), x.rowCount);
   return features.map(({ name }, column) => {
     const whole = Matrix.column(latest, column);
-    const spread = deviation(sortedPresent(Matrix.column(recent, column)));
+    const spread = standardDeviation(sortedPresent(Matrix.column(recent, column)));
     const shiftOf = (value: number, row: number) =>
       Object.is(value, whole[row]) ? 0 : Math.abs(value - whole[row]) / spread || Infinity;
     const shifts = shortened.map((short) => {

@@ -1,14 +1,14 @@
-import type { Feature } from '../../dataset/feature.ts';
-import { featureContexts } from '../../dataset/feature-context.ts';
-import { featureValues } from '../../dataset/feature-matrix.ts';
+import { InputError } from '../../core/input-error.ts';
+import { positionsWhere } from '../../core/numeric/arrays.ts';
+import { atMost } from '../../core/numeric/random.ts';
+import { sum } from '../../core/numeric/statistics.ts';
+import { formatTime } from '../../core/time.ts';
+import type { Feature } from '../../dataset/features/feature.ts';
+import { featureContexts } from '../../dataset/features/feature-context.ts';
+import { featureValues } from '../../dataset/features/feature-matrix.ts';
 import type { Label } from '../../dataset/labels.ts';
-import { InputError } from '../../input/input-error.ts';
 import { closingHours } from '../../market/exchanges.ts';
 import type { Market, Stock } from '../../market/market.ts';
-import { formatTime } from '../../market/time.ts';
-import { positionsWhere } from '../../numeric/arrays.ts';
-import { atMost } from '../../numeric/random.ts';
-import { sum } from '../../numeric/statistics.ts';
 import { barsKnownAt, betweenDays, type Moment, withOtherFuture } from './altered-markets.ts';
 
 /** A small market is cut at more dates, since it has fewer stocks to compare at each. */

@@ -1,7 +1,7 @@
+import type { Order } from '../../backtest/types.ts';
+import { formatTime, parseIsoTime } from '../../core/time.ts';
+import { type Predictions, type PredictOptions, predictFolds } from '../../forecast/predictions.ts';
 import { closingHours } from '../../market/exchanges.ts';
-import { formatTime, parseIsoTime } from '../../market/time.ts';
-import type { Order } from '../../trade/ledger.ts';
-import { type Predictions, type PredictOptions, predictFolds } from '../../validate/predictions.ts';
 import { type PreparedStudy, prepareUnchecked } from '../prepare.ts';
 import { type StudyOptions, tradeSignals } from '../run-study.ts';
 import { withOtherFuture } from './altered-markets.ts';

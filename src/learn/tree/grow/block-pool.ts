@@ -1,4 +1,4 @@
-import type { Random } from '../../../numeric/random.ts';
+import type { Random } from '../../../core/numeric/random.ts';
 import { FeatureBlock } from './feature-block.ts';
 import type { OpenNode } from './open-node.ts';
 import { groupByClass, RowSampler } from './row-sampler.ts';

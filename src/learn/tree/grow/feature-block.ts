@@ -1,4 +1,4 @@
-import { Matrix } from '../../../numeric/matrix.ts';
+import { Matrix } from '../../../core/numeric/matrix.ts';
 import type { TreeConfig } from './splitter.ts';
 
 /** Spare entries after the last row, so that loops can take rows four at a time. */

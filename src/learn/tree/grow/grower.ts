@@ -1,5 +1,5 @@
-import { range } from '../../../numeric/arrays.ts';
-import { Random } from '../../../numeric/random.ts';
+import { range } from '../../../core/numeric/arrays.ts';
+import { Random } from '../../../core/numeric/random.ts';
 import { TreeBuilder } from '../builder.ts';
 import { ROOT, type Tree } from '../tree.ts';
 import { BestSplitter } from './best-splitter.ts';

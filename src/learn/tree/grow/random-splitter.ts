@@ -1,4 +1,4 @@
-import type { Random } from '../../../numeric/random.ts';
+import type { Random } from '../../../core/numeric/random.ts';
 import { purity, purityOfTerms, term } from './impurity.ts';
 import type { OpenNode } from './open-node.ts';
 import type { NodeSplit } from './split.ts';

@@ -1,4 +1,4 @@
-import type { Random } from '../../../numeric/random.ts';
+import type { Random } from '../../../core/numeric/random.ts';
 import type { TreeConfig } from './splitter.ts';
 
 /** Draws the rows of one tree after another, in time that hardly depends on how many rows are left out. */

@@ -1,4 +1,4 @@
-import type { Random } from '../../../numeric/random.ts';
+import type { Random } from '../../../core/numeric/random.ts';
 import type { TreeBuilder } from '../builder.ts';
 import type { OpenNode } from './open-node.ts';
 import { drawColumn, greater, lesser, type TreeConfig, thresholdAt } from './splitter.ts';

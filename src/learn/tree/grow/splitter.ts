@@ -1,5 +1,5 @@
-import type { Matrix } from '../../../numeric/matrix.ts';
-import type { Random } from '../../../numeric/random.ts';
+import type { Matrix } from '../../../core/numeric/matrix.ts';
+import type { Random } from '../../../core/numeric/random.ts';
 import type { Criterion } from './impurity.ts';
 import type { OpenNode } from './open-node.ts';
 import type { NodeSplit } from './split.ts';

@@ -1,0 +1,125 @@
+import { InputError } from '../core/input-error.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import { periodsPerYear } from '../core/time.ts';
+import type { Signals } from '../forecast/signals.ts';
+import { checkMarket, type Market, type Stock } from '../market/market.ts';
+import { drawdownsOf, type PeriodReturn, periodReturns } from '../metrics/returns.ts';
+import { type Flag, flagsOf } from './analytics/flags.ts';
+import {
+  averageExposureOf,
+  type Benchmarks,
+  benchmarksOf,
+  type Costs,
+  costsOf,
+  type Performance,
+  performanceOf,
+} from './analytics/performance.ts';
+import { type Risk, risksOf } from './analytics/risk.ts';
+import { indexCurve } from './benchmarks/index-benchmark.ts';
+import { atExposure } from './benchmarks/simple-rules.ts';
+import { type AccountHistory, replay } from './engine/replay.ts';
+import { openSession } from './engine/session.ts';
+import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
+import type { Strategy } from './strategies/custom.ts';
+import type { Curves, Order, Trade } from './types.ts';
+
+/** All but `curves` and `orders` is ready for JSON. A figure that does not exist is NaN. */
+export interface Backtest {
+  /** The first signal's date, and the last close's. */
+  readonly from: string;
+  readonly to: string;
+  readonly performance: Performance;
+  readonly benchmarks: Benchmarks;
+  readonly costs: Costs;
+  readonly monthly: readonly PeriodReturn[];
+  readonly yearly: readonly PeriodReturn[];
+  readonly risk: readonly Risk[];
+  readonly flags: readonly Flag[];
+  /** In order of exit. The positions still open come last, marked at their last close. */
+  readonly trades: readonly Trade[];
+  /** As placed at each close. Those of the last close have yet to fill. */
+  readonly orders: readonly Order[];
+  readonly curves: Curves;
+}
+
+export interface BacktestExtras {
+  /** Your own strategy, in place of the one in the options. */
+  readonly strategy?: Strategy;
+  /** An index to compare with. Default: the market's own stock that the `benchmark` option names. */
+  readonly index?: Stock;
+}
+
+function namedIndex({ stocks }: Market, symbol: string | undefined): Stock | undefined {
+  if (symbol === undefined) return undefined;
+  const index = stocks.find((stock) => stock.symbol === symbol);
+  if (index) return index;
+  throw new InputError(`The benchmark "${symbol}" is not among the stocks. Pass its prices as the index.`);
+}
+
+function curvesOf(diary: AccountHistory, trading: Trading, index?: Stock): Curves {
+  const { time, equity, cash, exposure, grossExposure, benchmark, rebalanced, lastMove, riskFree } = diary;
+  return {
+    time,
+    equity,
+    cash,
+    exposure,
+    grossExposure,
+    drawdown: drawdownsOf(equity, trading.cash),
+    benchmark,
+    benchmarkAtExposure: atExposure(benchmark, averageExposureOf(diary), riskFree),
+    rebalanced,
+    lastMove,
+    riskFree,
+    ...(index && { index: indexCurve(index, time, benchmark, trading) }),
+  };
+}
+
+/** Trades the signals from the day of the first one to the last close. Without any, it starts at the first close. */
+export function backtest(
+  market: Market,
+  signals: Signals,
+  options: TradingOptions = {},
+  extra: BacktestExtras = {},
+): Backtest {
+  checkMarket(market);
+  const trading = parseOptions(tradingSchema, options, 'trading');
+  const { cash } = trading;
+  const index = extra.index ?? namedIndex(market, trading.benchmark);
+  const firstDay = signals.day[0] ?? 0;
+  const session = openSession(market, signals, trading, firstDay, extra.strategy);
+  const { tape, account, desk } = session;
+  const from = tape.date;
+  const diary = replay(session, trading);
+  const curves = curvesOf(diary, trading, index);
+  const timeline = {
+    time: diary.time,
+    cash,
+    riskFree: diary.riskFree,
+    periodsPerYear: periodsPerYear(market.calendar),
+  };
+  const benchmarks = benchmarksOf(curves, timeline, index?.symbol);
+  const performance = performanceOf(diary, account, benchmarks.holding, timeline);
+  account.logOpenTrades();
+  let trades: Trade[] | undefined;
+  let orders: Order[] | undefined;
+  return {
+    from,
+    to: tape.date,
+    performance,
+    benchmarks,
+    costs: costsOf(diary, session, curves.benchmarkAtExposure, cash),
+    monthly: periodReturns('month', diary.equity, diary.benchmark, timeline),
+    yearly: periodReturns('year', diary.equity, diary.benchmark, timeline),
+    risk: risksOf({ session, diary, performance }, cash),
+    flags: flagsOf({ ...session, trading, firstDay, index }),
+    get trades() {
+      trades ??= account.trades.toArray();
+      return trades;
+    },
+    get orders() {
+      orders ??= desk.orders.toArray();
+      return orders;
+    },
+    curves,
+  };
+}

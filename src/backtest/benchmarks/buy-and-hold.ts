@@ -1,0 +1,81 @@
+import type { InstrumentState } from '../engine/instrument-state.ts';
+import type { MarketFeed } from '../engine/market-feed.ts';
+import type { Trading } from '../options.ts';
+import { LONG } from '../types.ts';
+import { fillPriceOn } from './simple-rules.ts';
+
+interface Stake {
+  readonly ticker: InstrumentState;
+  /** 1 or 0. A stake that is held is all shares, or all cash that waits for the stock's next bar. */
+  isHeld: number;
+  shares: number;
+  cash: number;
+}
+
+const worthOf = ({ ticker, shares, cash }: Stake) => shares * ticker.close + cash;
+
+/**
+ * Equal amounts of each stock, bought at the first price that the strategy could get. A newcomer gets an average stake
+ * from the others, and a leaver's stake is shared among them. It pays no costs.
+ */
+export class BuyAndHold {
+  private value: number;
+  private readonly stakes: readonly Stake[];
+  private readonly trading: Trading;
+
+  constructor({ tickers }: MarketFeed, trading: Trading) {
+    this.value = trading.cash;
+    this.stakes = Array.from(tickers, (ticker) => ({ ticker, isHeld: 0, shares: 0, cash: 0 }));
+    this.trading = trading;
+  }
+
+  /** Its value at the tape's close. Call it once a day. */
+  step(): number {
+    let total = 0;
+    let count = 0;
+    let changes = 0;
+    for (const stake of this.stakes) {
+      const { ticker, isHeld } = stake;
+      changes += isHeld ^ ticker.isListed;
+      if (isHeld) {
+        if (stake.cash > 0 && ticker.isPresent && ticker.lockedOut !== LONG) this.buy(stake);
+        total += worthOf(stake);
+        count++;
+      }
+    }
+    if (count > 0) this.value = total;
+    if (changes > 0) this.changeMembers(this.value / Math.max(1, count));
+    return this.value;
+  }
+
+  /** Makes the stakes equal again, at the tape's close. */
+  rebalance(): void {
+    this.divide(() => 1);
+  }
+
+  private buy(stake: Stake): void {
+    stake.shares = stake.cash / fillPriceOn(stake.ticker.prices, stake.ticker.bar, this.trading);
+    stake.cash = 0;
+  }
+
+  private changeMembers(averageStake: number): void {
+    for (const stake of this.stakes) {
+      const { ticker, isHeld } = stake;
+      if (!isHeld && ticker.isListed) stake.cash = averageStake;
+      stake.isHeld = ticker.isListed;
+      if (!ticker.isListed) Object.assign(stake, { shares: 0, cash: 0 });
+    }
+    this.divide(worthOf);
+  }
+
+  /** Shares the whole value among the stakes that are held, in proportion to these weights. */
+  private divide(weightOf: (stake: Stake) => number): void {
+    const held = this.stakes.filter(({ isHeld }) => isHeld);
+    const perWeight = this.value / held.reduce((total, stake) => total + weightOf(stake), 0);
+    for (const stake of held) {
+      const factor = (perWeight * weightOf(stake)) / worthOf(stake);
+      stake.shares *= factor;
+      stake.cash *= factor;
+    }
+  }
+}

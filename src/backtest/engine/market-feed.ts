@@ -1,0 +1,119 @@
+import { countBelow } from '../../core/numeric/arrays.ts';
+import { DAY, formatTime, isIntraday } from '../../core/time.ts';
+import type { Market, Stock } from '../../market/market.ts';
+import type { Trading } from '../options.ts';
+import { InstrumentState } from './instrument-state.ts';
+import { PriceWindow } from './price-window.ts';
+
+/** Intraday, a thin stock misses many bars and is still listed. */
+const SHORTEST_DELISTING = 7 * DAY;
+/** Prices that stop fewer weekdays than this before the market's do may only be shut for a weekend or a holiday. */
+const MIN_WEEKDAYS_MISSED = 3;
+
+/** Whether a stop in trading is a halt or the end is public on the day, so that one fact is taken from later rows. */
+function hasEnded({ time }: Stock, calendar: Float64Array): boolean {
+  let date = time[time.length - 1];
+  for (let missed = 0; missed < MIN_WEEKDAYS_MISSED; ) {
+    date += DAY;
+    if (new Date(date).getUTCDay() % 6 !== 0) missed++;
+  }
+  return date <= calendar[calendar.length - 1];
+}
+
+/** The market one day at a time: for each stock, its latest bar and whether it is still thought to be listed. */
+export class MarketFeed {
+  readonly market: Market;
+  readonly tickers: readonly InstrumentState[];
+  day: number;
+  /** The stocks that today shows to be delisted. */
+  readonly delisted: InstrumentState[] = [];
+  /** The N of a 1/N slot. */
+  listedCount = 0;
+  /** False when every stock with a bar today is listed. */
+  hasOutsiders = false;
+
+  private readonly delistAfter: number;
+  private readonly hasEnded: readonly boolean[];
+  private readonly payouts: readonly { ticker: InstrumentState; day: number; price: number }[];
+  private readonly window: PriceWindow;
+  private readonly withClock: boolean;
+  /** By day, those written so far. */
+  private readonly dates: (string | undefined)[];
+
+  /** Starts on `day`. */
+  constructor(market: Market, day: number, { delistAfter, delistingPrices, fill }: Trading) {
+    this.market = market;
+    this.tickers = Array.from(
+      market.stocks,
+      (prices, stock) => new InstrumentState(stock, prices, countBelow(prices.day, day) - 1),
+    );
+    this.withClock = isIntraday(market.calendar);
+    this.dates = new Array(market.calendar.length);
+    this.day = day - 1;
+    this.delistAfter = delistAfter;
+    this.hasEnded = market.stocks.map((stock) => hasEnded(stock, market.calendar));
+    this.payouts = this.tickers.flatMap((ticker) => {
+      const { symbol, day } = ticker.prices;
+      if (!Object.hasOwn(delistingPrices, symbol)) return [];
+      return [{ ticker, day: day[day.length - 1], price: delistingPrices[symbol] }];
+    });
+    // Same-close fills follow a paper's rules, which know no locks.
+    this.window = new PriceWindow(this.tickers, fill !== 'same-close');
+    this.advance();
+  }
+
+  advance(): void {
+    this.window.show(++this.day);
+    if (this.delisted.length > 0) this.delisted.length = 0;
+    this.takeRoll();
+    this.payOut();
+  }
+
+  get date(): string {
+    return this.dateOn(this.day);
+  }
+
+  dateOn(day: number): string {
+    this.dates[day] ??= formatTime(this.market.calendar[day], this.withClock);
+    return this.dates[day];
+  }
+
+  private takeRoll(): void {
+    let listed = 0;
+    this.hasOutsiders = false;
+    for (const ticker of this.tickers) {
+      if (ticker.isPresent) {
+        if (ticker.isListed) listed++;
+        else this.hasOutsiders = true;
+      } else if (ticker.bar < ticker.prices.day.length - 1) listed += ticker.isListed;
+      else if (!ticker.isGone) {
+        if (this.isLongSilent(ticker)) this.delist(ticker);
+        if (!this.hasEnded[ticker.stock]) listed += ticker.isListed;
+      }
+    }
+    this.listedCount = listed;
+  }
+
+  private payOut(): void {
+    for (const { ticker, day, price } of this.payouts) {
+      if (day > this.day || ticker.isGone) continue;
+      ticker.close = price * ticker.adjustment;
+      ticker.quote = price;
+      this.delist(ticker);
+      this.hasOutsiders = true;
+    }
+  }
+
+  /** Holders are not paid on the day that a stock's prices end. */
+  private isLongSilent({ prices, bar }: InstrumentState): boolean {
+    const { calendar } = this.market;
+    const lastSeen = prices.day[bar];
+    return this.day - lastSeen >= this.delistAfter && calendar[this.day] - calendar[lastSeen] >= SHORTEST_DELISTING;
+  }
+
+  private delist(ticker: InstrumentState): void {
+    ticker.isGone = 1;
+    ticker.isListed = 0;
+    this.delisted.push(ticker);
+  }
+}

@@ -1,0 +1,180 @@
+import { countBelow } from '../../core/numeric/arrays.ts';
+import type { Signals } from '../../forecast/signals.ts';
+import type { Trading } from '../options.ts';
+import { WEIGHERS, type Weigh } from '../strategies/sizing.ts';
+import type { ExitReason, Side } from '../types.ts';
+import type { Account } from './account.ts';
+import { type Broker, CENT, wholePart } from './broker.ts';
+import type { MarketFeed } from './market-feed.ts';
+import { OrderLog } from './order-log.ts';
+import type { Position } from './position.ts';
+
+/** Looks at a close and places its orders. */
+export type Policy = (desk: OrderManager) => void;
+
+/** Walks on from `row`, since a search by halves would miss the cache at every step. */
+function endOfDay(days: Int32Array, row: number, today: number): number {
+  let end = row;
+  while (end < days.length && days[end] <= today) end++;
+  return end;
+}
+
+/** Where orders are placed after each close: those that the rules force, then the strategy's. */
+export class OrderManager {
+  readonly tape: MarketFeed;
+  readonly account: Account;
+  readonly signals: Signals;
+  readonly orders: OrderLog;
+  /** Today's rows of `signals`, from `firstRow` up to `endRow`. */
+  firstRow = 0;
+  endRow: number;
+  /** By stock, the first day on which a new position was dropped because its money bought no whole share. */
+  readonly tooDear = new Map<number, number>();
+
+  private readonly broker: Broker;
+  private readonly trading: Trading;
+  private readonly weigh: Weigh;
+  private readonly barsToFill: number;
+  private readonly maxBars: number;
+  private readonly watchesCloses: boolean;
+
+  constructor(tape: MarketFeed, account: Account, broker: Broker, signals: Signals, trading: Trading) {
+    this.tape = tape;
+    this.account = account;
+    this.broker = broker;
+    this.signals = signals;
+    this.trading = trading;
+    this.orders = new OrderLog(tape);
+    this.weigh = WEIGHERS[trading.sizing.kind](tape, signals);
+    this.barsToFill = trading.fill === 'same-close' ? 0 : 1;
+    this.maxBars = trading.stops.maxBars ?? Infinity;
+    this.watchesCloses = trading.stops.watch === 'close' && broker.stops.isOn;
+    this.endRow = countBelow(signals.day, tape.day);
+  }
+
+  /** Call it once a day, with the account freshly valued. */
+  placeOrders(policy: Policy): void {
+    const { day } = this.signals;
+    const { positions } = this.account;
+    this.firstRow = this.endRow;
+    this.endRow = endOfDay(day, this.firstRow, this.tape.day);
+    if (this.isUnderMargin()) {
+      this.broker.counts.marginCalls++;
+      this.cancelEntries();
+      for (const position of positions.all()) this.placeExit(position, 1, 'margin-call');
+      return;
+    }
+    if (this.tape.hasOutsiders || this.maxBars < Infinity || this.watchesCloses) {
+      for (const position of positions.all()) this.protect(position);
+    }
+    policy(this);
+  }
+
+  /** 1 for a long position, -1 for a short one, 0 for none. */
+  sideOf(stock: number): number {
+    return this.account.positions.get(stock)?.side ?? 0;
+  }
+
+  /** What the position is worth, long or short. */
+  worthOf(stock: number): number {
+    return (this.account.positions.get(stock)?.shares ?? 0) * this.tape.tickers[stock].close;
+  }
+
+  /** The money for a new position. `row` is its signal's, or -1; `slots` is how many the strategy means to fill. */
+  slot(stock: number, side: Side, row: number, slots = this.tape.listedCount): number {
+    const { sizing } = this.trading;
+    const money = sizing.amount ?? this.account.equity / (sizing.slots ?? slots);
+    return money * sizing.scale * this.weigh(stock, side, row);
+  }
+
+  /** Makes sure of a position on this side: keeps the one there is, or opens a slot. */
+  hold(stock: number, side: Side, row: number, slots?: number): void {
+    if (this.sideOf(stock) === side) this.keep(stock);
+    else this.spend(stock, side, this.slot(stock, side, row, slots));
+  }
+
+  /** Opens or adds this much money's worth, costs included, after closing any position on the other side. */
+  spend(stock: number, side: Side, money: number): void {
+    const { broker } = this;
+    const ticker = this.tape.tickers[stock];
+    const shares = broker.sharesForMoney(money, ticker.shareValue, broker.rateAhead(ticker, money / ticker.close));
+    if (this.trading.wholeShares) this.addShares(stock, side, shares);
+    else if (this.makeWay(stock, side, shares)) this.placeEntry(stock, side, 'money', money, shares);
+  }
+
+  /** Opens or adds this many quoted shares, after closing any position on the other side. */
+  addShares(stock: number, side: Side, count: number): void {
+    const shares = this.trading.wholeShares ? wholePart(count) : count;
+    const isDropped = shares === 0 && count > 0 && this.sideOf(stock) !== side && this.tape.tickers[stock].isListed;
+    if (isDropped && !this.tooDear.has(stock)) this.tooDear.set(stock, this.tape.day);
+    if (this.makeWay(stock, side, shares)) this.placeEntry(stock, side, 'shares', shares, shares);
+  }
+
+  /** Closes this share of a position, and withdraws any order to add to it. */
+  close(stock: number, share = 1): void {
+    this.broker.entries.delete(stock);
+    const position = this.account.positions.get(stock);
+    if (position) this.placeExit(position, share, 'signal');
+  }
+
+  /** Withdraws the strategy's own exit, if it has not filled yet. */
+  keep(stock: number): void {
+    if (this.broker.exits.get(stock)?.reason === 'signal') this.broker.exits.delete(stock);
+    if (this.broker.entries.get(stock)?.side === -this.sideOf(stock)) this.broker.entries.delete(stock);
+  }
+
+  /** Withdraws every order to open or add. */
+  cancelEntries(): void {
+    for (const { stock } of this.broker.entries.all()) this.broker.entries.delete(stock);
+  }
+
+  /** Withdraws the orders to open a position. One that has begun to fill goes on. */
+  cancelUnfilledEntries(): void {
+    const { entries } = this.broker;
+    for (const { stock, side } of entries.all()) if (this.sideOf(stock) !== side) entries.delete(stock);
+  }
+
+  private isUnderMargin(): boolean {
+    const { maxLeverage, maintenanceMargin = Math.min(0.25, 0.5 / maxLeverage) } = this.trading;
+    const { equity, worth, loan } = this.account;
+    return (worth.short > 0 || (loan > 0 && worth.long > 0)) && equity < maintenanceMargin * (worth.long + worth.short);
+  }
+
+  private protect(position: Position): void {
+    const { ticker, mark, entryBar } = position;
+    if (!ticker.isPresent) return;
+    const barsAtExit = ticker.bar - entryBar + this.barsToFill;
+    if (!ticker.isListed) this.placeExit(position, 1, 'left-universe');
+    else if (barsAtExit >= this.maxBars) this.placeExit(position, 1, 'time-stop');
+    else if (this.watchesCloses) {
+      const hit = this.broker.stops.hitBetween(position, mark, mark);
+      if (hit) this.placeExit(position, this.trading.stops.exitShare, hit.reason);
+    }
+  }
+
+  /** Clears what stands against an entry, and says whether the entry is worth placing. */
+  private makeWay(stock: number, side: Side, shares: number): boolean {
+    if (this.sideOf(stock) === -side) this.close(stock);
+    else this.keep(stock);
+    const isBeingStopped = this.sideOf(stock) === side && this.broker.exits.get(stock);
+    const { isListed, shareValue } = this.tape.tickers[stock];
+    return !isBeingStopped && isListed === 1 && shares * shareValue >= CENT;
+  }
+
+  private placeEntry(stock: number, side: Side, unit: 'money' | 'shares', quantity: number, shares: number): void {
+    this.broker.entries.set({ stock, side, unit, quantity, quotedPerShare: this.tape.tickers[stock].quotedPerShare });
+    this.orders.addEntry(stock, side, shares);
+  }
+
+  /** An exit that already waits for as many shares stands. */
+  private placeExit(position: Position, share: number, reason: ExitReason): void {
+    const { stock, side } = position;
+    const shares = this.broker.partOf(position, share);
+    const waiting = this.broker.exits.get(stock);
+    if (waiting && waiting.shares >= shares && (waiting.reason !== 'signal' || reason === 'signal')) return;
+    if (this.broker.entries.get(stock)?.side === side) this.broker.entries.delete(stock);
+    this.broker.exits.set({ stock, shares: Math.max(shares, waiting?.shares ?? 0), reason });
+    if (waiting) this.orders.withdraw(stock);
+    this.orders.addExit(stock, side, shares, reason);
+  }
+}

@@ -1,0 +1,28 @@
+import type { Side } from '../types.ts';
+import type { InstrumentState } from './instrument-state.ts';
+
+/** Prices and shares are adjusted. */
+export interface Position {
+  readonly stock: number;
+  readonly ticker: InstrumentState;
+  readonly side: Side;
+  readonly entryBar: number;
+  /** `Ticker.quotedPerShare` on the bar of entry. */
+  readonly quotedPerShare: number;
+  /** Always above zero. */
+  shares: number;
+  entryPrice: number;
+  /** Costs paid so far that no trade has yet been charged with. */
+  costs: number;
+  /** The price it was last valued at. */
+  mark: number;
+  /** The price that the stop-loss and the target are measured from. */
+  anchor: number;
+  /** The best price of the bars so far. The trailing stop follows it once it is better than the anchor. */
+  best: number;
+}
+
+/** Adjusted shares as a broker counts them, to a hundred-millionth, so that whole numbers stay whole. */
+export function asQuoted(shares: number, quotedPerShare: number): number {
+  return Math.round(shares * quotedPerShare * 1e8) / 1e8;
+}

@@ -1,0 +1,161 @@
+import * as z from 'zod';
+import { InputError } from '../core/input-error.ts';
+import { countBelow } from '../core/numeric/arrays.ts';
+import { sum } from '../core/numeric/statistics.ts';
+import { parseOptions } from '../core/parse-options.ts';
+import { parseIsoTime } from '../core/time.ts';
+import { suggest } from '../core/words.ts';
+import type { Signals } from '../forecast/signals.ts';
+import type { Market } from '../market/market.ts';
+import { copiedOpensOf } from '../market/unavailable-prices.ts';
+import type { BacktestExtras } from './backtest.ts';
+import { wholePart } from './engine/broker.ts';
+import { minorUnitOf } from './engine/order-log.ts';
+import { asQuoted, type Position } from './engine/position.ts';
+import { openSession, type Session } from './engine/session.ts';
+import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
+import { LONG, type Order, SHORT } from './types.ts';
+
+const entrySchema = z.strictObject({
+  price: z.number().positive().optional().describe("The average price paid, as quoted. Default: that date's close."),
+  date: z.string().optional().describe('The date of the first fill. Default: the last bar.'),
+});
+
+const holdingsSchema = z.strictObject({
+  cash: z.number().describe('Cash in the account, with what short sales brought in.'),
+  shares: z.record(z.string(), z.number()).default({}).describe('Shares by symbol, negative when short.'),
+  entries: z.record(z.string(), entrySchema).default({}).describe('By symbol, what stops are measured from.'),
+});
+
+/** An account as a broker's statement shows it, in quoted prices and shares. */
+export type Holdings = z.input<typeof holdingsSchema>;
+
+/** All in whole shares at quoted prices. */
+export interface OrderPlan {
+  /** Cash and holdings at the last close. */
+  readonly equity: number;
+  /** Sales first. All are cut to the limit on volume, and purchases to what the account can pay for at the last close's prices. */
+  readonly orders: readonly Order[];
+  /** The same before any cut, as the backtest places them; it cuts them as they fill. */
+  readonly wanted: readonly Order[];
+  /** The stops and targets to rest in the market once the orders have filled. `price` is the level. */
+  readonly stops: readonly Order[];
+  /** The symbols whose orders the limit on volume cut. The rest of each is for later bars. */
+  readonly cappedByVolume: readonly string[];
+  /** The symbols that got no order because one share costs more than their slot. */
+  readonly tooDear: readonly string[];
+}
+
+function takeOver(
+  { tape, account, broker }: Session,
+  { fill }: Trading,
+  stock: number,
+  quotedShares: number,
+  { price, date }: z.output<typeof entrySchema> = {},
+): void {
+  const ticker = tape.tickers[stock];
+  const { prices, bar: last } = ticker;
+  const entryBar = date === undefined ? last : Math.min(last, countBelow(prices.time, parseIsoTime(date)));
+  const adjustment = prices.close[entryBar] / prices.quotedClose[entryBar];
+  const entryPrice = (price ?? prices.quotedClose[entryBar]) * adjustment;
+  const side = quotedShares > 0 ? LONG : SHORT;
+  const position = account.open(stock, side, entryPrice, entryBar, ticker.quoteUnits * adjustment);
+  position.shares = Math.abs(quotedShares) / ticker.quotedPerShare;
+  const hadOpen = prices.has.open && !prices.lacksOpen?.[entryBar] && !copiedOpensOf(prices)[entryBar];
+  const firstWatched = fill === 'next-open' && hadOpen ? entryBar : entryBar + 1;
+  for (let bar = firstWatched; bar <= last; bar++) if (prices.tradable[bar]) broker.stops.trail(position, bar);
+}
+
+/** What an order in the plan comes to: quoted shares, by symbol. */
+type Sizes = Map<string, number>;
+
+/** Makes the sales at the last close, as far as the volume allows. */
+function fillExits({ account, broker }: Session, capped: Set<string>): Sizes {
+  const sizes: Sizes = new Map();
+  for (const { stock, shares: wanted, reason } of broker.exits.all()) {
+    const position = account.positions.get(stock) as Position;
+    const { ticker } = position;
+    const room = broker.volume.roomAhead(ticker);
+    const shares = wanted <= room ? wanted : broker.tradableLot(ticker, room);
+    if (shares < wanted) capped.add(ticker.prices.symbol);
+    if (shares > 0) account.exit(position, shares, ticker.close, broker.rateAhead(ticker, shares), reason);
+    broker.volume.take(ticker, shares);
+    sizes.set(ticker.prices.symbol, asQuoted(shares, ticker.quotedPerShare));
+  }
+  return sizes;
+}
+
+/** Makes the purchases at the last close, as far as the volume and the account allow. */
+function fillEntries({ tape, account, broker }: Session, capped: Set<string>): Sizes {
+  const due = broker.entries.all().map(({ stock, side, quantity }) => {
+    const ticker = tape.tickers[stock];
+    const isReversing = account.positions.get(stock)?.side === -side;
+    const count = Math.min(quantity, isReversing ? 0 : broker.volume.roomAhead(ticker) * ticker.quotedPerShare);
+    if (wholePart(count) < quantity) capped.add(ticker.prices.symbol);
+    const rate = broker.rateAhead(ticker, count / ticker.quotedPerShare);
+    return { ticker, side, count, rate, value: count * ticker.shareValue };
+  });
+  const cost = sum(due.map(({ value, rate }) => value * rate));
+  const scale = broker.affordableShare(sum(due.map(({ value }) => value)), cost, due.length, 'close');
+  const sizes: Sizes = new Map();
+  for (const { ticker, side, count, rate } of due) {
+    const shares = wholePart(count * scale);
+    if (shares > 0) account.enter(ticker.stock, side, shares / ticker.quotedPerShare, ticker.close, rate);
+    sizes.set(ticker.prices.symbol, shares);
+  }
+  return sizes;
+}
+
+function possibleOrders(session: Session, wanted: readonly Order[]): Pick<OrderPlan, 'orders' | 'cappedByVolume'> {
+  const capped = new Set<string>();
+  const resized = (actions: readonly Order['action'][], sizes: Sizes) =>
+    wanted
+      .filter(({ action }) => actions.includes(action))
+      .map((order) => ({ ...order, shares: sizes.get(order.symbol) ?? 0 }));
+  const sales = resized(['sell', 'cover'], fillExits(session, capped));
+  const purchases = resized(['buy', 'short'], fillEntries(session, capped));
+  return { orders: [...sales, ...purchases].filter(({ shares }) => shares > 0), cappedByVolume: [...capped] };
+}
+
+function restingStops({ tape, account, broker }: Session, { stops }: Trading): Order[] {
+  if (stops.watch === 'close') return [];
+  return account.positions.all().flatMap((position) => {
+    const { prices, quotedPerShare, adjustment } = position.ticker;
+    return broker.stops.levelsOf(position).map(({ reason, price }) => ({
+      date: tape.date,
+      symbol: prices.symbol,
+      action: position.side === LONG ? 'sell' : 'cover',
+      shares: asQuoted(broker.partOf(position, stops.exitShare), quotedPerShare),
+      price: price / adjustment,
+      ...minorUnitOf(prices),
+      reason,
+    }));
+  });
+}
+
+/** The orders that the backtest's strategy would place after the last close, in whole shares at quoted prices. */
+export function ordersFor(
+  market: Market,
+  signals: Signals,
+  options: TradingOptions,
+  holdings: Holdings,
+  { strategy }: Pick<BacktestExtras, 'strategy'> = {},
+): OrderPlan {
+  const trading = { ...parseOptions(tradingSchema, options, 'trading'), wholeShares: true };
+  const { cash, shares, entries } = parseOptions(holdingsSchema, holdings, 'holdings');
+  const session = openSession(market, signals, trading, market.calendar.length - 1, strategy);
+  const symbols = market.stocks.map(({ symbol }) => symbol);
+  for (const [symbol, count] of Object.entries(shares)) {
+    if (count === 0) continue;
+    const stock = symbols.indexOf(symbol);
+    if (stock < 0) throw new InputError(`holdings: there are no prices for "${symbol}". ${suggest(symbol, symbols)}`);
+    takeOver(session, trading, stock, count, entries[symbol]);
+  }
+  session.account.cash = cash;
+  session.account.revalue();
+  session.desk.placeOrders(session.policy);
+  const { equity } = session.account;
+  const wanted = session.desk.orders.toArray();
+  const tooDear = [...session.desk.tooDear.keys()].map((stock) => symbols[stock]);
+  return { equity, wanted, ...possibleOrders(session, wanted), stops: restingStops(session, trading), tooDear };
+}

@@ -1,0 +1,115 @@
+import { InputError } from '../../core/input-error.ts';
+import { range } from '../../core/numeric/arrays.ts';
+import { suggest } from '../../core/words.ts';
+import { SIGNAL_NAMES, type SignalName } from '../../forecast/signals.ts';
+import type { Bars } from '../../market/market.ts';
+import type { OrderManager, Policy } from '../engine/order-manager.ts';
+import { LONG, SHORT } from '../types.ts';
+
+/** What is known at one close. All of it is a copy, so nothing leads to later bars. */
+export interface StrategyView {
+  readonly date: string;
+  readonly cash: number;
+  readonly equity: number;
+  /** The stocks that may be bought. */
+  readonly symbols: readonly string[];
+  /** Today's signals. */
+  readonly signals: readonly {
+    readonly symbol: string;
+    readonly signal: SignalName;
+    readonly score?: number;
+    readonly expectedReturn?: number;
+    /** Chances of sell, hold and buy. */
+    readonly probabilities?: readonly number[];
+  }[];
+  /** `weight` is the share of equity, negative when short. Prices are adjusted. */
+  readonly positions: readonly {
+    readonly symbol: string;
+    readonly weight: number;
+    readonly entryDate: string;
+    readonly entryPrice: number;
+  }[];
+  /** A stock's last `count` adjusted bars, or as many as there are. The newest is last. */
+  history(symbol: string, count: number): Bars & { readonly time: Float64Array };
+}
+
+/**
+ * Called after each close. Returns the share of equity wanted in each stock that should change: negative for short,
+ * 0 to close. Stocks left out stay as they are.
+ */
+export type Strategy = (view: StrategyView) => Readonly<Record<string, number>> | undefined;
+
+type FindStock = (symbol: string) => number;
+
+/** A position that is this close to its target is left alone. */
+const TOLERANCE = 0.005;
+
+function viewOf({ tape, account, signals, firstRow, endRow }: OrderManager, find: FindStock): StrategyView {
+  const { stocks } = tape.market;
+  return {
+    date: tape.date,
+    cash: account.cash,
+    equity: account.equity,
+    symbols: tape.tickers.filter(({ isListed }) => isListed).map(({ prices }) => prices.symbol),
+    signals: Array.from(range(firstRow, endRow), (row) => ({
+      symbol: stocks[signals.stock[row]].symbol,
+      signal: SIGNAL_NAMES[signals.signal[row] + 1],
+      score: signals.score?.[row],
+      expectedReturn: signals.expectedReturn?.[row],
+      probabilities: signals.probabilities && [...signals.probabilities.subarray(3 * row, 3 * row + 3)],
+    })),
+    positions: account.positions.all().map(({ stock, ticker, side, shares, mark, entryBar, entryPrice }) => ({
+      symbol: stocks[stock].symbol,
+      weight: (side * shares * mark) / account.equity,
+      entryDate: tape.dateOn(ticker.prices.day[entryBar]),
+      entryPrice,
+    })),
+    history(symbol, count) {
+      const stock = find(symbol);
+      const end = tape.tickers[stock].bar + 1;
+      const past = (column: Float64Array) => column.slice(Math.max(0, end - count), end);
+      const { time, open, high, low, close, volume } = stocks[stock];
+      return {
+        time: past(time),
+        open: past(open),
+        high: past(high),
+        low: past(low),
+        close: past(close),
+        volume: past(volume),
+      };
+    },
+  };
+}
+
+function moveTo(desk: OrderManager, stock: number, weight: number): void {
+  const side = weight > 0 ? LONG : SHORT;
+  const target = Math.abs(weight) * desk.account.equity;
+  const held = desk.sideOf(stock) === side ? desk.worthOf(stock) : 0;
+  if (target <= 0) desk.close(stock);
+  else if (Math.abs(target - held) <= TOLERANCE * target) desk.keep(stock);
+  else if (target > held) desk.spend(stock, side, target - held);
+  else desk.close(stock, 1 - target / held);
+}
+
+export function customPolicy(strategy: Strategy, symbols: readonly string[]): Policy {
+  const positions = new Map(symbols.map((symbol, stock) => [symbol, stock]));
+  function find(symbol: string): number {
+    const stock = positions.get(symbol);
+    if (stock !== undefined) return stock;
+    throw new InputError(`The strategy named "${symbol}", which has no prices. ${suggest(symbol, symbols)}`);
+  }
+  return (desk) => {
+    const weights = strategy(viewOf(desk, find)) ?? {};
+    if (Object.prototype.toString.call(weights) !== '[object Object]') {
+      throw new InputError('A strategy returns plain weights by symbol, such as { AAPL: 0.5 }, and cannot be async.');
+    }
+    for (const [symbol, weight] of Object.entries(weights)) {
+      if (!Number.isFinite(weight)) {
+        throw new InputError(
+          `The strategy gave ${symbol} a weight of ${weight} on ${desk.tape.date}. Give a share of equity, such as 0.1.`,
+        );
+      }
+      moveTo(desk, find(symbol), weight);
+    }
+  };
+}

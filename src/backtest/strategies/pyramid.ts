@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import { BUY, SELL } from '../../forecast/signals.ts';
+import type { OrderManager } from '../engine/order-manager.ts';
+import { LONG, SHORT, type Side } from '../types.ts';
+import { defineStrategy } from './definition.ts';
+
+const schema = z.strictObject({
+  kind: z.literal('pyramid').describe('Add a unit on each repeated call, and reverse on the opposite one.'),
+  unit: z
+    .union([z.literal('slot'), z.number().positive()])
+    .default(100)
+    .describe('The quoted shares that each call adds, or "slot" for one slot of money.'),
+  short: z.boolean().default(true).describe('Sell builds a short position. Otherwise it only closes.'),
+});
+
+export const pyramid = defineStrategy(schema, ({ unit, short }, { stock, signal }) => {
+  function addUnit(desk: OrderManager, row: number, side: Side): void {
+    if (unit === 'slot') desk.spend(stock[row], side, desk.slot(stock[row], side, row));
+    else desk.addShares(stock[row], side, unit);
+  }
+  return (desk) => {
+    for (let row = desk.firstRow; row < desk.endRow; row++) {
+      if (signal[row] === BUY) addUnit(desk, row, LONG);
+      else if (signal[row] === SELL && short) addUnit(desk, row, SHORT);
+      else if (signal[row] === SELL) desk.close(stock[row]);
+    }
+  };
+});

@@ -1,0 +1,57 @@
+import { InputError } from '../../core/input-error.ts';
+import { DAY, formatTime } from '../../core/time.ts';
+import { someOf } from '../../core/words.ts';
+import { BarClock } from '../../io/bar-clock.ts';
+import type { ModelInUse } from '../../io/results/refit-file.ts';
+import type { WhenToAct } from '../../live/daily-view.ts';
+import { type Problem, universeProblems } from '../../live/problems.ts';
+import { lastTimeOf, universeGaps } from '../../live/universe-gaps.ts';
+import { barLength } from '../../market/calendar.ts';
+import type { DataWarning, Market } from '../../market/market.ts';
+import type { Study } from '../../study/schema.ts';
+import { type DailyPrices, symbolsOf } from './prices.ts';
+
+/** Another market may be shut for a long weekend. */
+const SERIES_GRACE = 4 * DAY;
+const RECENT_BARS = 10;
+
+const clockOf = ({ latest, options }: DailyPrices) => new BarClock(latest, options.exchanges);
+
+export function whenToAct(prices: DailyPrices, { trading }: Study): WhenToAct {
+  const clock = clockOf(prices);
+  const at = trading.fill === 'next-open' && prices.latest.open ? 'open' : 'close';
+  const date = formatTime(clock.nextAfter(prices.asOf));
+  const text = clock.isOvertaken(prices.asOf, Date.now())
+    ? `The time to act was the ${at} of the next bar (${date}). It has passed.`
+    : `Act at the ${at} of the next bar (${date}, holidays aside).`;
+  return { at, date, text };
+}
+
+export function staleProblems(prices: DailyPrices): Problem[] {
+  if (!clockOf(prices).isOvertaken(prices.asOf, Date.now())) return [];
+  const message = `The prices end on ${formatTime(prices.asOf)}. Unless the market has been shut since, these signals are out of date: update the prices.`;
+  return [{ kind: 'stale-prices', message }];
+}
+
+export function checkUniverse(prices: DailyPrices, { stocks }: ModelInUse): { problems: Problem[]; notices: string[] } {
+  const { histories, asOf, failures, extras } = prices;
+  const gaps = universeGaps(stocks, histories, asOf, symbolsOf(failures));
+  const lateSeries = (extras.series ?? []).filter(
+    (series) => barLength(series.time).lasts <= DAY && lastTimeOf(series) < asOf - SERIES_GRACE,
+  );
+  const ended = `No longer trading, it seems, and so out of the universe: ${someOf(gaps.ended)}.`;
+  return {
+    problems: universeProblems({ ...gaps, behind: [...gaps.behind, ...symbolsOf(lateSeries)] }),
+    notices: gaps.ended.length > 0 ? [ended] : [],
+  };
+}
+
+/** What was said of old bars was said when the study ran. */
+export function recentWarnings(prices: DailyPrices, { calendar, warnings }: Market): DataWarning[] {
+  const since = formatTime(calendar[Math.max(0, calendar.length - RECENT_BARS)]);
+  return [...prices.warnings, ...warnings].filter(({ date }) => date === null || date >= since);
+}
+
+export function refuse(problems: readonly Problem[], what: string): void {
+  if (problems.length > 0) throw new InputError([...problems.map(({ message }) => message), what].join('\n'));
+}

@@ -1,0 +1,92 @@
+import { InputError } from '../../core/input-error.ts';
+import { type ModelInUse, saveRefit } from '../../io/results/refit-file.ts';
+import { hasHindsight, isRefitDue } from '../../live/problems.ts';
+import { fitLastFold } from '../../live/refit.ts';
+import type { Market } from '../../market/market.ts';
+import { withWorkers } from '../../runtime/with-workers.ts';
+import type { Plugins } from '../../study/plugins.ts';
+import { summariseStocks } from '../../study/summary.ts';
+import { checkUniverse, refuse } from './checks.ts';
+import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './prices.ts';
+import { readModels, type SavedRun } from './saved-run.ts';
+
+export interface ModelOptions extends DailyPriceOptions {
+  /** Fit the model that the study's schedule calls for, if the saved one is not it. */
+  readonly refit?: boolean;
+  /** List orders, or refit, though the prices are stale or the universe is incomplete. */
+  readonly force?: boolean;
+  readonly plugins?: Plugins;
+}
+
+/** A model with the prices that it is to be used on. */
+interface Setting {
+  readonly inUse: ModelInUse;
+  /** The model's own stocks. Absent if none of them has prices. */
+  readonly universe?: Market;
+  /** Those and the newcomers. */
+  readonly market: Market;
+  readonly newcomers: readonly string[];
+  readonly notices?: readonly string[];
+}
+
+function settingOf(prices: DailyPrices, inUse: ModelInUse): Setting {
+  const members = new Set(inUse.model.universe);
+  const newcomers = [...prices.asked].filter((symbol) => !members.has(symbol));
+  const universe = marketOf(prices, (symbol) => members.has(symbol));
+  const market =
+    newcomers.length > 0 ? marketOf(prices, (symbol) => members.has(symbol) || prices.asked.has(symbol)) : universe;
+  return { inUse, universe, market: market as Market, newcomers };
+}
+
+function checkRefittable({ study }: SavedRun): void {
+  if (study.validation.kind === 'walk-forward') return;
+  throw new InputError(
+    `This study (${study.validation.kind}) has no schedule of refits. Leave out --refit, or run the study again.`,
+  );
+}
+
+/** Fits the model that the schedule calls for, and keeps it unless the run already has a later one. */
+async function refitModel(
+  { folder, record, study }: SavedRun,
+  market: Market,
+  latest: ModelInUse,
+  options: ModelOptions,
+): Promise<{ inUse: ModelInUse; notice: string }> {
+  const { plugins, onProgress, signal } = options;
+  const model = await withWorkers(options, (executor) =>
+    fitLastFold(market, study, { plugins, executor, onProgress, signal }),
+  );
+  const inUse = { model, stocks: summariseStocks(market) };
+  const fitted = `The model was refitted on bars up to ${model.trainedThrough}`;
+  const hasGrown = model.universe.some((symbol) => !latest.model.universe.includes(symbol));
+  if (
+    model.trainedThrough < latest.model.trainedThrough ||
+    (model.trainedThrough === latest.model.trainedThrough && !hasGrown)
+  )
+    return { inUse, notice: `${fitted}. The run's later model stays saved.` };
+  const notice = await saveRefit(folder, record, inUse).then(
+    () => `${fitted}. The next refit is due on ${model.refitDue}.`,
+    (error) => `${fitted}, but the model could not be saved. ${error.message}`,
+  );
+  return { inUse, notice };
+}
+
+/** The model that the study would use on the last bar, as far as there is one or `refit` may fit it. */
+export async function chooseModel(run: SavedRun, options: ModelOptions): Promise<Setting & { prices: DailyPrices }> {
+  if (options.refit) checkRefittable(run);
+  const { tested, latest } = await readModels(run);
+  const prices = await loadDailyPrices(run.study, options.refit ? 'all' : latest.model.universe, options);
+  let saved = settingOf(prices, latest);
+  if (latest !== tested && hasHindsight(latest.model, saved.market)) saved = settingOf(prices, tested);
+  const { model } = saved.inUse;
+  const hasGrown = saved.newcomers.some((symbol) => prices.own.has(symbol));
+  const isCurrent = !hasGrown && !isRefitDue(model, saved.market) && !hasHindsight(model, saved.market);
+  if (!options.refit || isCurrent) return { ...saved, prices };
+
+  if (!options.force)
+    refuse(checkUniverse(prices, saved.inUse).problems, 'The model was not refitted. To refit anyway, add --force.');
+  const members = new Set([...model.universe, ...symbolsOf(saved.inUse.stocks), ...prices.own]);
+  const market = marketOf(prices, (symbol) => members.has(symbol)) ?? saved.market;
+  const { inUse, notice } = await refitModel(run, market, latest, options);
+  return { ...settingOf(prices, inUse), prices, notices: [notice] };
+}

@@ -1,0 +1,35 @@
+import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
+import type { ProgressOptions } from '../../core/progress.ts';
+import { readConfig } from '../../io/config-file.ts';
+import type { Stock } from '../../market/market.ts';
+import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
+import { type LoadedMarket, loadIndex, loadMarket } from './load-market.ts';
+import { checkMemory } from './memory.ts';
+import { locateInputs } from './study-paths.ts';
+
+/** The study in a YAML or JSON file. Its paths count from the file's own folder. */
+export async function readStudy(path: string): Promise<Study> {
+  return locateInputs(parseStudy(await readConfig(path), path), dirname(path)).study;
+}
+
+/** Lays `changes` over a config: sections are merged key by key, and what is undefined changes nothing. */
+export function overlay(config: StudyConfig, changes: StudyConfig): StudyConfig {
+  const merged: Record<string, unknown> = { ...config };
+  for (const [key, change] of Object.entries(changes)) {
+    const isSection = ['data', 'label', 'trading', 'validation', 'signal'].includes(key);
+    if (change !== undefined) merged[key] = isSection ? { ...(merged[key] as object), ...(change as object) } : change;
+  }
+  return merged;
+}
+
+/** A study's prices, and those of its index. */
+export async function loadStudyPrices(
+  study: Study,
+  { threads, onProgress, signal }: ProgressOptions & { threads?: number },
+): Promise<{ market: LoadedMarket; index?: Stock }> {
+  const market = await loadMarket(study.prices, { ...study.data, threads, onProgress, signal });
+  checkMemory(market, study, threads ?? availableParallelism());
+  const { benchmark } = study.trading;
+  return { market, index: benchmark ? await loadIndex(benchmark, market, { ...study.data, signal }) : undefined };
+}

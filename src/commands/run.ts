@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { version } from '../core/version.ts';
+import { hasComments } from '../io/config-file.ts';
+import { readText } from '../io/files.ts';
+import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../io/output-folder.ts';
+import type { Output } from '../io/own-files.ts';
+import { reportFiles } from '../io/reports/report-files.ts';
+import { hashPrices, RUN_FILES, RUN_FORMAT, type RunRecord, runFiles } from '../io/results/run-folder.ts';
+import { type WorkerOptions, withWorkers } from '../runtime/with-workers.ts';
+import type { StudyOptions, StudyResult } from '../study/run-study.ts';
+import { parseStudy, type Study, type StudyConfig } from '../study/schema.ts';
+import { loadStudyPrices, readStudy } from './inputs/study-config.ts';
+import { withAbsolutePaths, withRelativePaths } from './inputs/study-paths.ts';
+import { runCounted, storeBeside } from './search/counted-study.ts';
+
+export interface RunOptions extends Omit<StudyOptions, 'index'>, WorkerOptions {
+  /** The run folder. An earlier run there, if unedited, is replaced once this one has succeeded. Default: a new one under `runs`. */
+  readonly out?: string;
+}
+
+export interface Run extends StudyResult {
+  readonly folder: string;
+  /** What result.json holds. */
+  readonly record: RunRecord;
+}
+
+/** An edited study.yaml that is itself the study to run loses nothing by being rewritten, unless it has comments. */
+async function runOutput(folder: string, study: Study): Promise<Output> {
+  const path = join(folder, 'study.yaml');
+  const [text, saved] = await Promise.all([readText(path), readStudy(path)]).catch(() => []);
+  const isRerun = text !== undefined && !hasComments(text) && JSON.stringify(saved) === JSON.stringify(study);
+  const keepsEdits = (name: string) => isRerun && name === 'study.yaml' && readFileSync(path, 'utf8') === text;
+  return { folder, kind: 'run', keepsEdits };
+}
+
+/** The main job, from price files or tickers to a run folder. */
+export async function run(config: StudyConfig, options: RunOptions = {}): Promise<Run> {
+  const { out: folder = datedFolder(DEFAULT_WORKSPACE), onProgress, signal } = options;
+  const study = withAbsolutePaths(parseStudy(config));
+  const output = await runOutput(folder, study);
+  await checkOutputFolder(output, RUN_FILES);
+  const { market, index } = await loadStudyPrices(study, options);
+  const pricesHash = hashPrices(market);
+  const store = storeBeside(folder, market, pricesHash);
+  const result = await withWorkers(options, (executor) =>
+    runCounted(market, study, store, { ...options, executor, index }),
+  );
+
+  onProgress?.({ stage: 'Writing the results', done: 0, total: 1 });
+  const record = {
+    format: RUN_FORMAT,
+    version,
+    createdAt: new Date().toISOString(),
+    pricesHash,
+    ...result.summary,
+    study: withRelativePaths(parseStudy(result.study), folder),
+  };
+  await writeFolder(output, { ...runFiles(result, record), ...(await reportFiles(result, record)) }, signal);
+  return { ...result, folder, record };
+}

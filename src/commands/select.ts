@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { selectPage } from '../report/search/select-page.ts';
+import { ReturnsSample } from '../search/returns-sample.ts';
+import { periodOptions } from '../search/search-period.ts';
+import { type Finalist, type Selection, selectFeatures, selectionOptions } from '../search/select-features.ts';
+import type { StudyConfig } from '../study/schema.ts';
+import { type CommandOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
+import { ownOptions } from './search/own-options.ts';
+
+const selectSchema = z.strictObject({ ...selectionOptions, ...periodOptions });
+
+export type SelectOptions = z.input<typeof selectSchema> & CommandOptions;
+
+interface SelectDetails extends Pick<Selection, 'objective' | 'features' | 'evidence'> {
+  /** The winner's features. */
+  readonly selected: readonly string[];
+  readonly finalists: readonly Omit<Finalist, 'returns'>[];
+}
+
+/** Chooses among a study's features, and tests the best choice on later prices. */
+export async function select(config: StudyConfig, options: SelectOptions = {}): Promise<SearchResult<SelectDetails>> {
+  const own = ownOptions(selectSchema, options, 'select');
+  const search: SearchCommand<SelectDetails>['search'] = async (prepared, given, running) => {
+    const selection = await selectFeatures(prepared, { ...running, ...own, learner: given.learner });
+    const { objective, features, evidence, winner, subsetSample } = selection;
+    const finalists = selection.finalists.map(({ returns, ...finalist }) => finalist);
+    return {
+      winner: { ...given, features: [...winner.features] },
+      trial: winner,
+      sample: ReturnsSample.of(selection.finalists),
+      widerSample: evidence.subsets || evidence.forward ? subsetSample : undefined,
+      details: { objective, selected: winner.features, finalists, features, evidence },
+      page: selectPage(selection, prepared.dataset.features),
+    };
+  };
+  return runSearch({ ...own, name: 'select', search }, config, options);
+}

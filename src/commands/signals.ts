@@ -1,0 +1,111 @@
+import { formatTime, isIntraday } from '../core/time.ts';
+import { version } from '../core/version.ts';
+import { someOf } from '../core/words.ts';
+import type { LatestSignal } from '../forecast/latest-signals.ts';
+import { modelId } from '../io/results/refit-file.ts';
+import { logSignals, signalLogPath } from '../io/results/signal-log.ts';
+import { type Forecasting, newcomerSignals, universeSignals } from '../live/daily-signals.ts';
+import type { DailySignals } from '../live/daily-view.ts';
+import { modelProblems, newStockProblems } from '../live/problems.ts';
+import { checkPlugins } from '../study/plugins.ts';
+import { checkUniverse, recentWarnings, refuse, staleProblems, whenToAct } from './daily/checks.ts';
+import { chooseModel, type ModelOptions } from './daily/model.ts';
+import { type AccountOptions, planOrders } from './daily/orders.ts';
+import { type DailyPrices, symbolsOf } from './daily/prices.ts';
+import { openRun, type SavedRun } from './daily/saved-run.ts';
+
+export interface SignalsOptions extends ModelOptions, AccountOptions {
+  /** Throw on any problem, or if the log cannot be written. */
+  readonly strict?: boolean;
+  /** Add the signals to the run's log. Default: true. */
+  readonly log?: boolean;
+}
+
+/** The stocks to show, and those that the tested strategy trades. */
+function audienceOf({ study, model }: Forecasting, { asked }: DailyPrices, { prices = [] }: SignalsOptions) {
+  const { testSymbols } = study.validation;
+  const traded = new Set(testSymbols.length > 0 ? testSymbols : model.universe);
+  return { traded, shown: prices.length === 0 && testSymbols.length > 0 ? traded : asked };
+}
+
+/** Newcomers that come beside the whole universe change it. Those asked about alone are only scored against it. */
+function addedStocks({ model }: Forecasting, { asked, own }: DailyPrices, newcomers: readonly string[]) {
+  const owned = newcomers.filter((symbol) => own.has(symbol));
+  if (owned.length > 0) return newStockProblems(owned, model.refitDue !== null);
+  return model.universe.every((symbol) => asked.has(symbol)) ? newStockProblems(newcomers, false) : [];
+}
+
+function stockNotices(newcomers: readonly string[], shown: ReadonlySet<string>, made: readonly LatestSignal[]) {
+  const signalled = symbolsOf(made);
+  const without = [...shown].filter((symbol) => !signalled.has(symbol));
+  const notices: [readonly string[], string][] = [
+    [newcomers, 'New to the model, and so untested and given no orders:'],
+    [without, 'No signal, for want of recent bars, enough history or a place in the universe:'],
+  ];
+  return notices.filter(([symbols]) => symbols.length > 0).map(([symbols, text]) => `${text} ${someOf(symbols)}.`);
+}
+
+async function addToLog({ folder, record }: SavedRun, result: Omit<DailySignals, 'log'>, options: SignalsOptions) {
+  const file = signalLogPath(folder);
+  if (options.log === false) return { file, added: 0 };
+  const { id, trainedThrough } = result.model;
+  try {
+    const added = await logSignals(folder, {
+      version,
+      model: { id, run: record.createdAt, trainedThrough, horizon: result.horizon },
+      problems: [...new Set(result.problems.map(({ kind }) => kind))],
+      signals: result.signals.map(({ reasons, ...signal }) => signal),
+    });
+    return { file, added };
+  } catch (error) {
+    if (options.strict) throw error;
+    return { file, added: 0, error: (error as Error).message };
+  }
+}
+
+export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Promise<DailySignals> {
+  const plugins = checkPlugins(options.plugins ?? {});
+  const { prices, inUse, universe, market, newcomers, notices = [] } = await chooseModel(run, options);
+  const by = { study: run.study, model: inUse.model, plugins };
+  const gaps = checkUniverse(prices, inUse);
+  const priceProblems = [...staleProblems(prices), ...gaps.problems];
+  const problems = [...priceProblems, ...modelProblems(by.model, market), ...addedStocks(by, prices, newcomers)];
+  const wantsOrders = options.holdings !== undefined || options.cash !== undefined;
+  if (options.strict) refuse(problems, 'No signals were given, because of --strict.');
+  if (wantsOrders && !options.force) refuse(priceProblems, 'No orders were listed. To list them anyway, add --force.');
+
+  const { shown, traded } = audienceOf(by, prices, options);
+  const wanted = wantsOrders ? new Set([...shown, ...traded]) : shown;
+  const needsUniverse = universe?.stocks.some(({ symbol }) => wanted.has(symbol));
+  const ofUniverse = universe && needsUniverse ? await universeSignals(by, universe, wanted) : [];
+  const ofNewcomers = newcomers.length > 0 ? await newcomerSignals(by, market, new Set(newcomers)) : [];
+  const made = [...ofUniverse, ...ofNewcomers].filter(({ symbol }) => shown.has(symbol));
+  const tradedSignals = ofUniverse.filter(({ symbol }) => traded.has(symbol));
+  const plan = wantsOrders ? await planOrders(by, universe, tradedSignals, options) : undefined;
+
+  const { verdict, trials, leaks, horizon } = run.record;
+  const result = {
+    asOf: formatTime(prices.asOf, isIntraday(market.calendar)),
+    isCurrent: problems.length === 0,
+    problems,
+    act: whenToAct(prices, run.study),
+    model: { id: modelId(by.model), trainedThrough: by.model.trainedThrough, refitDue: by.model.refitDue },
+    ...{ verdict, trials, leaks, horizon, newcomers },
+    notices: [
+      ...run.notices,
+      ...notices,
+      ...gaps.notices,
+      ...stockNotices(newcomers, shown, made),
+      ...(plan?.notices ?? []),
+    ],
+    warnings: recentWarnings(prices, market),
+    signals: made.sort((a, b) => b.score - a.score),
+    account: plan?.account,
+  };
+  return { ...result, log: await addToLog(run, result, options) };
+}
+
+/** The latest signals of a run's model, on updated prices, and the orders that follow from them. */
+export async function signals(runFolder: string, options: SignalsOptions = {}): Promise<DailySignals> {
+  return signalsOfRun(await openRun(runFolder), options);
+}

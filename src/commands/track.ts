@@ -1,0 +1,94 @@
+import { InputError } from '../core/input-error.ts';
+import { countBelow } from '../core/numeric/arrays.ts';
+import { formatTime, parseIsoTime } from '../core/time.ts';
+import { someOf } from '../core/words.ts';
+import { tradableReturns } from '../dataset/moves.ts';
+import { BarClock } from '../io/bar-clock.ts';
+import { type LoggedBatch, readSignalLog } from '../io/results/signal-log.ts';
+import type { Tracking } from '../live/track-record.ts';
+import { expectedFigures, readingOf, type SettledSignal, trackRecord } from '../live/track-record.ts';
+import type { Stock } from '../market/market.ts';
+import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily/prices.ts';
+import { openRun, type SavedRun } from './daily/saved-run.ts';
+
+interface Entry extends Omit<SettledSignal, 'return'> {
+  readonly isLive: boolean;
+}
+
+/** For each stock and bar, the last signal that was in time to act on or, if none was, the first. */
+function decisiveEntries(batches: readonly LoggedBatch[], { histories, options }: DailyPrices): Entry[] {
+  const clocks = new Map(histories.map((history) => [history.symbol, new BarClock(history, options.exchanges)]));
+  const entries = new Map<string, Entry>();
+  for (const { signals, loggedAt } of batches) {
+    for (const { date, symbol, signal, score } of signals) {
+      const isLive = clocks.get(symbol)?.isInTime(parseIsoTime(date), Date.parse(loggedAt)) ?? false;
+      const key = `${date} ${symbol}`;
+      if (isLive || !entries.has(key)) entries.set(key, { date, symbol, signal, score: score ?? NaN, isLive });
+    }
+  }
+  return [...entries].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry);
+}
+
+/** Both ends of each return come from these prices, since dividends and splits rewrite adjusted history. */
+function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: number) {
+  const priced = new Map(stocks.map((stock) => [stock.symbol, { ...stock, ...tradableReturns(stock, horizon) }]));
+  const lastDay = stocks.reduce((last, { day }) => Math.max(last, day[day.length - 1]), 0);
+  const sorted = { live: [] as SettledSignal[], late: [] as SettledSignal[], pending: 0, lost: [] as Entry[] };
+  for (const entry of entries) {
+    const { isLive, ...signal } = entry;
+    const stock = priced.get(entry.symbol);
+    const time = parseIsoTime(entry.date);
+    const bar = stock ? countBelow(stock.time, time) : -1;
+    const move = stock?.time[bar] === time ? stock.returns[bar] : NaN;
+    const isTrading = stock !== undefined && lastDay - stock.day[stock.day.length - 1] <= horizon;
+    if (!Number.isNaN(move)) sorted[isLive ? 'live' : 'late'].push({ ...signal, return: move });
+    else if (isTrading && (stock.end[bar] ?? Infinity) >= stock.time.length) sorted.pending++;
+    else sorted.lost.push(entry);
+  }
+  return sorted;
+}
+
+const signalCount = (batches: readonly LoggedBatch[]) => batches.reduce((sum, { signals }) => sum + signals.length, 0);
+
+export async function trackRun({ folder, record, study }: SavedRun, options: DailyPriceOptions): Promise<Tracking> {
+  const { horizon } = record;
+  const { batches, damagedLines } = await readSignalLog(folder);
+  if (batches.length === 0)
+    throw new InputError(`No signals have been logged in ${folder}. Run "treecast signals" on it each day first.`);
+  const comparable = batches.filter(({ model }) => model.horizon === horizon);
+  const counted = comparable.filter(({ problems }) => !problems.includes('hindsight'));
+  const logged = symbolsOf(counted.flatMap(({ signals }) => signals));
+  const prices = await loadDailyPrices(study, [...logged], options);
+  const stocks = marketOf({ ...prices, extras: {} }, (symbol) => logged.has(symbol))?.stocks ?? [];
+  const { live, late, pending, lost } = settle(decisiveEntries(counted, prices), stocks, horizon);
+
+  const tallies: [number, string][] = [
+    [damagedLines, 'Damaged lines of the log, passed over'],
+    [signalCount(batches) - signalCount(comparable), 'Left out, being from a run with another horizon'],
+    [signalCount(comparable) - signalCount(counted), 'Left out, because their model had seen later prices'],
+    [signalCount(counted.filter(({ model }) => model.run !== record.createdAt)), 'Counted, though from an earlier run'],
+    [
+      lost.length,
+      `Left out, which may flatter the record, as prices are missing or doubted (${someOf([...symbolsOf(lost)])})`,
+    ],
+  ];
+  const expected = expectedFigures(record);
+  const liveRecord = trackRecord(live, horizon);
+  return {
+    asOf: formatTime(prices.asOf),
+    horizon,
+    live: liveRecord,
+    late: trackRecord(late, horizon),
+    expected,
+    reading: readingOf(liveRecord, expected, horizon),
+    pending,
+    notices: tallies.filter(([count]) => count > 0).map(([count, text]) => `${text}: ${count}.`),
+    warnings: prices.warnings.filter(({ date }) => date === null),
+    outcomes: live,
+  };
+}
+
+/** Scores a run's log of signals against what prices went on to do, beside the backtest's figures. */
+export async function track(runFolder: string, options: DailyPriceOptions = {}): Promise<Tracking> {
+  return trackRun(await openRun(runFolder), options);
+}

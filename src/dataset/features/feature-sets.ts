@@ -1,0 +1,87 @@
+import { InputError } from '../../core/input-error.ts';
+import { suggest } from '../../core/words.ts';
+import type { Market, OptionalColumn } from '../../market/market.ts';
+import { defaultFeatures } from './default-features.ts';
+import { extraFeatures } from './extra-features.ts';
+import type { Feature } from './feature.ts';
+import { ownLags, peerLags, seriesReturns } from './lag-features.ts';
+import { levelFeatures } from './level-features.ts';
+import { paper15, paper24 } from './paper-features.ts';
+import { rebased } from './rebased-features.ts';
+import { ruleFeatureSets } from './rule-features.ts';
+
+const MAX_FEATURES = 2000;
+
+const fixedSets: Readonly<Record<string, readonly Feature[]>> = {
+  'paper-15': paper15,
+  'paper-24': paper24,
+  'paper-15-rebased': paper15.map(rebased),
+  'paper-24-rebased': paper24.map(rebased),
+  'nvidia-14': levelFeatures,
+  'own-lags': ownLags,
+  ...ruleFeatureSets,
+};
+
+const builtInNames = new Set([defaultFeatures, ...Object.values(fixedSets)].flat().map(({ name }) => name));
+const isTaken = (name: string) => builtInNames.has(name) || Object.hasOwn(featureSets, name);
+
+/** A model knows its features by name, so a user's column such as `beta` or `rsi` must not share one of ours. */
+const extrasOf = (market: Market) =>
+  extraFeatures(market).map((feature) =>
+    isTaken(feature.name) ? { ...feature, name: `my_${feature.name}` } : feature,
+  );
+
+/** A set may depend on the market, such as one feature for each of the user's columns. */
+const featureSets: Readonly<Record<string, (market: Market) => readonly Feature[]>> = {
+  default: (market) => [...defaultFeatures, ...extrasOf(market)],
+  extras: extrasOf,
+  ...Object.fromEntries(Object.entries(fixedSets).map(([name, features]) => [name, () => features])),
+  'peer-lags': peerLags,
+  'series-returns': seriesReturns,
+};
+
+export const FEATURE_SET_NAMES = Object.keys(featureSets);
+
+const COLUMN_WORDS: Readonly<Record<OptionalColumn, string>> = {
+  open: 'opens',
+  range: 'highs and lows',
+  volume: 'volume',
+};
+
+/** The features that the names stand for, each once. A name is that of a set, of one of its features or of a custom one. */
+export function featuresNamed(names: readonly string[], market: Market, custom: readonly Feature[] = []): Feature[] {
+  const sets = new Map(Object.entries(featureSets).map(([name, make]) => [name, make(market)]));
+  const singles = new Map([...[...sets.values()].flat(), ...custom].map((feature) => [feature.name, [feature]]));
+  const features = names.flatMap((name) => {
+    const found = singles.get(name) ?? sets.get(name);
+    if (found) return found;
+    const near = suggest(name, [...sets.keys(), ...singles.keys()]);
+    const cure = near.startsWith('Did')
+      ? near
+      : `The sets are ${FEATURE_SET_NAMES.join(', ')}; your own come from --plugin FILE.`;
+    throw new InputError(`No feature or feature set is called "${name}". ${cure}`);
+  });
+  const distinct = [...new Map(features.map((feature) => [feature.name, feature])).values()];
+  if (distinct.length > MAX_FEATURES)
+    throw new InputError(`${distinct.length} features is past the limit of ${MAX_FEATURES}. Choose fewer.`);
+  return distinct;
+}
+
+/** Leaves out the features that need a column which no stock has, and says so. */
+export function featuresAllowedBy(
+  market: Market,
+  wanted: readonly Feature[],
+): { features: Feature[]; notices: string[] } {
+  const columns = Object.keys(COLUMN_WORDS) as OptionalColumn[];
+  const absent = columns.filter((column) => !market.stocks.some(({ has }) => has[column]));
+  const features = wanted.filter(({ needs = [] }) => !needs.some((column) => absent.includes(column)));
+  const notices = absent.flatMap((column) => {
+    const names = wanted.filter(({ needs }) => needs?.includes(column)).map(({ name }) => name);
+    return names.length > 0
+      ? `The prices have no ${COLUMN_WORDS[column]}, so these features are left out: ${names.join(', ')}.`
+      : [];
+  });
+  if (features.length === 0)
+    throw new InputError([...notices, 'No feature is left to learn from. Choose others, such as "default".'].join(' '));
+  return { features, notices };
+}

@@ -1,0 +1,150 @@
+import type { Task } from '../core/executor.ts';
+import { pick } from '../core/numeric/arrays.ts';
+import { deriveSeed } from '../core/numeric/random.ts';
+import { mean } from '../core/numeric/statistics.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import { fitsThresholds, fitThresholds, type LabelOptions, moveClass, type Thresholds } from '../dataset/labels.ts';
+import type { Engine, LearnerSpec, TrainingSet } from '../learn/definition.ts';
+import { engineOn } from '../learn/engine.ts';
+import { withPreparedInputs } from '../learn/specs.ts';
+import { pickTrainingRows } from '../learn/training-set.ts';
+import { directionsOf, netOfVolatility } from './direction.ts';
+import { onFilledColumns } from './filled-columns.ts';
+import { type Forecast, type Forecaster, forecast, type SignalOptions, signalsOf } from './forecaster.ts';
+import { pickObservations, type StockObservations } from './observations.ts';
+import { fitEachStock } from './per-stock.ts';
+import { fitThreshold } from './threshold.ts';
+
+/** Moves beyond this many deviations are news that no price foretold; they should not steer the scorer. */
+const DIRECTION_LIMIT = 2;
+
+/** What to fit in each fold. */
+export interface ForecastPlan {
+  readonly label: LabelOptions;
+  readonly learner: LearnerSpec;
+  readonly scorer?: LearnerSpec;
+  readonly signal: SignalOptions;
+  readonly perStock?: boolean;
+  readonly maxTrainingRows?: number;
+}
+
+/** The part of a dataset that crosses to a worker: arrays in shared memory, and no functions. */
+type FoldData = StockObservations &
+  Pick<Dataset, 'day' | 'labelEnd' | 'target' | 'forwardReturn' | 'tradableReturn' | 'classCount' | 'horizon'>;
+
+export function foldDataOf(dataset: Dataset): FoldData {
+  const { x, close, volatility, stock, day, labelEnd, target, forwardReturn, tradableReturn, classCount, horizon } =
+    dataset;
+  const market = { stocks: dataset.market.stocks.map(({ symbol }) => ({ symbol })) };
+  return {
+    x,
+    close,
+    volatility,
+    stock,
+    market,
+    day,
+    labelEnd,
+    target,
+    forwardReturn,
+    tradableReturn,
+    classCount,
+    horizon,
+  };
+}
+
+export function trainingSetOf({ x, target, classCount, day, labelEnd }: FoldData, rows: Int32Array): TrainingSet {
+  return pickTrainingRows({ x, y: target, classCount, time: { at: day, known: labelEnd } }, rows);
+}
+
+/** One is added to each count, so that no class is ever thought impossible. */
+function priorOf({ y, classCount }: TrainingSet): Float64Array {
+  if (classCount === 0) return Float64Array.of(mean(y));
+  const counts = new Float64Array(classCount).fill(1);
+  for (let row = 0; row < y.length; row++) counts[y[row]]++;
+  return counts.map((count) => count / (y.length + classCount));
+}
+
+/** Directions come from the training rows alone, since a day's mean must not hold an outcome that is still open. */
+function directionSet(data: FoldData, rows: Int32Array, labelled: TrainingSet): TrainingSet {
+  const moves = {
+    day: pick(data.day, rows),
+    tradableReturn: pick(data.tradableReturn, rows),
+    volatility: pick(data.volatility, rows),
+  };
+  return { ...labelled, y: netOfVolatility(directionsOf(moves, data.horizon, DIRECTION_LIMIT), moves), classCount: 0 };
+}
+
+async function fitForecaster(
+  plan: ForecastPlan,
+  data: FoldData,
+  rows: Int32Array,
+  seed: number,
+  engine: Engine,
+  thresholds?: Thresholds,
+): Promise<Forecaster> {
+  if (plan.perStock)
+    return fitEachStock(data, rows, seed, (own) =>
+      fitForecaster({ ...plan, perStock: false }, data, own, seed, engine, thresholds),
+    );
+  const labelled = trainingSetOf(data, rows);
+  if (thresholds)
+    for (let i = 0; i < rows.length; i++) labelled.y[i] = moveClass(data.forwardReturn[rows[i]], thresholds);
+  const scored = plan.scorer ? directionSet(data, rows, labelled) : labelled;
+  const specOf = (learner: LearnerSpec) => onFilledColumns(withPreparedInputs(learner), labelled.x);
+  const [model, scorer] = await Promise.all([
+    engine.fit(specOf(plan.learner), labelled, deriveSeed(seed, 1)),
+    plan.scorer && engine.fit(specOf(plan.scorer), scored, deriveSeed(seed, 2)),
+  ]);
+  const { rule, share } = plan.signal;
+  const forecaster = {
+    label: { ...plan.label, ...thresholds },
+    horizon: data.horizon,
+    model,
+    scorer,
+    prior: priorOf(labelled),
+    rule,
+    threshold: 0,
+  };
+  if (rule !== 'edge') return forecaster;
+  const observe = (positions: Int32Array) => pickObservations(data, pick(rows, positions));
+  return { ...forecaster, threshold: await fitThreshold(forecaster, scored, observe, { share, seed, engine }) };
+}
+
+interface FoldInput {
+  readonly plan: ForecastPlan;
+  readonly data: FoldData;
+  readonly train: Int32Array;
+  readonly test: Int32Array;
+  readonly seed: number;
+  readonly keepsModel: boolean;
+}
+
+export interface FoldOutput extends Forecast, Pick<Forecaster, 'prior' | 'threshold'> {
+  /** The classes' thresholds, where the fold fitted its own. */
+  readonly thresholds?: Thresholds;
+  readonly signal: Int8Array;
+  readonly fitSeconds: number;
+  readonly forecaster?: Forecaster;
+}
+
+export const foldTask: Task<FoldInput, FoldOutput> = {
+  name: 'fold',
+  async run({ plan, data, train, test, seed, keepsModel }, executor) {
+    const engine = engineOn(executor);
+    const began = performance.now();
+    const thresholds = fitsThresholds(plan.label) ? fitThresholds(pick(data.forwardReturn, train)) : undefined;
+    const forecaster = await fitForecaster(plan, data, train, seed, engine, thresholds);
+    const fitSeconds = (performance.now() - began) / 1000;
+    const made = await forecast(forecaster, pickObservations(data, test), engine);
+    const { prior, threshold } = forecaster;
+    return {
+      ...made,
+      signal: signalsOf(forecaster, made),
+      prior,
+      threshold,
+      thresholds,
+      fitSeconds,
+      forecaster: keepsModel ? forecaster : undefined,
+    };
+  },
+};

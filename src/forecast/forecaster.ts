@@ -1,0 +1,121 @@
+import * as z from 'zod';
+import { series } from '../core/numeric/arrays.ts';
+import { normalQuantile } from '../core/numeric/distributions.ts';
+import type { Observations } from '../dataset/dataset.ts';
+import type { LabelOptions } from '../dataset/labels.ts';
+import { type Engine, type Fitted, NO_CALL } from '../learn/definition.ts';
+import { definitionOf, likeliestClasses } from '../learn/engine.ts';
+import type { StockObservations } from './observations.ts';
+import { forecastEachStock } from './per-stock.ts';
+import { BUY, HOLD, SELL } from './signals.ts';
+
+export const signalSchema = z.strictObject({
+  rule: z
+    .enum(['edge', 'likeliest', 'call'])
+    .default('edge')
+    .describe(
+      "`edge` needs a score past a threshold fitted in the fold. `likeliest` is the likeliest class after balancing. `call` is the learner's own class, or the sign of its return.",
+    ),
+  share: z.number().gt(0).max(1).default(0.3).describe('For `edge`: about what share of rows get a buy or a sell.'),
+});
+
+export type SignalOptions = z.output<typeof signalSchema>;
+
+/** All that one fold learnt, as plain data. The last fold's is a run's saved model. */
+export interface Forecaster {
+  readonly label: LabelOptions;
+  readonly horizon: number;
+  /** Forecasts the label. */
+  readonly model: Fitted;
+  /** Forecasts the direction. Without one, the score is read from the model's own forecast. */
+  readonly scorer?: Fitted;
+  /** The forecast of no skill: the training rows' class shares, or their mean target. */
+  readonly prior: Float64Array;
+  readonly rule: SignalOptions['rule'];
+  /** How far from zero a score must be for the `edge` rule to buy or sell. */
+  readonly threshold: number;
+  /** Where each stock has its own, the models above serve only the stocks that are not listed here. */
+  readonly byStock?: readonly { readonly symbol: string; readonly forecaster: Forecaster }[];
+}
+
+export interface Forecast {
+  /** Each row's probability of each class, or its one value. */
+  readonly outputs: Float64Array;
+  /** Each row's class as the learner itself calls it, perhaps NO_CALL; for a regression, the return it expects. */
+  readonly calls: Float64Array;
+  readonly score: Float64Array;
+}
+
+/** Keeps a forest's unanimous vote from reading as an endless drift. */
+const deviateOf = (chance: number) => normalQuantile(Math.min(0.995, Math.max(0.005, chance)));
+
+/**
+ * The mean over the deviation of the normal curve that has these chances of falling below `low` and rising above
+ * `high`. Unlike their difference, it does not move with volatility when the thresholds are uneven.
+ */
+function impliedDrift(sell: number, buy: number, low: number, high: number): number {
+  return (-low * deviateOf(buy) - high * deviateOf(sell)) / (high - low);
+}
+
+function expectedReturns({ label }: Forecaster, outputs: Float64Array, { close }: Observations): Float64Array {
+  return label.kind === 'price' ? outputs.map((price, row) => price / close[row] - 1) : outputs;
+}
+
+function impliedScores(forecaster: Forecaster, outputs: Float64Array, rows: Observations): Float64Array {
+  const { label, prior, model, horizon } = forecaster;
+  if (model.classCount === 0) {
+    const usual = label.kind === 'price' ? 0 : prior[0];
+    const span = Math.sqrt(Math.max(1, horizon));
+    return expectedReturns(forecaster, outputs, rows).map(
+      (move, row) => (move - usual) / (rows.volatility[row] * span) || 0,
+    );
+  }
+  const { sellBelow = -1, buyAbove = 1 } = label.kind === 'move' ? label : {};
+  const last = model.classCount - 1;
+  const drift = (chances: Float64Array, at: number) =>
+    impliedDrift(chances[at], chances[at + last], sellBelow, buyAbove);
+  const usual = drift(prior, 0);
+  return series(rows.x.rowCount, (row) => drift(outputs, row * model.classCount) - usual);
+}
+
+async function callsOf(forecaster: Forecaster, outputs: Float64Array, rows: Observations, engine: Engine) {
+  const { model } = forecaster;
+  if (model.classCount === 0) return expectedReturns(forecaster, outputs, rows);
+  return definitionOf(model.spec).decide ? engine.predict(model, rows.x) : likeliestClasses(outputs, model.classCount);
+}
+
+/** The one path from observations to a forecast, for the backtest and for today alike. */
+export async function forecast(forecaster: Forecaster, rows: StockObservations, engine: Engine): Promise<Forecast> {
+  if (forecaster.byStock) return forecastEachStock(forecaster, rows, (own, itsRows) => forecast(own, itsRows, engine));
+  const { model, scorer } = forecaster;
+  const outputs = await engine.outputs(model, rows.x);
+  return {
+    outputs,
+    calls: await callsOf(forecaster, outputs, rows, engine),
+    score: scorer ? await engine.outputs(scorer, rows.x) : impliedScores(forecaster, outputs, rows),
+  };
+}
+
+/** The class whose probability most exceeds its usual share: the likeliest, had the classes been balanced. */
+export function balancedClass(outputs: Float64Array, at: number, prior: Float64Array): number {
+  let best = 0;
+  for (let k = 1; k < prior.length; k++) if (outputs[at + k] / prior[k] > outputs[at + best] / prior[best]) best = k;
+  return best;
+}
+
+export function signalsOf(
+  { rule, threshold, prior }: Pick<Forecaster, 'rule' | 'threshold' | 'prior'>,
+  { outputs, calls, score }: Forecast,
+): Int8Array {
+  const classCount = prior.length > 1 ? prior.length : 0;
+  const signalOfClass = classCount === 2 ? [SELL, BUY] : [SELL, HOLD, BUY];
+  const rules: Record<typeof rule, (row: number) => number> = {
+    edge: (row) => (Math.abs(score[row]) > threshold ? Math.sign(score[row]) : HOLD),
+    likeliest: (row) =>
+      classCount > 0 ? signalOfClass[balancedClass(outputs, row * classCount, prior)] : Math.sign(score[row]),
+    call: (row) => (classCount > 0 ? signalOfClass[calls[row]] : Math.sign(calls[row])),
+  };
+  return new Int8Array(
+    series(score.length, (row) => (classCount > 0 && calls[row] === NO_CALL ? HOLD : rules[rule](row))),
+  );
+}

@@ -1,0 +1,94 @@
+import { quantiles } from '../core/numeric/statistics.ts';
+import { formatTime, isIntraday } from '../core/time.ts';
+import type { ObservedRows } from '../dataset/dataset.ts';
+import type { Feature } from '../dataset/features/feature.ts';
+import { type Thresholds, thresholdsOf } from '../dataset/labels.ts';
+import { MIN_CROSS_SECTION } from '../dataset/market-index.ts';
+import type { Engine } from '../learn/definition.ts';
+import type { Market } from '../market/market.ts';
+import { forecast, signalsOf } from './forecaster.ts';
+import { pickObservations } from './observations.ts';
+import { tradingColumns } from './predictions.ts';
+import { type Reason, reasonsFor } from './reasons.ts';
+import type { SavedModel } from './saved-model.ts';
+import { SIGNAL_NAMES, type SignalName } from './signals.ts';
+
+const MAX_DAYS_BEHIND = 5;
+const RECENT_DAYS = 60;
+
+/**
+ * A stock whose last bar is before this day has stopped trading, and gets no signal. It counts back from where most of
+ * the recent stocks end, so that one file saved a few weeks after the rest does not retire them all.
+ */
+export function firstCurrentDay({ stocks, calendar }: Market): number {
+  const ends = stocks.map(({ day }) => day[day.length - 1]).filter((end) => end >= calendar.length - RECENT_DAYS);
+  return Math.floor(quantiles(ends, [0.5])[0]) - MAX_DAYS_BEHIND;
+}
+
+/** A move's forecast carries the thresholds of its classes. */
+export interface LatestSignal extends Partial<Thresholds> {
+  /** The bar that it is based on. It is for acting on at the next. */
+  readonly date: string;
+  readonly symbol: string;
+  readonly signal: SignalName;
+  /** NaN for a regression, which gives `expectedReturn` instead. */
+  readonly pSell: number;
+  readonly pHold: number;
+  readonly pBuy: number;
+  readonly expectedReturn?: number;
+  readonly score: number;
+  /** As quoted. */
+  readonly close: number;
+  readonly reasons: readonly Reason[];
+}
+
+/** The row of each stock's last bar, for the stocks that are still trading. */
+export function latestRows({ market, rowOfBar, day }: ObservedRows): Int32Array {
+  const firstDay = firstCurrentDay(market);
+  const isCurrent = (row: number) => row >= 0 && day[row] >= firstDay;
+  return Int32Array.from(rowOfBar, (rows) => rows[rows.length - 1] ?? -1).filter(isCurrent);
+}
+
+/** The features under titles that are true today: with too few stocks, nothing is netted out. */
+function titledFeatures({ universe }: SavedModel, observed: ObservedRows): readonly Feature[] {
+  const { features, market, stock } = observed;
+  const members = new Set(universe);
+  const peers = latestRows(observed).filter((row) => members.has(market.stocks[stock[row]].symbol));
+  if (peers.length >= MIN_CROSS_SECTION) return features;
+  return features.map((feature) => ({ ...feature, title: feature.titleAlone ?? feature.title }));
+}
+
+/** The signals of the given rows, best score first, by the same code that made the backtest's. */
+export async function signalsAt(
+  model: SavedModel,
+  observed: ObservedRows,
+  rows: Int32Array,
+  engine: Engine,
+): Promise<LatestSignal[]> {
+  if (rows.length === 0) return [];
+  const { forecaster } = model;
+  const { stocks, calendar } = observed.market;
+  const observations = pickObservations(observed, rows);
+  const made = await forecast(forecaster, observations, engine);
+  const signals = signalsOf(forecaster, made);
+  const { probabilities, expectedReturn } = tradingColumns(made, forecaster.model.classCount);
+  const reasons = reasonsFor(model, titledFeatures(model, observed), observations.x, made.score, engine);
+  const withClock = isIntraday(calendar);
+  return Array.from(rows, (row, i) => {
+    const [pSell, pHold, pBuy] = probabilities?.subarray(3 * i, 3 * i + 3) ?? [NaN, NaN, NaN];
+    const { symbol, quotedClose } = stocks[observed.stock[row]];
+    return {
+      date: formatTime(calendar[observed.day[row]], withClock),
+      symbol,
+      signal: SIGNAL_NAMES[signals[i] + 1],
+      pSell,
+      pHold,
+      pBuy,
+      ...thresholdsOf(forecaster.label),
+      expectedReturn: expectedReturn?.[i],
+      score: made.score[i],
+      close: quotedClose[observed.bar[row]],
+      reasons: reasons[i],
+    };
+  }).sort((a, b) => b.score - a.score);
+}

@@ -1,0 +1,96 @@
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import pLimit from 'p-limit';
+import { encodeChunks } from '../../core/codec.ts';
+import { whole } from '../../core/format.ts';
+import type { Document } from '../../report/document.ts';
+import { type ChartedStock, chartedStocks, reportCharts, stockChart } from '../../report/run/run-charts.ts';
+import { runDetail } from '../../report/run/run-detail.ts';
+import type { ReportContent, RunDetail } from '../../report/run/run-view.ts';
+import { stocksInWords } from '../../report/run-words.ts';
+import {
+  allowingWords,
+  directionWarning,
+  intervalWords,
+  QUESTION_TITLES,
+  STATUS_WORDS,
+} from '../../report/verdict-words.ts';
+import type { StudyResult } from '../../study/run-study.ts';
+import type { Question } from '../../verdict/verdict.ts';
+import { toYaml } from '../config-file.ts';
+import type { FileContent } from '../files.ts';
+import type { RunRecord } from '../results/run-folder.ts';
+import { reportPage } from './report-page.ts';
+
+export const CHARTS_FILE = 'charts.treecast';
+export const CHARTS_FORMAT = { name: 'charts', version: 1 };
+const MAX_WARNINGS = 10_000;
+/** As many as Node has threads to compress on. */
+const AT_ONCE = 4;
+
+/** What the web app draws a run from, beside its result.json. */
+export interface RunCharts {
+  readonly detail: RunDetail;
+  /** Each a `StockChart` as gzipped JSON. */
+  readonly stocks: readonly { readonly symbol: string; readonly chart: Uint8Array }[];
+}
+
+const zipped = (value: unknown) => promisify(gzip)(JSON.stringify(value), { level: 1, chunkSize: 2 ** 17 });
+const leakLines = (leaks: readonly string[]) => leaks.map((leak) => `Leaks the future: ${leak}`);
+
+function gistOf({ leaks, findings, verdict, trials, notices }: RunRecord): string[] {
+  const answers = Object.entries(findings).map(([name, finding]) => {
+    const question = name as Question;
+    return `${QUESTION_TITLES[question]}: ${STATUS_WORDS[finding.status]}. ${finding.summary} ${intervalWords(question, finding)}`;
+  });
+  return [
+    ...leakLines(leaks),
+    `Verdict${allowingWords(trials)}`,
+    ...answers,
+    directionWarning({ verdict, trials }) ?? '',
+    ...notices,
+  ];
+}
+
+async function runHtml(
+  record: RunRecord,
+  config: string,
+  detail: RunDetail,
+  stocks: readonly ChartedStock[],
+): Promise<string> {
+  const { symbols, charts, omissions } = reportCharts(stocks, record.signals);
+  const warnings = record.warnings.slice(0, MAX_WARNINGS);
+  if (warnings.length < record.warnings.length)
+    omissions.push(
+      `${whole(warnings.length)} of ${whole(record.warnings.length)} findings about the prices are listed. All are in result.json.`,
+    );
+  const content: ReportContent = {
+    run: { ...detail, omissions: [...omissions, ...detail.omissions], record: { ...record, warnings }, config },
+    charted: symbols,
+  };
+  const parts = await pLimit(AT_ONCE).map([content, ...charts], zipped);
+  return reportPage({ title: stocksInWords(record.stocks), paragraphs: gistOf(record), parts });
+}
+
+/** report.html, and the charts in full for the web app. */
+export async function reportFiles(
+  result: StudyResult,
+  record: Required<RunRecord>,
+): Promise<Record<string, FileContent>> {
+  const detail = runDetail(result);
+  const charted = chartedStocks(result);
+  const stocks = await pLimit(AT_ONCE).map(charted, async (stock) => ({
+    symbol: stock.symbol,
+    chart: new Uint8Array(await zipped(stockChart(stock))),
+  }));
+  return {
+    'report.html': await runHtml(record, toYaml(record.study), detail, charted),
+    [CHARTS_FILE]: encodeChunks(CHARTS_FORMAT, { detail, stocks } satisfies RunCharts),
+  };
+}
+
+/** A document as one page that works offline. */
+export async function documentHtml(document: Document): Promise<string> {
+  const parts = [await zipped({ document } satisfies ReportContent)];
+  return reportPage({ title: document.title, paragraphs: [...leakLines(document.leaks), document.lead], parts });
+}

@@ -1,0 +1,133 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { encodeChunks } from '../../core/codec.ts';
+import { InputError } from '../../core/input-error.ts';
+import type { SavedModel } from '../../forecast/saved-model.ts';
+import { MODEL_FORMAT } from '../../learn/stored-model.ts';
+import type { Market } from '../../market/market.ts';
+import { signalsCsv } from '../../report/daily-csv.ts';
+import type { StudyResult } from '../../study/run-study.ts';
+import { parseStudy, type Study } from '../../study/schema.ts';
+import type { Summary } from '../../study/summary.ts';
+import { readConfig, toYaml } from '../config-file.ts';
+import { type FileContent, readText } from '../files.ts';
+import { jsonOrNothing } from '../json-or-nothing.ts';
+import { loadData } from '../models/data-file.ts';
+import { settleFolder } from '../output-folder.ts';
+import { kindsIn } from '../own-files.ts';
+import { equityCsv, tradesCsv } from './ledger-files.ts';
+import { predictionsCsv } from './row-files.ts';
+import { checkSavedStudy } from './saved-study.ts';
+
+export const RUN_FORMAT = 1;
+/** A run's model holds learners' states, so its version moves with theirs. */
+export const RUN_MODEL_FORMAT = { name: 'run model', version: MODEL_FORMAT.version };
+
+/** The first marks a folder as a run. */
+export const RUN_FILES = [
+  'result.json',
+  'study.yaml',
+  'model.treecast',
+  'signals.csv',
+  'predictions.csv',
+  'trades.csv',
+  'equity.csv',
+  'report.html',
+  'charts.treecast',
+] as const;
+
+/** The content of result.json. */
+export interface RunRecord extends Summary {
+  readonly format: number;
+  /** The version of treecast that made it. */
+  readonly version: string;
+  readonly createdAt: string;
+  /** SHA-256 of the symbols and their adjusted bars. */
+  readonly pricesHash: string;
+  /** As study.yaml was written, its paths counting from the run's folder. The first release did not record it. */
+  readonly study?: Study;
+}
+
+const list = z.array(z.unknown());
+const section = z.record(z.string(), z.unknown()).refine((fields) => Object.keys(fields).length > 0);
+const byQuestion = (answer: z.ZodType) => z.object({ size: answer, direction: answer, profit: answer });
+
+/** Enough of a record to tell a whole one from a hollow one. */
+const recordSchema = z.object({
+  createdAt: z.string(),
+  verdict: byQuestion(z.string()),
+  findings: byQuestion(z.object({ status: z.string(), summary: z.string() })),
+  stocks: z.array(z.object({ symbol: z.string(), bars: z.int(), first: z.string(), last: z.string() })).min(1),
+  ...{ trials: z.int(), horizon: z.int(), study: section.optional() },
+  ...{ label: section, forecast: section, backtest: section, trading: section, evidence: section },
+  ...{ leaks: list, notices: list, warnings: list, features: list, folds: list, signals: list },
+});
+
+export function hashPrices({ stocks }: Market): string {
+  const hash = createHash('sha256');
+  for (const { symbol, time, open, high, low, close, volume } of stocks) {
+    hash.update(JSON.stringify([symbol, time.length]));
+    for (const column of [time, open, high, low, close, volume]) hash.update(column);
+  }
+  return hash.digest('hex');
+}
+
+/** Every file of a run folder but the report. */
+export function runFiles(result: StudyResult, record: Required<RunRecord>): Record<string, FileContent> {
+  return {
+    'result.json': `${JSON.stringify(record, null, 1)}\n`,
+    'study.yaml': toYaml(record.study),
+    'model.treecast': encodeChunks(RUN_MODEL_FORMAT, result.model ?? null),
+    'signals.csv': signalsCsv(record.signals, { direction_verdict: () => record.verdict.direction }),
+    'predictions.csv': predictionsCsv(result),
+    'trades.csv': tradesCsv(result.backtest.trades),
+    'equity.csv': equityCsv(result.backtest.curves),
+  };
+}
+
+function pathInRun(folder: string, name: (typeof RUN_FILES)[number]): string {
+  settleFolder(folder);
+  if (existsSync(join(folder, RUN_FILES[0])) && kindsIn(folder)(RUN_FILES[0]) === 'backtest')
+    throw new InputError(`${folder} holds a backtest, which has no model. Give the folder that "treecast run" wrote.`);
+  if (existsSync(join(folder, RUN_FILES[0]))) return join(folder, name);
+  throw new InputError(
+    `${folder} is not a run folder: it has no ${RUN_FILES[0]}. Give the folder that "treecast run" wrote.`,
+  );
+}
+
+/** A figure that does not exist is null in what this returns. */
+export async function readRunRecord(folder: string): Promise<RunRecord> {
+  const path = pathInRun(folder, 'result.json');
+  const record = jsonOrNothing<Partial<RunRecord> | null>(await readText(path));
+  if (Number(record?.format) > RUN_FORMAT)
+    throw new InputError(`${path} was written by treecast ${record?.version}. Upgrade treecast to open it.`);
+  const { error } = recordSchema.safeParse(record);
+  if (!error) return record as RunRecord;
+  const field = error.issues[0].path.join('.');
+  throw new InputError(
+    `${path} is damaged, or is not from a run${field && `: it has no usable "${field}"`}. Restore the file, or run the study again into a new folder.`,
+  );
+}
+
+/** A run's files are read one by one, so a reader of several calls this last, to be sure that all were of one run. */
+export async function checkSameRun(folder: string, { createdAt }: RunRecord): Promise<void> {
+  if ((await readRunRecord(folder)).createdAt !== createdAt)
+    throw new Error(`${folder} was replaced by a new run while it was being read. Try again.`);
+}
+
+/** The study, its paths as written, and the options in it that were edited after the run. */
+export async function readRunStudy(folder: string, record: RunRecord): Promise<{ study: Study; edited: string[] }> {
+  const path = pathInRun(folder, 'study.yaml');
+  const saved = await readConfig(path);
+  await checkSameRun(folder, record);
+  const edited = checkSavedStudy(path, saved, record.study);
+  return { study: parseStudy(saved, path), edited };
+}
+
+export async function readRunModel(folder: string): Promise<SavedModel> {
+  const model = await loadData<SavedModel | null>(pathInRun(folder, 'model.treecast'), RUN_MODEL_FORMAT);
+  if (model) return model;
+  throw new InputError(`${folder} has no model, because its history was too short to fit one. Run it on more prices.`);
+}

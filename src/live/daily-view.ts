@@ -1,0 +1,34 @@
+import type { OrderPlan } from '../backtest/orders-for.ts';
+import type { LatestSignal } from '../forecast/latest-signals.ts';
+import type { DataWarning } from '../market/market.ts';
+import type { Summary } from '../study/summary.ts';
+import type { Problem } from './problems.ts';
+
+export interface WhenToAct {
+  readonly at: 'open' | 'close';
+  /** When the next bar is expected. A holiday puts it off. */
+  readonly date: string;
+  readonly text: string;
+}
+
+/** What `signals` gives, ready for JSON. A figure that does not exist is NaN. */
+export interface DailySignals extends Pick<Summary, 'verdict' | 'trials' | 'leaks' | 'horizon'> {
+  /** The last bar of the prices. */
+  readonly asOf: string;
+  /** True when there are no `problems`. */
+  readonly isCurrent: boolean;
+  /** Why these are not the signals that the tested study would give today. Show them wherever the signals show. */
+  readonly problems: readonly Problem[];
+  readonly act: WhenToAct;
+  readonly model: { readonly id: string; readonly trainedThrough: string; readonly refitDue: string | null };
+  /** Best score first. */
+  readonly signals: readonly LatestSignal[];
+  /** The stocks from outside the model's universe. */
+  readonly newcomers: readonly string[];
+  /** Only where holdings or cash were given. */
+  readonly account?: OrderPlan;
+  /** `error` says why the signals could not be added. */
+  readonly log: { readonly file: string; readonly added: number; readonly error?: string };
+  readonly notices: readonly string[];
+  readonly warnings: readonly DataWarning[];
+}

@@ -1,0 +1,129 @@
+// What the web app and its server say to each other.
+
+import type { Progress } from '../core/progress.ts';
+import type { DailySignals } from '../live/daily-view.ts';
+import type { Tracking } from '../live/track-record.ts';
+import type { DataWarning } from '../market/market.ts';
+import type { Summary } from '../study/summary.ts';
+import type { RunView } from './run/run-view.ts';
+
+export type Options = Readonly<Record<string, unknown>>;
+
+/** The part of JSON Schema that forms are drawn from. */
+export interface JsonSchema {
+  readonly type?: string;
+  readonly description?: string;
+  readonly default?: unknown;
+  readonly const?: unknown;
+  readonly enum?: readonly string[];
+  readonly format?: string;
+  readonly items?: JsonSchema;
+  readonly properties?: Readonly<Record<string, JsonSchema>>;
+  readonly propertyNames?: JsonSchema;
+  readonly oneOf?: readonly JsonSchema[];
+  readonly anyOf?: readonly JsonSchema[];
+  readonly $ref?: string;
+  readonly $defs?: Readonly<Record<string, JsonSchema>>;
+}
+
+export interface RecipeChoice {
+  readonly name: string;
+  readonly title: string;
+  readonly source: string;
+  readonly needs: string;
+  readonly tickers: readonly string[];
+  readonly options: JsonSchema;
+  readonly study: Options;
+}
+
+export interface Choices {
+  readonly schema: JsonSchema;
+  readonly featureSets: readonly string[];
+  readonly recipes: readonly RecipeChoice[];
+}
+
+/** With a recipe it is a replication, which takes only the prices and `data` from the config. */
+export interface Plan {
+  readonly config: Options;
+  readonly recipe?: { readonly name: string; readonly options: Options };
+}
+
+/** How to do the same from a terminal or, if the plan will not do, its problems. */
+export interface CheckedPlan {
+  readonly problems: readonly string[];
+  readonly yaml?: string;
+  readonly command?: string;
+}
+
+export interface Upload {
+  readonly name: string;
+  /** Within the workspace. */
+  readonly path: string;
+}
+
+export interface PricesRead {
+  readonly symbols: readonly {
+    symbol: string;
+    bars: number;
+    first: { date: string };
+    last: { date: string; close?: number; volume?: number };
+  }[];
+  readonly warnings: readonly DataWarning[];
+}
+
+export interface WorkStatus<Result = unknown> {
+  readonly state: 'running' | 'done' | 'failed' | 'cancelled';
+  readonly startedAt: number;
+  readonly progress?: Progress;
+  readonly result?: Result;
+  readonly error?: string;
+}
+
+/** A study or a replication. */
+export interface Job extends WorkStatus {
+  /** The name of the folder that it writes. */
+  readonly id: string;
+  readonly kind: 'run' | 'document';
+}
+
+export type RefreshJob =
+  (WorkStatus<DailySignals> & { readonly kind: 'signals' }) | (WorkStatus<Tracking> & { readonly kind: 'track' });
+
+export interface HistoryEntry {
+  readonly id: string;
+  /** `run`, or the command that made a document. */
+  readonly command: string;
+  readonly createdAt: string;
+  readonly title: string;
+  readonly leaks: boolean;
+  /** How many studies the verdict allows for. */
+  readonly trials?: number;
+  readonly verdict?: Summary['verdict'];
+  /** Why it cannot be opened. */
+  readonly problem?: string;
+}
+
+export interface History {
+  readonly entries: readonly HistoryEntry[];
+  readonly jobs: readonly Job[];
+}
+
+export interface FolderFile {
+  readonly name: string;
+  readonly bytes: number;
+}
+
+export interface OpenedRun extends RunView {
+  readonly study: Options;
+  readonly files: readonly FolderFile[];
+}
+
+export interface LiveUse {
+  /** If so, a refresh needs newer prices for every stock. */
+  readonly arePricesOutside: boolean;
+  /** Why the app cannot refresh the run at all. */
+  readonly obstacle?: string;
+  readonly canRefit: boolean;
+  /** `signals` and `track`, for a terminal. */
+  readonly commands: readonly string[];
+}

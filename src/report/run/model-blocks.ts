@@ -1,0 +1,210 @@
+import { capitalised, counted } from '../../core/words.ts';
+import type { Summary } from '../../study/summary.ts';
+import type { ClassReport, Headline } from '../../verdict/scores.ts';
+import type { Block, Cell, Figure, Format, TableBlock } from '../document.ts';
+import { exists, gainOrLoss } from '../figures.ts';
+
+type Optional = Block | false | undefined;
+
+/** The classes are named for what prices did, since a signal is not simply the likeliest of them. */
+const classNames = ({ names }: ClassReport) => (names.length === 3 ? ['big fall', 'neither', 'big rise'] : names);
+
+export function scoreRows({ forecast, evidence }: Summary): [string, Cell, Cell, string][] {
+  const { classes, regression } = forecast;
+  const row = (
+    title: string,
+    format: Format,
+    model: Figure,
+    baseline: Figure,
+    name: string,
+  ): [string, Cell, Cell, string] => [title, { value: model, format }, { value: baseline, format }, name];
+  const rows = [
+    classes &&
+      row(
+        'Log-loss skill',
+        'threePlaces',
+        forecast.logLossSkill,
+        evidence.baselines.volatilityOnlySkill,
+        'Volatility alone; no skill is 0',
+      ),
+    classes &&
+      row('Accuracy', 'percent', classes.called.accuracy, classes.majorityAccuracy, 'Always the commonest class'),
+    classes &&
+      row('Balanced accuracy', 'percent', classes.balanced.balancedAccuracy, classes.chance.balancedAccuracy, 'Chance'),
+    regression && row('RMSE', 'significant', regression.model.rmse, regression.naive.rmse, 'Naive forecast'),
+    regression && row('MAPE', 'percent', regression.model.mape, regression.naive.mape, 'Naive forecast'),
+    regression && row('R²', 'threePlaces', regression.model.r2, regression.naive.r2, 'Naive forecast'),
+    exists(forecast.rankIc) && row('Rank IC', 'threePlaces', forecast.rankIc, 0, 'Chance'),
+    exists(forecast.tradableRankIc) && row('Tradable rank IC', 'threePlaces', forecast.tradableRankIc, 0, 'Chance'),
+  ];
+  return rows.filter((one) => Array.isArray(one));
+}
+
+export function scoresTable(record: Summary): TableBlock {
+  return {
+    kind: 'table',
+    title: 'Scores',
+    note: record.forecast.classes
+      ? 'Knowing which stocks are volatile earns most of these scores. They do not show that the model knows which way.'
+      : 'The naive forecast of a price is the last close, and of a return its past mean.',
+    columns: [{ title: '' }, { title: 'Model' }, { title: 'Baseline' }, { title: 'The baseline is' }],
+    rows: scoreRows(record),
+  };
+}
+
+export function directionBlocks({ forecast, evidence, horizon }: Summary): Optional[] {
+  const { byScore, rankIc, baselines } = evidence;
+  const ahead = counted(horizon, 'bar');
+  const isTradable = forecast.tradableRankIc !== undefined;
+  const from = isTradable ? 'the first price that a trader could have got' : "the signal's close";
+  const overall = (field: 'meanReturn' | 'upShare') =>
+    forecast.bySignal.reduce((total, one) => total + one.rows * (one[field] || 0), 0) / forecast.rows;
+  return [
+    {
+      kind: 'table',
+      title: 'What followed each signal',
+      note: `Over the next ${ahead}, from ${from}, before costs. A buy is useful only if it beats the last row.`,
+      columns: [
+        { title: 'Signal' },
+        { title: 'Count', format: 'whole' },
+        { title: 'Mean return' },
+        { title: 'Rose', format: 'percent' },
+      ],
+      rows: [
+        ...forecast.bySignal.map(({ signal, rows, meanReturn, upShare }) => [
+          capitalised(signal),
+          rows,
+          gainOrLoss(meanReturn),
+          upShare,
+        ]),
+        ['Any', forecast.rows, gainOrLoss(overall('meanReturn')), overall('upShare')],
+      ],
+    },
+    {
+      kind: 'bars',
+      title: 'Return by score',
+      note: 'Forecasts in five equal groups. With skill at direction, the returns rise with the score.',
+      half: exists(rankIc.estimate),
+      format: 'signedPercent',
+      labels: ['Lowest', '2', '3', '4', 'Highest'],
+      series: [{ name: `Mean return over ${ahead}`, values: byScore.map(({ meanReturn }) => meanReturn) }],
+      reference: { value: overall('meanReturn'), label: 'All forecasts' },
+    },
+    exists(rankIc.estimate) && {
+      kind: 'bars',
+      title: 'Ranking against simple rules',
+      note: 'Momentum favours past winners, and reversal recent losers. The lines are 95% intervals.',
+      half: true,
+      format: 'threePlaces',
+      labels: ['Model', 'Momentum', 'Reversal'],
+      series: [
+        {
+          name: isTradable ? 'Tradable rank IC' : 'Rank IC',
+          values: [rankIc, baselines.momentumRankIc, baselines.reversalRankIc],
+        },
+      ],
+      reference: { value: 0, label: 'Chance' },
+    },
+  ];
+}
+
+export function classBlocks({ forecast: { classes }, evidence }: Summary): Block[] {
+  if (!classes) return [];
+  const names = classNames(classes);
+  const { balanced, chance, roc } = classes;
+  const measures = { Precision: 'precision', Recall: 'recall', Specificity: 'specificity', F1: 'f1' } as const;
+  return [
+    {
+      kind: 'lines',
+      title: 'Reliability',
+      note: 'On the dashed line, what is given a 30% chance happens 30% of the time.',
+      half: true,
+      diagonal: true,
+      x: { title: 'Forecast chance', format: 'percent' },
+      y: { title: 'How often it happened', format: 'percent' },
+      series: evidence.reliability.map((curve, k) => ({
+        name: names[k],
+        x: curve.map((point) => point.forecast),
+        y: curve.map((point) => point.observed),
+      })),
+    },
+    {
+      kind: 'confusion',
+      title: 'Confusion matrix',
+      note: 'The likeliest class after balancing, as shares of what happened. With no skill, all rows look alike.',
+      half: true,
+      classes: names,
+      counts: balanced.confusion,
+    },
+    {
+      kind: 'table',
+      title: 'Scores by class',
+      note: 'Each is followed by what the same calls would score if dealt at random.',
+      columns: [
+        { title: 'Class' },
+        ...[...Object.keys(measures), 'AUC']
+          .flatMap((title) => [title, 'chance'])
+          .map((title) => ({ title, format: 'threePlaces' as const })),
+      ],
+      rows: names.map((name, k) => [
+        capitalised(name),
+        ...[
+          ...Object.values(measures).map((field) => [balanced[field][k], chance[field][k]]),
+          [roc[k].auc, 0.5],
+        ].flatMap(([model, value]): Cell[] => [model, { value, tone: 'muted' }]),
+      ]),
+    },
+  ];
+}
+
+function headlineTable(title: string, groups: readonly [string, Headline][], { forecast }: Summary): TableBlock {
+  const scores = [
+    { title: 'Log-loss skill', field: 'logLossSkill', format: 'threePlaces', noSkill: 0 },
+    {
+      title: 'Balanced accuracy',
+      field: 'balancedAccuracy',
+      format: 'percent',
+      noSkill: forecast.classes?.chance.balancedAccuracy ?? null,
+    },
+    { title: 'Rank IC', field: 'rankIc', format: 'threePlaces', noSkill: 0 },
+    { title: 'Tradable rank IC', field: 'tradableRankIc', format: 'threePlaces', noSkill: 0 },
+  ] as const;
+  const shown = scores.filter(({ field }) => exists(forecast[field]));
+  const muted = (value: string | Figure): Cell => ({ value, tone: 'muted' });
+  return {
+    kind: 'table',
+    title,
+    half: true,
+    columns: [{ title: '' }, { title: 'Forecasts', format: 'whole' }, ...shown],
+    rows: [
+      ...groups.map(([name, group]) => [name, group.rows, ...shown.map(({ field }) => group[field] ?? null)]),
+      [muted('No skill'), '', ...shown.map(({ noSkill }) => muted(noSkill))],
+    ],
+  };
+}
+
+export function steadinessBlocks(record: Summary): Optional[] {
+  const { forecast, evidence } = record;
+  if (!forecast.classes && !exists(forecast.rankIc)) return [];
+  const years = evidence.byYear.map((one): [string, Headline] => [String(one.year), one]);
+  const regimes = evidence.byRegime.map((one): [string, Headline] => [capitalised(one.regime), one]);
+  const yearly = (title: string, field: 'logLossSkill' | 'rankIc'): Optional =>
+    exists(forecast[field]) && {
+      kind: 'bars',
+      title: `${title} by year`,
+      half: true,
+      format: 'threePlaces',
+      labels: years.map(([year]) => year),
+      series: [{ name: title, values: years.map(([, scores]) => scores[field]) }],
+      reference: { value: 0, label: 'No skill' },
+    };
+  return [
+    yearly('Log-loss skill', 'logLossSkill'),
+    yearly('Rank IC', 'rankIc'),
+    headlineTable('Scores by year', years, record),
+    {
+      ...headlineTable('Scores by market mood', regimes, record),
+      note: 'The test days in thirds, by how volatile the stocks were.',
+    },
+  ];
+}

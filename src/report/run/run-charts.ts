@@ -1,0 +1,106 @@
+import type { Trade } from '../../backtest/types.ts';
+import { whole } from '../../core/format.ts';
+import { sum } from '../../core/numeric/statistics.ts';
+import type { PriceBasis, Stock } from '../../market/market.ts';
+import type { StudyResult } from '../../study/run-study.ts';
+import { type ChartBars, packBars, type StockChart } from './chart-data.ts';
+import { shownTrade } from './run-detail.ts';
+
+/** What a browser draws without stalling. */
+const MAX_CHART_BARS = 250_000;
+/** These keep report.html under 10 MB. */
+const REPORT_LIMITS = { stocks: 500, bars: 1_200_000, trades: 40_000 };
+
+export interface ChartedStock {
+  readonly symbol: string;
+  readonly bars: ChartBars;
+  readonly basis?: PriceBasis;
+  readonly trades: readonly Trade[];
+}
+
+/** Rescaled prices are in no file, so such a stock is drawn as it was quoted. */
+function onFileScale(stock: Stock): Stock {
+  const { basis, close, quotedClose, quotedVolume = stock.volume } = stock;
+  if (basis !== 'rescaled') return stock;
+  const [open, high, low] = [stock.open, stock.high, stock.low].map((prices) =>
+    prices.map((price, bar) => (price / close[bar]) * quotedClose[bar]),
+  );
+  return { ...stock, open, high, low, close: quotedClose, volume: quotedVolume };
+}
+
+function chartBars({ time, open, high, low, close, volume, has }: Stock) {
+  const signal = new Int8Array(time.length);
+  return {
+    time,
+    close,
+    signal,
+    candles: has.range ? { open, high, low } : undefined,
+    volume: has.volume ? volume : undefined,
+  };
+}
+
+export function chartedStocks({ dataset, predictions, backtest }: StudyResult): ChartedStock[] {
+  const stocks = dataset.market.stocks.map((stock) => ({
+    symbol: stock.symbol,
+    bars: chartBars(onFileScale(stock)),
+    basis: stock.basis,
+    trades: [] as Trade[],
+  }));
+  predictions.row.forEach((row, i) => {
+    stocks[dataset.stock[row]].bars.signal[dataset.bar[row]] = predictions.signal[i];
+  });
+  const bySymbol = new Map(stocks.map((stock) => [stock.symbol, stock]));
+  for (const trade of backtest.trades) bySymbol.get(trade.symbol)?.trades.push(trade);
+  return stocks;
+}
+
+/** The stock's latest bars and trades. */
+export function stockChart(
+  { bars, basis, trades }: ChartedStock,
+  mostBars = MAX_CHART_BARS,
+  mostTrades = MAX_CHART_BARS,
+): StockChart {
+  return {
+    bars: packBars(bars, Math.max(0, bars.time.length - mostBars)),
+    basis,
+    trades: trades.slice(-mostTrades).map(shownTrade),
+  };
+}
+
+/** The most that each may keep for all to fit in `total`. What the small ones leave goes to the large. */
+function fairShare(sizes: readonly number[], total: number): number {
+  const ascending = sizes.toSorted((a, b) => a - b);
+  const shares = ascending.map((_, i) => Math.floor((total - sum(ascending.slice(0, i))) / (sizes.length - i)));
+  return shares.find((share, i) => share < ascending[i]) ?? Infinity;
+}
+
+/** What fits in a report: closes alone, for the stocks with the strongest scores, and the latest bars of each. */
+export function reportCharts(
+  stocks: readonly ChartedStock[],
+  signals: readonly { symbol: string; score: number }[],
+  limits = REPORT_LIMITS,
+) {
+  const strengths = new Map(signals.map(({ symbol, score }) => [symbol, Math.abs(score)]));
+  const strength = ({ symbol }: ChartedStock) => strengths.get(symbol) ?? -1;
+  const strongest = new Set(stocks.toSorted((a, b) => strength(b) - strength(a)).slice(0, limits.stocks));
+  const kept = stocks.filter((stock) => strongest.has(stock));
+  const lengths = kept.map(({ bars }) => bars.time.length);
+  const mostBars = Math.min(MAX_CHART_BARS, fairShare(lengths, limits.bars));
+  const mostTrades = fairShare(
+    kept.map(({ trades }) => trades.length),
+    limits.trades,
+  );
+  const omissions = [
+    kept.length < stocks.length &&
+      `Of ${whole(stocks.length)} stocks, the ${whole(kept.length)} with the strongest scores have a chart here. "treecast serve" shows them all.`,
+    mostBars < Math.max(...lengths) && `Each stock's chart has its latest ${whole(mostBars)} bars.`,
+    mostTrades < Infinity && `Each stock's chart has its latest ${whole(mostTrades)} trades. All are in trades.csv.`,
+  ];
+  return {
+    symbols: kept.map(({ symbol }) => symbol),
+    charts: kept.map(({ bars: { time, close, signal }, ...stock }) =>
+      stockChart({ ...stock, bars: { time, close, signal } }, mostBars, mostTrades),
+    ),
+    omissions: omissions.filter((text) => text !== false),
+  };
+}

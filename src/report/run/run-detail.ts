@@ -1,0 +1,79 @@
+import type { Curves, Trade } from '../../backtest/types.ts';
+import { whole } from '../../core/format.ts';
+import { argMax, pick } from '../../core/numeric/arrays.ts';
+import { formatTimes } from '../../core/time.ts';
+import { drawdownsOf } from '../../metrics/returns.ts';
+import type { StudyResult } from '../../study/run-study.ts';
+import type { ShownTrade } from './chart-data.ts';
+import type { RunDetail, ShownCurves } from './run-view.ts';
+
+const MAX_CURVE_POINTS = 4000;
+const MAX_LISTED_TRADES = 5000;
+
+const rounded = (value: number) => Number(value.toPrecision(7));
+
+export function shownTrade({
+  quotedEntryPrice,
+  quotedExitPrice,
+  quotedShares,
+  costs,
+  bars,
+  ...trade
+}: Trade): ShownTrade {
+  const { entryPrice, exitPrice, shares, pnl } = trade;
+  const isQuoted = quotedEntryPrice === entryPrice && quotedExitPrice === exitPrice;
+  const prices = {
+    entryPrice,
+    exitPrice,
+    shares,
+    ...(!isQuoted && { quotedEntryPrice, quotedExitPrice, quotedShares }),
+  };
+  const figures = Object.fromEntries(Object.entries(prices).map(([name, value]) => [name, rounded(value)]));
+  return { ...trade, ...figures, pnl: Math.round(100 * pnl) / 100, return: Math.round(1e5 * trade.return) / 1e5 };
+}
+
+/** The ends, and in each stretch of bars the lowest point of each curve, so that thinning never hides a fall. */
+export function thinnedPositions(curves: readonly Float64Array[], most: number): number[] {
+  const { length } = curves[0];
+  const stretch = length <= most ? 1 : Math.ceil((curves.length * length) / most);
+  const kept = new Set([0, length - 1]);
+  for (const values of curves) {
+    for (let start = 0; start < length; start += stretch)
+      kept.add(start + argMax(values.subarray(start, start + stretch).map((value) => -value)));
+  }
+  return [...kept].sort((a, b) => a - b);
+}
+
+function shownCurves(
+  { time, equity, benchmark, benchmarkAtExposure, index, drawdown }: Curves,
+  cash: number,
+): ShownCurves {
+  const benchmarkDrawdown = drawdownsOf(benchmark, cash);
+  const kept = thinnedPositions([drawdown, benchmarkDrawdown], MAX_CURVE_POINTS);
+  const thin = (values: Float64Array) => kept.map((i) => rounded(values[i]));
+  return {
+    dates: formatTimes(pick(time, kept)),
+    equity: thin(equity),
+    benchmark: thin(benchmark),
+    benchmarkAtExposure: thin(benchmarkAtExposure),
+    index: index && thin(index),
+    drawdown: thin(drawdown),
+    benchmarkDrawdown: thin(benchmarkDrawdown),
+  };
+}
+
+export function runDetail({ backtest, study }: StudyResult): RunDetail {
+  const curves = shownCurves(backtest.curves, study.trading.cash);
+  const [shown, all] = [curves.dates.length, backtest.curves.time.length];
+  return {
+    curves,
+    trades: backtest.trades.slice(-MAX_LISTED_TRADES).map(shownTrade),
+    tradeCount: backtest.trades.length,
+    omissions:
+      shown < all
+        ? [
+            `The equity and drawdown charts show ${whole(shown)} of ${whole(all)} closes, the lowest among them. All are in equity.csv.`,
+          ]
+        : [],
+  };
+}

@@ -1,0 +1,56 @@
+import { threePlaces, twoPlaces, whole } from '../core/format.ts';
+import type { Summary } from '../study/summary.ts';
+import type { Finding, Question, Status } from '../verdict/verdict.ts';
+import type { Tone } from './document.ts';
+
+export const QUESTION_TITLES: Readonly<Record<Question, string>> = {
+  size: 'Size',
+  direction: 'Direction',
+  profit: 'Profit',
+};
+
+export const STATUS_WORDS: Readonly<Record<Status, string>> = {
+  supported: 'supported',
+  unproven: 'unproven',
+  worse: 'worse',
+  'too-little-data': 'too little data',
+};
+
+export const STATUS_TONES: Readonly<Record<Status, Tone>> = {
+  supported: 'good',
+  unproven: 'warning',
+  worse: 'bad',
+  'too-little-data': 'muted',
+};
+
+const DIRECTION_WARNINGS: Readonly<Record<Status, string | undefined>> = {
+  supported: undefined,
+  unproven: 'Direction is unproven: these buys and sells have not been shown to beat a coin toss.',
+  worse: 'Direction tested worse than chance: do not act on these buys and sells.',
+  'too-little-data': 'Direction is unproven: there was too little data to test these buys and sells.',
+};
+
+/** What stands beside a verdict that earlier trials have made stricter. */
+export function widenedWords(trials: number): string | undefined {
+  if (trials > 1)
+    return `The verdict's intervals are widened to allow for the ${whole(trials)} studies tried on these prices.`;
+  return undefined;
+}
+
+/** The same, to end a heading or a sentence. */
+export const allowingWords = (trials: number) => (trials > 1 ? `, allowing for ${whole(trials)} studies tried` : '');
+
+export type Verdicts = Pick<Summary, 'verdict' | 'trials'>;
+
+/** What stands beside any table of signals. */
+export function directionWarning({ verdict, trials }: Verdicts): string | undefined {
+  const warning = DIRECTION_WARNINGS[verdict.direction];
+  return warning && `${warning} ${widenedWords(trials) ?? ''}`.trim();
+}
+
+/** Such as "0.031 (95% interval 0.012 to 0.050)". Empty without an interval. */
+export function intervalWords(question: Question, { estimate, low, high, confidence }: Finding): string {
+  const figure = question === 'profit' ? twoPlaces : threePlaces;
+  const level = Number((100 * confidence).toPrecision(confidence > 0.999 ? 6 : 3));
+  return Number.isFinite(low) ? `${figure(estimate)} (${level}% interval ${figure(low)} to ${figure(high)})` : '';
+}

@@ -1,0 +1,40 @@
+import { availableParallelism } from 'node:os';
+import { type Executor, inline } from '../core/executor.ts';
+import { InputError } from '../core/input-error.ts';
+import { ThreadPool } from './thread-pool.ts';
+
+const MAX_THREADS = 256;
+
+export interface TaskRequest {
+  readonly name: string;
+  readonly input: unknown;
+}
+
+/** An error loses its class between threads, so bad input travels as a reply. */
+export type TaskReply = { readonly output: unknown } | { readonly badInput: string };
+
+export function outputOf<Output>(reply: TaskReply): Output {
+  if ('badInput' in reply) throw new InputError(reply.badInput);
+  return reply.output as Output;
+}
+
+const pools = new Map<number, ThreadPool>();
+
+/** Runs tasks on threads, which callers that ask for as many share. `signal` stops them. */
+export function pooledExecutor(threads = availableParallelism(), signal?: AbortSignal): Executor {
+  if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
+    throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, not ${threads}.`);
+  }
+  const pool = pools.get(threads) ?? new ThreadPool(threads);
+  pools.set(threads, pool);
+  return {
+    slots: threads,
+    sharesMemory: true,
+    run: async ({ name }, input) => outputOf(await pool.run<TaskReply>({ name, input }, signal)),
+  };
+}
+
+/** As `pooledExecutor`, but one thread means the caller's own. */
+export function threadExecutor(threads?: number, signal?: AbortSignal): Executor {
+  return threads === 1 ? inline : pooledExecutor(threads, signal);
+}

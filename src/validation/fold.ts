@@ -1,0 +1,28 @@
+import { countBelow, positionsWhere, range } from '../core/numeric/arrays.ts';
+import type { OutcomeRows } from '../dataset/dataset.ts';
+
+/** A set of rows to learn from and a set to forecast. They are listed on demand, so that many folds cost no memory. */
+export interface Fold {
+  /** Joins the study's seed. For a fold in time it is the cut-off, so that the other folds never change this one. */
+  readonly key: number;
+  /** When the next fold would take over, for folds that follow the calendar. */
+  readonly refitTime?: number;
+  train(): Int32Array;
+  test(): Int32Array;
+}
+
+/** What a splitter needs to know of a dataset. */
+export type Timeline = Pick<OutcomeRows, 'market' | 'day' | 'labelEnd' | 'forwardReturn' | 'horizon'>;
+
+export const hasOutcome = ({ forwardReturn }: Timeline, row: number) => !Number.isNaN(forwardReturn[row]);
+
+export function rowsOfDays({ day }: Timeline, firstDay: number, endDay: number): Int32Array {
+  return range(countBelow(day, firstDay), countBelow(day, endDay));
+}
+
+/** The rows from `firstDay` on whose outcome was known at the close of `cutOff`. */
+export function rowsKnownBy(timeline: Timeline, cutOff: number, firstDay = 0): Int32Array {
+  const { day, labelEnd } = timeline;
+  const isKnown = (row: number) => labelEnd[row] <= cutOff && day[row] >= firstDay && hasOutcome(timeline, row);
+  return positionsWhere(countBelow(day, cutOff), isKnown);
+}

@@ -1,0 +1,151 @@
+// The three figures behind the verdict, each with its interval.
+
+import { forEachDay } from '../core/numeric/arrays.ts';
+import { product } from '../core/numeric/columns.ts';
+import { ranks } from '../core/numeric/ranks.ts';
+import { sum } from '../core/numeric/statistics.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import { MIN_CROSS_SECTION } from '../dataset/market-index.ts';
+import { directionsOf, type Moves } from '../forecast/direction.ts';
+import {
+  type BootstrapOptions,
+  blockBootstrap,
+  dailyTotals,
+  type Interval,
+  NO_INTERVAL,
+} from '../metrics/bootstrap.ts';
+import { sharpeOfTotals } from '../metrics/sharpe.ts';
+import { logLoss, lossRemoved } from '../metrics/skill.ts';
+import { type Outcomes, targetUnder } from './outcomes.ts';
+
+const MIDDLE_CLASS = 1;
+/** Without this many separate large moves, and small ones, there is nothing to tell apart. */
+const MIN_MOVES = 5;
+/** A stock's own record starts from the market's, weighted as this many outcomes that do not overlap. */
+const BORROWED_OUTCOMES = 10;
+/** High enough not to bias the mean of skewed returns; low enough that no one takeover decides the finding. */
+const DIRECTION_LIMIT = 5;
+
+/** For each outcome, the share of that stock's labels, known by then, that were in the middle class. */
+function ownPastShares(dataset: Dataset, { row, fold, priors, thresholds, horizon }: Outcomes): Float64Array {
+  const emptyRecords = () => dataset.rowOfBar.map((rowOfBar) => ({ rowOfBar, nextBar: 0, middles: 0, count: 0 }));
+  const borrowed = BORROWED_OUTCOMES * horizon;
+  const shares = new Float64Array(row.length);
+  let records = emptyRecords();
+  let counted = thresholds[fold[0]];
+  for (let i = 0; i < row.length; i++) {
+    const current = thresholds[fold[i]];
+    if (current?.sellBelow !== counted?.sellBelow || current?.buyAbove !== counted?.buyAbove) records = emptyRecords();
+    counted = current;
+    const record = records[dataset.stock[row[i]]];
+    const settledBars = dataset.bar[row[i]] - horizon + 1;
+    while (record.nextBar < settledBars) {
+      const past = record.rowOfBar[record.nextBar++];
+      if (past < 0 || Number.isNaN(dataset.target[past])) continue;
+      record.count++;
+      if (targetUnder(dataset, current, past) === MIDDLE_CLASS) record.middles++;
+    }
+    shares[i] = (record.middles + borrowed * priors[fold[i]][MIDDLE_CLASS]) / (record.count + borrowed);
+  }
+  return shares;
+}
+
+/** Log-loss skill at telling a large move, either way, from a small one, over each stock's own past shares. */
+export function sizeSkill(dataset: Dataset, outcomes: Outcomes, options: BootstrapOptions): Interval {
+  const { day, target, outputs } = outcomes;
+  const middles = sum(target.map((label) => Number(label === MIDDLE_CLASS)));
+  const rarer = Math.min(middles, target.length - middles);
+  if (rarer < MIN_MOVES * outcomes.horizon) return NO_INTERVAL;
+  const shares = ownPastShares(dataset, outcomes);
+  const daily = dailyTotals(day, 2, (row, totals) => {
+    const isMiddle = target[row] === MIDDLE_CLASS;
+    const chance = outputs[3 * row + MIDDLE_CLASS];
+    totals[0] += logLoss(isMiddle ? chance : 1 - chance);
+    totals[1] += logLoss(isMiddle ? shares[row] : 1 - shares[row]);
+  });
+  return blockBootstrap(daily, lossRemoved, options);
+}
+
+/** Scores as ranks from -0.5 to 0.5 among that day's stocks or, where there are too few, as in `otherwise`. */
+export function scoreRanks({ day, score }: Pick<Outcomes, 'day' | 'score'>, otherwise = centredRanks): Float64Array {
+  const ranked = new Float64Array(score.length);
+  let overall: Float64Array | undefined;
+  forEachDay(day, (start, end) => {
+    if (end - start >= MIN_CROSS_SECTION) return ranked.set(centredRanks(score.subarray(start, end)), start);
+    overall ??= otherwise(score);
+    ranked.set(overall.subarray(start, end), start);
+  });
+  return ranked;
+}
+
+function centredRanks(values: Float64Array): Float64Array {
+  return ranks(values).map((rank) => (rank + 0.5) / values.length - 0.5);
+}
+
+/** Scores from -0.5 to 0.5 by their size so far. A rank among all of them would depend on later prices. */
+function scaledByPast(scores: Float64Array): Float64Array {
+  let squares = 0;
+  return scores.map((score, row) => {
+    squares += score ** 2;
+    return Math.tanh(score / Math.sqrt(squares / (row + 1)) || 0) / 2;
+  });
+}
+
+/**
+ * For each row, the mean return from its day on. The mean of the whole test holds the past that the score was made
+ * from, which would flatter any score that bets on reversal.
+ */
+function laterMeans({ day, tradableReturn }: Moves): Float64Array {
+  const means = new Float64Array(day.length);
+  let later = sum(tradableReturn);
+  forEachDay(day, (start, end) => {
+    means.fill(later / (day.length - start), start, end);
+    later -= sum(tradableReturn.subarray(start, end));
+  });
+  return means;
+}
+
+/**
+ * The correlation of the score's rank with the return, net of the mean and scaled by volatility. The returns are not
+ * ranked: their median falls as volatility rises, which would let a forecast of size pass for one of direction.
+ */
+export function directionSkill(
+  outcomes: Moves & Pick<Outcomes, 'score' | 'horizon'>,
+  options: BootstrapOptions,
+): Interval {
+  const ranked = scoreRanks(outcomes, scaledByPast);
+  const directions = directionsOf(outcomes, outcomes.horizon, DIRECTION_LIMIT, laterMeans(outcomes));
+  const daily = dailyTotals(outcomes.day, 3, (row, totals) => {
+    totals[0] += ranked[row] * directions[row];
+    totals[1] += ranked[row] ** 2;
+    totals[2] += directions[row] ** 2;
+  });
+  return blockBootstrap(daily, ([together, scores, moves]) => together / Math.sqrt(scores * moves) || 0, options);
+}
+
+/**
+ * The strategy's yearly Sharpe ratio less the benchmark's, from their excess returns on the same bars. Sitting out at random
+ * softens a negative ratio with no skill at all, so that one counts only as far as the strategy moved with it.
+ */
+export function sharpeGain(
+  strategy: Float64Array,
+  benchmark: Float64Array,
+  periodsPerYear: number,
+  options: BootstrapOptions,
+): Interval {
+  const daily = [
+    strategy.map(() => 1),
+    strategy,
+    benchmark,
+    product(strategy, strategy),
+    product(benchmark, benchmark),
+    product(strategy, benchmark),
+  ];
+  const gain = ([count, a, b, aa, bb, ab]: number[]) => {
+    const covary = (together: number, x: number, y: number) => (together - (x * y) / count) / (count - 1);
+    const [own, held] = [sharpeOfTotals(count, a, aa) || 0, sharpeOfTotals(count, b, bb) || 0];
+    const correlation = own && covary(ab, a, b) / Math.sqrt(covary(aa, a, a) * covary(bb, b, b));
+    return (own - Math.max(held, (correlation || 0) * held)) * Math.sqrt(periodsPerYear);
+  };
+  return blockBootstrap(daily, gain, options);
+}

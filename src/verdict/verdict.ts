@@ -1,0 +1,122 @@
+import type { Backtest } from '../backtest/backtest.ts';
+import { periodsPerYear } from '../core/time.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import { type BootstrapOptions, type Interval, NO_INTERVAL } from '../metrics/bootstrap.ts';
+import { excessReturns } from '../metrics/sharpe.ts';
+import type { Outcomes } from './outcomes.ts';
+import { directionSkill, sharpeGain, sizeSkill } from './significance.ts';
+
+const ALPHA = 0.05;
+
+export type Question = 'size' | 'direction' | 'profit';
+export type Status = 'supported' | 'unproven' | 'worse' | 'too-little-data';
+
+export interface Finding extends Interval {
+  readonly status: Status;
+  /** The answer in plain words. */
+  readonly summary: string;
+  /** What `estimate` is. Zero means no better than the baseline. */
+  readonly measure: string;
+  /** The interval's level: 0.95, or more where several studies were tried. */
+  readonly confidence: number;
+}
+
+export type Findings = Readonly<Record<Question, Finding>>;
+
+const WORDS: Record<Question, Record<Status | 'measure', string>> = {
+  size: {
+    measure: "log-loss skill on large against small moves, over each stock's own past",
+    supported:
+      "It foresaw how far prices would move better than each stock's own history did. That says nothing about which way.",
+    unproven: "It did not clearly foresee how far prices would move any better than each stock's own history.",
+    worse: "It foresaw how far prices would move worse than each stock's own history did.",
+    'too-little-data':
+      'There are too few tested moves, large or small, to say whether it foresees how far prices move.',
+  },
+  direction: {
+    measure: 'correlation of the score with returns, net of the mean and scaled by volatility',
+    supported: 'Higher scores were followed by better returns, more often than luck explains.',
+    unproven: 'It has not shown that it foresees which way prices move. Its buys and sells may be luck.',
+    worse: 'Higher scores were followed by worse returns. Do not act on its buys and sells.',
+    'too-little-data': 'There is too little tested history to say whether it foresees which way prices move.',
+  },
+  profit: {
+    measure: "Sharpe ratio after costs, less the benchmark's",
+    supported: 'After costs, it beat holding the same stocks for the risk taken; the future may differ.',
+    unproven: 'After costs, it did not clearly beat holding the same stocks for the risk taken.',
+    worse: 'After costs, it did worse than holding the same stocks for the risk taken.',
+    'too-little-data': 'There is too little tested history to say whether it beats holding the same stocks.',
+  },
+};
+
+function statusOf({ low, high }: Interval): Status {
+  if (Number.isNaN(low)) return 'too-little-data';
+  if (low > 0) return 'supported';
+  return high < 0 ? 'worse' : 'unproven';
+}
+
+/**
+ * Holding drifts into a few winners, so spreading money evenly can beat it for the risk taken with no forecast at all.
+ * A strategy that beats it must therefore beat it rebalanced too.
+ */
+function profitOf({ curves, trades }: Backtest, barsInYear: number, options: BootstrapOptions) {
+  const excess = (curve: Float64Array) => excessReturns(curve, curves.riskFree);
+  const gainOver = (curve: Float64Array) => sharpeGain(excess(curves.equity), excess(curve), barsInYear, options);
+  const held = gainOver(curves.benchmark);
+  if (trades.length === 0) return { interval: held, doubt: Number.isFinite(held.low) && 'It made no trades.' };
+  if (statusOf(held) !== 'supported') return { interval: held };
+  const rebalanced = gainOver(curves.rebalanced);
+  return {
+    interval: rebalanced.low < held.low ? rebalanced : held,
+    doubt:
+      rebalanced.low <= 0 &&
+      'After costs, it beat holding for the risk taken, but not clearly the same stocks rebalanced monthly, which takes no forecast.',
+  };
+}
+
+export interface Judged {
+  readonly dataset: Dataset;
+  readonly outcomes: Outcomes;
+  readonly backtest: Backtest;
+  /** How many studies were tried on these prices, this one included. The intervals widen to allow for picking the best. */
+  readonly trials: number;
+  /** Whether the study used what no trader could have known, in which case nothing counts as supported. */
+  readonly leaks: boolean;
+}
+
+export function judge({ dataset, outcomes, backtest, trials, leaks }: Judged): Findings {
+  const options: Required<BootstrapOptions> = { horizon: dataset.horizon, alpha: ALPHA / trials };
+  // Beating a falling market is no profit, so the returns themselves stand beside that finding.
+  const [own, held] = [backtest.performance.totalReturn, backtest.performance.benchmarkReturn].map((move) =>
+    move.toLocaleString('en-US', { style: 'percent', minimumFractionDigits: 1, signDisplay: 'negative' }),
+  );
+  const returns = ` It returned ${own}, and holding ${held}.`;
+  const finding = (question: Question, interval: Interval, reasonUnproven?: string | false): Finding => {
+    const found = statusOf(interval);
+    const excuse =
+      reasonUnproven ||
+      (leaks && found === 'supported' && 'It looks good, but the test leaks the future, so it proves nothing.');
+    const status = excuse ? 'unproven' : found;
+    return {
+      status,
+      summary:
+        (excuse || WORDS[question][status]) + (question === 'profit' && found !== 'too-little-data' ? returns : ''),
+      measure: WORDS[question].measure,
+      ...interval,
+      confidence: 1 - options.alpha,
+    };
+  };
+
+  const isTested = outcomes.row.length > 0;
+  const forecastsSize = dataset.classCount === 3;
+  const profit = profitOf(backtest, periodsPerYear(dataset.market.calendar), options);
+  return {
+    size: finding(
+      'size',
+      forecastsSize ? sizeSkill(dataset, outcomes, options) : NO_INTERVAL,
+      isTested && !forecastsSize && 'This label does not forecast how far prices move.',
+    ),
+    direction: finding('direction', isTested ? directionSkill(outcomes, options) : NO_INTERVAL),
+    profit: finding('profit', profit.interval, profit.doubt),
+  };
+}

@@ -1,0 +1,75 @@
+import { useState } from 'preact/hooks';
+import type { JsonSchema } from '../../report/api-types.ts';
+import { asTyped, readTyped, takesDate } from '../../report/option-schema.ts';
+
+interface ControlProps<Value = unknown> {
+  /** Those that tie it to its label and help. */
+  readonly attributes: object;
+  readonly schema: JsonSchema;
+  readonly value: Value | undefined;
+  /** Undefined stands for the default. */
+  readonly onChange: (value: Value | undefined) => void;
+}
+
+interface SelectProps extends Omit<ControlProps<string>, 'schema'> {
+  readonly names: readonly string[];
+  readonly usual?: string;
+}
+
+export function Select({ attributes, names, usual, value, onChange }: SelectProps) {
+  return (
+    <select
+      {...attributes}
+      value={value ?? usual ?? ''}
+      onChange={({ currentTarget: { value: name } }) => onChange(name === (usual ?? '') ? undefined : name)}
+    >
+      {usual === undefined && <option value="">default</option>}
+      {names.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}
+
+function Input({ attributes, schema, value, onChange }: ControlProps) {
+  const [text, setText] = useState(() => asTyped(value));
+  const type = (typed: string) => {
+    setText(typed);
+    onChange(readTyped(typed, schema));
+  };
+  const placeholder = asTyped(schema.default).replace('{}', '') || (takesDate(schema) ? 'yyyy-mm-dd' : 'default');
+  return (
+    <input
+      {...attributes}
+      autocomplete="off"
+      value={text}
+      placeholder={placeholder}
+      onInput={(event) => type(event.currentTarget.value)}
+    />
+  );
+}
+
+export function Control(props: ControlProps) {
+  const { attributes, schema, value, onChange } = props;
+  if (schema.enum)
+    return (
+      <Select
+        attributes={attributes}
+        names={schema.enum}
+        usual={schema.default as string}
+        value={value as string}
+        onChange={onChange}
+      />
+    );
+  if (schema.type !== 'boolean') return <Input {...props} />;
+  const asWord = (flag: unknown) => ({ true: 'yes', false: 'no' })[String(flag)];
+  return (
+    <Select
+      attributes={attributes}
+      names={['yes', 'no']}
+      usual={asWord(schema.default)}
+      value={asWord(value)}
+      onChange={(word) => onChange(word && word === 'yes')}
+    />
+  );
+}

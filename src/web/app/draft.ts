@@ -1,0 +1,44 @@
+import type { Job, Options, Plan, Upload } from '../../report/api-types.ts';
+import { pageLink, post } from './api.ts';
+import { useKept } from './kept.ts';
+
+export interface Prices {
+  readonly tickers: readonly string[];
+  readonly files: readonly Upload[];
+}
+
+/** The study being put together. */
+export interface Draft extends Prices {
+  /** The `data` section, which stays when a recipe is chosen. */
+  readonly data: Options;
+  /** The rest of the config. Only what differs from the defaults is here. */
+  readonly config: Options;
+  readonly recipe?: string;
+  /** Present when the recipe is to be replicated. */
+  readonly recipeOptions?: Options;
+}
+
+export type ChangeDraft = (changes: Partial<Draft>) => void;
+
+const EMPTY: Draft = { tickers: [], files: [], data: {}, config: {} };
+
+export const useDraft = () => useKept('draft', EMPTY);
+
+export const pricesOf = ({ tickers, files }: Prices) => [...tickers, ...files.map(({ path }) => path)];
+
+/** The default study on the draft's prices. */
+export function defaultPlan(draft: Draft): Plan {
+  return { config: { prices: pricesOf(draft), ...(Object.keys(draft.data).length > 0 && { data: draft.data }) } };
+}
+
+export function planOf(draft: Draft): Plan {
+  const { recipe, recipeOptions } = draft;
+  const { config } = defaultPlan(draft);
+  if (recipe && recipeOptions) return { config, recipe: { name: recipe, options: recipeOptions } };
+  const data = { ...(draft.config.data as Options), ...draft.data };
+  return { config: { ...config, ...draft.config, ...(Object.keys(data).length > 0 && { data }) } };
+}
+
+export async function startJob(plan: Plan): Promise<void> {
+  location.hash = pageLink('jobs', (await post<Job>('jobs', plan)).id);
+}

@@ -1,0 +1,155 @@
+import type { ComponentChildren } from 'preact';
+import { useId } from 'preact/hooks';
+import type { JsonSchema, Options } from '../../report/api-types.ts';
+import { defaultKind, kindOf, resolved, titleOf, variantsOf, withOption } from '../../report/option-schema.ts';
+import { Control, Select } from './controls.tsx';
+
+/** Those that a study sets by itself. */
+const HIDDEN = ['kind', 'task'];
+/** A section with more options than this folds the rest away. */
+const MAX_SHOWN = 3;
+
+export interface FormContext {
+  /** Holds the definitions that schemas refer to. */
+  readonly root: JsonSchema;
+  /** Each opens with its option's path, as in "label.horizon: ...". */
+  readonly problems: readonly string[];
+}
+
+interface Props<Value = unknown> {
+  readonly context: FormContext;
+  readonly path: readonly string[];
+  readonly schema: JsonSchema;
+  readonly value: Value | undefined;
+  readonly onChange: (value: Value | undefined) => void;
+}
+
+function Labelled({
+  context,
+  path,
+  schema,
+  children,
+}: Omit<Props, 'value' | 'onChange'> & { children: (attributes: object) => ComponentChildren }) {
+  const id = useId();
+  const opening = `${path.join('.')}: `;
+  const problem = context.problems
+    .map((text) => text.replace('.kind: ', ': '))
+    .find((text) => text.startsWith(opening))
+    ?.slice(opening.length);
+  const name = path[path.length - 1];
+  return (
+    <div class="field">
+      <label for={id}>{name === 'learner' && path.length > 1 ? 'Inner learner' : titleOf(name)}</label>
+      {children({ id, name: path.join('.'), 'aria-describedby': `${id}-help`, 'aria-invalid': problem !== undefined })}
+      <small id={`${id}-help`}>
+        {problem && <b class="bad">{problem} </b>}
+        {schema.description?.replaceAll('`', '')}
+      </small>
+    </div>
+  );
+}
+
+/** One of several kinds, then the options of that kind. */
+function Choice(props: Props<Options | string>) {
+  const { context, path, schema, onChange } = props;
+  const value = typeof props.value === 'string' ? { kind: props.value } : props.value;
+  const usual = defaultKind(schema);
+  const kind = (value?.kind as string | undefined) ?? usual;
+  const variants = variantsOf(schema);
+  const variant = variants.find((one) => kindOf(one) === kind);
+  const description = variant?.description ?? variant?.properties?.kind.description ?? schema.description;
+  return (
+    <>
+      <Labelled context={context} path={path} schema={{ description }}>
+        {(attributes) => (
+          <Select
+            attributes={attributes}
+            names={variants.map(kindOf)}
+            usual={usual}
+            value={kind}
+            onChange={(name) => onChange(name ? { kind: name } : undefined)}
+          />
+        )}
+      </Labelled>
+      {variant && (
+        <Fields
+          key={kind}
+          {...props}
+          schema={variant}
+          value={value}
+          onChange={(changed) => onChange({ kind, ...changed })}
+        />
+      )}
+    </>
+  );
+}
+
+/** A group of options gets a heading, unless it comes first and so stands under its card's. */
+function Field(props: Props & { isFirst: boolean }) {
+  const schema = resolved(props.schema, props.context.root);
+  const nested = { ...props, schema } as Props<Options>;
+  const isChoice = variantsOf(schema).length > 0;
+  if (isChoice || schema.properties) {
+    const fields = isChoice ? <Choice {...(nested as Props<Options | string>)} /> : <Fields {...nested} />;
+    return props.isFirst ? (
+      fields
+    ) : (
+      <fieldset>
+        <legend>
+          <b>{titleOf(props.path[props.path.length - 1])}</b> {!isChoice && schema.description?.replaceAll('`', '')}
+        </legend>
+        <div class="fields">{fields}</div>
+      </fieldset>
+    );
+  }
+  return (
+    <Labelled {...props} schema={schema}>
+      {(attributes) => <Control {...props} schema={schema} attributes={attributes} />}
+    </Labelled>
+  );
+}
+
+interface FieldsProps extends Props<Options> {
+  /** Default: all. */
+  readonly names?: readonly string[];
+  /** How many show before the rest are folded. */
+  readonly shown?: number;
+  /** What the folded ones are called. */
+  readonly more?: string;
+}
+
+/** A form for an object's options. It holds only what the user changed; the defaults show as placeholders. */
+export function Fields({
+  context,
+  path,
+  schema: { properties = {} },
+  value,
+  onChange,
+  names = Object.keys(properties),
+  shown = MAX_SHOWN,
+  more = `More ${titleOf(path.at(-1) ?? '').toLowerCase()} options`,
+}: FieldsProps) {
+  const fields = names
+    .filter((name) => !HIDDEN.includes(name) && !(name === 'seed' && path.length > 0))
+    .map((name, i) => (
+      <Field
+        key={name}
+        isFirst={i === 0}
+        context={context}
+        path={[...path, name]}
+        schema={properties[name]}
+        value={value?.[name]}
+        onChange={(changed) => onChange(withOption(value, name, changed))}
+      />
+    ));
+  if (fields.length <= shown + 1) return <>{fields}</>;
+  return (
+    <>
+      {fields.slice(0, shown)}
+      <details>
+        <summary>{more}</summary>
+        <div class="fields">{fields.slice(shown)}</div>
+      </details>
+    </>
+  );
+}

@@ -1,0 +1,113 @@
+import type { Upload } from '../../report/api-types.ts';
+import { Button } from '../parts/button.tsx';
+import { Chips, DropZone } from './prices-input.tsx';
+
+/** As typed. */
+type Holding = Readonly<Record<'symbol' | 'shares' | 'price' | 'date', string>>;
+
+interface Account {
+  readonly cash: string;
+  readonly rows: readonly Holding[];
+  /** A file of holdings, which takes the place of the rows. */
+  readonly files: readonly Upload[];
+}
+
+export const NO_ACCOUNT: Account = { cash: '', rows: [], files: [] };
+
+const BOXES = [
+  { name: 'shares', title: 'Shares', type: 'number', required: true },
+  { name: 'price', title: 'Price paid (optional)', type: 'number', required: false },
+  { name: 'date', title: 'Bought on (optional)', type: 'date', required: false },
+] as const;
+
+const numberIn = (text: string) => (text === '' ? undefined : Number(text));
+
+/** The account as `signals` takes it. */
+export function accountOptions({ cash, rows, files }: Account) {
+  const bySymbol = (value: (row: Holding) => unknown) =>
+    Object.fromEntries(rows.map((row) => [row.symbol, value(row)]));
+  const typed = {
+    shares: bySymbol(({ shares }) => Number(shares)),
+    entries: bySymbol(({ price, date }) => ({ price: numberIn(price), date: date || undefined })),
+  };
+  return { cash: numberIn(cash), holdings: files[0]?.path ?? typed };
+}
+
+interface RowProps {
+  readonly row: Holding;
+  readonly symbols: readonly string[];
+  readonly onChange: (row?: Holding) => void;
+}
+
+function HoldingRow({ row, symbols, onChange }: RowProps) {
+  return (
+    <div class="holding">
+      <label class="field">
+        Stock
+        <select value={row.symbol} onChange={({ currentTarget }) => onChange({ ...row, symbol: currentTarget.value })}>
+          {symbols.map((symbol) => (
+            <option key={symbol} value={symbol}>
+              {symbol}
+            </option>
+          ))}
+        </select>
+      </label>
+      {BOXES.map(({ name, title, ...attributes }) => (
+        <label key={name} class="field">
+          {title}
+          <input
+            {...attributes}
+            step="any"
+            value={row[name]}
+            onInput={({ currentTarget }) => onChange({ ...row, [name]: currentTarget.value })}
+          />
+        </label>
+      ))}
+      <Button look="link" label={`Remove ${row.symbol}`} onClick={() => onChange()}>
+        Remove
+      </Button>
+    </div>
+  );
+}
+
+interface Props {
+  readonly account: Account;
+  readonly symbols: readonly string[];
+  readonly onChange: (changes: Partial<Account>) => void;
+}
+
+export function HoldingsFields({ account: { cash, rows, files }, symbols, onChange }: Props) {
+  const unheld = symbols.filter((symbol) => !rows.some((row) => row.symbol === symbol));
+  const addRow = () => onChange({ rows: [...rows, { symbol: unheld[0], shares: '', price: '', date: '' }] });
+  const chosen = { tickers: [], files };
+  const chooseFile = ({ files: all = [] }: Partial<Account>) => onChange({ files: all.slice(-1) });
+  const isTyped = files.length === 0;
+  return (
+    <>
+      <label class="field">
+        Cash in the account
+        <input
+          type="number"
+          step="any"
+          required={isTyped}
+          value={cash}
+          onInput={({ currentTarget }) => onChange({ cash: currentTarget.value })}
+        />
+      </label>
+      {isTyped &&
+        rows.map((row, i) => (
+          <HoldingRow
+            key={i}
+            row={row}
+            symbols={[row.symbol, ...unheld]}
+            onChange={(changed) => onChange({ rows: changed ? rows.with(i, changed) : rows.toSpliced(i, 1) })}
+          />
+        ))}
+      <div class="row">
+        {isTyped && unheld.length > 0 && <Button onClick={addRow}>Add a stock that you hold</Button>}
+        <DropZone prices={chosen} onChange={chooseFile} words="Or drop a file with symbol and shares columns" />
+      </div>
+      <Chips prices={chosen} onChange={chooseFile} />
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { useEffect } from 'preact/hooks';
+import type { Job } from '../../report/api-types.ts';
+import { Callout, Loaded } from '../parts/layout.tsx';
+import { pageLink, pathOf, usePolled } from './api.ts';
+import { isRunning, WorkProgress } from './progress.tsx';
+import { Steps } from './steps.tsx';
+
+const TITLES = {
+  running: 'Running the study',
+  done: 'Done',
+  failed: 'The run failed',
+  cancelled: 'The run was cancelled',
+};
+
+function JobCard({ job }: { job: Job }) {
+  return (
+    <div class="card centred">
+      <h1>{TITLES[job.state]}</h1>
+      {isRunning(job) && <WorkProgress status={job} path={pathOf('jobs', job.id)} />}
+      {isRunning(job) && (
+        <p class="note">You can reload or leave this page. The run goes on, and waits for you in History.</p>
+      )}
+      {job.error && <Callout tone="bad">{job.error}</Callout>}
+      {(job.state === 'failed' || job.state === 'cancelled') && (
+        <>
+          <p class="note">No results were saved. Your prices and settings are as you left them.</p>
+          <div class="row">
+            <a class="button primary" href={pageLink('setup')}>
+              Back to the settings
+            </a>
+            <a class="button" href={pageLink()}>
+              Back to prices
+            </a>
+          </div>
+        </>
+      )}
+    </div>
+  );
+}
+
+export function JobPage({ id }: { id: string }) {
+  const loading = usePolled<Job>(pathOf('jobs', id), isRunning);
+  const { value: job } = loading;
+  useEffect(() => {
+    if (job?.state === 'done') location.replace(pageLink(`${job.kind}s`, id));
+  }, [job?.state]);
+  return (
+    <>
+      <Steps current="Run" />
+      <Loaded from={loading}>{(loaded) => <JobCard job={loaded} />}</Loaded>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { DailySignals } from '../../live/daily-view.ts';
+import type { Tracking } from '../../live/track-record.ts';
+import type { RefreshJob } from '../../report/api-types.ts';
+import { modelWords, orderBlocks } from '../../report/daily-blocks.ts';
+import { dailyCsv } from '../../report/daily-csv.ts';
+import { outcomesTable, trackBlocks } from '../../report/track-blocks.ts';
+import { Blocks } from '../blocks/blocks.tsx';
+import { Button } from '../parts/button.tsx';
+import { Callout, Card, PageSection } from '../parts/layout.tsx';
+import { warningsBlock } from '../run/data.tsx';
+import { SignalsTable } from '../run/signals.tsx';
+import type { StockSource } from '../run/stocks.tsx';
+import { isRunning, WorkProgress } from './progress.tsx';
+
+type Linking = Pick<StockSource, 'linkTo'>;
+
+function SaveCsv({ fresh }: { fresh: DailySignals }) {
+  const what = fresh.account ? 'orders' : 'signals';
+  const save = () => {
+    const href = URL.createObjectURL(new Blob([dailyCsv(fresh)], { type: 'text/csv' }));
+    Object.assign(document.createElement('a'), { href, download: `${what}-${fresh.asOf}.csv` }).click();
+  };
+  return (
+    <div class="row">
+      <Button onClick={save}>Save the {what} as CSV</Button>
+    </div>
+  );
+}
+
+function Fresh({ fresh, linkTo }: Linking & { fresh: DailySignals }) {
+  const { problems, notices, warnings, act, log, model, account } = fresh;
+  const unlogged = `These signals were not logged, so the track record will not score them. ${log.error}`;
+  const remarks = log.error ? [...notices, unlogged] : notices;
+  return (
+    <PageSection title="Refreshed signals" text={`${act.text} ${modelWords(model)}`}>
+      <Blocks
+        blocks={[
+          problems.length > 0 && {
+            kind: 'text',
+            tone: 'bad',
+            title: 'These signals are not current',
+            text: problems.map(({ message }) => message),
+          },
+          remarks.length > 0 && { kind: 'text', tone: 'warning', text: remarks },
+        ]}
+      />
+      <SignalsTable signals={fresh.signals} record={fresh} linkTo={linkTo}>
+        {account && <Blocks blocks={orderBlocks(account)} />}
+        <SaveCsv fresh={fresh} />
+      </SignalsTable>
+      {warnings.length > 0 && <Blocks blocks={[warningsBlock(warnings)]} />}
+    </PageSection>
+  );
+}
+
+function Tracked({ record }: { record: Tracking }) {
+  const { notices, outcomes } = record;
+  return (
+    <PageSection title="Track record">
+      <Blocks
+        blocks={[
+          notices.length > 0 && { kind: 'text', tone: 'muted', text: notices },
+          ...trackBlocks(record),
+          outcomes.length > 0 && outcomesTable(record),
+        ]}
+      />
+    </PageSection>
+  );
+}
+
+/** A refresh's progress, then its answer or its refusal. */
+export function Refreshed({ job, path, linkTo }: Linking & { job: RefreshJob; path: string }) {
+  if (isRunning(job)) {
+    return (
+      <Card>
+        <WorkProgress status={job} path={path} />
+      </Card>
+    );
+  }
+  if (!job.result) return <Callout tone={job.error ? 'bad' : 'muted'}>{job.error ?? 'Cancelled.'}</Callout>;
+  return job.kind === 'signals' ? <Fresh fresh={job.result} linkTo={linkTo} /> : <Tracked record={job.result} />;
+}

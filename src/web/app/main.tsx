@@ -1,0 +1,57 @@
+import { type ComponentChildren, render } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Choices } from '../../report/api-types.ts';
+import { useEvent, useLoaded } from '../parts/hooks.ts';
+import { Empty, Loaded, Page } from '../parts/layout.tsx';
+import { get, pageLink } from './api.ts';
+import { ComparePage } from './compare-page.tsx';
+import { useDraft } from './draft.ts';
+import { HistoryPage } from './history-page.tsx';
+import { JobPage } from './job-page.tsx';
+import { DocumentPage, RunPage } from './run-page.tsx';
+import { SetupPage } from './setup-page.tsx';
+import { StartPage } from './start-page.tsx';
+
+function NewStudy({ View }: { View: typeof StartPage }) {
+  const [draft, change] = useDraft();
+  const loading = useLoaded(() => get<Choices>('choices'), []);
+  return <Loaded from={loading}>{(choices) => <View draft={draft} change={change} choices={choices} />}</Loaded>;
+}
+
+const PAGES = new Map<string, (parts: string[]) => ComponentChildren>([
+  ['', () => <NewStudy View={StartPage} />],
+  ['setup', () => <NewStudy View={SetupPage} />],
+  ['jobs', ([id]) => <JobPage key={id} id={id} />],
+  ['runs', ([id, tab, symbol]) => <RunPage key={id} id={id} tab={tab} symbol={symbol} />],
+  ['documents', ([id]) => <DocumentPage key={id} id={id} />],
+  ['history', () => <HistoryPage />],
+  ['compare', ([a, b]) => <ComparePage ids={[a, b]} />],
+]);
+
+/** The address after "#/". One that was mistyped beyond reading leads to no page. */
+function currentPlace(): string[] {
+  try {
+    return location.hash.slice(2).split('/').map(decodeURIComponent);
+  } catch {
+    return [location.hash];
+  }
+}
+
+function App() {
+  const [[name, ...parts], setPlace] = useState(currentPlace);
+  useEvent(window, 'hashchange', () => setPlace(currentPlace()));
+  useEffect(() => void scrollTo(0, 0), [name, parts[0], parts[1]]);
+  // Otherwise the keyboard would be left on a link that is gone.
+  useEffect(() => document.querySelector('main')?.focus({ preventScroll: true }), [name, parts[0]]);
+  const isNew = ['', 'setup', 'jobs'].includes(name);
+  const links = [
+    { href: pageLink(), title: 'New study', isCurrent: isNew },
+    { href: pageLink('history'), title: 'History', isCurrent: !isNew },
+  ];
+  return <Page links={links}>{PAGES.get(name)?.(parts) ?? <Empty>There is no such page.</Empty>}</Page>;
+}
+
+// A file dropped beside the drop zone would otherwise take the place of the app.
+for (const name of ['dragover', 'drop']) addEventListener(name, (event) => event.preventDefault());
+
+render(<App />, document.getElementById('page') as HTMLElement);

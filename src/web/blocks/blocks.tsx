@@ -1,0 +1,85 @@
+import type { ComponentChildren, FunctionComponent } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Block, Document, PricesBlock, TextBlock } from '../../report/document.ts';
+import { Bars, Histogram } from '../charts/bars.tsx';
+import { Plot } from '../charts/plot.tsx';
+import { PriceChart } from '../charts/price-chart.tsx';
+import { timeOf } from '../charts/scale.ts';
+import { Button } from '../parts/button.tsx';
+import { Bullets, Callout, Card, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
+import { Confusion } from './confusion.tsx';
+import { Table } from './table.tsx';
+import { Tree } from './tree.tsx';
+
+const Text = ({ text }: TextBlock) => <Bullets items={[text].flat()} />;
+
+export function Code({ code }: { code: string }) {
+  const [copied, setCopied] = useState<string>();
+  return (
+    <div class="code">
+      <pre>{code}</pre>
+      <Button onClick={() => navigator.clipboard.writeText(code).then(() => setCopied(code))}>
+        {copied === code ? 'Copied' : 'Copy'}
+      </Button>
+    </div>
+  );
+}
+
+function Prices({ dates, close, signals }: PricesBlock) {
+  const bars = useMemo(
+    () => ({ time: Float64Array.from(dates, timeOf), close: Float64Array.from(close), signal: signals }),
+    [dates],
+  );
+  return dates.length > 0 ? <PriceChart bars={bars} /> : null;
+}
+
+const VIEWS: { [Kind in Block['kind']]: FunctionComponent<Block & { kind: Kind }> } = {
+  text: Text,
+  table: Table,
+  bars: Bars,
+  lines: Plot,
+  scatter: Plot,
+  histogram: Histogram,
+  prices: Prices,
+  confusion: Confusion,
+  tree: Tree,
+  code: Code,
+};
+
+function BlockView({ block }: { block: Block }) {
+  const View = VIEWS[block.kind] as FunctionComponent<Block>;
+  const { title, note, half } = block;
+  if (block.kind === 'text' && block.tone) {
+    return (
+      <Callout tone={block.tone} title={title}>
+        <View {...block} />
+      </Callout>
+    );
+  }
+  return (
+    <Card title={title} note={note} half={half}>
+      <View {...block} />
+    </Card>
+  );
+}
+
+/** Skips what is false, so that a list can hold conditions. */
+export function Blocks({ blocks }: { blocks: readonly (Block | false | undefined)[] }) {
+  return <>{blocks.map((block, i) => block && <BlockView key={i} block={block} />)}</>;
+}
+
+export function DocumentView({ document, children }: { document: Document; children?: ComponentChildren }) {
+  const { title, lead, leaks, sections } = document;
+  return (
+    <>
+      <PageTitle title={title}>{children}</PageTitle>
+      <Leaks leaks={leaks} />
+      <p class="lead">{lead}</p>
+      {sections.map((section, i) => (
+        <PageSection key={i} id={`section-${i}`} title={section.title} text={section.text}>
+          <Blocks blocks={section.blocks} />
+        </PageSection>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+import {
+  CandlestickSeries,
+  createChart,
+  HistogramSeries,
+  type IChartApi,
+  LineSeries,
+  TickMarkType,
+  type UTCTimestamp,
+} from 'lightweight-charts';
+import { significant } from '../../core/format.ts';
+import { isIntraday } from '../../core/time.ts';
+import type { ChartBars, ShownTrade } from '../../report/run/chart-data.ts';
+import { themeColor } from '../parts/theme.tsx';
+import type { Overlay } from './overlays.ts';
+import { priceMarks } from './price-marks.ts';
+
+const UNMARKED = { lastValueVisible: false, priceLineVisible: false, crosshairMarkerVisible: false };
+
+const stamp = (time: number) => (time / 1000) as UTCTimestamp;
+
+function points({ time }: ChartBars, values: Float64Array) {
+  return Array.from(values, (value, i) => ({ time: stamp(time[i]), value })).filter(({ value }) =>
+    Number.isFinite(value),
+  );
+}
+
+const dayAndMonth = new Intl.DateTimeFormat('en-US', { day: 'numeric', month: 'short', timeZone: 'UTC' });
+
+/** A day's bare number would be a riddle among the months. */
+const tickMarkFormatter = (time: UTCTimestamp, kind: TickMarkType) =>
+  kind === TickMarkType.DayOfMonth ? dayAndMonth.format(time * 1000) : null;
+
+export function emptyChart(element: HTMLElement): IChartApi {
+  return createChart(element, {
+    autoSize: true,
+    // The logo needs an inline style sheet, which the page forbids. The footer credits TradingView instead.
+    layout: { attributionLogo: false },
+    localization: { locale: 'en-US' },
+    grid: { vertLines: { visible: false } },
+    rightPriceScale: { borderVisible: false },
+    timeScale: {
+      minBarSpacing: 0.001,
+      fixLeftEdge: true,
+      lockVisibleTimeRangeOnResize: true,
+      tickMarkFormatter,
+    },
+    handleScroll: { vertTouchDrag: false },
+    handleScale: { mouseWheel: false },
+  });
+}
+
+function restyle(chart: IChartApi, bars: ChartBars, isLog: boolean): void {
+  const line = themeColor('line');
+  chart.applyOptions({
+    layout: {
+      background: { color: themeColor('card') },
+      textColor: themeColor('muted'),
+      panes: { separatorColor: line },
+    },
+    grid: { horzLines: { color: line } },
+    timeScale: { borderColor: line, timeVisible: isIntraday(bars.time) },
+  });
+  chart.priceScale('right').applyOptions({
+    autoScale: true,
+    mode: Number(isLog),
+    scaleMargins: { top: 0.08, bottom: bars.volume ? 0.18 : 0.08 },
+  });
+}
+
+function addPrices(chart: IChartApi, bars: ChartBars) {
+  const { time, close, candles } = bars;
+  const lowest = close.reduce((a, b) => Math.min(a, b), 1);
+  const priceFormat = {
+    type: 'custom' as const,
+    formatter: significant,
+    minMove: 10 ** Math.floor(Math.log10(lowest) - 3),
+  };
+  if (!candles) {
+    const line = chart.addSeries(LineSeries, {
+      color: themeColor('accent'),
+      lineWidth: 2,
+      priceLineVisible: false,
+      priceFormat,
+    });
+    line.setData(points(bars, close));
+    return line;
+  }
+  // Green and red are kept for signals, so that a rising bar is never taken for a buy.
+  const [up, down] = ['candle-up', 'candle-down'].map(themeColor);
+  const colors = { upColor: up, wickUpColor: up, downColor: down, wickDownColor: down, borderVisible: false };
+  const series = chart.addSeries(CandlestickSeries, { ...colors, priceLineVisible: false, priceFormat });
+  const { open, high, low } = candles;
+  series.setData(
+    Array.from(close, (last, i) => ({ time: stamp(time[i]), open: open[i], high: high[i], low: low[i], close: last })),
+  );
+  return series;
+}
+
+interface PriceDrawing {
+  readonly bars: ChartBars;
+  readonly trades: readonly ShownTrade[];
+  readonly overlays: readonly Overlay[];
+  readonly isLog: boolean;
+}
+
+/** Replaces whatever the chart showed. */
+export function drawPrices(chart: IChartApi, { bars, trades, overlays, isLog }: PriceDrawing): void {
+  for (const series of chart.panes().flatMap((pane) => pane.getSeries())) chart.removeSeries(series);
+  restyle(chart, bars, isLog);
+  if (bars.volume) {
+    const volume = chart.addSeries(HistogramSeries, {
+      ...UNMARKED,
+      priceScaleId: '',
+      color: themeColor('line-strong'),
+    });
+    volume.priceScale().applyOptions({ scaleMargins: { top: 0.86, bottom: 0 } });
+    volume.setData(points(bars, bars.volume));
+  }
+  const prices = addPrices(chart, bars);
+  prices.attachPrimitive(priceMarks(chart, prices, bars, trades));
+  for (const { color, isApart, lines } of overlays) {
+    for (const values of lines(bars.close)) {
+      const line = chart.addSeries(
+        LineSeries,
+        { ...UNMARKED, color: themeColor(color), lineWidth: 1 },
+        isApart ? 1 : 0,
+      );
+      line.setData(points(bars, values));
+      if (isApart) line.priceScale().applyOptions({ mode: 0 });
+    }
+  }
+  chart.panes()[0].setStretchFactor(4);
+}

@@ -1,0 +1,153 @@
+import type { IChartApi } from 'lightweight-charts';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { significant } from '../../core/format.ts';
+import { countBelow } from '../../core/numeric/arrays.ts';
+import { formatTime, YEAR } from '../../core/time.ts';
+import type { ChartBars, ShownTrade } from '../../report/run/chart-data.ts';
+import { readableTimes } from '../../report/run-words.ts';
+import { Toggles } from '../parts/layout.tsx';
+import { Term } from '../parts/term.tsx';
+import { useTheme } from '../parts/theme.tsx';
+import { drawPrices, emptyChart } from './draw-prices.ts';
+import { OVERLAYS } from './overlays.ts';
+
+const SPANS: Readonly<Record<string, number>> = {
+  '1W': YEAR / 52,
+  '3M': YEAR / 4,
+  '1Y': YEAR,
+  '5Y': 5 * YEAR,
+  All: Infinity,
+};
+const MIN_BARS = 20;
+/** For each key, how far the left and right ends of the view move, as shares of its width. */
+const KEY_MOVES: Readonly<Record<string, [number, number]>> = {
+  ArrowLeft: [-0.2, -0.2],
+  ArrowRight: [0.2, 0.2],
+  '+': [0.25, 0],
+  '=': [0.25, 0],
+  '-': [-0.33, 0],
+};
+
+const firstBarOf = ({ time }: ChartBars, span: string) => countBelow(time, time[time.length - 1] - SPANS[span]);
+
+function showSpan(chart: IChartApi, bars: ChartBars, span: string): void {
+  const [from, last] = [firstBarOf(bars, span), bars.time.length - 1];
+  const margin = (last - from) / 50;
+  chart.timeScale().setVisibleLogicalRange({ from: from - margin, to: last + 1 + margin });
+}
+
+function moveByKey(chart: IChartApi | undefined, event: KeyboardEvent): void {
+  const view = chart?.timeScale().getVisibleLogicalRange();
+  if (!view || !Object.hasOwn(KEY_MOVES, event.key)) return;
+  event.preventDefault();
+  const [left, right] = KEY_MOVES[event.key].map((share) => share * (view.to - view.from));
+  chart?.timeScale().setVisibleLogicalRange({ from: view.from + left, to: view.to + right });
+}
+
+function Readout({ bars: { time, close, candles }, bar }: { bars: ChartBars; bar: number }) {
+  const columns = { ...(candles && { Open: candles.open, High: candles.high, Low: candles.low }), Close: close };
+  return (
+    <>
+      <span>{readableTimes(formatTime(time[bar]))}</span>
+      {Object.entries(columns).map(([name, prices]) => (
+        <span key={name}>
+          {name} <b>{significant(prices[bar])}</b>
+        </span>
+      ))}
+    </>
+  );
+}
+
+export function PriceChart({
+  bars,
+  trades,
+  firstSpan = 'All',
+}: {
+  bars: ChartBars;
+  trades?: readonly ShownTrade[];
+  firstSpan?: string;
+}) {
+  const holder = useRef<HTMLDivElement>(null);
+  const chart = useRef<IChartApi>(undefined);
+  const drawnBars = useRef<ChartBars>(undefined);
+  const [chosenSpan, setSpan] = useState(firstSpan);
+  const [layers, setLayers] = useState(['Trades']);
+  const [pointed, setPointed] = useState<number>();
+  const theme = useTheme();
+  const count = bars.time.length;
+  const spans = Object.keys(SPANS).filter(
+    (name) => name === 'All' || (firstBarOf(bars, name) > 0 && firstBarOf(bars, name) < count - MIN_BARS),
+  );
+  const span = spans.includes(chosenSpan) ? chosenSpan : 'All';
+  const isOn = (name: string) => layers.includes(name);
+  const overlays = Object.entries(OVERLAYS).filter(([name]) => isOn(name));
+
+  useLayoutEffect(() => {
+    const made = emptyChart(holder.current as HTMLElement);
+    made.subscribeCrosshairMove(({ logical }) => setPointed(logical));
+    chart.current = made;
+    return () => made.remove();
+  }, []);
+
+  useLayoutEffect(() => {
+    const drawn = chart.current as IChartApi;
+    const view = drawnBars.current === bars && drawn.timeScale().getVisibleLogicalRange();
+    drawPrices(drawn, {
+      bars,
+      trades: (isOn('Trades') && trades) || [],
+      overlays: overlays.map(([, overlay]) => overlay),
+      isLog: isOn('Log'),
+    });
+    if (view) drawn.timeScale().setVisibleLogicalRange(view);
+    else showSpan(drawn, bars, span);
+    drawnBars.current = bars;
+  }, [bars, layers, theme]);
+
+  const chooseSpan = (name: string) => {
+    setSpan(name);
+    showSpan(chart.current as IChartApi, bars, name);
+  };
+  // The wheel zooms only once the chart has focus, so that the page can be scrolled past it.
+  const letWheelZoom = (mouseWheel: boolean) => chart.current?.applyOptions({ handleScale: { mouseWheel } });
+  const hasTrades = Boolean(trades?.length);
+  return (
+    <div class="chart">
+      <div class="row toolbar">
+        <Toggles label="Period" names={spans} isOn={(name) => name === span} onPress={chooseSpan} />
+        <Toggles
+          label="Overlays"
+          names={[...(hasTrades ? ['Trades'] : []), ...Object.keys(OVERLAYS), 'Log']}
+          isOn={isOn}
+          onPress={(name) => setLayers(isOn(name) ? layers.filter((other) => other !== name) : [...layers, name])}
+        />
+      </div>
+      <div class="legend">
+        <Readout bars={bars} bar={Math.max(0, Math.min(count - 1, pointed ?? count))} />
+      </div>
+      <div
+        ref={holder}
+        class="prices"
+        role="application"
+        aria-label="Price chart. Arrow keys move it; plus and minus zoom."
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the chart is worked by keys
+        tabIndex={0}
+        onPointerDown={({ currentTarget }) => currentTarget.focus({ preventScroll: true })}
+        onFocus={() => letWheelZoom(true)}
+        onBlur={() => letWheelZoom(false)}
+        onKeyDown={(event) => moveByKey(chart.current, event)}
+      />
+      <div class="legend">
+        <span class="good">▲ Buy</span>
+        <span class="bad">▼ Sell</span>
+        {hasTrades && isOn('Trades') && <span>○ Entry ● Exit</span>}
+        {overlays.map(([name, { help, color }]) => (
+          <span key={name}>
+            <i class={`series ${color}`} />
+            <Term name={name} help={help} />
+          </span>
+        ))}
+        <span class="muted">Drag to move. Click, then scroll, to zoom.</span>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { render } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { ReportContent, RunView } from '../../report/run/run-view.ts';
+import { DocumentView } from '../blocks/blocks.tsx';
+import { MostUnfoldedRows } from '../blocks/table.tsx';
+import { useEvent } from '../parts/hooks.ts';
+import { Page } from '../parts/layout.tsx';
+import { RunTitle, sectionsOf } from '../run/sections.tsx';
+import type { StockSource } from '../run/stocks.tsx';
+
+const MAX_UNFOLDED_ROWS = 12;
+const STOCK_LINK = /^#stock-(\d+)$/;
+
+/** The page's content comes first, then the charts. Each is JSON, gzipped, in base 64. */
+function unpack<Value>(position: number): Promise<Value> {
+  const text = document.querySelectorAll('script[type="text/plain"]')[position].textContent;
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+}
+
+function RunReport({ run, charted }: { run: RunView; charted: readonly string[] }) {
+  const [chosen, choose] = useState<string>();
+  const positions = useMemo(() => new Map(charted.map((symbol, i) => [symbol, i])), [charted]);
+  useEvent(window, 'hashchange', () => {
+    const [, position] = STOCK_LINK.exec(location.hash) ?? [];
+    if (position === undefined) return;
+    choose(charted[Number(position)]);
+    location.replace('#stocks');
+  });
+  const source: StockSource = {
+    symbols: charted,
+    dataLink: '#data',
+    chosen,
+    load: (symbol) => unpack(1 + (positions.get(symbol) as number)),
+    linkTo: (symbol) => (positions.has(symbol) ? `#stock-${positions.get(symbol)}` : undefined),
+  };
+  const sections = sectionsOf(run.record);
+  return (
+    <Page links={sections.map(({ id, title }) => ({ href: `#${id}`, title }))}>
+      <RunTitle record={run.record} />
+      <MostUnfoldedRows value={MAX_UNFOLDED_ROWS}>
+        {sections.map(({ id, View }) => (
+          <View key={id} view={run} source={source} />
+        ))}
+      </MostUnfoldedRows>
+    </Page>
+  );
+}
+
+function Report({ content }: { content: ReportContent }) {
+  if ('run' in content) return <RunReport {...content} />;
+  return (
+    <Page links={content.document.sections.map(({ title }, i) => ({ href: `#section-${i}`, title }))}>
+      <DocumentView document={content.document} />
+    </Page>
+  );
+}
+
+unpack<ReportContent>(0).then((content) =>
+  render(<Report content={content} />, document.getElementById('page') as HTMLElement),
+);

@@ -1,0 +1,95 @@
+import { classBlocks, directionBlocks, scoresTable, steadinessBlocks } from '../../report/run/model-blocks.ts';
+import type { RunView } from '../../report/run/run-view.ts';
+import { classTitles } from '../../report/run-words.ts';
+import type { FoldSummary } from '../../study/summary.ts';
+import { Blocks } from '../blocks/blocks.tsx';
+import { MostUnfoldedRows, Table } from '../blocks/table.tsx';
+import { Frame, Legend } from '../charts/frame.tsx';
+import { timeOf, timeScale } from '../charts/scale.ts';
+import { Card, PageSection } from '../parts/layout.tsx';
+
+const MAX_FOLD_LABELS = 16;
+
+function FoldsPicture({ folds }: { folds: readonly FoldSummary[] }) {
+  const rowHeight = Math.min(20, 400 / folds.length);
+  const every = Math.ceil(folds.length / MAX_FOLD_LABELS);
+  const ticks = folds
+    .map((_, value) => ({ value, text: `Fold ${value + 1}` }))
+    .filter(({ value }) => value % every === 0);
+  const times = folds.flatMap(({ trainFrom, trainTo, testFrom, testTo }) =>
+    [trainFrom, trainTo, testFrom, testTo].map(timeOf),
+  );
+  return (
+    <Frame
+      label="The training and test period of each fold"
+      height={40 + rowHeight * folds.length}
+      x={(width) => timeScale(times, width / 80)}
+      y={{ ticks, share: (fold) => 1 - (fold + 0.5) / folds.length }}
+      grid="x"
+      legend={<Legend series={[{ name: 'Trained on', muted: true }, { name: 'Tested on' }]} />}
+    >
+      {({ x, y }) =>
+        folds.map(({ trainFrom, trainTo, testFrom, testTo }, fold) => {
+          const span = (from: string, to: string) => `M${x(timeOf(from))} ${y(fold)}H${x(timeOf(to)) + 1}`;
+          return (
+            <g key={fold} stroke-width={0.62 * rowHeight}>
+              <path class="bar series baseline-0" d={span(trainFrom, trainTo)} />
+              <path class="bar series color-0" d={span(testFrom, testTo)} />
+            </g>
+          );
+        })
+      }
+    </Frame>
+  );
+}
+
+function Folds({ folds }: { folds: readonly FoldSummary[] }) {
+  const showsClasses = folds.some(({ sellBelow }) => sellBelow !== undefined);
+  return (
+    <Card title="Folds" note="Each fold fits a new model on its training period and forecasts its test period.">
+      <FoldsPicture folds={folds} />
+      <details>
+        <summary>Dates and sizes</summary>
+        <MostUnfoldedRows value={Infinity}>
+          <Table
+            columns={[
+              { title: 'Trained on' },
+              { title: 'Tested on' },
+              { title: 'Training rows', format: 'whole' },
+              { title: 'Test rows', format: 'whole' },
+              { title: 'Threshold', format: 'threePlaces' },
+              ...(showsClasses ? [{ title: 'Classes' }] : []),
+            ]}
+            rows={folds.map((fold) => [
+              `${fold.trainFrom} to ${fold.trainTo}`,
+              `${fold.testFrom} to ${fold.testTo}`,
+              fold.trainRows,
+              fold.testRows,
+              fold.threshold,
+              ...(showsClasses ? [classTitles(fold).join('; ')] : []),
+            ])}
+          />
+        </MostUnfoldedRows>
+      </details>
+    </Card>
+  );
+}
+
+export function Model({ view: { record } }: { view: RunView }) {
+  const isScored = record.forecast.rows > 0;
+  return (
+    <PageSection id="model" title="Model" text="The evidence behind the verdict, from the test periods alone.">
+      {isScored && (
+        <Blocks
+          blocks={[
+            scoresTable(record),
+            ...directionBlocks(record),
+            ...classBlocks(record),
+            ...steadinessBlocks(record),
+          ]}
+        />
+      )}
+      <Folds folds={record.folds} />
+    </PageSection>
+  );
+}

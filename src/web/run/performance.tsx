@@ -1,0 +1,152 @@
+import { useMemo } from 'preact/hooks';
+import { percent, whole } from '../../core/format.ts';
+import type { PeriodReturn } from '../../metrics/returns.ts';
+import { formatted } from '../../report/figures.ts';
+import {
+  ACCOUNT_FIGURES,
+  benchmarksTable,
+  costFacts,
+  equityBlocks,
+  type Fact,
+  tradesTable,
+  tradingFacts,
+} from '../../report/run/performance-blocks.ts';
+import type { RunView } from '../../report/run/run-view.ts';
+import { readableTimes } from '../../report/run-words.ts';
+import type { Summary } from '../../study/summary.ts';
+import { Blocks } from '../blocks/blocks.tsx';
+import { shade } from '../blocks/confusion.tsx';
+import { Card, PageSection } from '../parts/layout.tsx';
+import { Term } from '../parts/term.tsx';
+
+const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
+/** The monthly return that gets the strongest colour. */
+const STRONG_MONTH = 0.1;
+const RISK_FORMATS = { percent: 'percent', money: 'money', ratio: 'twoPlaces', count: 'whole' } as const;
+
+function Facts({ facts }: { facts: readonly Fact[] }) {
+  return (
+    <dl class="facts">
+      {facts.map(([title, value, format, help]) => (
+        <div key={title}>
+          <dt>
+            <Term name={title} help={help} />
+          </dt>
+          <dd>{formatted(value, format)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function KeyFigures({ record: { backtest, trading } }: { record: Summary }) {
+  return (
+    <div class="quarters">
+      {ACCOUNT_FIGURES.slice(0, 4).map(({ title, field, format }) => (
+        <div key={field} class="card stat">
+          <Term name={title} />
+          <b>{formatted(backtest[field], format)}</b>
+          <span>Holding {formatted(trading.benchmarks.holding[field], format)}</span>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function MonthCell({ month }: { month?: PeriodReturn }) {
+  if (!month) return <td />;
+  return (
+    <td
+      style={shade(month.return < 0 ? 'bad' : 'good', Math.abs(month.return) / STRONG_MONTH)}
+      title={`Holding: ${percent(month.benchmarkReturn)}`}
+    >
+      {percent(month.return)}
+    </td>
+  );
+}
+
+function MonthlyReturns({ monthly, yearly }: Summary['trading']) {
+  const months = new Map(monthly.map((month) => [month.period, month]));
+  return (
+    <div class="scroller">
+      <table class="heat">
+        <thead>
+          <tr>
+            <td />
+            {[...MONTHS, 'Year', 'Holding'].map((title) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {yearly.map((year) => (
+            <tr key={year.period}>
+              <th scope="row">{year.period}</th>
+              {MONTHS.map((name, i) => (
+                <MonthCell key={name} month={months.get(`${year.period}-${String(i + 1).padStart(2, '0')}`)} />
+              ))}
+              <td>
+                <b>{percent(year.return)}</b>
+              </td>
+              <td class="muted">{percent(year.benchmarkReturn)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function Performance({ view }: { view: RunView }) {
+  const { record, trades, tradeCount } = view;
+  const { trading } = record;
+  const flags = trading.flags.map(({ message }) => message);
+  const [charts, list] = useMemo(() => [equityBlocks(view), tradesTable(trades)], [view]);
+  const note =
+    trades.length < tradeCount
+      ? `The latest ${whole(trades.length)} of ${whole(tradeCount)}. All are in trades.csv.`
+      : undefined;
+  return (
+    <PageSection
+      id="performance"
+      title="Performance"
+      text={readableTimes(`Trading the tested signals from ${trading.from} to ${trading.to}, after costs.`)}
+    >
+      <Blocks blocks={[flags.length > 0 && { kind: 'text', tone: 'warning', text: flags }]} />
+      <KeyFigures record={record} />
+      <Blocks blocks={[...charts, benchmarksTable(record)]} />
+      <Card title="Monthly returns">
+        <MonthlyReturns {...trading} />
+      </Card>
+      <Card title="Trading" half>
+        <Facts facts={tradingFacts(record)} />
+      </Card>
+      <Card title="Costs" half>
+        <Facts facts={costFacts(record)} />
+      </Card>
+      <Blocks blocks={[trades.length > 0 && { ...list, title: 'Trades', note }]} />
+    </PageSection>
+  );
+}
+
+export function Risks({ view: { record } }: { view: RunView }) {
+  return (
+    <PageSection
+      id="risk"
+      title="Risk"
+      text="Six ways to lose money, as they showed in the test. The future can be worse than any of them."
+    >
+      <div class="thirds">
+        {record.trading.risk.map(({ kind, title, sentence, figures }) => (
+          <div key={kind} class="card risk">
+            <h3>{title}</h3>
+            <p class="note">{sentence}</p>
+            <Facts facts={figures.map(({ label, value, unit }) => [label, value, RISK_FORMATS[unit]])} />
+          </div>
+        ))}
+      </div>
+    </PageSection>
+  );
+}

@@ -1,0 +1,69 @@
+import type { ComponentChildren, FunctionComponent } from 'preact';
+import { DAY } from '../../core/time.ts';
+import { counted } from '../../core/words.ts';
+import type { RunView } from '../../report/run/run-view.ts';
+import { labelInWords, spanInWords, stocksInWords } from '../../report/run-words.ts';
+import type { Summary } from '../../study/summary.ts';
+import { timeOf } from '../charts/scale.ts';
+import { Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
+import { Data } from './data.tsx';
+import { Model } from './model.tsx';
+import { Performance, Risks } from './performance.tsx';
+import { SignalsTable } from './signals.tsx';
+import { type StockSource, Stocks } from './stocks.tsx';
+import { Verdict } from './verdict.tsx';
+
+const MAX_FRESH_DAYS = 7;
+
+interface Props {
+  readonly view: RunView;
+  readonly source: StockSource;
+}
+
+function Overview({ view: { record }, source }: Props) {
+  const { signals, stocks } = record;
+  const missing = signals.length > 0 ? stocks.length - signals.length : 0;
+  const age = Math.floor((Date.now() - Math.max(...signals.map(({ date }) => timeOf(date)))) / DAY);
+  const isOld = signals.length > 0 && age > MAX_FRESH_DAYS;
+  const text = (isOld || missing > 0) && (
+    <>
+      {isOld && `These prices end ${counted(age, 'day')} ago, so the signals are not for today. `}
+      {missing > 0 &&
+        `${missing} of the ${stocks.length} stocks have none: their prices end earlier, or they were not forecast. `}
+      {isOld && source.liveLink && <a href={source.liveLink}>Refresh them on newer prices</a>}
+    </>
+  );
+  return (
+    <>
+      <Verdict record={record} dataLink={source.dataLink} />
+      <PageSection id="signals" title="Latest signals" text={text}>
+        <SignalsTable signals={signals} record={record} linkTo={source.linkTo} />
+      </PageSection>
+    </>
+  );
+}
+
+const SECTIONS: readonly { id: string; title: string; View: FunctionComponent<Props>; needsTest?: boolean }[] = [
+  { id: 'verdict', title: 'Overview', View: Overview },
+  { id: 'stocks', title: 'Stocks', View: Stocks },
+  { id: 'performance', title: 'Performance', View: Performance, needsTest: true },
+  { id: 'risk', title: 'Risk', View: Risks, needsTest: true },
+  { id: 'model', title: 'Model', View: Model, needsTest: true },
+  { id: 'data', title: 'Data', View: Data },
+];
+
+/** The parts of a run: the report shows them one after another, and the web app as tabs. */
+export const sectionsOf = ({ folds }: Summary) => SECTIONS.filter(({ needsTest }) => !needsTest || folds.length > 0);
+
+export const runSubtitle = (record: Summary) => `${spanInWords(record.stocks)}. ${labelInWords(record)}.`;
+
+export function RunTitle({ record, children }: { record: Summary; children?: ComponentChildren }) {
+  return (
+    <>
+      <PageTitle title={stocksInWords(record.stocks)} text={runSubtitle(record)}>
+        {children}
+      </PageTitle>
+      <Leaks leaks={record.leaks} />
+    </>
+  );
+}
