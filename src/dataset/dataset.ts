@@ -15,7 +15,7 @@ export const NEVER = 2 ** 31 - 1;
 export interface Observations {
   readonly x: Matrix;
   readonly close: Float64Array;
-  /** The deviation of the stock's recent returns, per bar. */
+  /** The standard deviation of the stock's recent returns, per bar. */
   readonly volatility: Float64Array;
 }
 

@@ -29,8 +29,8 @@ const SMALLEST_CLASS_SHARE = 0.05;
 /** A threshold of 1 or more would be refused, as a percentage written by mistake. */
 const LARGEST_THRESHOLD = 0.99;
 
-const horizon = (usual: number, least = 1) =>
-  z.int().min(least).max(10_000).default(usual).describe('Bars from the forecast to its outcome.');
+const horizon = (bars: number, min = 1) =>
+  z.int().min(min).max(10_000).default(bars).describe('Bars from the forecast to its outcome.');
 
 export const labelSchema = z.discriminatedUnion('kind', [
   z

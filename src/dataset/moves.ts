@@ -2,7 +2,7 @@ import { series } from '../core/numeric/arrays.ts';
 import type { Stock } from '../market/market.ts';
 import { hasRealOpen, limitLocksOf } from '../market/unavailable-prices.ts';
 
-/** The least deviation per bar that a stock is credited with, so that a halted one divides nothing by zero. */
+/** The least volatility per bar that a stock is credited with, so that a halted one divides nothing by zero. */
 export const MIN_VOLATILITY = 1e-5;
 const VOLATILITY_BARS = 60;
 

@@ -14,8 +14,8 @@ function netOfMean(day: Int32Array, values: Float64Array, means?: Float64Array):
   const net = sharedArray(Float64Array, day.length);
   const overall = mean(values);
   forEachDay(day, (start, end) => {
-    const usual = end - start < MIN_CROSS_SECTION ? (means?.[start] ?? overall) : mean(values.subarray(start, end));
-    for (let row = start; row < end; row++) net[row] = values[row] - usual;
+    const centre = end - start < MIN_CROSS_SECTION ? (means?.[start] ?? overall) : mean(values.subarray(start, end));
+    for (let row = start; row < end; row++) net[row] = values[row] - centre;
   });
   return net;
 }
@@ -36,8 +36,8 @@ export function directionsOf(
 }
 
 /**
- * Directions with their mean and their slope on volatility taken out. The volatile stocks in a list of survivors are
- * those that rose, so a model left to itself learns to buy volatility and calls that direction.
+ * The residuals of a regression of direction on log volatility, both net of the day's mean. The volatile stocks in a
+ * list of survivors are those that rose, so a model left to itself learns to buy volatility and calls that direction.
  */
 export function netOfVolatility(directions: Float64Array, { day, volatility }: Moves): Float64Array {
   const net = netOfMean(day, directions);

@@ -15,7 +15,7 @@ import { pickObservations, type StockObservations } from './observations.ts';
 import { fitEachStock } from './per-stock.ts';
 import { fitThreshold } from './threshold.ts';
 
-/** Moves beyond this many deviations are news that no price foretold; they should not steer the scorer. */
+/** Moves beyond this many standard deviations are news that no price foretold; they should not steer the scorer. */
 const DIRECTION_LIMIT = 2;
 
 /** What to fit in each fold. */

@@ -47,14 +47,14 @@ export interface Forecast {
 }
 
 /** Keeps a forest's unanimous vote from reading as an endless drift. */
-const deviateOf = (chance: number) => normalQuantile(Math.min(0.995, Math.max(0.005, chance)));
+const probit = (probability: number) => normalQuantile(Math.min(0.995, Math.max(0.005, probability)));
 
 /**
- * The mean over the deviation of the normal curve that has these chances of falling below `low` and rising above
- * `high`. Unlike their difference, it does not move with volatility when the thresholds are uneven.
+ * μ/σ of the normal distribution with P(return < low) = sell and P(return > high) = buy, which comes to
+ * (−low × probit(buy) − high × probit(sell)) / (high − low). Unlike buy − sell, it does not move with volatility.
  */
 function impliedDrift(sell: number, buy: number, low: number, high: number): number {
-  return (-low * deviateOf(buy) - high * deviateOf(sell)) / (high - low);
+  return (-low * probit(buy) - high * probit(sell)) / (high - low);
 }
 
 function expectedReturns({ label }: Forecaster, outputs: Float64Array, { close }: Observations): Float64Array {
@@ -64,18 +64,18 @@ function expectedReturns({ label }: Forecaster, outputs: Float64Array, { close }
 function impliedScores(forecaster: Forecaster, outputs: Float64Array, rows: Observations): Float64Array {
   const { label, prior, model, horizon } = forecaster;
   if (model.classCount === 0) {
-    const usual = label.kind === 'price' ? 0 : prior[0];
+    const baseline = label.kind === 'price' ? 0 : prior[0];
     const span = Math.sqrt(Math.max(1, horizon));
     return expectedReturns(forecaster, outputs, rows).map(
-      (move, row) => (move - usual) / (rows.volatility[row] * span) || 0,
+      (move, row) => (move - baseline) / (rows.volatility[row] * span) || 0,
     );
   }
   const { sellBelow = -1, buyAbove = 1 } = label.kind === 'move' ? label : {};
   const last = model.classCount - 1;
-  const drift = (chances: Float64Array, at: number) =>
-    impliedDrift(chances[at], chances[at + last], sellBelow, buyAbove);
-  const usual = drift(prior, 0);
-  return series(rows.x.rowCount, (row) => drift(outputs, row * model.classCount) - usual);
+  const drift = (probabilities: Float64Array, at: number) =>
+    impliedDrift(probabilities[at], probabilities[at + last], sellBelow, buyAbove);
+  const baseline = drift(prior, 0);
+  return series(rows.x.rowCount, (row) => drift(outputs, row * model.classCount) - baseline);
 }
 
 async function callsOf(forecaster: Forecaster, outputs: Float64Array, rows: Observations, engine: Engine) {
@@ -96,7 +96,7 @@ export async function forecast(forecaster: Forecaster, rows: StockObservations, 
   };
 }
 
-/** The class whose probability most exceeds its usual share: the likeliest, had the classes been balanced. */
+/** The class whose probability most exceeds its frequency in training: the likeliest, had the classes been balanced. */
 export function balancedClass(outputs: Float64Array, at: number, prior: Float64Array): number {
   let best = 0;
   for (let k = 1; k < prior.length; k++) if (outputs[at + k] / prior[k] > outputs[at + best] / prior[best]) best = k;

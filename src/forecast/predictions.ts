@@ -47,7 +47,7 @@ interface TestedFold extends FoldRecord {
   readonly output: FoldOutput;
 }
 
-/** A forecast in the shape that strategies and files take: always three chances, or else an expected return. */
+/** A forecast in the shape that strategies and files take: always three probabilities, or else an expected return. */
 export function tradingColumns(
   { outputs, calls }: Forecast,
   classCount: number,

@@ -16,7 +16,7 @@ export interface Signals {
   readonly signal: Int8Array;
   /** Expected direction: higher means a better return for the risk. */
   readonly score?: Float64Array;
-  /** Chances of sell, hold and buy, three to a row. */
+  /** Probabilities of sell, hold and buy, three to a row. */
   readonly probabilities?: Float64Array;
   /** The return that a regression expects over the label's horizon. */
   readonly expectedReturn?: Float64Array;

@@ -5,7 +5,7 @@ import { holdOutRows, pickTrainingRows } from '../learn/training-set.ts';
 import { type Forecaster, forecast } from './forecaster.ts';
 import type { StockObservations } from './observations.ts';
 
-const TRIAL = { heldShare: 0.25, fittedRows: 50_000 };
+const TRIAL = { validationFraction: 0.25, fittedRows: 50_000 };
 const SCORED_ROWS = 2000;
 
 /** The size that most nearly `share` of the scores exceed. It lies between two of them, since a tree has few. */
@@ -19,8 +19,8 @@ function sizeExceededBy(share: number, scores: Float64Array): number {
 }
 
 /**
- * The size of score that about `share` of new rows will exceed. The model's own training rows give the scale, which a
- * fit on fewer rows would miss. It is bolder on those than on new ones, and a trial fit tells by how much.
+ * With Q the (1 − share) quantile of |score|: threshold = Q(model, its training rows) × Q(trial, validation rows) /
+ * Q(trial, its training rows). A model scores new rows less boldly than its own, and the trial fit measures by how much.
  */
 export async function fitThreshold(
   forecaster: Forecaster,
@@ -38,10 +38,10 @@ export async function fitThreshold(
 
   const model = forecaster.scorer ?? forecaster.model;
   const own = await sizeOn(range(0, training.y.length), model);
-  const [kept, held] = holdOutRows(training, TRIAL.heldShare, seed);
-  if (kept.length === 0) return own;
-  const fitted = atMost(TRIAL.fittedRows, kept, seed);
+  const [train, validation] = holdOutRows(training, TRIAL.validationFraction, seed);
+  if (train.length === 0) return own;
+  const fitted = atMost(TRIAL.fittedRows, train, seed);
   const trial = await engine.fit(model.spec, pickTrainingRows(training, fitted), seed);
-  const [seen, unseen] = [await sizeOn(fitted, trial), await sizeOn(held, trial)];
+  const [seen, unseen] = [await sizeOn(fitted, trial), await sizeOn(validation, trial)];
   return seen > 0 ? own * (unseen / seen) : own;
 }

@@ -20,7 +20,7 @@ export function rowsOfDays({ day }: Timeline, firstDay: number, endDay: number):
   return range(countBelow(day, firstDay), countBelow(day, endDay));
 }
 
-/** The rows from `firstDay` on whose outcome was known at the close of `cutOff`. */
+/** Purging: the rows from `firstDay` on whose label had ended by the close of `cutOff`. */
 export function rowsKnownBy(timeline: Timeline, cutOff: number, firstDay = 0): Int32Array {
   const { day, labelEnd } = timeline;
   const isKnown = (row: number) => labelEnd[row] <= cutOff && day[row] >= firstDay && hasOutcome(timeline, row);

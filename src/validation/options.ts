@@ -10,9 +10,10 @@ const common = {
     ),
   testSymbols: z.array(z.string()).default([]).describe('Forecast only these stocks, and keep them out of training.'),
 };
-const testShare = (usual: number) => z.number().gt(0).lt(1).default(usual).describe('The share that is tested.');
-const folds = (usual: number) =>
-  z.int().min(2).max(100).default(usual).describe('How many parts the rows are cut into.');
+const testShare = (byDefault: number) =>
+  z.number().gt(0).lt(1).default(byDefault).describe('The share that is tested.');
+const folds = (byDefault: number) =>
+  z.int().min(2).max(100).default(byDefault).describe('How many parts the rows are cut into.');
 const embargo = z.int().min(0).default(10).describe('Further bars after each test part that are kept out of training.');
 
 export const validationSchema = z.discriminatedUnion('kind', [

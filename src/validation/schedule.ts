@@ -52,8 +52,8 @@ function firstTrainableDay(timeline: Timeline): number {
   return Infinity;
 }
 
-/** The stretch of the calendar that one model serves. */
-interface Term {
+/** The days that one fold tests. */
+interface TestWindow {
   /** Its first day. The model learns from what was known at that close. */
   readonly cutOff: number;
   /** The day after its last. */
@@ -63,14 +63,14 @@ interface Term {
   readonly endTime: number;
 }
 
-/** Each term depends only on the history before it, so later prices add terms and never move one. */
-export function termsOf(timeline: Timeline, refit: Refit): Term[] {
+/** Each window depends only on the history before it, so later prices add windows and never move one. */
+export function testWindows(timeline: Timeline, refit: Refit): TestWindow[] {
   const { calendar } = timeline.market;
   const firstDay = firstTrainableDay(timeline);
   if (firstDay === Infinity) return [];
   const nextStart = (period: Period, day: number) => period.start(calendar[day], 1);
 
-  const terms: Term[] = [];
+  const windows: TestWindow[] = [];
   let period = periods[refit === 'auto' ? 'day' : refit];
   let cutOff = countBelow(calendar, nextStart(period, firstDay - 1));
   while (cutOff < calendar.length) {
@@ -78,8 +78,8 @@ export function termsOf(timeline: Timeline, refit: Refit): Term[] {
     if (refit === 'auto') period = periodAfter(calendar[cutOff] - calendar[timeline.day[0]]);
     const endTime = nextStart(period, cutOff);
     const end = countBelow(calendar, endTime);
-    terms.push({ cutOff, end, startTime, endTime });
+    windows.push({ cutOff, end, startTime, endTime });
     cutOff = end;
   }
-  return terms;
+  return windows;
 }

@@ -6,7 +6,7 @@ import type { Dataset } from '../dataset/dataset.ts';
 import { balancedRows, purgedFolds, unpurgedFold } from './cross-validation.ts';
 import { type Fold, rowsKnownBy, rowsOfDays, type Timeline } from './fold.ts';
 import type { Validation } from './options.ts';
-import { termsOf } from './schedule.ts';
+import { testWindows } from './schedule.ts';
 
 interface Setting {
   readonly dataset: Dataset;
@@ -29,7 +29,7 @@ const NEIGHBOURS =
 const splitters: { [Kind in Validation['kind']]: Splitter<Extract<Validation, { kind: Kind }>> } = {
   'walk-forward': {
     split: ({ refit, window = Infinity }, { dataset, firstTestDay }) =>
-      termsOf(dataset, refit)
+      testWindows(dataset, refit)
         .filter(({ end }) => end > firstTestDay)
         .map(({ cutOff, end, startTime, endTime }) => ({
           key: startTime,
@@ -90,7 +90,7 @@ function holdoutDay({ day, market }: Timeline, testShare: number): number {
 /** The rows that the last fold learns from, or all where folds do not follow the calendar. */
 export function lastTrainingRows(options: Validation, timeline: Timeline, firstTestDay: number): Int32Array {
   if (options.kind === 'holdout') return rowsKnownBy(timeline, firstTestDay || holdoutDay(timeline, options.testShare));
-  const last = options.kind === 'walk-forward' ? termsOf(timeline, options.refit).at(-1) : undefined;
+  const last = options.kind === 'walk-forward' ? testWindows(timeline, options.refit).at(-1) : undefined;
   return rowsKnownBy(timeline, last?.cutOff ?? timeline.market.calendar.length);
 }
 

@@ -42,17 +42,17 @@ export interface Evidence {
 }
 
 function reliabilityOf({ outputs, target, classCount }: Outcomes, label: number): ReliabilityPoint[] {
-  const bins = Array.from({ length: RELIABILITY_BINS + 1 }, () => ({ chances: 0, hits: 0, rows: 0 }));
+  const bins = Array.from({ length: RELIABILITY_BINS + 1 }, () => ({ total: 0, hits: 0, rows: 0 }));
   for (let row = 0; row < target.length; row++) {
-    const chance = outputs[row * classCount + label];
-    const bin = bins[Math.floor(chance * RELIABILITY_BINS)];
-    bin.chances += chance;
+    const probability = outputs[row * classCount + label];
+    const bin = bins[Math.floor(probability * RELIABILITY_BINS)];
+    bin.total += probability;
     bin.hits += Number(target[row] === label);
     bin.rows++;
   }
   return bins
     .filter(({ rows }) => rows >= MIN_BIN_ROWS)
-    .map(({ chances, hits, rows }) => ({ forecast: chances / rows, observed: hits / rows, rows }));
+    .map(({ total, hits, rows }) => ({ forecast: total / rows, observed: hits / rows, rows }));
 }
 
 function returnsByScore(outcomes: Outcomes): Evidence['byScore'] {

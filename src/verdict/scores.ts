@@ -83,14 +83,15 @@ function classReport(outcomes: Outcomes): ClassReport {
   const commonest = priors.map((prior) => argMax(prior));
   const balanced = balancedScores(outcomes);
   const step = Math.ceil(target.length / ROC_ROWS);
-  const chancesOf = (k: number) => series(Math.ceil(target.length / step), (i) => outputs[i * step * classCount + k]);
+  const probabilitiesOf = (k: number) =>
+    series(Math.ceil(target.length / step), (i) => outputs[i * step * classCount + k]);
   return {
     names,
     called: classScores(target, calls, classCount),
     majorityAccuracy: mean(series(target.length, (row) => Number(target[row] === commonest[fold[row]]))),
     balanced,
     chance: chanceScores(balanced),
-    roc: names.map((_, k) => thinned(rocCurve(chancesOf(k), (i) => target[i * step] === k))),
+    roc: names.map((_, k) => thinned(rocCurve(probabilitiesOf(k), (i) => target[i * step] === k))),
   };
 }
 

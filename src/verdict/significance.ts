@@ -59,8 +59,8 @@ export function sizeSkill(dataset: Dataset, outcomes: Outcomes, options: Bootstr
   const shares = ownPastShares(dataset, outcomes);
   const daily = dailyTotals(day, 2, (row, totals) => {
     const isMiddle = target[row] === MIDDLE_CLASS;
-    const chance = outputs[3 * row + MIDDLE_CLASS];
-    totals[0] += logLoss(isMiddle ? chance : 1 - chance);
+    const probability = outputs[3 * row + MIDDLE_CLASS];
+    totals[0] += logLoss(isMiddle ? probability : 1 - probability);
     totals[1] += logLoss(isMiddle ? shares[row] : 1 - shares[row]);
   });
   return blockBootstrap(daily, lossRemoved, options);
@@ -124,8 +124,8 @@ export function directionSkill(
 }
 
 /**
- * The strategy's yearly Sharpe ratio less the benchmark's, from their excess returns on the same bars. Sitting out at random
- * softens a negative ratio with no skill at all, so that one counts only as far as the strategy moved with it.
+ * (S − max(B, ρ × B)) × √(periods per year), for the Sharpe ratios S of the strategy and B of the benchmark, and their
+ * correlation ρ. Sitting out at random softens a negative B with no skill at all, hence the ρ.
  */
 export function sharpeGain(
   strategy: Float64Array,

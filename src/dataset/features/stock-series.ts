@@ -10,7 +10,7 @@ export type StockSeries = (stock: Stock, context: FeatureContext) => Float64Arra
 
 export const YEAR_BARS = 250;
 const QUARTER_BARS = 62.9;
-/** A move of more deviations than this counts as this many, so that one crash does not stand for a habit. */
+/** A move of more standard deviations than this counts as this many, so that one crash does not stand for a habit. */
 const WILDEST_SURPRISE = 7;
 
 export const returns: StockSeries = (stock) => logReturns(stock);
@@ -33,7 +33,7 @@ export const beta: StockSeries = (_, { shared }) => {
 export const ownReturns: StockSeries = (_, { shared }) =>
   difference(shared(returns), product(shared(beta), shared(marketMoves)));
 
-/** Own returns in units of their past year's deviation. */
+/** Own returns in units of their past year's standard deviation. */
 export const surprises: StockSeries = (_, { shared }) => {
   const scaled = quotient(shared(ownReturns), volatilityOf(shared(ownReturns), YEAR_BARS));
   return clamped(scaled, -WILDEST_SURPRISE, WILDEST_SURPRISE);
@@ -57,7 +57,7 @@ export const newsStrength: StockSeries = (_, { shared }) =>
 
 /**
  * Companies report every quarter, so the bars about to come tend to repeat those a whole number of quarters before them.
- * `windows` holds a figure for the 10 bars up to each bar; this is its mean over those earlier stretches.
+ * `windows` holds a figure for the 10 bars up to each bar; this is its mean over those earlier windows.
  */
 export function echo(windows: Float64Array, quartersBack: readonly number[]): Float64Array {
   const lags = Int32Array.from(quartersBack, (quarters) => Math.round(quarters * QUARTER_BARS) - 10);

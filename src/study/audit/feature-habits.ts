@@ -18,7 +18,7 @@ const PLAUSIBLE_CORRELATION = 0.15;
 
 export interface HistoryDependence {
   readonly feature: string;
-  /** For each of HISTORY_LENGTHS: how far the latest values move, at most, in deviations of the feature. NaN where that is all the history; Infinity where they go missing. */
+  /** For each of HISTORY_LENGTHS: how far the latest values move, at most, in standard deviations of the feature. NaN where that is all the history; Infinity where they go missing. */
   readonly shifts: number[];
 }
 
