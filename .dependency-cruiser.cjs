@@ -32,6 +32,19 @@ module.exports = {
       from: {},
       to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only', 'dynamic-import'] } },
     },
+    {
+      name: 'no-cycles-of-types',
+      severity: 'error',
+      // The definition of a learner names the types of what it is asked for, and those name learners.
+      from: { pathNot: inAny(['learn', 'forecast', 'io']) },
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['dynamic-import'] } },
+    },
+    {
+      name: 'the-engine-knows-no-strategy',
+      severity: 'error',
+      from: { path: '^src/backtest/engine/' },
+      to: { path: '^src/backtest/', pathNot: '^src/backtest/(engine/|types)' },
+    },
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

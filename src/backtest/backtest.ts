@@ -17,9 +17,9 @@ import {
 import { type Risk, risksOf } from './analytics/risk.ts';
 import { indexCurve } from './benchmarks/index-benchmark.ts';
 import { atExposure } from './benchmarks/simple-rules.ts';
-import { type AccountHistory, replay } from './engine/replay.ts';
-import { openSession } from './engine/session.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
+import { type AccountHistory, replay } from './replay.ts';
+import { openSession } from './session.ts';
 import type { Strategy } from './strategies/custom.ts';
 import type { Curves, Order, Trade } from './types.ts';
 
@@ -56,8 +56,8 @@ function namedIndex({ stocks }: Market, symbol: string | undefined): Stock | und
   throw new InputError(`The benchmark "${symbol}" is not among the stocks. Pass its prices as the index.`);
 }
 
-function curvesOf(diary: AccountHistory, trading: Trading, index?: Stock): Curves {
-  const { time, equity, cash, exposure, grossExposure, benchmark, rebalanced, lastMove, riskFree } = diary;
+function curvesOf(history: AccountHistory, trading: Trading, index?: Stock): Curves {
+  const { time, equity, cash, exposure, grossExposure, benchmark, rebalanced, lastMove, riskFree } = history;
   return {
     time,
     equity,
@@ -66,7 +66,7 @@ function curvesOf(diary: AccountHistory, trading: Trading, index?: Stock): Curve
     grossExposure,
     drawdown: drawdownsOf(equity, trading.cash),
     benchmark,
-    benchmarkAtExposure: atExposure(benchmark, averageExposureOf(diary), riskFree),
+    benchmarkAtExposure: atExposure(benchmark, averageExposureOf(history), riskFree),
     rebalanced,
     lastMove,
     riskFree,
@@ -87,37 +87,37 @@ export function backtest(
   const index = extra.index ?? namedIndex(market, trading.benchmark);
   const firstDay = signals.day[0] ?? 0;
   const session = openSession(market, signals, trading, firstDay, extra.strategy);
-  const { tape, account, desk } = session;
-  const from = tape.date;
-  const diary = replay(session, trading);
-  const curves = curvesOf(diary, trading, index);
-  const timeline = {
-    time: diary.time,
+  const { feed, account, manager } = session;
+  const from = feed.date;
+  const history = replay(session, trading);
+  const curves = curvesOf(history, trading, index);
+  const basis = {
+    time: history.time,
     cash,
-    riskFree: diary.riskFree,
+    riskFree: history.riskFree,
     periodsPerYear: periodsPerYear(market.calendar),
   };
-  const benchmarks = benchmarksOf(curves, timeline, index?.symbol);
-  const performance = performanceOf(diary, account, benchmarks.holding, timeline);
+  const benchmarks = benchmarksOf(curves, basis, index?.symbol);
+  const performance = performanceOf(history, account, benchmarks.holding, basis);
   account.logOpenTrades();
   let trades: Trade[] | undefined;
   let orders: Order[] | undefined;
   return {
     from,
-    to: tape.date,
+    to: feed.date,
     performance,
     benchmarks,
-    costs: costsOf(diary, session, curves.benchmarkAtExposure, cash),
-    monthly: periodReturns('month', diary.equity, diary.benchmark, timeline),
-    yearly: periodReturns('year', diary.equity, diary.benchmark, timeline),
-    risk: risksOf({ session, diary, performance }, cash),
+    costs: costsOf(history, session, curves.benchmarkAtExposure, cash),
+    monthly: periodReturns('month', history.equity, history.benchmark, basis),
+    yearly: periodReturns('year', history.equity, history.benchmark, basis),
+    risk: risksOf({ session, history, performance }, cash),
     flags: flagsOf({ ...session, trading, firstDay, index }),
     get trades() {
       trades ??= account.trades.toArray();
       return trades;
     },
     get orders() {
-      orders ??= desk.orders.toArray();
+      orders ??= manager.orders.toArray();
       return orders;
     },
     curves,

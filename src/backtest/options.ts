@@ -1,81 +1,15 @@
 import * as z from 'zod';
-import { stopsSchema } from './engine/stops.ts';
+import { brokerSchema } from './engine/options.ts';
 import { strategySchema } from './strategies/registry.ts';
-import { sizingSchema } from './strategies/sizing.ts';
+
+const { cash, ...rest } = brokerSchema.shape;
 
 /** The `trading:` section of a study. */
 export const tradingSchema = z.strictObject({
-  cash: z.number().positive().max(1e15).default(100_000).describe('Cash at the start.'),
+  cash,
   strategy: strategySchema.prefault({ kind: 'follow' }).describe('How signals become orders.'),
-  sizing: sizingSchema.prefault({}).describe('How much a new position gets.'),
-  stops: stopsSchema.prefault({}).describe('Exits that wait for no signal.'),
-  fill: z
-    .enum(['next-open', 'next-close', 'same-close'])
-    .default('next-open')
-    .describe('When orders fill. Prices without opens use the next close. No trader can get same-close fills.'),
-  wholeShares: z.boolean().default(false).describe('Order whole shares, counted at quoted prices.'),
-  costBps: z
-    .number()
-    .min(0)
-    .max(5000)
-    .optional()
-    .describe(
-      "A flat cost for each side, in basis points of its value. Default: at least 10, and more for the stock's spread and the order's size.",
-    ),
-  spreadBps: z.number().min(0).max(5000).default(0).describe('A bid-ask spread on top. Each side pays half.'),
-  commission: z.number().min(0).default(0).describe('A fixed fee on top, for each fill.'),
-  borrowRate: z.number().min(0).max(10).default(0.01).describe('Yearly fee on the value of short positions.'),
-  marginRate: z.number().min(0).max(10).default(0.06).describe('Yearly interest on borrowed cash.'),
-  maxLeverage: z
-    .number()
-    .positive()
-    .default(1)
-    .describe('New positions never take longs plus shorts past this multiple of equity.'),
-  maintenanceMargin: z
-    .number()
-    .min(0)
-    .max(1)
-    .optional()
-    .describe('All is closed when equity falls below this share of positions. Default: min(0.25, 0.5 / maxLeverage).'),
-  maxVolumeShare: z
-    .number()
-    .positive()
-    .max(1)
-    .optional()
-    .describe("The most of a bar's own volume to trade; the rest of the order waits."),
-  maxUsualVolumeShare: z
-    .union([z.number().positive().max(1), z.literal('none')], 'Give a fraction, such as 0.05 for 5%, or "none".')
-    .optional()
-    .describe(
-      "The most of a stock's usual volume to trade in a bar, or `none`. Default: 0.05, unless `maxVolumeShare` is set.",
-    ),
-  delistAfter: z
-    .int()
-    .min(1)
-    .default(10)
-    .describe('A stock whose prices have ended is sold at its last close after this many bars, and a week.'),
-  delistingPrices: z
-    .record(z.string(), z.number().positive())
-    .default({})
-    .describe("By symbol, the quoted price that holders were paid at the stock's last bar."),
-  benchmark: z.string().min(1).optional().describe('An index to compare with: a symbol, or a price file.'),
-  riskFreeRate: z
-    .number()
-    .min(-1)
-    .max(1)
-    .default(0)
-    .describe('Yearly rate that idle cash earns. Sharpe, Sortino and alpha count only what is earned beyond it.'),
+  ...rest,
 });
 
 export type TradingOptions = z.input<typeof tradingSchema>;
 export type Trading = z.output<typeof tradingSchema>;
-
-export const BASIS_POINT = 1e-4;
-export const MIN_COST_BPS = 10;
-const DEFAULT_USUAL_VOLUME_SHARE = 0.05;
-
-/** The fraction of a stock's usual volume that one bar's fills may take. */
-export function usualVolumeLimit({ maxVolumeShare, maxUsualVolumeShare }: Trading): number {
-  const limit = maxUsualVolumeShare ?? (maxVolumeShare === undefined ? DEFAULT_USUAL_VOLUME_SHARE : 'none');
-  return limit === 'none' ? Infinity : limit;
-}

@@ -12,8 +12,8 @@ import type { BacktestExtras } from './backtest.ts';
 import { wholePart } from './engine/broker.ts';
 import { minorUnitOf } from './engine/order-log.ts';
 import { asQuoted, type Position } from './engine/position.ts';
-import { openSession, type Session } from './engine/session.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
+import { openSession, type Session } from './session.ts';
 import { LONG, type Order, SHORT } from './types.ts';
 
 const entrySchema = z.strictObject({
@@ -47,20 +47,20 @@ export interface OrderPlan {
 }
 
 function takeOver(
-  { tape, account, broker }: Session,
+  { feed, account, broker }: Session,
   { fill }: Trading,
   stock: number,
   quotedShares: number,
   { price, date }: z.output<typeof entrySchema> = {},
 ): void {
-  const ticker = tape.tickers[stock];
-  const { prices, bar: last } = ticker;
+  const instrument = feed.instruments[stock];
+  const { prices, bar: last } = instrument;
   const entryBar = date === undefined ? last : Math.min(last, countBelow(prices.time, parseIsoTime(date)));
   const adjustment = prices.close[entryBar] / prices.quotedClose[entryBar];
   const entryPrice = (price ?? prices.quotedClose[entryBar]) * adjustment;
   const side = quotedShares > 0 ? LONG : SHORT;
-  const position = account.open(stock, side, entryPrice, entryBar, ticker.quoteUnits * adjustment);
-  position.shares = Math.abs(quotedShares) / ticker.quotedPerShare;
+  const position = account.open(stock, side, entryPrice, entryBar, instrument.quoteUnits * adjustment);
+  position.shares = Math.abs(quotedShares) / instrument.quotedPerShare;
   const hadOpen = prices.has.open && !prices.lacksOpen?.[entryBar] && !copiedOpensOf(prices)[entryBar];
   const firstWatched = fill === 'next-open' && hadOpen ? entryBar : entryBar + 1;
   for (let bar = firstWatched; bar <= last; bar++) if (prices.tradable[bar]) broker.stops.trail(position, bar);
@@ -74,34 +74,34 @@ function fillExits({ account, broker }: Session, capped: Set<string>): Sizes {
   const sizes: Sizes = new Map();
   for (const { stock, shares: wanted, reason } of broker.exits.all()) {
     const position = account.positions.get(stock) as Position;
-    const { ticker } = position;
-    const room = broker.volume.roomAhead(ticker);
-    const shares = wanted <= room ? wanted : broker.tradableLot(ticker, room);
-    if (shares < wanted) capped.add(ticker.prices.symbol);
-    if (shares > 0) account.exit(position, shares, ticker.close, broker.rateAhead(ticker, shares), reason);
-    broker.volume.take(ticker, shares);
-    sizes.set(ticker.prices.symbol, asQuoted(shares, ticker.quotedPerShare));
+    const { instrument } = position;
+    const room = broker.volume.roomAhead(instrument);
+    const shares = wanted <= room ? wanted : broker.tradableLot(instrument, room);
+    if (shares < wanted) capped.add(instrument.prices.symbol);
+    if (shares > 0) account.exit(position, shares, instrument.close, broker.rateAhead(instrument, shares), reason);
+    broker.volume.take(instrument, shares);
+    sizes.set(instrument.prices.symbol, asQuoted(shares, instrument.quotedPerShare));
   }
   return sizes;
 }
 
 /** Makes the purchases at the last close, as far as the volume and the account allow. */
-function fillEntries({ tape, account, broker }: Session, capped: Set<string>): Sizes {
+function fillEntries({ feed, account, broker }: Session, capped: Set<string>): Sizes {
   const due = broker.entries.all().map(({ stock, side, quantity }) => {
-    const ticker = tape.tickers[stock];
+    const instrument = feed.instruments[stock];
     const isReversing = account.positions.get(stock)?.side === -side;
-    const count = Math.min(quantity, isReversing ? 0 : broker.volume.roomAhead(ticker) * ticker.quotedPerShare);
-    if (wholePart(count) < quantity) capped.add(ticker.prices.symbol);
-    const rate = broker.rateAhead(ticker, count / ticker.quotedPerShare);
-    return { ticker, side, count, rate, value: count * ticker.shareValue };
+    const count = Math.min(quantity, isReversing ? 0 : broker.volume.roomAhead(instrument) * instrument.quotedPerShare);
+    if (wholePart(count) < quantity) capped.add(instrument.prices.symbol);
+    const rate = broker.rateAhead(instrument, count / instrument.quotedPerShare);
+    return { instrument, side, count, rate, value: count * instrument.shareValue };
   });
   const cost = sum(due.map(({ value, rate }) => value * rate));
-  const scale = broker.affordableShare(sum(due.map(({ value }) => value)), cost, due.length, 'close');
+  const scale = broker.affordableFraction(sum(due.map(({ value }) => value)), cost, due.length, 'close');
   const sizes: Sizes = new Map();
-  for (const { ticker, side, count, rate } of due) {
+  for (const { instrument, side, count, rate } of due) {
     const shares = wholePart(count * scale);
-    if (shares > 0) account.enter(ticker.stock, side, shares / ticker.quotedPerShare, ticker.close, rate);
-    sizes.set(ticker.prices.symbol, shares);
+    if (shares > 0) account.enter(instrument.stock, side, shares / instrument.quotedPerShare, instrument.close, rate);
+    sizes.set(instrument.prices.symbol, shares);
   }
   return sizes;
 }
@@ -117,12 +117,12 @@ function possibleOrders(session: Session, wanted: readonly Order[]): Pick<OrderP
   return { orders: [...sales, ...purchases].filter(({ shares }) => shares > 0), cappedByVolume: [...capped] };
 }
 
-function restingStops({ tape, account, broker }: Session, { stops }: Trading): Order[] {
+function restingStops({ feed, account, broker }: Session, { stops }: Trading): Order[] {
   if (stops.watch === 'close') return [];
   return account.positions.all().flatMap((position) => {
-    const { prices, quotedPerShare, adjustment } = position.ticker;
+    const { prices, quotedPerShare, adjustment } = position.instrument;
     return broker.stops.levelsOf(position).map(({ reason, price }) => ({
-      date: tape.date,
+      date: feed.date,
       symbol: prices.symbol,
       action: position.side === LONG ? 'sell' : 'cover',
       shares: asQuoted(broker.partOf(position, stops.exitShare), quotedPerShare),
@@ -153,9 +153,9 @@ export function ordersFor(
   }
   session.account.cash = cash;
   session.account.revalue();
-  session.desk.placeOrders(session.policy);
+  session.manager.placeOrders(session.policy);
   const { equity } = session.account;
-  const wanted = session.desk.orders.toArray();
-  const tooDear = [...session.desk.tooDear.keys()].map((stock) => symbols[stock]);
+  const wanted = session.manager.orders.toArray();
+  const tooDear = [...session.manager.tooDear.keys()].map((stock) => symbols[stock]);
   return { equity, wanted, ...possibleOrders(session, wanted), stops: restingStops(session, trading), tooDear };
 }

@@ -1,7 +1,8 @@
 import { InputError } from '../core/input-error.ts';
 import { countBelow, pick, positionsWhere } from '../core/numeric/arrays.ts';
-import { DAY, formatTime, isIntraday, periodsPerYear } from '../core/time.ts';
+import { DAY, formatTime, isIntraday, parseIsoTime, periodsPerYear } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
+import type { SignalName } from '../forecast/signals.ts';
 import { BUY, HOLD, SELL, type Signals } from '../forecast/signals.ts';
 import { companiesAt } from '../market/clean/reused-tickers.ts';
 import type { Market } from '../market/market.ts';
@@ -174,4 +175,31 @@ export function matchSignals(market: Market, rows: SignalRows): MatchedSignals {
     probabilities: probabilities && interleaved(probabilities, kept, rows),
   };
   return { signals, warnings };
+}
+
+export interface SignalRecord {
+  /** `2024-03-25`, or `2024-03-25T09:30:00` for intraday bars. */
+  readonly date: string;
+  readonly symbol: string;
+  /** Default: hold. */
+  readonly signal?: SignalName;
+  readonly score?: number;
+  readonly expectedReturn?: number;
+}
+
+/** Your own signals, in any order, as `backtest` takes them. */
+export function signalsFrom(market: Market, records: readonly SignalRecord[]): MatchedSignals {
+  const numbers = (name: 'score' | 'expectedReturn') =>
+    records.some((record) => record[name] !== undefined)
+      ? Float64Array.from(records, (record) => record[name] ?? NaN)
+      : undefined;
+  return matchSignals(market, {
+    time: Float64Array.from(records, ({ date }) => parseIsoTime(String(date))),
+    symbol: records.map(({ symbol }) => String(symbol ?? '')),
+    signal: records.map(({ signal }) => String(signal ?? 'hold')),
+    score: numbers('score'),
+    expectedReturn: numbers('expectedReturn'),
+    source: 'signals',
+    place: (row) => `signals[${row}]`,
+  });
 }

@@ -1,4 +1,4 @@
-import type { SignalRecord } from '../backtest/signal-records.ts';
+import type { SignalRecord } from '../backtest/signal-rows.ts';
 import { InputError } from '../core/input-error.ts';
 import { mean } from '../core/numeric/statistics.ts';
 import { trainingSetOf } from '../forecast/fit-forecaster.ts';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { signalsFrom } from '../../src/backtest/signal-records.ts';
+import { signalsFrom } from '../../src/backtest/signal-rows.ts';
 import { readSignals } from '../../src/io/signals-file.ts';
 import { marketOf } from '../backtest/support.ts';
 import { scratchFolder } from '../support/scratch.ts';

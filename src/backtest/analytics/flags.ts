@@ -3,8 +3,8 @@ import { someOf } from '../../core/words.ts';
 import type { Stock } from '../../market/market.ts';
 import { copiedOpensOf } from '../../market/unavailable-prices.ts';
 import type { MarketFeed } from '../engine/market-feed.ts';
-import type { Session } from '../engine/session.ts';
 import type { Trading } from '../options.ts';
+import type { Session } from '../session.ts';
 
 /** Something that the results should not be read without. */
 export interface Flag {
@@ -31,12 +31,12 @@ const CHECKS = {
     "Orders filled at the signal's own close, which nobody can do: the close must be known to make the signal.",
   'no-costs': ({ trading, broker }) =>
     broker.costs.floor + trading.commission === 0 && 'Trading was free in this test. In a real account it is not.',
-  'no-opens': ({ trading, tape }) => {
-    const symbols = someOf(tape.market.stocks.filter(({ has }) => !has.open).map(({ symbol }) => symbol));
+  'no-opens': ({ trading, feed }) => {
+    const symbols = someOf(feed.market.stocks.filter(({ has }) => !has.open).map(({ symbol }) => symbol));
     return trading.fill === 'next-open' && symbols && `With no opens for ${symbols}, orders filled at the next close.`;
   },
-  'copied-opens': ({ trading, tape, firstDay }) => {
-    const copying = tape.market.stocks.filter((stock) => stock.day[copiedOpensOf(stock).lastIndexOf(1)] > firstDay);
+  'copied-opens': ({ trading, feed, firstDay }) => {
+    const copying = feed.market.stocks.filter((stock) => stock.day[copiedOpensOf(stock).lastIndexOf(1)] > firstDay);
     const symbols = someOf(copying.map(({ symbol }) => symbol));
     return (
       trading.fill === 'next-open' &&
@@ -47,8 +47,10 @@ const CHECKS = {
   'no-trades': ({ account }) => account.traded === 0 && 'No order filled, so the account stayed in cash.',
   'short-of-cash': ({ broker: { counts } }) =>
     counts.shortOfCash > 0 && `For want of cash, ${counts.shortOfCash} of the orders were cut or dropped.`,
-  'dearer-than-slot': ({ desk, tape }) => {
-    const orders = [...desk.tooDear].map(([stock, day]) => `${tape.market.stocks[stock].symbol} (${tape.dateOn(day)})`);
+  'dearer-than-slot': ({ manager, feed }) => {
+    const orders = [...manager.tooDear].map(
+      ([stock, day]) => `${feed.market.stocks[stock].symbol} (${feed.dateOn(day)})`,
+    );
     return (
       orders.length > 0 &&
       `Orders for ${someOf(orders)} were dropped, as one share cost more than the slot. Add cash, or allow fractions.`
@@ -57,8 +59,8 @@ const CHECKS = {
   'capped-by-volume': ({ broker: { counts } }) =>
     counts.cappedByVolume > 0 &&
     `For want of volume, ${counts.cappedByVolume} of the fills were cut short, and the rest of each order waited.`,
-  'limit-locked': ({ broker, tape }) => {
-    const symbols = symbolsOf(broker.locked, tape);
+  'limit-locked': ({ broker, feed }) => {
+    const symbols = symbolsOf(broker.locked, feed);
     return (
       symbols && `Orders for ${symbols} waited through bars that jumped with no range, as if locked at a price limit.`
     );
@@ -66,13 +68,13 @@ const CHECKS = {
   'margin-call': ({ broker }) =>
     broker.counts.marginCalls > 0 && 'Equity fell below the maintenance margin, and the broker closed every position.',
   ruin: ({ account }) => account.equity <= 0 && 'The account lost all its money.',
-  delisted: ({ broker, tape }) => {
-    const symbols = symbolsOf(broker.delisted, tape);
+  delisted: ({ broker, feed }) => {
+    const symbols = symbolsOf(broker.delisted, feed);
     return symbols && `The prices of ${symbols} ended while held, and the last price was taken as what holders got.`;
   },
-  'short-index': ({ index, tape }) =>
+  'short-index': ({ index, feed }) =>
     index &&
-    lastTime(index) < tape.market.calendar[tape.day] &&
+    lastTime(index) < feed.market.calendar[feed.day] &&
     `The benchmark ${index.symbol} ends on ${formatTime(lastTime(index))}, and stays flat from then on.`,
 } satisfies Record<string, (evidence: Evidence) => string | false | undefined>;
 

@@ -9,10 +9,10 @@ import {
   ratio,
 } from '../../metrics/returns.ts';
 import type { Account } from '../engine/account.ts';
-import type { AccountHistory } from '../engine/replay.ts';
-import type { Session } from '../engine/session.ts';
+import { BASIS_POINT } from '../engine/options.ts';
 import type { TradeLog } from '../engine/trade-log.ts';
-import { BASIS_POINT } from '../options.ts';
+import type { AccountHistory } from '../replay.ts';
+import type { Session } from '../session.ts';
 import type { Curves } from '../types.ts';
 
 /** Alpha, beta and the information ratio are against holding the same stocks. */
@@ -75,11 +75,11 @@ export function averageExposureOf({ exposure }: AccountHistory): number {
   return mean(exposure.subarray(1)) || 0;
 }
 
-export function benchmarksOf(curves: Curves, timeline: CurveBasis, indexSymbol?: string): Benchmarks {
+export function benchmarksOf(curves: Curves, basis: CurveBasis, indexSymbol?: string): Benchmarks {
   const benchmark = (title: string, curve: Float64Array): Benchmark => ({
     title,
-    ...figuresOf(curve, timeline),
-    strategy: compareCurves(curves.equity, curve, timeline),
+    ...figuresOf(curve, basis),
+    strategy: compareCurves(curves.equity, curve, basis),
   });
   return {
     holding: benchmark('Holding', curves.benchmark),
@@ -102,34 +102,34 @@ function tradeFigures({ totals }: TradeLog) {
 }
 
 export function performanceOf(
-  diary: AccountHistory,
+  history: AccountHistory,
   account: Account,
   holding: Benchmark,
-  timeline: CurveBasis,
+  basis: CurveBasis,
 ): Performance {
-  const { time, equity, turnover } = diary;
+  const { time, equity, turnover } = history;
   return {
-    ...figuresOf(equity, timeline),
+    ...figuresOf(equity, basis),
     benchmarkReturn: holding.totalReturn,
     ...holding.strategy,
-    averageExposure: averageExposureOf(diary),
+    averageExposure: averageExposureOf(history),
     turnover: ratio(sum(turnover) / 2, (time[time.length - 1] - time[0]) / YEAR),
     ...tradeFigures(account.trades),
   };
 }
 
 export function costsOf(
-  diary: AccountHistory,
-  { tape, account, broker }: Session,
+  history: AccountHistory,
+  { feed, account, broker }: Session,
   atExposure: Float64Array,
   cash: number,
 ): Costs {
-  const firstDay = tape.market.calendar.length - diary.time.length;
+  const firstDay = feed.market.calendar.length - history.time.length;
   const { paid, traded, equity } = account;
   const paidBps = ratio(paid.trading, traded) / BASIS_POINT;
-  // Each further unit of cost takes the turnover, as a share of equity, off the logarithm of the final equity.
+  // Each further unit of cost takes the turnover, as a fraction of equity, off the logarithm of the final equity.
   const costToReach = (level: number) =>
-    Math.max(0, paidBps + ratio(Math.log(Math.max(0, equity) / level), sum(diary.turnover)) / BASIS_POINT);
+    Math.max(0, paidBps + ratio(Math.log(Math.max(0, equity) / level), sum(history.turnover)) / BASIS_POINT);
   return {
     ...paid,
     total: paid.trading + paid.borrowing + paid.interest,
@@ -138,6 +138,6 @@ export function costsOf(
     breakEvenBps: costToReach(atExposure[atExposure.length - 1]),
     zeroProfitBps: costToReach(cash),
     // It is a rough estimate, and more digits would hide that.
-    capacity: Number((cash * broker.costs.capacity.multiple(diary.equity, atExposure, firstDay)).toPrecision(2)),
+    capacity: Number((cash * broker.costs.capacity.multiple(history.equity, atExposure, firstDay)).toPrecision(2)),
   };
 }

@@ -1,8 +1,8 @@
 import { argMax } from '../../core/numeric/arrays.ts';
 import { correlation, mean, quantiles, sum } from '../../core/numeric/statistics.ts';
 import { barReturns } from '../../metrics/sharpe.ts';
-import type { AccountHistory } from '../engine/replay.ts';
-import type { Session } from '../engine/session.ts';
+import type { AccountHistory } from '../replay.ts';
+import type { Session } from '../session.ts';
 import type { Performance } from './performance.ts';
 
 export interface RiskFigure {
@@ -21,7 +21,7 @@ export interface Risk {
 
 interface Evidence {
   readonly session: Session;
-  readonly diary: AccountHistory;
+  readonly history: AccountHistory;
   readonly performance: Performance;
   readonly returns: Float64Array;
   readonly marketReturns: Float64Array;
@@ -36,13 +36,17 @@ const highest = (values: ArrayLike<number>) => values[argMax(values)] ?? NaN;
 const whereLowest = (values: Float64Array) => argMax(values.map((value) => -value));
 const lowest = (values: Float64Array) => values[whereLowest(values)] ?? NaN;
 
-function capital({ diary, performance }: Evidence): Risk {
-  const largest = highest(diary.largestPosition);
+function capital({ history, performance }: Evidence): Risk {
+  const largest = highest(history.largestPosition);
   return {
     kind: 'capital',
     title: 'Capital at risk',
     figures: [
-      figure('Most money in positions', highest(diary.equity.map((all, i) => all * diary.grossExposure[i])), 'money'),
+      figure(
+        'Most money in positions',
+        highest(history.equity.map((all, i) => all * history.grossExposure[i])),
+        'money',
+      ),
       figure('Largest position', largest),
       figure('Worst closed trade', performance.worstTrade, 'money'),
       figure('Deepest drawdown', performance.maxDrawdown),
@@ -71,11 +75,11 @@ function market({ performance: { beta }, returns, marketReturns }: Evidence): Ri
   };
 }
 
-function margin({ session: { account, broker }, diary }: Evidence): Risk {
-  const leverage = highest(diary.grossExposure);
-  const loan = highest(diary.loan);
+function margin({ session: { account, broker }, history }: Evidence): Risk {
+  const leverage = highest(history.grossExposure);
+  const loan = highest(history.loan);
   const { marginCalls } = broker.counts;
-  const hasBorrowed = loan > 0 || diary.exposure.some((net, i) => net < diary.grossExposure[i]);
+  const hasBorrowed = loan > 0 || history.exposure.some((net, i) => net < history.grossExposure[i]);
   const calls = marginCalls > 0 ? 'the broker closed them for want of margin' : 'there was no margin call';
   return {
     kind: 'margin',
@@ -94,7 +98,7 @@ function margin({ session: { account, broker }, diary }: Evidence): Risk {
 
 function liquidity({ session: { broker } }: Evidence): Risk {
   const { fills } = broker.volume;
-  const largest = fills.largestShare;
+  const largest = fills.maxParticipation;
   const noticeable = fills.noticeable / fills.count;
   const outlook =
     noticeable > 0
@@ -115,9 +119,9 @@ function liquidity({ session: { broker } }: Evidence): Risk {
   };
 }
 
-function overnight({ session: { tape, broker }, diary }: Evidence): Risk {
-  const hasOpens = tape.market.stocks.some(({ has }) => has.open);
-  const worst = hasOpens ? lowest(diary.overnight) : NaN;
+function overnight({ session: { feed, broker }, history }: Evidence): Risk {
+  const hasOpens = feed.market.stocks.some(({ has }) => has.open);
+  const worst = hasOpens ? lowest(history.overnight) : NaN;
   const outcome =
     worst < 0
       ? `The worst opening gap cost ${inWords(worst)} of the account before any stop could act.`
@@ -127,7 +131,7 @@ function overnight({ session: { tape, broker }, diary }: Evidence): Risk {
     title: 'Overnight gaps',
     figures: [
       figure('Worst opening gap', worst),
-      figure('Sum of overnight returns', hasOpens ? sum(diary.overnight) : NaN),
+      figure('Sum of overnight returns', hasOpens ? sum(history.overnight) : NaN),
       figure('Stops passed by a gap', hasOpens ? broker.counts.gappedStops : NaN, 'count'),
     ],
     sentence: hasOpens ? outcome : 'The prices have no opens, so overnight gaps cannot be measured.',
@@ -154,7 +158,7 @@ function volatility({ performance, returns }: Evidence): Risk {
 }
 
 export function risksOf(facts: Omit<Evidence, 'returns' | 'marketReturns'>, cash: number): Risk[] {
-  const { equity, benchmark } = facts.diary;
+  const { equity, benchmark } = facts.history;
   const evidence = { ...facts, returns: barReturns(equity, cash), marketReturns: barReturns(benchmark, cash) };
   return [capital, market, margin, liquidity, overnight, volatility].map((assess) => assess(evidence));
 }

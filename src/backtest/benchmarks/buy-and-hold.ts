@@ -1,18 +1,18 @@
 import type { InstrumentState } from '../engine/instrument-state.ts';
 import type { MarketFeed } from '../engine/market-feed.ts';
-import type { Trading } from '../options.ts';
+import type { BrokerOptions } from '../engine/options.ts';
 import { LONG } from '../types.ts';
 import { fillPriceOn } from './simple-rules.ts';
 
 interface Stake {
-  readonly ticker: InstrumentState;
+  readonly instrument: InstrumentState;
   /** 1 or 0. A stake that is held is all shares, or all cash that waits for the stock's next bar. */
   isHeld: number;
   shares: number;
   cash: number;
 }
 
-const worthOf = ({ ticker, shares, cash }: Stake) => shares * ticker.close + cash;
+const marketValue = ({ instrument, shares, cash }: Stake) => shares * instrument.close + cash;
 
 /**
  * Equal amounts of each stock, bought at the first price that the strategy could get. A newcomer gets an average stake
@@ -21,25 +21,25 @@ const worthOf = ({ ticker, shares, cash }: Stake) => shares * ticker.close + cas
 export class BuyAndHold {
   private value: number;
   private readonly stakes: readonly Stake[];
-  private readonly trading: Trading;
+  private readonly trading: BrokerOptions;
 
-  constructor({ tickers }: MarketFeed, trading: Trading) {
+  constructor({ instruments }: MarketFeed, trading: BrokerOptions) {
     this.value = trading.cash;
-    this.stakes = Array.from(tickers, (ticker) => ({ ticker, isHeld: 0, shares: 0, cash: 0 }));
+    this.stakes = Array.from(instruments, (instrument) => ({ instrument, isHeld: 0, shares: 0, cash: 0 }));
     this.trading = trading;
   }
 
-  /** Its value at the tape's close. Call it once a day. */
+  /** Its value at the feed's close. Call it once a day. */
   step(): number {
     let total = 0;
     let count = 0;
     let changes = 0;
     for (const stake of this.stakes) {
-      const { ticker, isHeld } = stake;
-      changes += isHeld ^ ticker.isListed;
+      const { instrument, isHeld } = stake;
+      changes += isHeld ^ instrument.isListed;
       if (isHeld) {
-        if (stake.cash > 0 && ticker.isPresent && ticker.lockedOut !== LONG) this.buy(stake);
-        total += worthOf(stake);
+        if (stake.cash > 0 && instrument.isPresent && instrument.lockedOut !== LONG) this.buy(stake);
+        total += marketValue(stake);
         count++;
       }
     }
@@ -48,24 +48,24 @@ export class BuyAndHold {
     return this.value;
   }
 
-  /** Makes the stakes equal again, at the tape's close. */
+  /** Makes the stakes equal again, at the feed's close. */
   rebalance(): void {
     this.divide(() => 1);
   }
 
   private buy(stake: Stake): void {
-    stake.shares = stake.cash / fillPriceOn(stake.ticker.prices, stake.ticker.bar, this.trading);
+    stake.shares = stake.cash / fillPriceOn(stake.instrument.prices, stake.instrument.bar, this.trading);
     stake.cash = 0;
   }
 
   private changeMembers(averageStake: number): void {
     for (const stake of this.stakes) {
-      const { ticker, isHeld } = stake;
-      if (!isHeld && ticker.isListed) stake.cash = averageStake;
-      stake.isHeld = ticker.isListed;
-      if (!ticker.isListed) Object.assign(stake, { shares: 0, cash: 0 });
+      const { instrument, isHeld } = stake;
+      if (!isHeld && instrument.isListed) stake.cash = averageStake;
+      stake.isHeld = instrument.isListed;
+      if (!instrument.isListed) Object.assign(stake, { shares: 0, cash: 0 });
     }
-    this.divide(worthOf);
+    this.divide(marketValue);
   }
 
   /** Shares the whole value among the stakes that are held, in proportion to these weights. */
@@ -73,7 +73,7 @@ export class BuyAndHold {
     const held = this.stakes.filter(({ isHeld }) => isHeld);
     const perWeight = this.value / held.reduce((total, stake) => total + weightOf(stake), 0);
     for (const stake of held) {
-      const factor = (perWeight * weightOf(stake)) / worthOf(stake);
+      const factor = (perWeight * weightOf(stake)) / marketValue(stake);
       stake.shares *= factor;
       stake.cash *= factor;
     }

@@ -4,14 +4,14 @@ import { correlation } from '../../core/numeric/statistics.ts';
 import { DAY, formatTime } from '../../core/time.ts';
 import { barLength, periodEnds } from '../../market/calendar.ts';
 import type { Stock } from '../../market/market.ts';
-import type { Trading } from '../options.ts';
+import type { BrokerOptions } from '../engine/options.ts';
 import { fillPriceOn } from './simple-rules.ts';
 
 /** A week's or a month's last trading day may be this long before its last date. */
 const LONG_WEEKEND = 4 * DAY;
 
 /** Each time takes the index's latest close. Undefined if the index does not cover the start. */
-function heldCurve(index: Stock, closesAt: Float64Array, time: Float64Array, trading: Trading) {
+function heldCurve(index: Stock, closesAt: Float64Array, time: Float64Array, trading: BrokerOptions) {
   const first = countBelow(closesAt, time[0] + 1);
   if (first === 0 || (first === closesAt.length && time.length > 1)) return undefined;
   const entryPrice = fillPriceOn(index, first, trading);
@@ -29,7 +29,12 @@ const returnsOf = (curve: Float64Array) => curve.subarray(1).map((value, i) => v
  * meet the other side at their end. A Sunday or a first of the month may also be the very day of the close, so the
  * dates stand as written where the two then move together more closely.
  */
-export function indexCurve(index: Stock, time: Float64Array, holding: Float64Array, trading: Trading): Float64Array {
+export function indexCurve(
+  index: Stock,
+  time: Float64Array,
+  holding: Float64Array,
+  trading: BrokerOptions,
+): Float64Array {
   const [ends, indexEnds] = [periodEnds(time), periodEnds(index.time)];
   const [own, other] = [barLength(time).lasts, barLength(index.time).lasts];
   const closesAt = own === other && indexEnds !== index.time ? indexEnds.map((end) => end - LONG_WEEKEND) : indexEnds;

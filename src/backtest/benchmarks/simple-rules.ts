@@ -3,22 +3,22 @@ import { copiedOpensOf } from '../../market/unavailable-prices.ts';
 import type { CostModel } from '../engine/cost-model.ts';
 import type { InstrumentState } from '../engine/instrument-state.ts';
 import type { MarketFeed } from '../engine/market-feed.ts';
-import type { Trading } from '../options.ts';
+import type { BrokerOptions } from '../engine/options.ts';
 import { LONG, SHORT } from '../types.ts';
 
 /** The price that an order placed at the previous close would get on a bar. */
-function fillPrice(fill: Trading['fill'], previous: number, open: number, close: number): number {
+function fillPrice(fill: BrokerOptions['fill'], previous: number, open: number, close: number): number {
   if (fill === 'same-close') return previous;
   return fill === 'next-open' ? open : close;
 }
 
-export function fillPriceOn(stock: Stock, bar: number, { fill }: Trading): number {
+export function fillPriceOn(stock: Stock, bar: number, { fill }: BrokerOptions): number {
   const { open, close } = stock;
   return fillPrice(fill, close[bar - 1], copiedOpensOf(stock)[bar] ? close[bar] : open[bar], close[bar]);
 }
 
 interface Bet {
-  readonly ticker: InstrumentState;
+  readonly instrument: InstrumentState;
   /** This and `wanted` are 1 or 0. */
   held: number;
   wanted: number;
@@ -33,20 +33,20 @@ export class LastMoveBenchmark {
   private value: number;
   private listedCount = 0;
   private readonly bets: readonly Bet[];
-  private readonly trading: Trading;
+  private readonly trading: BrokerOptions;
   private readonly costs: CostModel;
 
-  constructor({ tickers }: MarketFeed, trading: Trading, costs: CostModel) {
+  constructor({ instruments }: MarketFeed, trading: BrokerOptions, costs: CostModel) {
     this.costs = costs;
     this.value = trading.cash;
-    this.bets = Array.from(tickers, (ticker) => {
-      const { prices, bar, isPresent } = ticker;
-      return { ticker, held: 0, wanted: 0, lastClose: prices.close[Math.max(0, bar - isPresent)] };
+    this.bets = Array.from(instruments, (instrument) => {
+      const { prices, bar, isPresent } = instrument;
+      return { instrument, held: 0, wanted: 0, lastClose: prices.close[Math.max(0, bar - isPresent)] };
     });
     this.trading = trading;
   }
 
-  /** Its value at the tape's close. Call it once a day, with what cash has earned since the last. */
+  /** Its value at the feed's close. Call it once a day, with what cash has earned since the last. */
   step(interest: number): number {
     const { fill } = this.trading;
     const { costs } = this;
@@ -55,16 +55,18 @@ export class LastMoveBenchmark {
     let total = 0;
     let listed = 0;
     for (const bet of this.bets) {
-      const { ticker, held, lastClose } = bet;
-      const { isListed, close } = ticker;
+      const { instrument, held, lastClose } = bet;
+      const { isListed, close } = instrument;
       listed += isListed;
-      if (!ticker.isPresent) continue;
-      const isStuck = !ticker.canTrade || (ticker.lockedOut !== 0 && ticker.lockedOut === (held ? SHORT : LONG));
+      if (!instrument.isPresent) continue;
+      const isStuck =
+        !instrument.canTrade || (instrument.lockedOut !== 0 && instrument.lockedOut === (held ? SHORT : LONG));
       const wanted = isStuck ? held : bet.wanted;
-      const rate = isFlat || wanted === held ? floor : costs.rate(ticker, stake / lastClose, ticker.previousBar);
+      const rate =
+        isFlat || wanted === held ? floor : costs.rate(instrument, stake / lastClose, instrument.previousBar);
       // Arithmetic picks the two ends, since no processor can predict a branch on a price's last move. With neither
       // held nor wanted, both ends are the same.
-      const paid = fillPrice(fill, lastClose, ticker.open, close) * (1 + rate * (wanted - held));
+      const paid = fillPrice(fill, lastClose, instrument.open, close) * (1 + rate * (wanted - held));
       total += (wanted * close + (1 - wanted) * paid) / (held * lastClose + (1 - held) * paid) - 1;
       total += (1 - held) * interest;
       bet.held = wanted;

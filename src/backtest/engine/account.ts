@@ -1,8 +1,8 @@
-import type { Trading } from '../options.ts';
 import { type ExitReason, LONG, ROUNDING, type Side } from '../types.ts';
 import { ByStock } from './by-stock.ts';
 import type { Moment } from './instrument-state.ts';
 import type { MarketFeed } from './market-feed.ts';
+import type { BrokerOptions } from './options.ts';
 import type { Position } from './position.ts';
 import { TradeLog } from './trade-log.ts';
 
@@ -18,15 +18,15 @@ export class Account {
   readonly worth = { long: 0, short: 0, largest: 0 };
 
   private hasShorted = false;
-  private readonly tape: MarketFeed;
-  private readonly trading: Trading;
+  private readonly feed: MarketFeed;
+  private readonly trading: BrokerOptions;
 
-  constructor(tape: MarketFeed, trading: Trading) {
-    this.tape = tape;
+  constructor(feed: MarketFeed, trading: BrokerOptions) {
+    this.feed = feed;
     this.trading = trading;
     this.cash = trading.cash;
-    this.trades = new TradeLog(tape);
-    this.positions = new ByStock(tape.tickers.length);
+    this.trades = new TradeLog(feed);
+    this.positions = new ByStock(feed.instruments.length);
   }
 
   get equity(): number {
@@ -44,7 +44,7 @@ export class Account {
     let short = 0;
     let largest = 0;
     for (const position of this.positions.all()) {
-      position.mark = position.ticker.close;
+      position.mark = position.instrument.close;
       const value = position.shares * position.mark;
       if (position.side === LONG) long += value;
       else short += value;
@@ -60,9 +60,9 @@ export class Account {
     const { maxLeverage } = this.trading;
     if (maxLeverage === 1 && !this.hasShorted) return this.cash;
     let power = maxLeverage * this.cash;
-    for (const { ticker, side, shares, mark } of this.positions.all()) {
-      const hasPrice = ticker.isPresent && (moment === 'close' || ticker.hasOpen);
-      power += (maxLeverage * side - 1) * shares * (hasPrice ? ticker[moment] : mark);
+    for (const { instrument, side, shares, mark } of this.positions.all()) {
+      const hasPrice = instrument.isPresent && (moment === 'close' || instrument.hasOpen);
+      power += (maxLeverage * side - 1) * shares * (hasPrice ? instrument[moment] : mark);
     }
     return power;
   }
@@ -84,7 +84,7 @@ export class Account {
 
   /** Opens a position, or adds to one on the same side. `rate` is the cost, as a fraction of the value. */
   enter(stock: number, side: Side, shares: number, price: number, rate: number): void {
-    const { bar, quotedPerShare } = this.tape.tickers[stock];
+    const { bar, quotedPerShare } = this.feed.instruments[stock];
     const position = this.positions.get(stock) ?? this.open(stock, side, price, bar, quotedPerShare);
     position.costs += this.settle(side * shares, price, rate);
     position.shares += shares;
@@ -96,7 +96,7 @@ export class Account {
   open(stock: number, side: Side, price: number, entryBar: number, quotedPerShare: number): Position {
     const position = {
       stock,
-      ticker: this.tape.tickers[stock],
+      instrument: this.feed.instruments[stock],
       side,
       entryBar,
       quotedPerShare,

@@ -1,18 +1,18 @@
-import type { Trading } from '../options.ts';
 import { type ExitReason, ROUNDING, type Side } from '../types.ts';
 import type { Account } from './account.ts';
 import { ByStock } from './by-stock.ts';
 import { CostModel } from './cost-model.ts';
 import type { InstrumentState, Moment } from './instrument-state.ts';
 import type { MarketFeed } from './market-feed.ts';
+import type { BrokerOptions } from './options.ts';
 import type { Position } from './position.ts';
 import { type StopHit, StopMonitor } from './stops.ts';
-import { VolumeMeter } from './volume.ts';
+import { VolumeLimit } from './volume-limit.ts';
 
 /** Less money than this is not worth a fill. */
 export const CENT = 0.01;
 /** No dividend moves the adjustment this much in a bar; a split does. */
-const SMALLEST_SPLIT = Math.log(1.2);
+const MIN_SPLIT = Math.log(1.2);
 
 interface Entry {
   readonly stock: number;
@@ -20,7 +20,7 @@ interface Entry {
   /** Money to spend, costs included, or a number of quoted shares. */
   readonly unit: 'money' | 'shares';
   quantity: number;
-  /** `Ticker.quotedPerShare` when it was placed. */
+  /** `InstrumentState.quotedPerShare` when it was placed. */
   readonly quotedPerShare: number;
 }
 
@@ -43,7 +43,7 @@ export class Broker {
   /** The orders that wait. */
   readonly entries: ByStock<Entry>;
   readonly exits: ByStock<Exit>;
-  readonly volume: VolumeMeter;
+  readonly volume: VolumeLimit;
   readonly costs: CostModel;
   readonly stops: StopMonitor;
   readonly counts = { shortOfCash: 0, cappedByVolume: 0, marginCalls: 0, gappedStops: 0 };
@@ -51,20 +51,20 @@ export class Broker {
   readonly locked = new Set<number>();
   readonly delisted = new Set<number>();
 
-  private readonly tape: MarketFeed;
+  private readonly feed: MarketFeed;
   private readonly account: Account;
-  private readonly trading: Trading;
+  private readonly trading: BrokerOptions;
   /** The last day on which volume or a lock held up a sale. */
   private slowSaleDay = -1;
 
-  constructor(tape: MarketFeed, account: Account, trading: Trading) {
-    this.tape = tape;
+  constructor(feed: MarketFeed, account: Account, trading: BrokerOptions) {
+    this.feed = feed;
     this.account = account;
     this.trading = trading;
-    this.entries = new ByStock(tape.tickers.length);
-    this.exits = new ByStock(tape.tickers.length);
+    this.entries = new ByStock(feed.instruments.length);
+    this.exits = new ByStock(feed.instruments.length);
     this.stops = new StopMonitor(trading.stops);
-    this.volume = new VolumeMeter(tape.tickers.length, trading);
+    this.volume = new VolumeLimit(feed.instruments.length, trading);
     this.costs = new CostModel(trading);
   }
 
@@ -72,7 +72,7 @@ export class Broker {
   fill(moment: Moment): void {
     for (const order of this.exits.all()) {
       const position = this.account.positions.get(order.stock) as Position;
-      if (this.isDue(position.ticker, moment)) this.fillExit(position, order, priceAt(position.ticker, moment));
+      if (this.isDue(position.instrument, moment)) this.fillExit(position, order, priceAt(position.instrument, moment));
     }
     if (this.entries.size > 0) this.fillEntries(moment);
   }
@@ -82,16 +82,16 @@ export class Broker {
     const { stops } = this;
     if (!stops.isOn) return;
     for (const position of this.account.positions.all()) {
-      if (!position.ticker.canTrade) continue;
+      if (!position.instrument.canTrade) continue;
       const hit = stops.hitToday(position);
       if (hit) this.fillStop(position, hit);
-      stops.trail(position, position.ticker.bar);
+      stops.trail(position, position.instrument.bar);
     }
   }
 
   /** Closes the positions in the stocks that today shows to be delisted. A payout has no spread and moves no price. */
   settleDelistings(): void {
-    for (const { stock, close } of this.tape.delisted) {
+    for (const { stock, close } of this.feed.delisted) {
       const position = this.account.positions.get(stock);
       this.entries.delete(stock);
       this.exits.delete(stock);
@@ -107,32 +107,34 @@ export class Broker {
   }
 
   /** The rate of cost that an order for these shares can expect on the bar to come. */
-  rateAhead(ticker: InstrumentState, shares: number): number {
+  rateAhead(instrument: InstrumentState, shares: number): number {
     const { costs } = this;
-    return costs.isFlat ? costs.floor : costs.rate(ticker, Math.min(shares, this.volume.roomAhead(ticker)), ticker.bar);
+    return costs.isFlat
+      ? costs.floor
+      : costs.rate(instrument, Math.min(shares, this.volume.roomAhead(instrument)), instrument.bar);
   }
 
-  /** The adjusted shares that make up this share of a position. A rest too small to trade goes with them. */
-  partOf({ ticker, shares, mark }: Position, share: number): number {
-    if (share >= 1) return shares;
-    const oneShare = 1 / ticker.quotedPerShare;
+  /** The adjusted shares that make up this fraction of a position. A rest too small to trade goes with them. */
+  partOf({ instrument, shares, mark }: Position, fraction: number): number {
+    if (fraction >= 1) return shares;
+    const oneShare = 1 / instrument.quotedPerShare;
     const { wholeShares } = this.trading;
-    const part = wholeShares ? Math.max(oneShare, this.tradableLot(ticker, shares * share)) : shares * share;
+    const part = wholeShares ? Math.max(oneShare, this.tradableLot(instrument, shares * fraction)) : shares * fraction;
     const smallestRest = wholeShares ? oneShare / 2 : CENT / mark;
     return shares - part < smallestRest ? shares : part;
   }
 
   /** How much of `count` new positions, worth `value` and costing `cost` to open, the account can pay for: from 0 to 1. */
-  affordableShare(value: number, cost: number, count: number, moment: Moment): number {
+  affordableFraction(value: number, cost: number, count: number, moment: Moment): number {
     const { maxLeverage, commission } = this.trading;
     const power = this.account.buyingPower(moment) - maxLeverage * commission * count;
     const needed = value + maxLeverage * cost;
     return needed > Math.max(0, power) ? Math.max(0, power) / needed : 1;
   }
 
-  tradableLot(ticker: InstrumentState, shares: number): number {
+  tradableLot(instrument: InstrumentState, shares: number): number {
     if (!this.trading.wholeShares) return shares;
-    const { quotedPerShare } = ticker;
+    const { quotedPerShare } = instrument;
     return wholePart(shares * quotedPerShare) / quotedPerShare;
   }
 
@@ -142,8 +144,8 @@ export class Broker {
   }
 
   private fillStop(position: Position, { reason, price }: StopHit): void {
-    const { stock, ticker } = position;
-    const isGapped = reason !== 'take-profit' && ticker.hasOpen && price === ticker.open;
+    const { stock, instrument } = position;
+    const isGapped = reason !== 'take-profit' && instrument.hasOpen && price === instrument.open;
     if (isGapped && this.exits.get(stock)?.reason !== reason) this.counts.gappedStops++;
     if (this.entries.get(stock)?.side === position.side) this.entries.delete(stock);
     this.fillExit(position, { stock, shares: this.partOf(position, this.trading.stops.exitShare), reason }, price);
@@ -151,13 +153,13 @@ export class Broker {
 
   /** What a lock or the volume leaves unfilled waits for the next bar. */
   private fillExit(position: Position, order: Exit, price: number): void {
-    const { stock, ticker } = position;
+    const { stock, instrument } = position;
     const wanted = Math.min(order.shares, position.shares);
-    const isLocked = ticker.lockedOut === -position.side;
-    const room = isLocked ? 0 : this.volume.roomFor(ticker);
-    const shares = wanted <= room ? wanted : this.tradableLot(ticker, room);
+    const isLocked = instrument.lockedOut === -position.side;
+    const room = isLocked ? 0 : this.volume.roomFor(instrument);
+    const shares = wanted <= room ? wanted : this.tradableLot(instrument, room);
     if (shares > 0) {
-      this.account.exit(position, shares, price, this.execute(ticker, shares, price), order.reason);
+      this.account.exit(position, shares, price, this.execute(instrument, shares, price), order.reason);
       if (order.reason !== 'signal' && this.trading.stops.afterPartial === 'from-exit') {
         position.anchor = price;
         position.best = price;
@@ -166,7 +168,7 @@ export class Broker {
     if (shares < wanted) {
       if (isLocked) this.locked.add(stock);
       else this.counts.cappedByVolume++;
-      this.slowSaleDay = this.tape.day;
+      this.slowSaleDay = this.feed.day;
       const waiting = this.exits.get(stock);
       order.shares = wanted - shares;
       if (!waiting || waiting.shares <= order.shares) this.exits.set(order);
@@ -183,17 +185,17 @@ export class Broker {
     let cost = 0;
     for (const order of this.entries.all()) {
       const { stock, side } = order;
-      const ticker = this.tape.tickers[stock];
-      if (!this.isDue(ticker, moment) || this.account.positions.get(stock)?.side === -side) continue;
-      if (ticker.lockedOut === side) {
+      const instrument = this.feed.instruments[stock];
+      if (!this.isDue(instrument, moment) || this.account.positions.get(stock)?.side === -side) continue;
+      if (instrument.lockedOut === side) {
         this.locked.add(stock);
         continue;
       }
       this.entries.delete(stock);
-      if (!ticker.isListed) continue;
-      const price = priceAt(ticker, moment);
-      const room = this.volume.roomFor(ticker);
-      const rate = this.costs.rate(ticker, Math.min(room, this.sharesFor(order, price, 0)), ticker.previousBar);
+      if (!instrument.isListed) continue;
+      const price = priceAt(instrument, moment);
+      const room = this.volume.roomFor(instrument);
+      const rate = this.costs.rate(instrument, Math.min(room, this.sharesFor(order, price, 0)), instrument.previousBar);
       const wanted = this.sharesFor(order, price, rate);
       const allowed = Math.min(wanted, room);
       due.push({ order, price, wanted, allowed });
@@ -201,15 +203,15 @@ export class Broker {
       cost += allowed * price * rate;
     }
     if (due.length === 0) return;
-    const scale = this.affordableShare(value, cost, due.length, moment);
+    const scale = this.affordableFraction(value, cost, due.length, moment);
     const isCut = scale < 1 - 1e3 * ROUNDING;
     for (const { order, price, wanted, allowed } of due) {
-      const ticker = this.tape.tickers[order.stock];
-      const shares = this.tradableLot(ticker, allowed * scale);
+      const instrument = this.feed.instruments[order.stock];
+      const shares = this.tradableLot(instrument, allowed * scale);
       if (shares * price >= CENT) {
-        this.account.enter(order.stock, order.side, shares, price, this.execute(ticker, shares, price));
+        this.account.enter(order.stock, order.side, shares, price, this.execute(instrument, shares, price));
       }
-      if (isCut && this.slowSaleDay !== this.tape.day) this.counts.shortOfCash++;
+      if (isCut && this.slowSaleDay !== this.feed.day) this.counts.shortOfCash++;
       else if (isCut || allowed < wanted) {
         if (allowed < wanted) this.counts.cappedByVolume++;
         order.quantity *= 1 - shares / wanted;
@@ -219,16 +221,16 @@ export class Broker {
   }
 
   /** Takes a fill out of the bar's volume, and gives its rate of cost. */
-  private execute(ticker: InstrumentState, shares: number, price: number): number {
-    this.volume.take(ticker, shares);
-    return this.costs.charge(ticker, shares, price);
+  private execute(instrument: InstrumentState, shares: number, price: number): number {
+    this.volume.take(instrument, shares);
+    return this.costs.charge(instrument, shares, price);
   }
 
   /** The adjusted shares that an order comes to at this price and rate of cost. */
   private sharesFor({ stock, unit, quantity, quotedPerShare }: Entry, price: number, rate: number): number {
     if (unit === 'money') return this.sharesForMoney(quantity, price, rate);
-    const now = this.tape.tickers[stock].quotedPerShare;
-    const hasSplit = Math.abs(Math.log(now / quotedPerShare)) > SMALLEST_SPLIT;
+    const now = this.feed.instruments[stock].quotedPerShare;
+    const hasSplit = Math.abs(Math.log(now / quotedPerShare)) > MIN_SPLIT;
     return quantity / (hasSplit ? quotedPerShare : now);
   }
 }

@@ -1,7 +1,7 @@
 import { priceImpact } from '../../market/liquidity.ts';
-import { CapacityMeter } from '../analytics/capacity.ts';
-import { BASIS_POINT, MIN_COST_BPS, type Trading } from '../options.ts';
+import { CapacityMeter } from './capacity.ts';
 import type { InstrumentState } from './instrument-state.ts';
+import { BASIS_POINT, type BrokerOptions, MIN_COST_BPS } from './options.ts';
 
 /** Far past where the estimates mean anything, and a sale must still bring in money. */
 const MAX_RATE = 0.5;
@@ -18,7 +18,7 @@ export class CostModel {
 
   private readonly statedHalfSpread: number;
 
-  constructor({ costBps, spreadBps }: Trading) {
+  constructor({ costBps, spreadBps }: BrokerOptions) {
     this.isFlat = costBps !== undefined;
     this.statedHalfSpread = (spreadBps / 2) * BASIS_POINT;
     this.floor = ((costBps ?? MIN_COST_BPS) + spreadBps / 2) * BASIS_POINT;
@@ -26,18 +26,18 @@ export class CostModel {
   }
 
   /** The rate for this many adjusted shares, by what was known at the close of `bar`. */
-  rate(ticker: InstrumentState, shares: number, bar: number): number {
+  rate(instrument: InstrumentState, shares: number, bar: number): number {
     if (this.isFlat) return this.floor;
-    return this.bounded(this.halfSpread(ticker, bar) + this.impact(ticker, shares, bar));
+    return this.bounded(this.halfSpread(instrument, bar) + this.impact(instrument, shares, bar));
   }
 
-  /** The rate for a fill on the ticker's latest bar, which is noted for the capacity. */
-  charge(ticker: InstrumentState, shares: number, price: number): number {
+  /** The rate for a fill on the instrument's latest bar, which is noted for the capacity. */
+  charge(instrument: InstrumentState, shares: number, price: number): number {
     if (this.isFlat) return this.floor;
-    const halfSpread = this.halfSpread(ticker, ticker.previousBar);
-    const impact = this.impact(ticker, shares, ticker.previousBar);
+    const halfSpread = this.halfSpread(instrument, instrument.previousBar);
+    const impact = this.impact(instrument, shares, instrument.previousBar);
     const rate = this.bounded(halfSpread + impact);
-    this.capacity.add(ticker.prices.day[ticker.bar], shares * price, halfSpread, impact, rate);
+    this.capacity.add(instrument.prices.day[instrument.bar], shares * price, halfSpread, impact, rate);
     return rate;
   }
 
@@ -45,11 +45,11 @@ export class CostModel {
     return Math.max(this.floor, Math.min(MAX_RATE, rate));
   }
 
-  private halfSpread(ticker: InstrumentState, bar: number): number {
-    return Math.max(this.statedHalfSpread, ticker.liquidity.halfSpread[bar]);
+  private halfSpread(instrument: InstrumentState, bar: number): number {
+    return Math.max(this.statedHalfSpread, instrument.liquidity.halfSpread[bar]);
   }
 
-  private impact(ticker: InstrumentState, shares: number, bar: number): number {
-    return priceImpact(ticker.liquidity.volatility[bar], shares, ticker.usualVolumeAt(bar));
+  private impact(instrument: InstrumentState, shares: number, bar: number): number {
+    return priceImpact(instrument.liquidity.volatility[bar], shares, instrument.usualVolumeAt(bar));
   }
 }

@@ -2,12 +2,12 @@ import { quoteUnitsOf } from '../../market/currencies.ts';
 import { type Liquidity, liquidityOf, usualVolumeOf } from '../../market/liquidity.ts';
 import type { Stock } from '../../market/market.ts';
 
-/** 1 for yes and 0 for no. The engine tests a number in one step, and a stored boolean in several. */
+/** 1 for yes and 0 for no. V8 tests a number in one step, and a stored boolean in several. */
 type Bit = number;
 
 export type Moment = 'open' | 'close';
 
-/** One stock as it is known today. Only the tape moves it on. */
+/** One stock as it is known today. Only the feed moves it on. */
 export class InstrumentState {
   /** Its place in the market. */
   readonly stock: number;

@@ -1,12 +1,12 @@
 import { countBelow } from '../../core/numeric/arrays.ts';
 import { DAY, formatTime, isIntraday } from '../../core/time.ts';
 import type { Market, Stock } from '../../market/market.ts';
-import type { Trading } from '../options.ts';
 import { InstrumentState } from './instrument-state.ts';
+import type { BrokerOptions } from './options.ts';
 import { PriceWindow } from './price-window.ts';
 
 /** Intraday, a thin stock misses many bars and is still listed. */
-const SHORTEST_DELISTING = 7 * DAY;
+const MIN_DELISTING_TIME = 7 * DAY;
 /** Prices that stop fewer weekdays than this before the market's do may only be shut for a weekend or a holiday. */
 const MIN_WEEKDAYS_MISSED = 3;
 
@@ -23,27 +23,27 @@ function hasEnded({ time }: Stock, calendar: Float64Array): boolean {
 /** The market one day at a time: for each stock, its latest bar and whether it is still thought to be listed. */
 export class MarketFeed {
   readonly market: Market;
-  readonly tickers: readonly InstrumentState[];
+  readonly instruments: readonly InstrumentState[];
   day: number;
   /** The stocks that today shows to be delisted. */
   readonly delisted: InstrumentState[] = [];
   /** The N of a 1/N slot. */
   listedCount = 0;
   /** False when every stock with a bar today is listed. */
-  hasOutsiders = false;
+  hasUnlisted = false;
 
   private readonly delistAfter: number;
   private readonly hasEnded: readonly boolean[];
-  private readonly payouts: readonly { ticker: InstrumentState; day: number; price: number }[];
+  private readonly payouts: readonly { instrument: InstrumentState; day: number; price: number }[];
   private readonly window: PriceWindow;
   private readonly withClock: boolean;
   /** By day, those written so far. */
   private readonly dates: (string | undefined)[];
 
   /** Starts on `day`. */
-  constructor(market: Market, day: number, { delistAfter, delistingPrices, fill }: Trading) {
+  constructor(market: Market, day: number, { delistAfter, delistingPrices, fill }: BrokerOptions) {
     this.market = market;
-    this.tickers = Array.from(
+    this.instruments = Array.from(
       market.stocks,
       (prices, stock) => new InstrumentState(stock, prices, countBelow(prices.day, day) - 1),
     );
@@ -52,20 +52,20 @@ export class MarketFeed {
     this.day = day - 1;
     this.delistAfter = delistAfter;
     this.hasEnded = market.stocks.map((stock) => hasEnded(stock, market.calendar));
-    this.payouts = this.tickers.flatMap((ticker) => {
-      const { symbol, day } = ticker.prices;
+    this.payouts = this.instruments.flatMap((instrument) => {
+      const { symbol, day } = instrument.prices;
       if (!Object.hasOwn(delistingPrices, symbol)) return [];
-      return [{ ticker, day: day[day.length - 1], price: delistingPrices[symbol] }];
+      return [{ instrument, day: day[day.length - 1], price: delistingPrices[symbol] }];
     });
     // Same-close fills follow a paper's rules, which know no locks.
-    this.window = new PriceWindow(this.tickers, fill !== 'same-close');
+    this.window = new PriceWindow(this.instruments, fill !== 'same-close');
     this.advance();
   }
 
   advance(): void {
     this.window.show(++this.day);
     if (this.delisted.length > 0) this.delisted.length = 0;
-    this.takeRoll();
+    this.countListed();
     this.payOut();
   }
 
@@ -78,29 +78,29 @@ export class MarketFeed {
     return this.dates[day];
   }
 
-  private takeRoll(): void {
+  private countListed(): void {
     let listed = 0;
-    this.hasOutsiders = false;
-    for (const ticker of this.tickers) {
-      if (ticker.isPresent) {
-        if (ticker.isListed) listed++;
-        else this.hasOutsiders = true;
-      } else if (ticker.bar < ticker.prices.day.length - 1) listed += ticker.isListed;
-      else if (!ticker.isGone) {
-        if (this.isLongSilent(ticker)) this.delist(ticker);
-        if (!this.hasEnded[ticker.stock]) listed += ticker.isListed;
+    this.hasUnlisted = false;
+    for (const instrument of this.instruments) {
+      if (instrument.isPresent) {
+        if (instrument.isListed) listed++;
+        else this.hasUnlisted = true;
+      } else if (instrument.bar < instrument.prices.day.length - 1) listed += instrument.isListed;
+      else if (!instrument.isGone) {
+        if (this.isLongSilent(instrument)) this.delist(instrument);
+        if (!this.hasEnded[instrument.stock]) listed += instrument.isListed;
       }
     }
     this.listedCount = listed;
   }
 
   private payOut(): void {
-    for (const { ticker, day, price } of this.payouts) {
-      if (day > this.day || ticker.isGone) continue;
-      ticker.close = price * ticker.adjustment;
-      ticker.quote = price;
-      this.delist(ticker);
-      this.hasOutsiders = true;
+    for (const { instrument, day, price } of this.payouts) {
+      if (day > this.day || instrument.isGone) continue;
+      instrument.close = price * instrument.adjustment;
+      instrument.quote = price;
+      this.delist(instrument);
+      this.hasUnlisted = true;
     }
   }
 
@@ -108,12 +108,12 @@ export class MarketFeed {
   private isLongSilent({ prices, bar }: InstrumentState): boolean {
     const { calendar } = this.market;
     const lastSeen = prices.day[bar];
-    return this.day - lastSeen >= this.delistAfter && calendar[this.day] - calendar[lastSeen] >= SHORTEST_DELISTING;
+    return this.day - lastSeen >= this.delistAfter && calendar[this.day] - calendar[lastSeen] >= MIN_DELISTING_TIME;
   }
 
-  private delist(ticker: InstrumentState): void {
-    ticker.isGone = 1;
-    ticker.isListed = 0;
-    this.delisted.push(ticker);
+  private delist(instrument: InstrumentState): void {
+    instrument.isGone = 1;
+    instrument.isListed = 0;
+    this.delisted.push(instrument);
   }
 }

@@ -13,10 +13,10 @@ const [DAY, STOCK, ACTION, SHARES, PRICE, REASON, WIDTH] = range(0, 7);
 /** The orders as placed. There can be millions, which few callers read, so they are kept as numbers until asked for. */
 export class OrderLog {
   private readonly records = new Records(WIDTH);
-  private readonly tape: MarketFeed;
+  private readonly feed: MarketFeed;
 
-  constructor(tape: MarketFeed) {
-    this.tape = tape;
+  constructor(feed: MarketFeed) {
+    this.feed = feed;
   }
 
   addEntry(stock: number, side: Side, quotedShares: number): void {
@@ -24,38 +24,38 @@ export class OrderLog {
   }
 
   addExit(stock: number, side: Side, shares: number, reason: ExitReason): void {
-    this.add(stock, side === LONG ? 2 : 3, asQuoted(shares, this.tape.tickers[stock].quotedPerShare), reason);
+    this.add(stock, side === LONG ? 2 : 3, asQuoted(shares, this.feed.instruments[stock].quotedPerShare), reason);
   }
 
   /** Strikes out today's orders for a stock: one that is replaced at the close that placed it was never sent. */
   withdraw(stock: number): void {
-    const { records, tape } = this;
-    for (let order = records.count - 1; order >= 0 && records.get(order, DAY) === tape.day; order--) {
+    const { records, feed } = this;
+    for (let order = records.count - 1; order >= 0 && records.get(order, DAY) === feed.day; order--) {
       if (records.get(order, STOCK) === stock) records.set(order, SHARES, NaN);
     }
   }
 
   toArray(): Order[] {
-    const { records, tape } = this;
+    const { records, feed } = this;
     return Array.from({ length: records.count }, (_, order) => ({
-      date: tape.dateOn(records.get(order, DAY)),
-      symbol: tape.market.stocks[records.get(order, STOCK)].symbol,
+      date: feed.dateOn(records.get(order, DAY)),
+      symbol: feed.market.stocks[records.get(order, STOCK)].symbol,
       action: ACTIONS[records.get(order, ACTION)],
       shares: records.get(order, SHARES),
       price: records.get(order, PRICE),
-      ...minorUnitOf(tape.market.stocks[records.get(order, STOCK)]),
+      ...minorUnitOf(feed.market.stocks[records.get(order, STOCK)]),
       reason: EXIT_REASONS[records.get(order, REASON)],
     })).filter(({ shares }) => !Number.isNaN(shares));
   }
 
   private add(stock: number, action: number, shares: number, reason: ExitReason): void {
-    const { records, tape } = this;
+    const { records, feed } = this;
     const order = records.add();
-    records.set(order, DAY, tape.day);
+    records.set(order, DAY, feed.day);
     records.set(order, STOCK, stock);
     records.set(order, ACTION, action);
     records.set(order, SHARES, shares);
-    records.set(order, PRICE, tape.tickers[stock].quote);
+    records.set(order, PRICE, feed.instruments[stock].quote);
     records.set(order, REASON, reason === 'signal' ? 0 : EXIT_REASONS.indexOf(reason));
   }
 }

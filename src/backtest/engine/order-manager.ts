@@ -1,16 +1,16 @@
 import { countBelow } from '../../core/numeric/arrays.ts';
 import type { Signals } from '../../forecast/signals.ts';
-import type { Trading } from '../options.ts';
-import { WEIGHERS, type Weigh } from '../strategies/sizing.ts';
 import type { ExitReason, Side } from '../types.ts';
 import type { Account } from './account.ts';
 import { type Broker, CENT, wholePart } from './broker.ts';
 import type { MarketFeed } from './market-feed.ts';
+import type { BrokerOptions } from './options.ts';
 import { OrderLog } from './order-log.ts';
 import type { Position } from './position.ts';
+import { SIZERS, type Sizer } from './sizing.ts';
 
 /** Looks at a close and places its orders. */
-export type Policy = (desk: OrderManager) => void;
+export type Policy = (manager: OrderManager) => void;
 
 /** Walks on from `row`, since a search by halves would miss the cache at every step. */
 function endOfDay(days: Int32Array, row: number, today: number): number {
@@ -21,7 +21,7 @@ function endOfDay(days: Int32Array, row: number, today: number): number {
 
 /** Where orders are placed after each close: those that the rules force, then the strategy's. */
 export class OrderManager {
-  readonly tape: MarketFeed;
+  readonly feed: MarketFeed;
   readonly account: Account;
   readonly signals: Signals;
   readonly orders: OrderLog;
@@ -32,24 +32,24 @@ export class OrderManager {
   readonly tooDear = new Map<number, number>();
 
   private readonly broker: Broker;
-  private readonly trading: Trading;
-  private readonly weigh: Weigh;
+  private readonly trading: BrokerOptions;
+  private readonly sizer: Sizer;
   private readonly barsToFill: number;
   private readonly maxBars: number;
   private readonly watchesCloses: boolean;
 
-  constructor(tape: MarketFeed, account: Account, broker: Broker, signals: Signals, trading: Trading) {
-    this.tape = tape;
+  constructor(feed: MarketFeed, account: Account, broker: Broker, signals: Signals, trading: BrokerOptions) {
+    this.feed = feed;
     this.account = account;
     this.broker = broker;
     this.signals = signals;
     this.trading = trading;
-    this.orders = new OrderLog(tape);
-    this.weigh = WEIGHERS[trading.sizing.kind](tape, signals);
+    this.orders = new OrderLog(feed);
+    this.sizer = SIZERS[trading.sizing.kind](feed, signals);
     this.barsToFill = trading.fill === 'same-close' ? 0 : 1;
     this.maxBars = trading.stops.maxBars ?? Infinity;
     this.watchesCloses = trading.stops.watch === 'close' && broker.stops.isOn;
-    this.endRow = countBelow(signals.day, tape.day);
+    this.endRow = countBelow(signals.day, feed.day);
   }
 
   /** Call it once a day, with the account freshly valued. */
@@ -57,15 +57,15 @@ export class OrderManager {
     const { day } = this.signals;
     const { positions } = this.account;
     this.firstRow = this.endRow;
-    this.endRow = endOfDay(day, this.firstRow, this.tape.day);
+    this.endRow = endOfDay(day, this.firstRow, this.feed.day);
     if (this.isUnderMargin()) {
       this.broker.counts.marginCalls++;
       this.cancelEntries();
       for (const position of positions.all()) this.placeExit(position, 1, 'margin-call');
       return;
     }
-    if (this.tape.hasOutsiders || this.maxBars < Infinity || this.watchesCloses) {
-      for (const position of positions.all()) this.protect(position);
+    if (this.feed.hasUnlisted || this.maxBars < Infinity || this.watchesCloses) {
+      for (const position of positions.all()) this.checkForcedExits(position);
     }
     policy(this);
   }
@@ -76,15 +76,15 @@ export class OrderManager {
   }
 
   /** What the position is worth, long or short. */
-  worthOf(stock: number): number {
-    return (this.account.positions.get(stock)?.shares ?? 0) * this.tape.tickers[stock].close;
+  marketValue(stock: number): number {
+    return (this.account.positions.get(stock)?.shares ?? 0) * this.feed.instruments[stock].close;
   }
 
   /** The money for a new position. `row` is its signal's, or -1; `slots` is how many the strategy means to fill. */
-  slot(stock: number, side: Side, row: number, slots = this.tape.listedCount): number {
+  slot(stock: number, side: Side, row: number, slots = this.feed.listedCount): number {
     const { sizing } = this.trading;
     const money = sizing.amount ?? this.account.equity / (sizing.slots ?? slots);
-    return money * sizing.scale * this.weigh(stock, side, row);
+    return money * sizing.scale * this.sizer(stock, side, row);
   }
 
   /** Makes sure of a position on this side: keeps the one there is, or opens a slot. */
@@ -96,25 +96,29 @@ export class OrderManager {
   /** Opens or adds this much money's worth, costs included, after closing any position on the other side. */
   spend(stock: number, side: Side, money: number): void {
     const { broker } = this;
-    const ticker = this.tape.tickers[stock];
-    const shares = broker.sharesForMoney(money, ticker.shareValue, broker.rateAhead(ticker, money / ticker.close));
+    const instrument = this.feed.instruments[stock];
+    const shares = broker.sharesForMoney(
+      money,
+      instrument.shareValue,
+      broker.rateAhead(instrument, money / instrument.close),
+    );
     if (this.trading.wholeShares) this.addShares(stock, side, shares);
-    else if (this.makeWay(stock, side, shares)) this.placeEntry(stock, side, 'money', money, shares);
+    else if (this.clearForEntry(stock, side, shares)) this.placeEntry(stock, side, 'money', money, shares);
   }
 
   /** Opens or adds this many quoted shares, after closing any position on the other side. */
   addShares(stock: number, side: Side, count: number): void {
     const shares = this.trading.wholeShares ? wholePart(count) : count;
-    const isDropped = shares === 0 && count > 0 && this.sideOf(stock) !== side && this.tape.tickers[stock].isListed;
-    if (isDropped && !this.tooDear.has(stock)) this.tooDear.set(stock, this.tape.day);
-    if (this.makeWay(stock, side, shares)) this.placeEntry(stock, side, 'shares', shares, shares);
+    const isDropped = shares === 0 && count > 0 && this.sideOf(stock) !== side && this.feed.instruments[stock].isListed;
+    if (isDropped && !this.tooDear.has(stock)) this.tooDear.set(stock, this.feed.day);
+    if (this.clearForEntry(stock, side, shares)) this.placeEntry(stock, side, 'shares', shares, shares);
   }
 
-  /** Closes this share of a position, and withdraws any order to add to it. */
-  close(stock: number, share = 1): void {
+  /** Closes this fraction of a position, and withdraws any order to add to it. */
+  close(stock: number, fraction = 1): void {
     this.broker.entries.delete(stock);
     const position = this.account.positions.get(stock);
-    if (position) this.placeExit(position, share, 'signal');
+    if (position) this.placeExit(position, fraction, 'signal');
   }
 
   /** Withdraws the strategy's own exit, if it has not filled yet. */
@@ -140,11 +144,11 @@ export class OrderManager {
     return (worth.short > 0 || (loan > 0 && worth.long > 0)) && equity < maintenanceMargin * (worth.long + worth.short);
   }
 
-  private protect(position: Position): void {
-    const { ticker, mark, entryBar } = position;
-    if (!ticker.isPresent) return;
-    const barsAtExit = ticker.bar - entryBar + this.barsToFill;
-    if (!ticker.isListed) this.placeExit(position, 1, 'left-universe');
+  private checkForcedExits(position: Position): void {
+    const { instrument, mark, entryBar } = position;
+    if (!instrument.isPresent) return;
+    const barsAtExit = instrument.bar - entryBar + this.barsToFill;
+    if (!instrument.isListed) this.placeExit(position, 1, 'left-universe');
     else if (barsAtExit >= this.maxBars) this.placeExit(position, 1, 'time-stop');
     else if (this.watchesCloses) {
       const hit = this.broker.stops.hitBetween(position, mark, mark);
@@ -153,23 +157,29 @@ export class OrderManager {
   }
 
   /** Clears what stands against an entry, and says whether the entry is worth placing. */
-  private makeWay(stock: number, side: Side, shares: number): boolean {
+  private clearForEntry(stock: number, side: Side, shares: number): boolean {
     if (this.sideOf(stock) === -side) this.close(stock);
     else this.keep(stock);
     const isBeingStopped = this.sideOf(stock) === side && this.broker.exits.get(stock);
-    const { isListed, shareValue } = this.tape.tickers[stock];
+    const { isListed, shareValue } = this.feed.instruments[stock];
     return !isBeingStopped && isListed === 1 && shares * shareValue >= CENT;
   }
 
   private placeEntry(stock: number, side: Side, unit: 'money' | 'shares', quantity: number, shares: number): void {
-    this.broker.entries.set({ stock, side, unit, quantity, quotedPerShare: this.tape.tickers[stock].quotedPerShare });
+    this.broker.entries.set({
+      stock,
+      side,
+      unit,
+      quantity,
+      quotedPerShare: this.feed.instruments[stock].quotedPerShare,
+    });
     this.orders.addEntry(stock, side, shares);
   }
 
   /** An exit that already waits for as many shares stands. */
-  private placeExit(position: Position, share: number, reason: ExitReason): void {
+  private placeExit(position: Position, fraction: number, reason: ExitReason): void {
     const { stock, side } = position;
-    const shares = this.broker.partOf(position, share);
+    const shares = this.broker.partOf(position, fraction);
     const waiting = this.broker.exits.get(stock);
     if (waiting && waiting.shares >= shares && (waiting.reason !== 'signal' || reason === 'signal')) return;
     if (this.broker.entries.get(stock)?.side === side) this.broker.entries.delete(stock);

@@ -4,10 +4,10 @@ import type { InstrumentState } from './instrument-state.ts';
 /** Prices and shares are adjusted. */
 export interface Position {
   readonly stock: number;
-  readonly ticker: InstrumentState;
+  readonly instrument: InstrumentState;
   readonly side: Side;
   readonly entryBar: number;
-  /** `Ticker.quotedPerShare` on the bar of entry. */
+  /** `InstrumentState.quotedPerShare` on the bar of entry. */
   readonly quotedPerShare: number;
   /** Always above zero. */
   shares: number;

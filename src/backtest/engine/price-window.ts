@@ -36,11 +36,11 @@ const statesOf = oncePerStock((stock) => {
 });
 
 /**
- * A stretch of days, with the cell of a day and stock at `day * stocks + stock`. Trading goes day by day, and reading
+ * A chunk of days, with the cell of a day and stock at `day * stocks + stock`. Trading goes day by day, and reading
  * each stock's own columns that way would miss the cache on every price.
  */
 export class PriceWindow {
-  private readonly tickers: readonly InstrumentState[];
+  private readonly instruments: readonly InstrumentState[];
   private readonly days: number;
   private readonly prices: Float64Array;
   /** 0 where there is no bar, and then the prices mean nothing. */
@@ -50,38 +50,38 @@ export class PriceWindow {
   private firstDay = 0;
   private endDay = 0;
 
-  constructor(tickers: readonly InstrumentState[], heedsLocks: boolean) {
+  constructor(instruments: readonly InstrumentState[], heedsLocks: boolean) {
     this.mask = heedsLocks ? ~0 : (1 << LOCK_SHIFT) - 1;
-    this.tickers = tickers;
-    this.days = Math.max(MIN_DAYS, Math.floor(CELLS / tickers.length));
-    const cells = this.days * tickers.length;
+    this.instruments = instruments;
+    this.days = Math.max(MIN_DAYS, Math.floor(CELLS / instruments.length));
+    const cells = this.days * instruments.length;
     this.prices = new Float64Array(CELL_WIDTH * cells);
     this.states = new Int8Array(cells);
   }
 
-  /** Gives each ticker its bar of `day`, if it has one. Call it for every day in turn. */
+  /** Gives each instrument its bar of `day`, if it has one. Call it for every day in turn. */
   show(day: number): void {
     if (day >= this.endDay) this.moveTo(day);
-    const { tickers, prices, states } = this;
-    const firstCell = (day - this.firstDay) * tickers.length;
-    for (let stock = 0; stock < tickers.length; stock++) {
-      const ticker = tickers[stock];
+    const { instruments, prices, states } = this;
+    const firstCell = (day - this.firstDay) * instruments.length;
+    for (let stock = 0; stock < instruments.length; stock++) {
+      const instrument = instruments[stock];
       const state = states[firstCell + stock];
-      ticker.isPresent = state & PRESENT;
-      ticker.canTrade = state & TRADABLE ? 1 : 0;
+      instrument.isPresent = state & PRESENT;
+      instrument.canTrade = state & TRADABLE ? 1 : 0;
       if (state === 0) continue;
       const start = CELL_WIDTH * (firstCell + stock);
-      ticker.bar++;
-      ticker.isGone = 0;
-      ticker.isListed = state & MEMBER ? 1 : 0;
-      ticker.hasOpen = state & HAS_OPEN ? 1 : 0;
-      ticker.lockedOut = state >> LOCK_SHIFT;
-      ticker.open = prices[start + OPEN];
-      ticker.high = prices[start + HIGH];
-      ticker.low = prices[start + LOW];
-      ticker.close = prices[start + CLOSE];
-      ticker.quote = prices[start + QUOTE];
-      ticker.volume = prices[start + VOLUME];
+      instrument.bar++;
+      instrument.isGone = 0;
+      instrument.isListed = state & MEMBER ? 1 : 0;
+      instrument.hasOpen = state & HAS_OPEN ? 1 : 0;
+      instrument.lockedOut = state >> LOCK_SHIFT;
+      instrument.open = prices[start + OPEN];
+      instrument.high = prices[start + HIGH];
+      instrument.low = prices[start + LOW];
+      instrument.close = prices[start + CLOSE];
+      instrument.quote = prices[start + QUOTE];
+      instrument.volume = prices[start + VOLUME];
     }
   }
 
@@ -89,17 +89,17 @@ export class PriceWindow {
     this.firstDay = day;
     this.endDay = day + this.days;
     this.states.fill(0);
-    for (const ticker of this.tickers) this.copy(ticker);
+    for (const instrument of this.instruments) this.copy(instrument);
   }
 
-  private copy(ticker: InstrumentState): void {
+  private copy(instrument: InstrumentState): void {
     const { prices, states, firstDay, endDay, mask } = this;
-    const { day, open, high, low, close, quotedClose } = ticker.prices;
-    const volume = ticker.prices.quotedVolume ?? ticker.prices.volume;
-    const barStates = statesOf(ticker.prices);
-    const { stock } = ticker;
-    const stockCount = this.tickers.length;
-    for (let bar = ticker.bar + 1; bar < day.length && day[bar] < endDay; bar++) {
+    const { day, open, high, low, close, quotedClose } = instrument.prices;
+    const volume = instrument.prices.quotedVolume ?? instrument.prices.volume;
+    const barStates = statesOf(instrument.prices);
+    const { stock } = instrument;
+    const stockCount = this.instruments.length;
+    for (let bar = instrument.bar + 1; bar < day.length && day[bar] < endDay; bar++) {
       const cell = (day[bar] - firstDay) * stockCount + stock;
       const start = CELL_WIDTH * cell;
       prices[start + OPEN] = barStates[bar] & HAS_OPEN ? open[bar] : close[bar];

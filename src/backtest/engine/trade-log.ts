@@ -17,14 +17,14 @@ export class TradeLog {
   /** Of the closed trades. */
   readonly totals = { count: 0, wins: 0, gained: 0, lost: 0, returns: 0, bars: 0, worst: Infinity };
   private readonly records = new Records(WIDTH);
-  private readonly tape: MarketFeed;
+  private readonly feed: MarketFeed;
 
-  constructor(tape: MarketFeed) {
-    this.tape = tape;
+  constructor(feed: MarketFeed) {
+    this.feed = feed;
   }
 
   add(position: Position, shares: number, exitPrice: number, costs: number, reason: ExitReason): void {
-    const { stock, ticker, side, entryBar, entryPrice } = position;
+    const { stock, instrument, side, entryBar, entryPrice } = position;
     const pnl = side * shares * (exitPrice - entryPrice) - costs;
     const { records } = this;
     const trade = records.add();
@@ -32,7 +32,7 @@ export class TradeLog {
     records.set(trade, SIDE, side);
     records.set(trade, ENTRY_BAR, entryBar);
     records.set(trade, ENTRY, entryPrice);
-    records.set(trade, EXIT_BAR, ticker.bar);
+    records.set(trade, EXIT_BAR, instrument.bar);
     records.set(trade, EXIT, exitPrice);
     records.set(trade, SHARES, shares);
     records.set(trade, QUOTED, position.quotedPerShare);
@@ -46,7 +46,7 @@ export class TradeLog {
     totals.gained += Math.max(0, pnl);
     totals.lost += Math.max(0, -pnl);
     totals.returns += pnl / (shares * entryPrice);
-    totals.bars += ticker.bar - entryBar;
+    totals.bars += instrument.bar - entryBar;
     totals.worst = Math.min(totals.worst, pnl);
   }
 
@@ -56,7 +56,7 @@ export class TradeLog {
 
   private tradeAt(trade: number): Trade {
     const read = (field: number) => this.records.get(trade, field);
-    const { prices, quoteUnits } = this.tape.tickers[read(STOCK)];
+    const { prices, quoteUnits } = this.feed.instruments[read(STOCK)];
     const { symbol, day, close, quotedClose, basis } = prices;
     const quotedEntryPrice = quotedPrice(read(ENTRY), read(QUOTED) / quoteUnits);
     const quotedExitPrice = quotedPrice(read(EXIT), close[read(EXIT_BAR)] / quotedClose[read(EXIT_BAR)]);
@@ -65,9 +65,9 @@ export class TradeLog {
     return {
       symbol,
       side: read(SIDE) === LONG ? 'long' : 'short',
-      entryDate: this.tape.dateOn(day[read(ENTRY_BAR)]),
+      entryDate: this.feed.dateOn(day[read(ENTRY_BAR)]),
       entryPrice: isRescaled ? quotedEntryPrice : read(ENTRY),
-      exitDate: this.tape.dateOn(day[read(EXIT_BAR)]),
+      exitDate: this.feed.dateOn(day[read(EXIT_BAR)]),
       exitPrice: isRescaled ? quotedExitPrice : read(EXIT),
       shares: isRescaled ? quotedShares : read(SHARES) * quoteUnits,
       quotedEntryPrice,

@@ -22,7 +22,7 @@ export interface StrategyView {
     /** Chances of sell, hold and buy. */
     readonly probabilities?: readonly number[];
   }[];
-  /** `weight` is the share of equity, negative when short. Prices are adjusted. */
+  /** `weight` is the fraction of equity, negative when short. Prices are adjusted. */
   readonly positions: readonly {
     readonly symbol: string;
     readonly weight: number;
@@ -34,7 +34,7 @@ export interface StrategyView {
 }
 
 /**
- * Called after each close. Returns the share of equity wanted in each stock that should change: negative for short,
+ * Called after each close. Returns the fraction of equity wanted in each stock that should change: negative for short,
  * 0 to close. Stocks left out stay as they are.
  */
 export type Strategy = (view: StrategyView) => Readonly<Record<string, number>> | undefined;
@@ -44,13 +44,13 @@ type FindStock = (symbol: string) => number;
 /** A position that is this close to its target is left alone. */
 const TOLERANCE = 0.005;
 
-function viewOf({ tape, account, signals, firstRow, endRow }: OrderManager, find: FindStock): StrategyView {
-  const { stocks } = tape.market;
+function viewOf({ feed, account, signals, firstRow, endRow }: OrderManager, find: FindStock): StrategyView {
+  const { stocks } = feed.market;
   return {
-    date: tape.date,
+    date: feed.date,
     cash: account.cash,
     equity: account.equity,
-    symbols: tape.tickers.filter(({ isListed }) => isListed).map(({ prices }) => prices.symbol),
+    symbols: feed.instruments.filter(({ isListed }) => isListed).map(({ prices }) => prices.symbol),
     signals: Array.from(range(firstRow, endRow), (row) => ({
       symbol: stocks[signals.stock[row]].symbol,
       signal: SIGNAL_NAMES[signals.signal[row] + 1],
@@ -58,15 +58,15 @@ function viewOf({ tape, account, signals, firstRow, endRow }: OrderManager, find
       expectedReturn: signals.expectedReturn?.[row],
       probabilities: signals.probabilities && [...signals.probabilities.subarray(3 * row, 3 * row + 3)],
     })),
-    positions: account.positions.all().map(({ stock, ticker, side, shares, mark, entryBar, entryPrice }) => ({
+    positions: account.positions.all().map(({ stock, instrument, side, shares, mark, entryBar, entryPrice }) => ({
       symbol: stocks[stock].symbol,
       weight: (side * shares * mark) / account.equity,
-      entryDate: tape.dateOn(ticker.prices.day[entryBar]),
+      entryDate: feed.dateOn(instrument.prices.day[entryBar]),
       entryPrice,
     })),
     history(symbol, count) {
       const stock = find(symbol);
-      const end = tape.tickers[stock].bar + 1;
+      const end = feed.instruments[stock].bar + 1;
       const past = (column: Float64Array) => column.slice(Math.max(0, end - count), end);
       const { time, open, high, low, close, volume } = stocks[stock];
       return {
@@ -81,14 +81,14 @@ function viewOf({ tape, account, signals, firstRow, endRow }: OrderManager, find
   };
 }
 
-function moveTo(desk: OrderManager, stock: number, weight: number): void {
+function moveTo(manager: OrderManager, stock: number, weight: number): void {
   const side = weight > 0 ? LONG : SHORT;
-  const target = Math.abs(weight) * desk.account.equity;
-  const held = desk.sideOf(stock) === side ? desk.worthOf(stock) : 0;
-  if (target <= 0) desk.close(stock);
-  else if (Math.abs(target - held) <= TOLERANCE * target) desk.keep(stock);
-  else if (target > held) desk.spend(stock, side, target - held);
-  else desk.close(stock, 1 - target / held);
+  const target = Math.abs(weight) * manager.account.equity;
+  const held = manager.sideOf(stock) === side ? manager.marketValue(stock) : 0;
+  if (target <= 0) manager.close(stock);
+  else if (Math.abs(target - held) <= TOLERANCE * target) manager.keep(stock);
+  else if (target > held) manager.spend(stock, side, target - held);
+  else manager.close(stock, 1 - target / held);
 }
 
 export function customPolicy(strategy: Strategy, symbols: readonly string[]): Policy {
@@ -98,18 +98,18 @@ export function customPolicy(strategy: Strategy, symbols: readonly string[]): Po
     if (stock !== undefined) return stock;
     throw new InputError(`The strategy named "${symbol}", which has no prices. ${suggest(symbol, symbols)}`);
   }
-  return (desk) => {
-    const weights = strategy(viewOf(desk, find)) ?? {};
+  return (manager) => {
+    const weights = strategy(viewOf(manager, find)) ?? {};
     if (Object.prototype.toString.call(weights) !== '[object Object]') {
       throw new InputError('A strategy returns plain weights by symbol, such as { AAPL: 0.5 }, and cannot be async.');
     }
     for (const [symbol, weight] of Object.entries(weights)) {
       if (!Number.isFinite(weight)) {
         throw new InputError(
-          `The strategy gave ${symbol} a weight of ${weight} on ${desk.tape.date}. Give a share of equity, such as 0.1.`,
+          `The strategy gave ${symbol} a weight of ${weight} on ${manager.feed.date}. Give a share of equity, such as 0.1.`,
         );
       }
-      moveTo(desk, find(symbol), weight);
+      moveTo(manager, find(symbol), weight);
     }
   };
 }

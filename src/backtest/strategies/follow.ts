@@ -10,21 +10,22 @@ const schema = z.strictObject({
   startInvested: z.boolean().default(false).describe('On the first day, buy every stock that has no sell signal.'),
 });
 
-function buyTheUncalled(desk: OrderManager): void {
-  const { signal, stock } = desk.signals;
-  const called = new Set(stock.subarray(desk.firstRow, desk.endRow).filter((_, i) => signal[desk.firstRow + i] !== 0));
-  for (const { stock: other, isListed } of desk.tape.tickers) {
-    if (isListed && !called.has(other)) desk.hold(other, LONG, -1);
+function buyUnsignalled(manager: OrderManager): void {
+  const { signal, stock } = manager.signals;
+  const signalled = new Set(
+    stock.subarray(manager.firstRow, manager.endRow).filter((_, i) => signal[manager.firstRow + i] !== 0),
+  );
+  for (const { stock: other, isListed } of manager.feed.instruments) {
+    if (isListed && !signalled.has(other)) manager.hold(other, LONG, -1);
   }
 }
 
-export const follow = defineStrategy(schema, ({ short, startInvested }, { day, stock, signal }) => (desk) => {
-  if (startInvested && desk.tape.day === day[0] && desk.account.positions.size === 0) buyTheUncalled(desk);
-  const { firstRow, endRow } = desk;
+export const follow = defineStrategy(schema, ({ short, startInvested }, { day, stock, signal }) => (manager) => {
+  if (startInvested && manager.feed.day === day[0] && manager.account.positions.size === 0) buyUnsignalled(manager);
+  const { firstRow, endRow } = manager;
   for (let row = firstRow; row < endRow; row++) {
-    const call = signal[row];
-    if (call === BUY) desk.hold(stock[row], LONG, row);
-    else if (call === SELL && short) desk.hold(stock[row], SHORT, row);
-    else if (call === SELL) desk.close(stock[row]);
+    if (signal[row] === BUY) manager.hold(stock[row], LONG, row);
+    else if (signal[row] === SELL && short) manager.hold(stock[row], SHORT, row);
+    else if (signal[row] === SELL) manager.close(stock[row]);
   }
 });

@@ -14,15 +14,15 @@ const schema = z.strictObject({
 });
 
 export const pyramid = defineStrategy(schema, ({ unit, short }, { stock, signal }) => {
-  function addUnit(desk: OrderManager, row: number, side: Side): void {
-    if (unit === 'slot') desk.spend(stock[row], side, desk.slot(stock[row], side, row));
-    else desk.addShares(stock[row], side, unit);
+  function addUnit(manager: OrderManager, row: number, side: Side): void {
+    if (unit === 'slot') manager.spend(stock[row], side, manager.slot(stock[row], side, row));
+    else manager.addShares(stock[row], side, unit);
   }
-  return (desk) => {
-    for (let row = desk.firstRow; row < desk.endRow; row++) {
-      if (signal[row] === BUY) addUnit(desk, row, LONG);
-      else if (signal[row] === SELL && short) addUnit(desk, row, SHORT);
-      else if (signal[row] === SELL) desk.close(stock[row]);
+  return (manager) => {
+    for (let row = manager.firstRow; row < manager.endRow; row++) {
+      if (signal[row] === BUY) addUnit(manager, row, LONG);
+      else if (signal[row] === SELL && short) addUnit(manager, row, SHORT);
+      else if (signal[row] === SELL) manager.close(stock[row]);
     }
   };
 });

@@ -3,7 +3,7 @@ import { InputError } from '../../core/input-error.ts';
 import { LONG } from '../types.ts';
 import { defineStrategy } from './definition.ts';
 
-/** A slot that lacks less than this share of its money is full. */
+/** A slot that lacks less than this fraction of its money is full. */
 const SMALLEST_TOP_UP = 0.01;
 
 const schema = z.strictObject({
@@ -19,14 +19,14 @@ export const threshold = defineStrategy(schema, ({ buyAbove, sellBelow, sellShar
       'The threshold strategy needs predicted returns. Use a regression label, or add an expected_return column.',
     );
   }
-  return (desk) => {
-    for (let row = desk.firstRow; row < desk.endRow; row++) {
+  return (manager) => {
+    for (let row = manager.firstRow; row < manager.endRow; row++) {
       if (expectedReturn[row] > buyAbove) {
-        const slot = desk.slot(stock[row], LONG, row);
-        const missing = slot - (desk.sideOf(stock[row]) === LONG ? desk.worthOf(stock[row]) : 0);
-        if (missing > SMALLEST_TOP_UP * slot) desk.spend(stock[row], LONG, missing);
-        else desk.keep(stock[row]);
-      } else if (expectedReturn[row] < sellBelow) desk.close(stock[row], sellShare);
+        const slot = manager.slot(stock[row], LONG, row);
+        const missing = slot - (manager.sideOf(stock[row]) === LONG ? manager.marketValue(stock[row]) : 0);
+        if (missing > SMALLEST_TOP_UP * slot) manager.spend(stock[row], LONG, missing);
+        else manager.keep(stock[row]);
+      } else if (expectedReturn[row] < sellBelow) manager.close(stock[row], sellShare);
     }
   };
 });

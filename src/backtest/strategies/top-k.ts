@@ -20,18 +20,18 @@ interface Limits {
 }
 
 /** Today's rows that have a score, highest first. Ties keep the order of the symbols. */
-function rankRows({ firstRow, endRow, tape, signals }: OrderManager, score: Float64Array): number[] {
+function rankRows({ firstRow, endRow, feed, signals }: OrderManager, score: Float64Array): number[] {
   const rows: number[] = [];
   for (let row = firstRow; row < endRow; row++) {
-    if (tape.tickers[signals.stock[row]].isListed && !Number.isNaN(score[row])) rows.push(row);
+    if (feed.instruments[signals.stock[row]].isListed && !Number.isNaN(score[row])) rows.push(row);
   }
   return rows.sort((a, b) => score[b] - score[a]);
 }
 
 /** The rows to drop and to add on one side. A held stock with no score today stays. */
-function planSide(desk: OrderManager, side: Side, bestFirst: readonly number[], { size, wanted, maxSwaps }: Limits) {
-  const isHeld = (row: number) => desk.sideOf(desk.signals.stock[row]) === side;
-  const heldCount = desk.account.positions.all().filter((position) => position.side === side).length;
+function planSide(manager: OrderManager, side: Side, bestFirst: readonly number[], { size, wanted, maxSwaps }: Limits) {
+  const isHeld = (row: number) => manager.sideOf(manager.signals.stock[row]) === side;
+  const heldCount = manager.account.positions.all().filter((position) => position.side === side).length;
   const newcomers = bestFirst.slice(0, wanted).filter((row) => !isHeld(row));
   const dropped = bestFirst.slice(wanted).filter(isHeld).slice(-maxSwaps);
   return { side, dropped, newcomers, vacancies: Math.max(0, size - heldCount + dropped.length) };
@@ -40,22 +40,22 @@ function planSide(desk: OrderManager, side: Side, bestFirst: readonly number[], 
 export const topK = defineStrategy(schema, ({ k, maxSwaps, short }, signals) => {
   const { stock, score = signals.expectedReturn } = signals;
   if (!score) throw new InputError('The top-k strategy ranks stocks by score. Add a score column to the signals.');
-  return (desk) => {
-    const ranked = rankRows(desk, score);
+  return (manager) => {
+    const ranked = rankRows(manager, score);
     if (ranked.length === 0) return;
     const sides = short ? 2 : 1;
-    const size = Math.min(k, Math.floor(desk.tape.listedCount / sides));
+    const size = Math.min(k, Math.floor(manager.feed.listedCount / sides));
     // With few scores, the two sides must not want the same stock.
     const wanted = Math.min(size, Math.floor(ranked.length / sides));
     const limits = { size, wanted, maxSwaps };
-    const plans = [planSide(desk, LONG, ranked, limits)];
-    if (short) plans.push(planSide(desk, SHORT, ranked.toReversed(), limits));
+    const plans = [planSide(manager, LONG, ranked, limits)];
+    if (short) plans.push(planSide(manager, SHORT, ranked.toReversed(), limits));
     const leaving = new Set(plans.flatMap(({ dropped }) => dropped));
-    desk.cancelUnfilledEntries();
-    for (const row of leaving) desk.close(stock[row]);
+    manager.cancelUnfilledEntries();
+    for (const row of leaving) manager.close(stock[row]);
     for (const { side, newcomers, vacancies } of plans) {
-      const free = newcomers.filter((row) => desk.sideOf(stock[row]) === 0 || leaving.has(row));
-      for (const row of free.slice(0, vacancies)) desk.hold(stock[row], side, row, size * sides);
+      const free = newcomers.filter((row) => manager.sideOf(stock[row]) === 0 || leaving.has(row));
+      for (const row of free.slice(0, vacancies)) manager.hold(stock[row], side, row, size * sides);
     }
   };
 });

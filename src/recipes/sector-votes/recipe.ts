@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { signalsFrom } from '../../backtest/signal-records.ts';
+import { signalsFrom } from '../../backtest/signal-rows.ts';
 import { someOf } from '../../core/words.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
