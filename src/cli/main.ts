@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../core/input-error.ts';
+import { reword } from '../core/notice.ts';
 import { version } from '../core/version.ts';
 import { memoryError } from '../runtime/out-of-memory.ts';
 import { addAuditCommands } from './commands/audit.ts';
@@ -14,11 +15,13 @@ import { addServeCommands } from './commands/serve.ts';
 import { addTradeCommands } from './commands/trade.ts';
 import { addWorkerCommands } from './commands/worker.ts';
 import { styleHelp } from './help.ts';
+import { asFlag, wordFor } from './wording.ts';
 
 const program = new Command('treecast')
   .description('Buy, hold and sell forecasts from stock prices, a realistic backtest, and a verdict on both.')
   .version(version)
   .showHelpAfterError('Add --help to see the choices.')
+  .hook('preAction', (_, command) => wordFor(command))
   .exitOverride();
 styleHelp(program);
 
@@ -41,7 +44,8 @@ for (const add of [
 /** Prints the error, and returns the exit status for it. */
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  console.error(error instanceof Error && !process.env.TREECAST_DEBUG ? (memoryError(error) ?? error).message : error);
+  const isBrief = error instanceof Error && !process.env.TREECAST_DEBUG;
+  console.error(isBrief ? reword((memoryError(error) ?? error).message, asFlag) : error);
   return error instanceof InputError ? 2 : 1;
 }
 

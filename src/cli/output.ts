@@ -1,5 +1,7 @@
+import { reword, rewording } from '../core/notice.ts';
 import type { DataWarning } from '../market/market.ts';
 import { colorsFor, widthOf, wrapped } from './terminal.ts';
+import { asFlag } from './wording.ts';
 
 const WARNINGS_SHOWN = 5;
 const WEIGHTS = { high: 2, medium: 1 };
@@ -16,16 +18,16 @@ export function plain(text: string): string {
 }
 
 export function print(text: string): void {
-  console.log(wrapped(text, widthOf(process.stdout)));
+  console.log(wrapped(reword(text, asFlag), widthOf(process.stdout)));
 }
 
 /** NaN prints as null: a figure that does not exist. */
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
+  console.log(JSON.stringify(value, rewording(asFlag), 2));
 }
 
 export function warn(message: string): void {
-  console.error(colorsFor(process.stderr).yellow(wrapped(plain(message), widthOf(process.stderr))));
+  console.error(colorsFor(process.stderr).yellow(wrapped(plain(reword(message, asFlag)), widthOf(process.stderr))));
 }
 
 export function warningText({ symbol, date, message }: DataWarning): string {

@@ -19,7 +19,7 @@ export function printRecipeOptions(name: string, json?: boolean): void {
   const rows = Object.entries(options).map(([option, { default: usual = '', description = '' }]) => [
     option,
     Array.isArray(usual) && usual.length > 4 ? `${usual.slice(0, 3)},...` : String(usual),
-    description,
+    description.replaceAll('`', ''),
   ]);
   if (json) printJson({ options });
   else print(`${table(['Option', 'Default', 'Meaning'], rows, [0, 1, 2])}\n\nChange one with --set OPTION=VALUE`);

@@ -71,8 +71,8 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   const priceProblems = [...staleProblems(prices), ...gaps.problems];
   const problems = [...priceProblems, ...modelProblems(by.model, market), ...addedStocks(by, prices, newcomers)];
   const wantsOrders = options.holdings !== undefined || options.cash !== undefined;
-  if (options.strict) refuse(problems, 'No signals were given, because of --strict.');
-  if (wantsOrders && !options.force) refuse(priceProblems, 'No orders were listed. To list them anyway, add --force.');
+  if (options.strict) refuse(problems, 'No signals were given, because of `strict`.');
+  if (wantsOrders && !options.force) refuse(priceProblems, 'No orders were listed. To list them anyway, use `force`.');
 
   const { shown, traded } = audienceOf(by, prices, options);
   const wanted = wantsOrders ? new Set([...shown, ...traded]) : shown;

@@ -54,7 +54,7 @@ export async function trackRun({ folder, record, study }: SavedRun, options: Dai
   const { horizon } = record;
   const { batches, damagedLines } = await readSignalLog(folder);
   if (batches.length === 0)
-    throw new InputError(`No signals have been logged in ${folder}. Run "treecast signals" on it each day first.`);
+    throw new InputError(`No signals have been logged in ${folder}. Run \`signals()\` on it each day first.`);
   const comparable = batches.filter(({ model }) => model.horizon === horizon);
   const counted = comparable.filter(({ problems }) => !problems.includes('hindsight'));
   const logged = symbolsOf(counted.flatMap(({ signals }) => signals));

@@ -144,7 +144,7 @@ const makers: { [Kind in LabelOptions['kind']]: Maker<Kind> } = {
             name,
             custom.map((known) => known.name),
           )
-        : 'Supply it with --plugin FILE.';
+        : 'Supply it with `plugins`.';
     throw new InputError(`No label is called "${name}". ${cure}`);
   },
 };

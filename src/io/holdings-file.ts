@@ -64,7 +64,9 @@ export async function readHoldings(
     }
   });
   if (cash === undefined && cashRows.length === 0)
-    throw new InputError(`${path} does not say how much cash there is. Add a row such as $CASH,5000, or give --cash.`);
+    throw new InputError(
+      `${path} does not say how much cash there is. Add a row such as $CASH,5000, or give \`cash\`.`,
+    );
   const held = [...lots];
   return {
     cash: cash ?? sum(cashRows),

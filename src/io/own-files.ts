@@ -156,7 +156,7 @@ export function findClash({ folder, kind, keepsEdits }: Output, names: readonly 
   }
   for (const name of names) {
     const reason = objection(name);
-    if (reason) return overwritten(join(folder, name), reason, 'another folder with --out');
+    if (reason) return overwritten(join(folder, name), reason, 'another folder with `out`');
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import { InputError } from '../core/input-error.ts';
 import { checkPlugins, type Plugins } from '../study/plugins.ts';
 import { explainFileError } from './files.ts';
 
-/** Runs a module of the user's that exports `features`, `labels` or `strategies`. Only `--plugin` ever names one. */
+/** Runs a module of the user's that exports `features`, `labels` or `strategies`. Only the command line ever names one. */
 export async function loadPlugins(path: string | undefined): Promise<Plugins> {
   if (path === undefined) return {};
   await access(path).catch(explainFileError(path));

@@ -36,5 +36,5 @@ export async function savePriceFolder(folder: string, histories: readonly PriceH
   }
   if (Object.keys(files).length > 0) await writeFolder({ folder, kind: 'prices' }, files, signal);
   if (refusals.length > 0)
-    throw new InputError(`${refusals.join('\n')} Move or delete it, or choose another folder with --out.`);
+    throw new InputError(`${refusals.join('\n')} Move or delete it, or choose another folder with \`out\`.`);
 }

@@ -22,7 +22,7 @@ export interface UniverseGaps {
 }
 
 const GAP_WORDS: Readonly<Record<keyof UniverseGaps, readonly [string, string]>> = {
-  missing: ['There are no prices for', "Give them as PRICES, or restore the study's own."],
+  missing: ['There are no prices for', "Give them as `prices`, or restore the study's own."],
   behind: ['The last bar is missing for', 'Update those prices.'],
   shortened: ["The history starts later than the study's for", 'Give their whole history.'],
 };
@@ -40,7 +40,7 @@ export function universeProblems(gaps: UniverseGaps): Problem[] {
 /** A full run on these prices would measure every stock against the added ones too. `canRefit`: they are among the study's own. */
 export function newStockProblems(added: readonly string[], canRefit: boolean): Problem[] {
   if (added.length === 0) return [];
-  const cure = canRefit ? 'Add --refit to take them in.' : 'Run the study again on these prices to take them in.';
+  const cure = canRefit ? 'Use `refit` to take them in.' : 'Run the study again on these prices to take them in.';
   const message = `The model was fitted without ${someOf(added)}, so every forecast may differ from a full run's on these prices. ${cure}`;
   return [{ kind: 'new-stocks', message, symbols: added }];
 }
@@ -57,10 +57,10 @@ export function hasHindsight({ trainedThrough, forecaster }: SavedModel, { calen
 export function modelProblems(model: SavedModel, market: Market): Problem[] {
   const lastDate = formatTime(market.calendar[market.calendar.length - 1]);
   if (hasHindsight(model, market)) {
-    const cure = model.refitDue === null ? '' : ' --refit fits the model that the study used then.';
+    const cure = model.refitDue === null ? '' : ' Use `refit` for the model that the study used then.';
     const message = `The model learnt from prices later than ${lastDate}, so these signals could not have been made that day.${cure}`;
     return [{ kind: 'hindsight', message }];
   }
-  const message = `The model was due a refit on ${model.refitDue}, so these are not the tested study's signals. Add --refit.`;
+  const message = `The model was due a refit on ${model.refitDue}, so these are not the tested study's signals. Use \`refit\`.`;
   return isRefitDue(model, market) ? [{ kind: 'refit-due', message }] : [];
 }

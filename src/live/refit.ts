@@ -18,5 +18,7 @@ export async function fitLastFold(
   const { forecaster } = await predictFolds(dataset, last, plan, { ...fitting, seed: study.seed });
   if (forecaster) return savedModelOf(dataset, forecaster, last[0]);
   const lastDate = formatTime(market.calendar[market.calendar.length - 1]);
-  throw new InputError(`The prices up to ${lastDate} are too few to fit a model on. Give more, or leave out --refit.`);
+  throw new InputError(
+    `The prices up to ${lastDate} are too few to fit a model on. Give more, or leave out \`refit\`.`,
+  );
 }

@@ -30,7 +30,7 @@ export function withinDates(history: PriceHistory, { from, to }: MarketOptions):
 function noPricesError({ from, to }: MarketOptions): InputError {
   if (!from && !to) return new InputError('There are no usable prices: each row needs a date and a close above zero.');
   return new InputError(
-    `There are no prices from ${from ?? 'the start'} to ${to ?? 'the end'}. Widen --from and --to.`,
+    `There are no prices from ${from ?? 'the start'} to ${to ?? 'the end'}. Widen \`data.from\` and \`data.to\`.`,
   );
 }
 
@@ -47,7 +47,7 @@ function checkAboveZero(histories: readonly PriceHistory[]): void {
   if (negative.length === 0) return;
   throw new InputError(
     `Prices go below zero (${someOf(negative)}), and a negative price has no return. If they really did, as a ` +
-      "future's can, leave that file out or choose other dates with --from or --to. If dividends were subtracted " +
+      "future's can, leave that file out or choose other dates with `data.from` or `data.to`. If dividends were subtracted " +
       'from them, give unadjusted prices. If the row is a mistake, delete it.',
   );
 }

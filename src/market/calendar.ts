@@ -89,7 +89,7 @@ export function checkBarLengths(stocks: readonly Dated[]): void {
     return;
   }
   const kinds = [...examples].map(([name, symbol]) => `${symbol} has ${name} bars`).join(' but ');
-  throw new InputError(`${kinds}. Study one length of bar at a time, or give the slower prices with --series.`);
+  throw new InputError(`${kinds}. Study one length of bar at a time, or give the slower prices with \`data.series\`.`);
 }
 
 /** Where each time stands in the calendar, which holds them all. */

@@ -82,7 +82,7 @@ function currencyDoubt(stocks: readonly Quoted[]): string | undefined {
   const unstated = stocks.find(({ currency }) => !currency);
   // A ticker with no ending is most often American.
   if (!unstated || examples.size === 0 || examples.has('USD')) return undefined;
-  return `${known}, and nothing states the currency of ${unstated.symbol}. If it differs, the account leaves out the exchange rate; --exchange says where it trades`;
+  return `${known}, and nothing states the currency of ${unstated.symbol}. If it differs, the account leaves out the exchange rate; \`data.exchanges\` says where it trades`;
 }
 
 export function currencyWarnings(stocks: readonly Quoted[]): DataWarning[] {

@@ -126,7 +126,7 @@ export class ExtrasJoin {
       [unpriced, 'Results may favour survivors, as these members have no prices:'],
       [
         isDaily ? unplaced : [],
-        'Series count from the next bar until --exchange or --time-zone gives the closing time of',
+        'Series count from the next bar until `data.exchanges` or `data.timeZone` gives the closing time of',
       ],
     ];
     const ended = this.#series.filter(

@@ -26,7 +26,7 @@ function finalDayOf({ calendar }: Market, { testFrom }: Study, finalShare: numbe
   if (day > 0 && day < calendar.length) return day;
   const span = `${formatTime(calendar[0])} to ${formatTime(calendar[calendar.length - 1])}`;
   throw new InputError(
-    `A search needs prices both before and after its final test starts, and these run from ${span}. Give --test-from a date well inside them.`,
+    `A search needs prices both before and after its final test starts, and these run from ${span}. Give \`testFrom\` a date well inside them.`,
   );
 }
 
@@ -73,6 +73,6 @@ export function prepareSearch(
   const folds = fewerFolds(prepared, foldCount);
   if (folds.some((fold) => fold.train().length > 0)) return { prepared: { ...prepared, folds }, finalFrom };
   throw new InputError(
-    `The prices before the final test (from ${finalFrom}) are too few to search on. Add earlier prices or more stocks, or start it later with --test-from.`,
+    `The prices before the final test (from ${finalFrom}) are too few to search on. Add earlier prices or more stocks, or start it later with \`testFrom\`.`,
   );
 }

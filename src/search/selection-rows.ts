@@ -20,7 +20,7 @@ export function selectionRows(
   const rows = atMost(most, labelled, seed);
   const [kept, held] = holdOutRows(trainingSetOf(dataset, rows), HELD_SHARE, seed).map((side) => pick(rows, side));
   if (kept.length === 0 || held.length === 0)
-    throw new InputError(`${rows.length} rows are too few to select features on. Raise --rows, or add prices.`);
+    throw new InputError(`${rows.length} rows are too few to select features on. Raise \`rows\`, or add prices.`);
   // One small copy, so that a cluster is never sent the rows that were left out.
   const setOf = (side: Int32Array) => {
     const data = trainingSetOf(dataset, side);

@@ -51,7 +51,7 @@ function planOf({ study, dataset }: PreparedStudy, given: Study, options: Tuning
   const masked = asked.features ? featuresIn(asked) : given.features;
   const space = { ...asked, ...(isMasked && featureMask(masked, dataset.market, options.plugins)) };
   if (Object.keys(space).length === 0)
-    throw new InputError(`There is nothing to tune in ${study.learner.kind}. Say what to try with --try or --space.`);
+    throw new InputError(`There is nothing to tune in ${study.learner.kind}. Say what to try with \`space\`.`);
   checkPaths(space);
   // The default scorer would go on making the signals in place of the learners that are being tried.
   const swapsLearner = 'learner' in space || 'learner.kind' in space;

@@ -2,13 +2,15 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
-import { type Context, Hono } from 'hono';
+import { type Context, Hono, type Next } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import pLimit from 'p-limit';
 import { demoPrices } from '../commands/demo.ts';
 import { InputError } from '../core/input-error.ts';
+import { rewording } from '../core/notice.ts';
 import type { RefreshJob } from '../report/api-types.ts';
+import { asLabel } from '../report/wording.ts';
 import { workApart } from './apart.ts';
 import type { Jobs } from './jobs.ts';
 import { checkPlan, choices, readPlan } from './plans.ts';
@@ -108,8 +110,17 @@ function liveRoutes(workspace: string, jobs: Jobs): Hono {
     });
 }
 
+/** Every answer and refusal names an option by the label of its field. */
+async function labelOptions(context: Context, next: Next): Promise<void> {
+  await next();
+  const { headers } = context.res;
+  if (!headers.get('Content-Type')?.startsWith('application/json') || headers.has('Content-Encoding')) return;
+  context.res = new Response(JSON.stringify(await context.res.json(), rewording(asLabel)), context.res);
+}
+
 export function api(workspace: string, jobs: Jobs): Hono {
   return new Hono()
+    .use(labelOptions)
     .route('/', uploadRoutes(new Uploads(workspace)))
     .route('/', studyRoutes(workspace, jobs))
     .route('/', resultRoutes(workspace, jobs))

@@ -72,7 +72,7 @@ export async function serve({
   const server = createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false }) as Server;
   await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
     const problem = { EADDRINUSE: 'is in use', EACCES: 'is not open to you' }[error.code ?? ''];
-    throw problem ? new InputError(`Port ${port} ${problem}. Choose another with --port.`) : error;
+    throw problem ? new InputError(`Port ${port} ${problem}. Choose another with \`port\`.`) : error;
   });
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,

@@ -49,9 +49,7 @@ export async function checkStudy(
   { prices, data, trading, label, customStrategy }: Study,
 ): Promise<void> {
   if (label.kind === 'custom' || customStrategy !== undefined)
-    throw new InputError(
-      'This study needs a plugin, and the web app runs no code of yours. Use the command line, with --plugin.',
-    );
+    throw new InputError('This study needs a plugin, and the web app runs no code of yours. Use the command line.');
   const inputs = [...prices, ...data.series, ...data.ownColumns, data.sectors, data.membership, trading.benchmark];
   for (const name of inputs) if (name !== undefined) await checkInput(workspace, name);
 }

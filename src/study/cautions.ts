@@ -18,7 +18,7 @@ function unevenEnding(market: Market): string | false {
   const later = stocks.filter(({ day }) => day[day.length - 1] > firstDay + UNEVEN_DAYS);
   return (
     later.length > 0 &&
-    `The prices of ${someOf(later.map(({ symbol }) => symbol))} run on to ${formatTime(calendar[calendar.length - 1])}, after the others end, and the backtest takes those as delisted. Update them, or end all together with --to.`
+    `The prices of ${someOf(later.map(({ symbol }) => symbol))} run on to ${formatTime(calendar[calendar.length - 1])}, after the others end, and the backtest takes those as delisted. Update them, or end all together with \`data.to\`.`
   );
 }
 

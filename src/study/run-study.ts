@@ -53,7 +53,7 @@ export function customStrategyOf(
 ): Strategy | undefined {
   if (name === undefined) return undefined;
   if (Object.hasOwn(strategies, name)) return strategies[name];
-  throw new InputError(`No strategy is called "${name}". Supply it with --plugin FILE.`);
+  throw new InputError(`No strategy is called "${name}". Supply it with \`plugins\`.`);
 }
 
 /** With no signals the account stays in cash on the last day, so that nothing is reported for untested years. */

@@ -248,7 +248,7 @@ test.each([false, true])('runs with an allowance of five get through twelve tick
 test('a lasting 429 from Yahoo names the other source', async () => {
   const service = await priceService({});
   service.intercept = (response) => response.writeHead(429, { 'Retry-After': '0' }).end('Too Many Requests');
-  expect((await fetchPrices('A')).failures[0].message).toContain('--source tiingo');
+  expect((await fetchPrices('A')).failures[0].message).toContain('`data.source: tiingo`');
 });
 
 describe('a proxy', () => {

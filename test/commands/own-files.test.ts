@@ -74,7 +74,7 @@ test.each([
 ])("%s refuses a user's %j before any work, and names the cure", async (command, names) => {
   const files = Object.fromEntries(names.map((name) => [name, '{ "format": 1 }']));
   const [out, onProgress] = [folderWith(files), vi.fn()];
-  await expect(commands[command]({ out, onProgress })).rejects.toThrow(/would be overwritten.*--out/);
+  await expect(commands[command]({ out, onProgress })).rejects.toThrow(/would be overwritten.*`out`/);
   expect([filesIn(out), onProgress.mock.calls]).toEqual([files, []]);
 });
 

@@ -80,7 +80,7 @@ describe('another encoding', () => {
     ['a zip archive', zipSync({ 'X.csv': gbk })],
   ])('is read from %s only when it is named', async (_, file) => {
     expect((await readContent(file, { encoding: 'gbk' })).symbols.X.close).toEqual([10.5]);
-    await expect(readContent(file)).rejects.toThrow(/--encoding/);
+    await expect(readContent(file)).rejects.toThrow(/`data.encoding/);
   });
 
   it('must exist', () => expect(readContent(gbk, { encoding: 'klingon' })).rejects.toThrow(/not an encoding/));
@@ -96,6 +96,6 @@ describe('another encoding', () => {
       membership: [{ symbol: 'MÜ' }],
     });
     expect((await readHoldings(path, ['MÜ'], { cash: 0, encoding })).shares).toEqual({ MÜ: 5 });
-    await expect(readExtras(tables)).rejects.toThrow(/--encoding/);
+    await expect(readExtras(tables)).rejects.toThrow(/`data.encoding/);
   });
 });

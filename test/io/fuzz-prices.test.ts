@@ -54,7 +54,7 @@ describe('any spelling of dates, numbers and headers', () => {
           const line = (cells) => cells.map((cell) => (cell.includes(delimiter) ? `"${cell}"` : cell)).join(delimiter);
           const text = title + [header, ...(isNewestFirst ? rows.reverse() : rows)].map(line).join('\n');
           const reading = await readContent(text).catch((error) => error);
-          if (reading instanceof InputError && /--date-order|--decimal/.test(reading.message)) return;
+          if (reading instanceof InputError && /data.dateOrder|data.decimal/.test(reading.message)) return;
           readCount++;
           expect(reading.symbols?.X, text).toEqual({ dates, close });
         },

@@ -94,7 +94,7 @@ describe('the same bars', () => {
 
   it('come from unknown columns once they are named, by header or position', async () => {
     const content = `Wann,Eins,Zwei,Drei,Vier,Menge\n${body}`;
-    await expect(readContent(content)).rejects.toThrow(/"Wann", "Eins".*--column close=HEADER/);
+    await expect(readContent(content)).rejects.toThrow(/"Wann", "Eins".*`data.columns.close: HEADER`/);
     const columns = { date: 'wann', open: '2', high: 'Zwei', low: 'Drei', close: 'Vier', volume: 'Menge' };
     expect((await readContent(content, { columns })).symbols).toEqual({ X: bars });
     await expect(readContent(plain, { columns: { close: 'Settle' } })).rejects.toThrow('no column is called "Settle"');
@@ -202,13 +202,13 @@ describe('columns of numbers that may not be stocks', () => {
   it.each(['Revenue,EPS', 'REVENUE,EPS', 'EPS', 'Net income (USD),Staff'])(
     '%s are refused as figures',
     async (header) => {
-      await expect(readContent(table(header))).rejects.toThrow(/reads as figures.*--own-columns/);
+      await expect(readContent(table(header))).rejects.toThrow(/reads as figures.*`data.ownColumns`/);
     },
   );
 
   it.each(['NAV,AAPL,MSFT', 'NAV,AUM'])('%s is refused as ambiguous, and its cure works', async (header) => {
     await expect(readContent(table(header))).rejects.toThrow(
-      /could be a fund's price, or a ticker.*--column close=NAV/,
+      /could be a fund's price, or a ticker.*`data.columns.close: NAV`/,
     );
     expect((await readContent(table(header), { columns: { close: 'NAV' } })).symbols.X.close).toEqual([7, 7]);
   });

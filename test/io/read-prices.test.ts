@@ -45,8 +45,10 @@ describe('date order and decimal mark', () => {
 
   it('are asked for where nothing settles them', async () => {
     const content = 'Date;Close\n01/02/2024;1,234\n01/03/2024;1,235';
-    await expect(readX(content)).rejects.toThrow(/line 2: .*"1,234".*--decimal point or --decimal comma/);
-    await expect(readX(content, { decimal: 'comma' })).rejects.toThrow('--date-order dmy or --date-order mdy');
+    await expect(readX(content)).rejects.toThrow(/line 2: .*"1,234".*`data.decimal: point` or `data.decimal: comma`/);
+    await expect(readX(content, { decimal: 'comma' })).rejects.toThrow(
+      '`data.dateOrder: dmy` or `data.dateOrder: mdy`',
+    );
     expect(await readX(content, { decimal: 'comma', dateOrder: 'mdy' })).toEqual({
       dates: ['2024-01-02', '2024-01-03'],
       close: [1.234, 1.235],
@@ -147,14 +149,14 @@ describe('a file that could be misread', () => {
   const twoStocks = [10, 11, 12, 15, 16].map((day) => `2024-01-${day},A,1\n2024-01-${day},B,2`).join('\n');
 
   it.each([
-    [`Date,Papier,Close\n${twoStocks}`, /--column symbol=HEADER/],
+    [`Date,Papier,Close\n${twoStocks}`, /`data.columns.symbol: HEADER`/],
     ['Date,Close,Volume\n2024-01-02,1,234.5,100\n', /line 2: 4 cells/],
     ['Date,Close,Close\n2024-01-02,1,2\n', /two columns are called "Close"/],
     ['Date,Open,High,Low\n2024-01-02,1,2,1\n', /no close column/],
     ['Symbol,Date,Close\nA,2024-01-02,1\n,2024-01-03,1\n', /line 3: this row has prices but no symbol/],
     ['1704153600,9,12,10,11,5\n1704240000,9,12,10,11,5\n', /there is no header/],
     ['Date,Close\n2024-01-02,"1\n2024-01-03,2"\n', /line 2: a quotation mark/],
-    [Buffer.from('Datum;Eröffnung;Schluss\n2024-01-02;1;2\n', 'latin1'), /--encoding windows-1252/],
+    [Buffer.from('Datum;Eröffnung;Schluss\n2024-01-02;1;2\n', 'latin1'), /`data.encoding: windows-1252`/],
     ['<!DOCTYPE html><p>Too many requests', /web page/],
     ['[{"date":"2024-01-02","close":', /JSON is broken/],
     ['PAR1 and no more', /Parquet file is damaged/],

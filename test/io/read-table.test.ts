@@ -34,7 +34,7 @@ describe('a general table', () => {
     ['date,amount\n2024-01-31,1\n', /line 1: no column is called symbol, among "date", "amount"/],
     ['date,symbol\n2024-01-31,A\n2024-02-30,B\n', /line 3: "2024-02-30" under "date" is not a date/],
     ['date,symbol,shares\n2024-01-31,A,many\n', /line 2: "many" under "shares" is not a number/],
-    ['date,symbol\n01/02/2024,A\n', /--date-order dmy or --date-order mdy/],
+    ['date,symbol\n01/02/2024,A\n', /`data.dateOrder: dmy` or `data.dateOrder: mdy`/],
     ['date,symbol,shares\n2024-01-31,A,1,200\n', /line 2: 4 cells, where the header has 3/],
     ['date,symbol,Symbol\n2024-01-31,A,B\n', /two columns are called "symbol"/],
   ])('names the line and the cure for %j', (text, message) => expect(read(text)).rejects.toThrow(message));

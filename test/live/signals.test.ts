@@ -103,7 +103,7 @@ describe('the universe', () => {
     expect([forecastsOf(whole), whole.isCurrent]).toEqual([predictedOn(full, LAST), true]);
     const part = { prices: histories.slice(1).map((history) => fileOf(prices, history)) };
     expect((await ask(part, folder)).problems).toMatchObject([{ kind: 'incomplete-universe', symbols: ['SIM0001'] }]);
-    await expect(ask({ ...part, cash: 1000 }, folder)).rejects.toThrow(/no prices for SIM0001.*--force/s);
+    await expect(ask({ ...part, cash: 1000 }, folder)).rejects.toThrow(/no prices for SIM0001.*`force`/s);
     await expect(ask({}, folder)).rejects.toThrow("The study's prices are gone");
   });
 
@@ -151,7 +151,7 @@ describe('signals that are not current', () => {
 
   test('stale prices give orders only if forced, and nothing if strict', async () => {
     await expect(ask({ cash: 1000 })).rejects.toThrow(`The prices end on ${LAST}`);
-    await expect(ask({ strict: true })).rejects.toThrow('--strict');
+    await expect(ask({ strict: true })).rejects.toThrow('`strict`');
     expect((await ask({ cash: 1000, force: true })).account.equity).toBe(1000);
   });
 

@@ -172,7 +172,9 @@ describe('prices below zero', () => {
     ['a low', ohlcv([...before, [18, 18.5, -3, 6, 1e6], bar(10)])],
     ['a close with no range', history({ close: [20, 19, -37, 10] })],
   ])('%s that really traded is refused, so that no loss vanishes', (_, raw) => {
-    expect(() => buildMarket([raw, ohlcv(liquid, { symbol: 'B' })])).toThrow(/below zero \(A on 2024-01-03\).*--to/);
+    expect(() => buildMarket([raw, ohlcv(liquid, { symbol: 'B' })])).toThrow(
+      /below zero \(A on 2024-01-03\).*`data.to`/,
+    );
     expect(clean(raw, { to: '2024-01-02' }).close).toHaveLength(2);
   });
 

@@ -111,7 +111,7 @@ test('typed options take their own types, so a numeric ticker stays text', () =>
 });
 
 test.each([
-  ['nvidia-forest', { stocks: 3, bars: 700 }, {}, /--set symbol=NAME/],
+  ['nvidia-forest', { stocks: 3, bars: 700 }, {}, /`set.symbol: NAME`/],
   ['nvidia-forest', { stocks: 1, bars: 700 }, { testFrom: '2030-01-01' }, /testFrom must leave/],
   ['significant-moves', { stocks: 1, bars: 700, minutes: 5 }, {}, /These bars are intraday/],
   ['significant-moves', { stocks: 1, bars: 700 }, { simulate: ['SIM0001'] }, /none to learn from/],

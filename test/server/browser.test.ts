@@ -114,7 +114,7 @@ describe.runIf(hasProgram('chromium'))('the web app', { timeout: 90_000 }, () =>
     await page.getByLabel('Cash in the account').fill('1000');
     await press(page, 'Add a stock that you hold');
     await page.getByLabel('Shares', { exact: true }).fill('10');
-    await page.getByLabel('--force').check();
+    await page.getByLabel('Allow stale or incomplete prices').check();
     await press(page, 'List the orders');
     const worth = Math.round(1000 + 10 * close.at(-1)).toLocaleString('en-US');
     await page.getByRole('heading', { name: `Orders for an account worth ${worth}` }).waitFor();

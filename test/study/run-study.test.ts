@@ -280,7 +280,7 @@ describe('other studies', () => {
     const { summary } = await runStudy(market, config, { plugins });
     expect(summary.features).toEqual(['gap']);
     expect(summary.backtest.averageExposure).toBeCloseTo(0.5, 1);
-    await expect(runStudy(market, config)).rejects.toThrow('--plugin');
+    await expect(runStudy(market, config)).rejects.toThrow('`plugins`');
   });
 
   test('the JSON Schema describes every section', () => {

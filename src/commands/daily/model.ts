@@ -41,7 +41,7 @@ function settingOf(prices: DailyPrices, inUse: ModelInUse): Setting {
 function checkRefittable({ study }: SavedRun): void {
   if (study.validation.kind === 'walk-forward') return;
   throw new InputError(
-    `This study (${study.validation.kind}) has no schedule of refits. Leave out --refit, or run the study again.`,
+    `This study (${study.validation.kind}) has no schedule of refits. Leave out \`refit\`, or run the study again.`,
   );
 }
 
@@ -84,7 +84,7 @@ export async function chooseModel(run: SavedRun, options: ModelOptions): Promise
   if (!options.refit || isCurrent) return { ...saved, prices };
 
   if (!options.force)
-    refuse(checkUniverse(prices, saved.inUse).problems, 'The model was not refitted. To refit anyway, add --force.');
+    refuse(checkUniverse(prices, saved.inUse).problems, 'The model was not refitted. To refit anyway, use `force`.');
   const members = new Set([...model.universe, ...symbolsOf(saved.inUse.stocks), ...prices.own]);
   const market = marketOf(prices, (symbol) => members.has(symbol)) ?? saved.market;
   const { inUse, notice } = await refitModel(run, market, latest, options);

@@ -71,7 +71,7 @@ export async function planOrders(
   signals: readonly LatestSignal[],
   options: AccountOptions,
 ): Promise<{ account: OrderPlan; notices: string[] }> {
-  if (!universe) throw new InputError("Orders need the prices of the study's own stocks. Give them as PRICES.");
+  if (!universe) throw new InputError("Orders need the prices of the study's own stocks. Give them as `prices`.");
   const holdings = await holdingsOf(options, universe);
   const strategy = customStrategyOf(by.study, by.plugins);
   const account = ordersFor(universe, lastBarSignals(universe, signals), by.study.trading, holdings, { strategy });

@@ -18,7 +18,7 @@ export function checkMemory(market: Market, study: Study, threads: number): void
   const cure =
     trees > rows
       ? 'Use fewer trees or threads, or set minLeaf or maxRows on the learner'
-      : 'Use fewer stocks or features, or a later --from';
+      : 'Use fewer stocks or features, or a later `data.from`';
   throw new InputError(
     `This study needs about ${gigabytes(rows + trees)} of memory, and there is ${gigabytes(memoryLimit())}. ${cure}; or set TREECAST_MEMORY_GB higher to try anyway.`,
   );

@@ -58,7 +58,7 @@ export function featuresNamed(names: readonly string[], market: Market, custom: 
     const near = suggest(name, [...sets.keys(), ...singles.keys()]);
     const cure = near.startsWith('Did')
       ? near
-      : `The sets are ${FEATURE_SET_NAMES.join(', ')}; your own come from --plugin FILE.`;
+      : `The sets are ${FEATURE_SET_NAMES.join(', ')}; your own come from \`plugins\`.`;
     throw new InputError(`No feature or feature set is called "${name}". ${cure}`);
   });
   const distinct = [...new Map(features.map((feature) => [feature.name, feature])).values()];

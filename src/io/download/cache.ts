@@ -42,7 +42,10 @@ export async function readCache(source: Source, ticker: string): Promise<StoredE
   if (!existsSync(path)) return undefined;
   const format = source === 'yahoo' ? { ...CACHE_FORMAT, upgrade: upgradeYahoo } : CACHE_FORMAT;
   return loadData<StoredEntry>(path, format).catch((error: Error) => {
-    throw new DownloadError('cache', `${error.message} "treecast fetch --full ${ticker}" replaces it.`);
+    throw new DownloadError(
+      'cache',
+      `${error.message} To replace it, run \`fetchPrices('${ticker}', { full: true })\`.`,
+    );
   });
 }
 

@@ -80,7 +80,7 @@ class Downloader {
     try {
       if (damage && !full) throw damage;
       if (cached && offline) return { downloads: [cached], warnings: warning(ageOf(cached)) };
-      if (offline) throw new DownloadError('cache', `Not in the cache. Run "treecast fetch ${symbol}" when online.`);
+      if (offline) throw new DownloadError('cache', `Not in the cache. Run \`fetchPrices('${symbol}')\` when online.`);
       if (cached && Math.abs(Date.now() - cached.downloadedAt) < maxAge * MINUTE) return { downloads: [cached] };
       return await this.#download(symbol, entry);
     } catch (error) {

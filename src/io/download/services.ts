@@ -37,7 +37,7 @@ function baseUrl(variable: string, standard: string): string {
 
 function yahoo(): Service {
   const base = baseUrl('TREECAST_YAHOO_URL', 'https://query2.finance.yahoo.com');
-  const cure = 'Try again later or, for US stocks, use --source tiingo.';
+  const cure = 'Try again later or, for US stocks, use `data.source: tiingo`.';
   return {
     title: 'Yahoo',
     cures: { limited: cure, refused: cure },

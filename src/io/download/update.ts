@@ -114,7 +114,7 @@ export async function updated(
     throw new DownloadError(
       'bad-reply',
       `The service now has ${length} bars where the cache has ${cached.time.length}; the ticker may have ` +
-        `passed to another company. "treecast fetch --full ${cached.symbol}" accepts the shorter history.`,
+        `passed to another company. To accept the shorter history, run \`fetchPrices('${cached.symbol}', { full: true })\`.`,
     );
   }
   return { ...(hasDoubtfulDates ? whole : filledFrom(cached, whole)), status: 'rewritten' };

@@ -27,7 +27,7 @@ export interface RawSeries extends Pick<ReadHistory, 'symbol' | 'timeZone' | 'cu
 
 const MIN_TO_REFUSE = 5;
 const MOVED_ON =
-  'The weekdays show that each bar is stamped on the evening before its date, so the dates were moved on a day. Set --time-zone to be sure.';
+  'The weekdays show that each bar is stamped on the evening before its date, so the dates were moved on a day. Set `data.timeZone` to be sure.';
 
 const REPEATED_HOUR =
   'The clocks went back. The bars of the repeated hour are kept, and stamped within the last minute of that hour.';
@@ -88,7 +88,7 @@ function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array,
   if (clashes.length >= MIN_TO_REFUSE && clashes.length > rows.length / 4) {
     throw new InputError(
       `${place}: ${symbol} has several different closes on each of many dates, first ${formatTime(times[clashes[0]])}. ` +
-        'Name the column that tells them apart, with --column symbol=HEADER or --column time=HEADER.',
+        'Name the column that tells them apart, with `data.columns.symbol: HEADER` or `data.columns.time: HEADER`.',
     );
   }
   const detail =

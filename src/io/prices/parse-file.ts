@@ -17,7 +17,9 @@ function chooseSheets(sheets: readonly Sheet[], { sheet: wanted }: ReadOptions):
   const chosen = sheets.filter(({ tab }) => tab?.toLowerCase() === wanted.toLowerCase());
   if (chosen.length > 0) return chosen;
   const tabs = listHeaders(sheets.map(({ tab }) => tab));
-  throw new InputError(`${sheets[0].fileName}: no sheet is called ${quote(wanted)}. Set --sheet to one of ${tabs}.`);
+  throw new InputError(
+    `${sheets[0].fileName}: no sheet is called ${quote(wanted)}. Set \`data.sheet\` to one of ${tabs}.`,
+  );
 }
 
 function tryLayout(sheet: Sheet, options: ReadOptions): Layout | NoPricesError {

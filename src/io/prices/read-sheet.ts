@@ -67,7 +67,7 @@ function reportUnreadable({ sheet, header }: Layout, reader: ColumnReader, rowCo
   checkEncoding(sheet, [cell], index);
   const cure = isTime ? '2024-01-31 09:30' : '1234.5';
   throw new InputError(
-    `${example}, nor are most beneath it. Write them like ${cure}, or choose another with --column FIELD=HEADER.`,
+    `${example}, nor are most beneath it. Write them like ${cure}, or choose another with \`data.columns.FIELD: HEADER\`.`,
   );
 }
 

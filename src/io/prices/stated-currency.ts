@@ -27,6 +27,6 @@ export function currencyOfRows(symbol: string, rows: Int32Array, cells: readonly
   if (!differInCurrency(stated.map((currency) => ({ symbol, currency })))) return stated.at(0);
   throw new InputError(
     `${place}: ${symbol} is quoted in both ${stated[0]} and ${stated.at(-1)}. Keep the rows of one currency or, ` +
-      'if the column tells symbols apart, name it with --column symbol=HEADER.',
+      'if the column tells symbols apart, name it with `data.columns.symbol: HEADER`.',
   );
 }

@@ -3,6 +3,7 @@ import { gzip } from 'node:zlib';
 import pLimit from 'p-limit';
 import { encodeChunks } from '../../core/codec.ts';
 import { whole } from '../../core/format.ts';
+import { reword, rewording } from '../../core/notice.ts';
 import type { Document } from '../../report/document.ts';
 import { type ChartedStock, chartedStocks, reportCharts, stockChart } from '../../report/run/run-charts.ts';
 import { runDetail } from '../../report/run/run-detail.ts';
@@ -15,6 +16,7 @@ import {
   QUESTION_TITLES,
   STATUS_WORDS,
 } from '../../report/verdict-words.ts';
+import { asLabel } from '../../report/wording.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 import type { Question } from '../../verdict/verdict.ts';
 import { toYaml } from '../config-file.ts';
@@ -36,6 +38,7 @@ export interface RunCharts {
 }
 
 const zipped = (value: unknown) => promisify(gzip)(JSON.stringify(value), { level: 1, chunkSize: 2 ** 17 });
+const labelled = (content: ReportContent): unknown => JSON.parse(JSON.stringify(content, rewording(asLabel)));
 const leakLines = (leaks: readonly string[]) => leaks.map((leak) => `Leaks the future: ${leak}`);
 
 function gistOf({ leaks, findings, verdict, trials, notices }: RunRecord): string[] {
@@ -48,7 +51,7 @@ function gistOf({ leaks, findings, verdict, trials, notices }: RunRecord): strin
     `Verdict${allowingWords(trials)}`,
     ...answers,
     directionWarning({ verdict, trials }) ?? '',
-    ...notices,
+    ...notices.map((text) => reword(text, asLabel)),
   ];
 }
 
@@ -68,7 +71,7 @@ async function runHtml(
     run: { ...detail, omissions: [...omissions, ...detail.omissions], record: { ...record, warnings }, config },
     charted: symbols,
   };
-  const parts = await pLimit(AT_ONCE).map([content, ...charts], zipped);
+  const parts = await pLimit(AT_ONCE).map([labelled(content), ...charts], zipped);
   return reportPage({ title: stocksInWords(record.stocks), paragraphs: gistOf(record), parts });
 }
 
@@ -91,6 +94,6 @@ export async function reportFiles(
 
 /** A document as one page that works offline. */
 export async function documentHtml(document: Document): Promise<string> {
-  const parts = [await zipped({ document } satisfies ReportContent)];
+  const parts = [await zipped(labelled({ document }))];
   return reportPage({ title: document.title, paragraphs: [...leakLines(document.leaks), document.lead], parts });
 }

@@ -25,7 +25,7 @@ export async function readRefit(folder: string, record: RunRecord): Promise<Mode
   if (!existsSync(refitPath(folder))) return undefined;
   const { run, ...refit } = await loadData<ModelInUse & { run: string }>(refitPath(folder), REFIT_FORMAT).catch(
     (error: Error) => {
-      error.message += ' Or delete it, and --refit makes another.';
+      error.message += ' Or delete it, and `refit` makes another.';
       throw error;
     },
   );

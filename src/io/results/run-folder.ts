@@ -90,10 +90,10 @@ export function runFiles(result: StudyResult, record: Required<RunRecord>): Reco
 function pathInRun(folder: string, name: (typeof RUN_FILES)[number]): string {
   settleFolder(folder);
   if (existsSync(join(folder, RUN_FILES[0])) && kindsIn(folder)(RUN_FILES[0]) === 'backtest')
-    throw new InputError(`${folder} holds a backtest, which has no model. Give the folder that "treecast run" wrote.`);
+    throw new InputError(`${folder} holds a backtest, which has no model. Give the folder that \`run()\` wrote.`);
   if (existsSync(join(folder, RUN_FILES[0]))) return join(folder, name);
   throw new InputError(
-    `${folder} is not a run folder: it has no ${RUN_FILES[0]}. Give the folder that "treecast run" wrote.`,
+    `${folder} is not a run folder: it has no ${RUN_FILES[0]}. Give the folder that \`run()\` wrote.`,
   );
 }
 

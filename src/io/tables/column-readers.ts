@@ -91,7 +91,7 @@ export class NumberReader extends ColumnReader {
     if (isNumberLike(cell)) {
       throw new InputError(
         `${placeOf(this.sheet, index)}: ${quote(cell)} does not fit the decimal ${this.decimal} that the file is read with. ` +
-          'Write all its numbers one way, or check --decimal.',
+          'Write all its numbers one way, or check `data.decimal`.',
       );
     }
     this.reject(cell, index);

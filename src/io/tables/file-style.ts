@@ -41,7 +41,7 @@ export function findDecimalMark(sheet: Sheet, start: number, columns: readonly n
   if (doubt.cell.includes('.') && (sheet.favoursPoint || hasUngroupedThousands)) return 'point';
   throw new InputError(
     `${placeOf(sheet, doubt.index)}: the mark in ${quote(doubt.cell)} could stand for decimals or for thousands, ` +
-      'and no other number tells which. Set --decimal point or --decimal comma.',
+      'and no other number tells which. Set `data.decimal: point` or `data.decimal: comma`.',
   );
 }
 
@@ -110,6 +110,6 @@ export function findDateOrder(sheet: Sheet, start: number, columns: readonly num
   if (!texts.some(differs)) return orders[0];
   throw new InputError(
     `${placeOf(sheet, firstIndex)}: the order of day and month is ambiguous in dates such as ${quote(texts.find(differs))}, ` +
-      `and no other date settles it. Set ${orders.map((order) => `--date-order ${order}`).join(' or ')}.`,
+      `and no other date settles it. Set ${orders.map((order) => `\`data.dateOrder: ${order}\``).join(' or ')}.`,
   );
 }

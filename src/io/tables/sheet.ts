@@ -93,6 +93,6 @@ export function checkEncoding(sheet: Sheet, cells: Row, rowIndex: number): void 
   if (garbled === undefined) return;
   throw new InputError(
     `${placeOf(sheet, rowIndex)}: ${quote(garbled)} is not UTF-8 text, or not in the encoding that was set. ` +
-      'Name the right one, such as --encoding windows-1252 or --encoding gbk, or save the file as CSV UTF-8.',
+      'Name the right one, such as `data.encoding: windows-1252` or `data.encoding: gbk`, or save the file as CSV UTF-8.',
   );
 }

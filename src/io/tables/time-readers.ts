@@ -100,7 +100,7 @@ export class TimeReader extends ColumnReader {
     if (this.order) {
       throw new InputError(
         `${placeOf(this.sheet, index)}: ${quote(text)} does not fit the date order ${this.order} of the file. ` +
-          'Write all its dates one way, or check --date-order.',
+          'Write all its dates one way, or check `data.dateOrder`.',
       );
     }
     this.order = this.findOrder();

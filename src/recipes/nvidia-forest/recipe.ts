@@ -63,7 +63,7 @@ export const nvidiaForest = defineRecipe({
     const symbol = symbolOf(market, asked);
     const stocks = market.stocks.filter((stock) => stock.symbol === symbol);
     const missing = unlessPresent(market, [symbol]);
-    if (missing) return `${missing} Give one stock's file, or choose with --set symbol=NAME.`;
+    if (missing) return `${missing} Give one stock's file, or choose with \`set.symbol: NAME\`.`;
     const own = { ...market, stocks, calendar: stocks[0].time };
     return (
       unlessDaily(own) ??

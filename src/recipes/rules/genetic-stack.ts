@@ -134,7 +134,7 @@ function fundamentalsNotice({ stocks, seriesNames = [] }: Market): string {
   const names = Object.keys(stocks[0].extras).filter((name) => !seriesNames.includes(name));
   return names.length > 0
     ? `Your own columns are among the inputs, each from the day after it was published: ${names.join(', ')}.`
-    : 'No fundamentals were given, so the inputs are indicators alone. Add yours with --own-columns.';
+    : 'No fundamentals were given, so the inputs are indicators alone. Add yours with `data.ownColumns`.';
 }
 
 export const geneticStack = defineRecipe({

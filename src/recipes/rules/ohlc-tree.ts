@@ -138,7 +138,7 @@ export const ohlcTree = defineRecipe({
       notices: [
         hasActions
           ? 'The action is your own column: above 0 is a buy. study.yaml forecasts the next close instead.'
-          : 'There is no action column, so a buy is a higher next close. Give one with --own-columns.',
+          : 'There is no action column, so a buy is a higher next close. Give one with `data.ownColumns`.',
         ...c45.tradable.notices,
       ],
       sections: [

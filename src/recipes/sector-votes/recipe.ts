@@ -86,7 +86,7 @@ export const sectorVotes = defineRecipe({
   name: 'sector-votes',
   title: "Votes on tomorrow's direction from a whole sector's returns",
   source: 'Lu, a thesis on automated trading, Boston College, 2016',
-  needs: `the daily closes of ${STOCKS.least} to ${STOCKS.most} stocks in each sector, as a file for each sector or with --sectors`,
+  needs: `the daily closes of ${STOCKS.least} to ${STOCKS.most} stocks in each sector, as a file for each sector or with \`data.sectors\``,
   download: {
     tickers: [...Object.values(DEFAULT_SECTORS).flat(), INDEX],
     from: PRINTED_DATES.from,

@@ -33,8 +33,8 @@ function noticesOf({ trained, isHeldOut, testFrom }: Plan, hasSideStudies: boole
     `The forest learns from ${trained.length} ${trained.length === 1 ? 'stock' : 'stocks'}; the paper's 120 are not public. The tradable test starts on ${testFrom}.`,
     features < 15 && `Only ${features} of the 15 features can be worked out without highs, lows and volume.`,
     !isHeldOut &&
-      "No stocks are held out, so trading is shown only as tradable. Give the paper's 15 beside others to learn from, or name some with --set simulate=A,B.",
-    !hasSideStudies && 'For Tables 1 to 3, add --set compare --set importances --set subsets=400.',
+      "No stocks are held out, so trading is shown only as tradable. Give the paper's 15 beside others to learn from, or name some with `set.simulate: A,B`.",
+    !hasSideStudies && 'For Tables 1 to 3, use `set.compare: true`, `set.importances: true` and `set.subsets: 400`.',
   ].filter((notice) => typeof notice === 'string');
 }
 

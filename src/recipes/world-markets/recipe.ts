@@ -103,7 +103,7 @@ export const worldMarkets = defineRecipe({
   check(market, settings) {
     const { forecast, others } = rolesOf(market, settings);
     const stray = settings.inputs?.filter((symbol) => !others.includes(symbol)) ?? [];
-    if (forecast.length === 0) return 'No US index is here. Name what to forecast with --set targets=NAME.';
+    if (forecast.length === 0) return 'No US index is here. Name what to forecast with `set.targets: NAME`.';
     if (others.length === 0) return 'No other market is here.';
     if (stray.length > 0) return `${someOf(stray)} is not among the other markets: ${others.join(', ')}.`;
     const stocks = market.stocks.filter(({ symbol }) => forecast.includes(symbol));
@@ -146,7 +146,7 @@ export const worldMarkets = defineRecipe({
       ],
       notices: late
         ? [
-            `The closing time of ${late} is not known, so as tradable each counts a day later still. --exchange gives it.`,
+            `The closing time of ${late} is not known, so as tradable each counts a day later still. \`data.exchanges\` gives it.`,
           ]
         : [],
       sections: [inputSection(first.title, screening), ...sections, ...studies.map(({ section }) => section)],

@@ -96,7 +96,7 @@ export function searchDocument(page: Page, record: SearchRecord, { backtest, sum
   const { finalTest, leaks, notices } = record;
   const finalSection: Section = {
     title: "The winner's final test",
-    text: `On ${finalTest.from} to ${finalTest.to}, which the search never saw. For its signals, run its study.yaml with --config.`,
+    text: `On ${finalTest.from} to ${finalTest.to}, which the search never saw. For its signals, run the study in its study.yaml.`,
     blocks: [verdictBlock(record), scoresBlock(page.scores, record), equityBlock(backtest.curves)],
   };
   const notes: Section[] = notices.length > 0 ? [{ title: 'Notes', blocks: [{ kind: 'text', text: notices }] }] : [];

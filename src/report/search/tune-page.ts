@@ -50,7 +50,7 @@ function trialsTable({ leaders, space, objective }: Tuning, names: Record<string
       OBJECTIVE_COLUMNS[objective],
       ...paths.map((path) => ({
         title: names[path],
-        help: `In a config, or with --try, this is ${path}.`,
+        help: `In a config or a search space, this is ${path}.`,
         format: isNumeric(path) ? ('significant' as const) : undefined,
       })),
     ],

@@ -31,7 +31,7 @@ export async function awaitWorkers({ redis, safeUrl, patienceSeconds, signal }: 
       throw new Error(
         others
           ? `The workers on ${safeUrl} run treecast ${others}, but this is ${version}. Install one version everywhere.`
-          : `No worker is on the queue at ${safeUrl}. Start one with "treecast worker --queue URL".`,
+          : `No worker is on the queue at ${safeUrl}. Start one with \`serveQueue()\`.`,
       );
     }
     await sleep(POLL_MILLISECONDS, undefined, { signal });

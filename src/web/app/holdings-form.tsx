@@ -1,4 +1,5 @@
 import type { Upload } from '../../report/api-types.ts';
+import { LABELS } from '../../report/wording.ts';
 import { Button } from '../parts/button.tsx';
 import { Chips, DropZone } from './prices-input.tsx';
 
@@ -85,7 +86,7 @@ export function HoldingsFields({ account: { cash, rows, files }, symbols, onChan
   return (
     <>
       <label class="field">
-        Cash in the account
+        {LABELS.cash}
         <input
           type="number"
           step="any"

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { LiveUse, RefreshJob } from '../../report/api-types.ts';
+import { LABELS } from '../../report/wording.ts';
 import { Code } from '../blocks/blocks.tsx';
 import { Button } from '../parts/button.tsx';
 import { useLoaded } from '../parts/hooks.ts';
@@ -12,11 +13,6 @@ import { useKept } from './kept.ts';
 import { Refreshed } from './live-results.tsx';
 import { Chips, DropZone } from './prices-input.tsx';
 import { isRunning } from './progress.tsx';
-
-const SWITCHES = {
-  refit: 'Refit the model first, if that is due (--refit)',
-  force: 'Allow a refit or orders on stale or incomplete prices (--force)',
-};
 
 interface Props {
   readonly id: string;
@@ -81,7 +77,7 @@ function LiveForm({ id, source, use }: Props & { use: LiveUse }) {
                 checked={switches[name]}
                 onChange={() => changeSwitches({ [name]: !switches[name] })}
               />
-              {SWITCHES[name]}
+              {LABELS[name]}
             </label>
           ))}
         <div class="row">
@@ -122,7 +118,7 @@ function LiveForm({ id, source, use }: Props & { use: LiveUse }) {
       {use.arePricesOutside && (
         <FromTerminal
           title="From a terminal"
-          note="These read the prices where they are. The first refreshes the signals, and takes --refit; the second shows the track record."
+          note="These read the prices where they are. The first refreshes the signals; the second shows the track record."
           commands={use.commands}
         />
       )}

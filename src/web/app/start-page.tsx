@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { counted } from '../../core/words.ts';
 import type { Choices, PricesRead, Upload } from '../../report/api-types.ts';
+import { READING_OPTIONS } from '../../report/wording.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { Button } from '../parts/button.tsx';
 import { useLoaded } from '../parts/hooks.ts';
@@ -12,7 +13,6 @@ import { Fields } from './form.tsx';
 import { Chips, DropZone, TickerBox, withFiles } from './prices-input.tsx';
 import { Steps } from './steps.tsx';
 
-const READING_OPTIONS = ['dateOrder', 'decimal', 'encoding', 'sheet', 'timeZone', 'source', 'columns'];
 /** Options are typed a letter at a time. */
 const PAUSE_MS = 250;
 

@@ -23,7 +23,7 @@ function checkNotTrades({ sheet, header, start, series }: Layout, options: ReadO
   if (!side || !quantity || options.columns?.close || series[0].columns.high !== undefined) return;
   throw new NoPricesError(
     `${placeOf(sheet, start - 1)}: ${quote(header[side[0]])} and ${quote(header[quantity[0]])} make this a list of trades. ` +
-      'If it holds closing prices, name them with --column close=HEADER.',
+      'If it holds closing prices, name them with `data.columns.close: HEADER`.',
   );
 }
 
@@ -36,7 +36,7 @@ function checkNavIsPrice({ sheet, header, start, series }: Layout, options: Read
   if (tickers.length <= others.length / 2) return;
   throw new InputError(
     `${placeOf(sheet, start - 1)}: "NAV" could be a fund's price, or a ticker like ${quote(tickers[0])} beside it. ` +
-      'For a fund, set --column close=NAV. For a stock, rename the column, as to NAV.US.',
+      'For a fund, set `data.columns.close: NAV`. For a stock, rename the column, as to NAV.US.',
   );
 }
 
@@ -53,7 +53,7 @@ function explainNoPrices(sheet: Sheet, options: ReadOptions): NoPricesError {
   );
   if (absent)
     return refuse(
-      `no column is called ${quote(absent[1])}. Set --column ${absent[0]}= to one of ${listHeaders(header)}.`,
+      `no column is called ${quote(absent[1])}. Set \`data.columns.${absent[0]}\` to one of ${listHeaders(header)}.`,
     );
   const found = { ...priceHeaders.locate(header), ...options.columns };
   const missing = [...(found.date ? [] : ['date']), ...(found.close || found.adjClose ? [] : ['close'])];
@@ -63,7 +63,7 @@ function explainNoPrices(sheet: Sheet, options: ReadOptions): NoPricesError {
   if (missing.length === 0) return refuse('no rows with a date follow the header. Check that the file holds prices.');
   return refuse(
     `found no ${missing.join(' or ')} column among ${listHeaders(header) || 'its cells'}. ` +
-      `Name it with ${missing.map((field) => `--column ${field}=HEADER`).join(' ')}, or give its position from 1.`,
+      `Name it with ${missing.map((field) => `\`data.columns.${field}: HEADER\``).join(' ')}, or give its position from 1.`,
   );
 }
 

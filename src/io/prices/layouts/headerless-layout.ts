@@ -95,6 +95,6 @@ export function findHeaderlessLayout(data: DatedRows, options: ReadOptions): Lay
   if (usual) return { sheet, header, start, series: [{ columns: withMapped(usual, mapped) }] };
   throw new NoPricesError(
     `${placeOf(sheet, start)}: there is no header, and the columns are not date, open, high, low, close. ` +
-      'Add a header row, or give positions from 1, such as --column close=5.',
+      'Add a header row, or give positions from 1, such as `data.columns.close: 5`.',
   );
 }

@@ -72,7 +72,7 @@ function findSeries(sheet: Sheet, heading: Heading, sample: readonly Row[], mapp
 function repeated(sheet: Sheet, start: number, field: Field, name: string): InputError {
   return new InputError(
     `${placeOf(sheet, start - 1)}: two columns are called ${quote(name)}. ` +
-      `Rename one, or choose by position from 1 with --column ${field}=NUMBER.`,
+      `Rename one, or choose by position from 1 with \`data.columns.${field}: NUMBER\`.`,
   );
 }
 

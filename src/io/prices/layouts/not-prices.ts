@@ -37,7 +37,7 @@ export function checkNotFigures({ sheet, headerIndex }: DatedRows, symbols: read
   if (figures.every(isShortTicker) && isFew) return;
   throw new NoPricesError(
     `${placeOf(sheet, headerIndex)}: ${listHeaders(figures)} reads as figures, not as a stock's prices. ` +
-      'Give such a table with --own-columns or, if a column holds closes, name it with --column close=HEADER.',
+      'Give such a table with `data.ownColumns` or, if a column holds closes, name it with `data.columns.close: HEADER`.',
   );
 }
 

@@ -1,0 +1,57 @@
+// The one kind of warning, and how any message names an option. See docs/notices.md.
+
+/** High: the result may be wrong. Medium: it is affected. Low: worth knowing. */
+export type Severity = 'high' | 'medium' | 'low';
+
+/** Something that a result should not be read without. */
+export interface Notice {
+  /** In kebab-case. Unlike the message, it stays the same from release to release. */
+  readonly code: string;
+  readonly severity: Severity;
+  readonly message: string;
+  /** The option that cures it, as the library spells it. */
+  readonly option?: string;
+  readonly symbol?: string;
+  readonly date?: string | null;
+}
+
+/** The options that messages name. Every shell has a wording for each. */
+export const NAMED_OPTIONS = `cash force out plugins port prices refit rows set space strict testFrom data.columns
+  data.dateOrder data.decimal data.encoding data.exchanges data.from data.ownColumns data.sectors data.series
+  data.sheet data.source data.timeZone data.to`.split(/\s+/);
+const NAMED_FUNCTIONS = ['fetchPrices', 'run', 'serveQueue', 'signals'];
+
+/** `name`, `name: value`, `name.key: value` or, of a function, `name(value)`. */
+export interface Mention {
+  readonly name: string;
+  readonly key?: string;
+  readonly value?: string;
+}
+
+export type Wording = (mention: Mention) => string;
+
+// A mention is a word within a sentence. Quoted text is matched first so as to pass over it, since it is the user's.
+const MENTION = new RegExp(
+  `"(?:[^"\\\\\\n]|\\\\.)*"|(?<=\\S )\`(?:(${NAMED_OPTIONS.join('|').replaceAll('.', '\\.')})(?:\\.(\\w+))?(?:: ([^\`]+))?|(${NAMED_FUNCTIONS.join('|')})\\(([^\`]*)\\))\`(?!\\.?\\w)`,
+  'g',
+);
+
+/** The text with each option that it names put in a shell's own words. */
+export function reword(text: string, wording: Wording): string {
+  if (!text.includes('`')) return text;
+  return text.replace(MENTION, (quoted, option, key, value, called, args) =>
+    option || called ? wording({ name: option ?? called, key, value: value ?? args }) : quoted,
+  );
+}
+
+const NOT_MESSAGES = new Set(['symbol', 'source', 'folder', 'path', 'command', 'config', 'yaml', 'description']);
+
+/** A replacer for JSON.stringify that rewords every message. */
+export const rewording = (wording: Wording) => (key: string, value: unknown) =>
+  typeof value === 'string' && !NOT_MESSAGES.has(key) ? reword(value, wording) : value;
+
+/** The first option that the message names is taken as its cure. */
+export function notice(code: string, severity: Severity, message: string): Notice {
+  const option = message.includes('`') && [...message.matchAll(MENTION)].find(([, name]) => name)?.[1];
+  return { code, severity, message, ...(option && { option }) };
+}
