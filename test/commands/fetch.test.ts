@@ -105,7 +105,7 @@ describe('failures', () => {
     service.prices.A = dailyRows(60).slice(50);
     expect((await fetchPrices('A')).failures[0].message).toContain('10 bars where the cache has 40');
     writeFileSync(cacheFile(service), 'damaged');
-    expect((await fetchPrices('A')).failures[0].message).toContain('fetch --full A');
+    expect((await fetchPrices('A')).failures[0].message).toContain("fetchPrices('A', { full: true })");
     expect((await fetchOne({ full: true })).history.time).toHaveLength(10);
   });
 
