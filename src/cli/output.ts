@@ -4,7 +4,7 @@ import { colorsFor, widthOf, wrapped } from './terminal.ts';
 import { asFlag } from './wording.ts';
 
 const WARNINGS_SHOWN = 5;
-const WEIGHTS = { high: 2, medium: 1 };
+const WEIGHTS = { high: 2, medium: 1, low: 0 };
 
 /** ISO dates or times. */
 interface Period {
@@ -41,14 +41,11 @@ export function mostSeriousFirst(
   { from = '', to = '9' }: Period = {},
 ): DataWarning[] {
   const isTested = ({ date }: DataWarning) => date === null || (date >= from.slice(0, 10) && date.slice(0, 10) <= to);
-  // One with no date is about a whole file or download.
-  const weightOf = ({ severity, date }: DataWarning) =>
-    severity ? WEIGHTS[severity] : date === null ? WEIGHTS.medium : 0;
   return warnings.toSorted(
     (a, b) =>
       Number(b.symbol === '') - Number(a.symbol === '') ||
       Number(isTested(b)) - Number(isTested(a)) ||
-      weightOf(b) - weightOf(a) ||
+      WEIGHTS[b.severity] - WEIGHTS[a.severity] ||
       (b.date ?? '9').localeCompare(a.date ?? '9'),
   );
 }

@@ -50,8 +50,8 @@ const NOT_MESSAGES = new Set(['symbol', 'source', 'folder', 'path', 'command', '
 export const rewording = (wording: Wording) => (key: string, value: unknown) =>
   typeof value === 'string' && !NOT_MESSAGES.has(key) ? reword(value, wording) : value;
 
-/** The first option that the message names is taken as its cure. */
-export function notice(code: string, severity: Severity, message: string): Notice {
+/** The first option that the message names is taken as its cure. `more` holds such fields as `symbol` and `date`. */
+export function notice<More extends object = object>(code: string, severity: Severity, message: string, more?: More) {
   const option = message.includes('`') && [...message.matchAll(MENTION)].find(([, name]) => name)?.[1];
-  return { code, severity, message, ...(option && { option }) };
+  return { ...more, code, severity, message, ...(option && { option }) } as Notice & More;
 }

@@ -1,3 +1,4 @@
+import { notice } from '../core/notice.ts';
 import { countBelow } from '../core/numeric/arrays.ts';
 import { DAY, formatTime, HOUR, startOfDay } from '../core/time.ts';
 import { barLength } from '../market/calendar.ts';
@@ -71,6 +72,6 @@ export function withoutUnfinishedBar(
   const message = `This bar was taken before its close was final (${history.isUtc ? 'UTC' : exchange.timeZone}); it is left out as unfinished`;
   return {
     history: rowsBetween(history, -Infinity, end),
-    warnings: [{ symbol, date: formatTime(unfinished), message }],
+    warnings: [notice('unfinished-bar', 'low', message, { symbol, date: formatTime(unfinished) })],
   };
 }

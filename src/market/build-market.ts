@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { InputError } from '../core/input-error.ts';
+import { notice } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { DAY, formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
@@ -97,12 +98,9 @@ export function buildMarket(
     };
   });
   const warnings = [
-    ...subtracted.map(({ symbol }) => ({
-      symbol,
-      date: null,
-      message: `${SUBTRACTED}. The stock is left out`,
-      severity: 'high' as const,
-    })),
+    ...subtracted.map(({ symbol }) =>
+      notice('negative-prices', 'high', `${SUBTRACTED}. The stock is left out`, { symbol, date: null }),
+    ),
     ...currencyWarnings(stocks),
     ...closingHourWarnings(stocks),
     ...join.warnings(byTicker, calendar[calendar.length - 1]),

@@ -1,3 +1,4 @@
+import { notice } from '../core/notice.ts';
 import type { DataWarning, Market, PriceHistory, Stock } from './market.ts';
 
 export interface Exchange {
@@ -96,5 +97,5 @@ export function closingHourWarnings(stocks: readonly Stock[]): DataWarning[] {
   const [first, last] = [inOrder[0], inOrder[inOrder.length - 1]];
   if (last.closesAt - first.closesAt < 1) return [];
   const message = `${first.symbol} closes hours before ${last.symbol}. Each stock is compared only with those that have closed by then`;
-  return [{ symbol: '', date: null, message }];
+  return [notice('closing-hours', 'medium', message, { symbol: '', date: null })];
 }

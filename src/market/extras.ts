@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import { notice } from '../core/notice.ts';
 import { countBelow, groupBy } from '../core/numeric/arrays.ts';
 import { DAY, formatTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
@@ -119,13 +120,18 @@ export class ExtrasJoin {
     const hasOwnColumns = this.#columns.size > 0 && !this.#columns.has('');
     const unplaced = [...this.#series, ...stocks].filter(({ exchange }) => !exchange).map(({ symbol }) => symbol);
     const isDaily = this.#series.length > 0 && barLength(stocks[0].time).name === 'daily';
-    const gaps: [string[], string][] = [
-      [sectors ? absentFrom(this.#sectors) : [], 'No sector is given for'],
-      [hasOwnColumns ? absentFrom(this.#columns) : [], 'Your own columns have no rows for'],
-      [membership ? absentFrom(this.#spells) : [], 'Not in the membership list, so never forecast or bought:'],
-      [unpriced, 'Results may favour survivors, as these members have no prices:'],
+    const gaps: [missing: string[], code: string, text: string][] = [
+      [sectors ? absentFrom(this.#sectors) : [], 'no-sector', 'No sector is given for'],
+      [hasOwnColumns ? absentFrom(this.#columns) : [], 'no-own-columns', 'Your own columns have no rows for'],
+      [
+        membership ? absentFrom(this.#spells) : [],
+        'not-a-member',
+        'Not in the membership list, so never forecast or bought:',
+      ],
+      [unpriced, 'unpriced-members', 'Results may favour survivors, as these members have no prices:'],
       [
         isDaily ? unplaced : [],
+        'unknown-close-time',
         'Series count from the next bar until `data.exchanges` or `data.timeZone` gives the closing time of',
       ],
     ];
@@ -135,12 +141,15 @@ export class ExtrasJoin {
     return [
       ...gaps
         .filter(([missing]) => missing.length > 0)
-        .map(([missing, text]) => ({ symbol: '', date: null, message: `${text} ${someOf(missing)}` })),
-      ...ended.map(({ symbol, time }) => ({
-        symbol,
-        date: formatTime(time[time.length - 1]),
-        message: 'This series ends before the prices do; its last value is carried on',
-      })),
+        .map(([missing, code, text]) =>
+          notice(code, 'medium', `${text} ${someOf(missing)}`, { symbol: '', date: null }),
+        ),
+      ...ended.map(({ symbol, time }) =>
+        notice('series-ended', 'low', 'This series ends before the prices do; its last value is carried on', {
+          symbol,
+          date: formatTime(time[time.length - 1]),
+        }),
+      ),
     ];
   }
 }

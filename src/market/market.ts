@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import type { Notice } from '../core/notice.ts';
 
 /** One symbol's rows as a vendor wrote them: oldest first, each with a time and a close. NaN is an empty cell. */
 export interface PriceHistory {
@@ -73,17 +74,8 @@ export interface Stock extends Bars {
   readonly currency?: string;
 }
 
-/** High: a stock is lost, or a lasting move is changed or doubted. Medium: some bars are set aside. */
-export type Severity = 'high' | 'medium';
-
-/** Something noticed about the prices, and what was done about it. */
-export interface DataWarning {
-  readonly symbol: string;
-  readonly date: string | null;
-  readonly message: string;
-  /** Absent where the fault is slight. */
-  readonly severity?: Severity;
-}
+/** A notice about the prices, and what was done. The symbol is empty if it is about them all. */
+export type DataWarning = Notice & { readonly symbol: string; readonly date: string | null };
 
 /** Stocks in order of symbol, on one calendar. One stock is a market of one. */
 export interface Market {

@@ -30,7 +30,13 @@ test('inspect shows rows as written, under any time zone, and lists what is mend
       { symbol: 'X', bars: 3, first: { date: '2024-03-25', close: 5 }, last: { date: '2024-03-27', close: 510 } },
     ],
     warnings: [
-      { symbol: 'X', date: '2024-03-27', severity: 'high', message: expect.stringContaining('100 times larger') },
+      {
+        symbol: 'X',
+        date: '2024-03-27',
+        code: 'rescaled',
+        severity: 'high',
+        message: expect.stringContaining('100 times larger'),
+      },
     ],
   });
   expect((await treecast(['inspect', path])).stdout).toContain('X 2024-03-27: Prices turn 100 times larger');

@@ -7,15 +7,15 @@ import { scratchFolder } from '../support/scratch.ts';
 
 test('warnings go by scope, then the tested period, then severity, then the latest', () => {
   const inOrder = [
-    ['', null],
+    ['', null, 'medium'],
     ['Z', null, 'high'],
     ['Y', '2015-01-01', 'high'],
-    ['X', null],
+    ['X', null, 'medium'],
     ['W', '2020-12-31T15:00:00', 'medium'],
     ['V', '2012-01-01', 'medium'],
-    ['U', '2019-01-01'],
+    ['U', '2019-01-01', 'low'],
     ['B', '2021-01-01', 'high'],
-    ['A', '2011-12-31'],
+    ['A', '2011-12-31', 'low'],
   ].map(([symbol, date, severity]) => ({ symbol, date, severity }));
   expect(mostSeriousFirst(inOrder.toReversed(), { from: '2012-01-01', to: '2020-12-31' })).toEqual(inOrder);
 });

@@ -121,6 +121,8 @@ describe('a bar that comes back null', () => {
     expect((await fetchPrices('A')).warnings).toContainEqual({
       symbol: 'A',
       date: '2020-01-16',
+      code: 'cached-bars-kept',
+      severity: 'low',
       message: 'The reply lacks this bar; the cached prices are kept',
     });
   });

@@ -271,7 +271,7 @@ it('leaves out a file with only a header, unless it is the only one', async () =
   const { histories, warnings } = await readPrices(folder);
   expect([histories.length, warnings]).toEqual([
     1,
-    [{ symbol: 'B', date: null, message: expect.stringContaining('no rows') }],
+    [{ symbol: 'B', date: null, code: 'empty-file', severity: 'medium', message: expect.stringContaining('no rows') }],
   ]);
   await expect(readPrices(join(folder, 'B.csv'))).rejects.toThrow('no rows follow the header');
 });

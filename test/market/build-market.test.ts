@@ -34,6 +34,7 @@ describe('the market', () => {
     expect(market.warnings.at(-1)).toEqual({
       symbol: 'B',
       date: null,
+      code: 'no-usable-prices',
       message: 'No usable prices; left out',
       severity: 'high',
     });

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { InputError } from '../../core/input-error.ts';
+import { notice } from '../../core/notice.ts';
 import { type ProgressOptions, stoppingTogether } from '../../core/progress.ts';
 import { DAY, formatTime, HOUR, MINUTE } from '../../core/time.ts';
 import { downloadSchema } from '../../market/data-options.ts';
@@ -74,12 +75,12 @@ class Downloader {
 
   async get({ symbol, entry: stored, damage }: Lookup): Promise<Partial<Downloads>> {
     const { offline, full, maxAge } = this.#settings;
-    const warning = (message: string) => [{ symbol, date: null, message }];
+    const warning = (code: string, message: string) => [notice(code, 'medium', message, { symbol, date: null })];
     const entry = full ? undefined : stored;
     const cached = entry && ({ history: entry.history, downloadedAt: entry.downloadedAt, status: 'cached' } as const);
     try {
       if (damage && !full) throw damage;
-      if (cached && offline) return { downloads: [cached], warnings: warning(ageOf(cached)) };
+      if (cached && offline) return { downloads: [cached], warnings: warning('offline', ageOf(cached)) };
       if (offline) throw new DownloadError('cache', `Not in the cache. Run \`fetchPrices('${symbol}')\` when online.`);
       if (cached && Math.abs(Date.now() - cached.downloadedAt) < maxAge * MINUTE) return { downloads: [cached] };
       return await this.#download(symbol, entry);
@@ -90,8 +91,8 @@ class Downloader {
         downloads: cached ? [cached] : [],
         failures: [{ symbol, reason, message, isCached: Boolean(cached) }],
         warnings: cached
-          ? warning(`${message} ${ageOf(cached)}`)
-          : [{ symbol, date: null, message: `${message} Left out`, severity: 'high' }],
+          ? warning('download-failed', `${message} ${ageOf(cached)}`)
+          : [notice('download-failed', 'high', `${message} Left out`, { symbol, date: null })],
       };
     }
   }

@@ -1,3 +1,4 @@
+import { notice } from '../../core/notice.ts';
 import { countBelow } from '../../core/numeric/arrays.ts';
 import { DAY, formatTime } from '../../core/time.ts';
 import { calendarOf, daysOf } from '../../market/calendar.ts';
@@ -75,7 +76,12 @@ function keptBarWarnings({ symbol, time }: PriceHistory, since: number): DataWar
   const kept = time.subarray(countBelow(time, since));
   if (kept.length === 0) return [];
   const bars = kept.length > 1 ? `this bar and ${kept.length - 1} more` : 'this bar';
-  return [{ symbol, date: formatTime(kept[0]), message: `The reply lacks ${bars}; the cached prices are kept` }];
+  return [
+    notice('cached-bars-kept', 'low', `The reply lacks ${bars}; the cached prices are kept`, {
+      symbol,
+      date: formatTime(kept[0]),
+    }),
+  ];
 }
 
 /** The cached rows with the recent ones, unless a split or a dividend has changed the scale between them. */

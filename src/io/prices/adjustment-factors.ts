@@ -1,3 +1,4 @@
+import { notice } from '../../core/notice.ts';
 import { positionsWhere } from '../../core/numeric/arrays.ts';
 import { quantiles, sum } from '../../core/numeric/statistics.ts';
 import { formatTime } from '../../core/time.ts';
@@ -84,6 +85,7 @@ export function withAdjustedClose(read: Omit<ReadHistory, 'securityId'>): PriceR
   const message = `The adjusted close comes from the file's ${stated ? 'total returns' : 'adjustment factors'}; this is their first event.`;
   return {
     histories: [{ ...history, adjClose }],
-    warnings: first < 0 ? [] : [{ symbol, date: formatTime(time[first]), message }],
+    warnings:
+      first < 0 ? [] : [notice('adjusted-from-factors', 'low', message, { symbol, date: formatTime(time[first]) })],
   };
 }

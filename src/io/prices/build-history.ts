@@ -1,4 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
+import { notice } from '../../core/notice.ts';
 import { pick, positionsWhere } from '../../core/numeric/arrays.ts';
 import { formatTime, HOUR, isIntraday } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
@@ -34,6 +35,7 @@ const REPEATED_HOUR =
 
 interface Note {
   readonly at: number;
+  readonly code: string;
   readonly message: string;
 }
 
@@ -79,7 +81,13 @@ function describeGaps({ rows, time, values, isWide }: RawSeries, times: Float64A
   const gaps = rows.filter((row) => Number.isNaN(values.close[row]) && isListed(time[row]));
   if (gaps.length === 0) return [];
   const at = gaps.reduce((earliest, row) => Math.min(earliest, time[row]), Infinity);
-  return [{ at, message: `Dropped ${counted(gaps.length, 'row')} with an empty or null close; this is the first.` }];
+  return [
+    {
+      at,
+      code: 'no-close',
+      message: `Dropped ${counted(gaps.length, 'row')} with an empty or null close; this is the first.`,
+    },
+  ];
 }
 
 function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array, times: Float64Array): Note {
@@ -95,6 +103,7 @@ function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array,
     clashes.length > 0 ? `; in ${clashes.length} the close differs, and the busier or later row was kept` : '';
   return {
     at: times[clashes[0] ?? repeats[0]],
+    code: 'duplicate-rows',
     message: `Dropped ${counted(repeats.length, 'duplicate row')}${detail}.`,
   };
 }
@@ -139,7 +148,7 @@ function onOneClock(raw: RawSeries, written: ReturnType<typeof inOrder>, local: 
     : raw.offsets && pick(raw.offsets, written.rows);
   const times = isIntraday(local) ? separateRepeatedHour(local, stated ?? impliedOffsets(raw, written)) : local;
   const first = times.findIndex((time, i) => time !== local[i]);
-  return { times, notes: first < 0 ? [] : [{ at: local[first], message: REPEATED_HOUR }] };
+  return { times, notes: first < 0 ? [] : [{ at: local[first], code: 'repeated-hour', message: REPEATED_HOUR }] };
 }
 
 /** Keeps the rows that have a time and a close: oldest first, one for each time. */
@@ -148,13 +157,13 @@ export function buildHistory(raw: RawSeries): PriceReading<ReadHistory> {
   const usable = rowsWithBars(raw);
   if (usable.length === 0) {
     const message = `Left out: no row of ${raw.place} has its date and close.`;
-    return { histories: [], warnings: [{ symbol, date: null, message }] };
+    return { histories: [], warnings: [notice('no-usable-prices', 'medium', message, { symbol, date: null })] };
   }
   const written = inOrder(usable, takerOf(raw, usable)(raw.time));
   const bars = barTimes(written.times, raw.isUtc, timeZone, exchangeOf({ symbol })?.timeZone);
   const clock = onOneClock(raw, written, bars.time);
   const { rows, times, notes: repeats } = withoutRepeats(raw, inOrder(written.rows, clock.times));
-  const moved = bars.isInferred ? [{ at: times[0], message: MOVED_ON }] : [];
+  const moved = bars.isInferred ? [{ at: times[0], code: 'dates-moved', message: MOVED_ON }] : [];
   const whole: ReadHistory = {
     symbol,
     time: times,
@@ -165,10 +174,16 @@ export function buildHistory(raw: RawSeries): PriceReading<ReadHistory> {
     ...(securityId && { securityId }),
   };
   const { history, note } = withoutRepeatedPeriod(whole);
-  const notes = [...describeGaps(raw, written.times), ...repeats, ...moved, ...clock.notes, ...(note ? [note] : [])];
+  const notes = [
+    ...describeGaps(raw, written.times),
+    ...repeats,
+    ...moved,
+    ...clock.notes,
+    ...(note ? [{ ...note, code: 'repeated-period' }] : []),
+  ];
   return {
     histories: [history],
-    warnings: notes.map(({ at, message }) => ({ symbol, date: formatTime(at), message })),
+    warnings: notes.map(({ at, code, message }) => notice(code, 'low', message, { symbol, date: formatTime(at) })),
   };
 }
 

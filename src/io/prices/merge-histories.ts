@@ -1,4 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
+import { notice } from '../../core/notice.ts';
 import { formatTime, isIntraday } from '../../core/time.ts';
 import { barLength, calendarOf, daysOf } from '../../market/calendar.ts';
 import type { DataWarning } from '../../market/market.ts';
@@ -69,7 +70,9 @@ export function mergeReadings(readings: readonly SourcedReading[]): PriceReading
   const notes = securities.flatMap(({ symbol, parts }): DataWarning[] => {
     const [first, second, ...others] = new Set(parts.map(({ source }) => source));
     const more = others.length > 0 ? ` and ${others.length} more` : '';
-    return second ? [{ symbol, date: null, message: `Joined from ${first}, ${second}${more}.` }] : [];
+    return second
+      ? [notice('files-joined', 'medium', `Joined from ${first}, ${second}${more}.`, { symbol, date: null })]
+      : [];
   });
   const adjusted = joinReadings(
     securities.map(({ symbol, parts }) => {

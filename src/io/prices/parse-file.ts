@@ -1,4 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
+import { notice } from '../../core/notice.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { jsonSheets } from '../tables/formats/json.ts';
 import { type Content, openFile } from '../tables/formats/open-file.ts';
@@ -48,7 +49,10 @@ function readSheets(sheets: readonly Sheet[], fileName: string, options: ReadOpt
   const { symbol } = readings[0].histories[0];
   attempts.forEach((attempt, i) => {
     const mayHoldPrices = attempt instanceof NoPricesError && filled[i].head.some((row) => row.some(isTimeLike));
-    if (mayHoldPrices) readings[0].warnings.push({ symbol, date: null, message: `Passed over ${attempt.message}` });
+    if (mayHoldPrices)
+      readings[0].warnings.push(
+        notice('sheet-skipped', 'medium', `Passed over ${attempt.message}`, { symbol, date: null }),
+      );
   });
   return readings;
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/input-error.ts';
+import { notice } from '../../core/notice.ts';
 import { range } from '../../core/numeric/arrays.ts';
 import { startOfDay } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
-import type { DataWarning } from '../../market/market.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { type ColumnReader, NumberReader, SignReader, TextReader } from '../tables/column-readers.ts';
 import { headerKey, namesUtc } from '../tables/headers.ts';
@@ -118,12 +118,15 @@ export function readSheet(layout: Layout, fallback: string, options: ReadOptions
   const { all, bySeries } = makeReaders(layout);
   const { indexes, isCutShort } = readColumns(layout, all, options);
   const rowCount = indexes.length - Number(isCutShort);
-  const messages = all.flatMap((reader) => reportUnreadable(layout, reader, indexes.length));
-  if (isCutShort)
-    messages.push(`${placeOf(sheet, indexes[rowCount])}: the file breaks off in this row, which was dropped.`);
   const { isShare, note } = shareRows(bySeries[0].seriesCodes?.values);
-  if (note) messages.push(`${placeOf(sheet)}: ${note}`);
-  if (layout.doubt) messages.unshift(layout.doubt);
+  const messages = {
+    'layout-doubt': [layout.doubt],
+    'unreadable-cells': all.flatMap((reader) => reportUnreadable(layout, reader, indexes.length)),
+    'file-cut-short': [
+      isCutShort && `${placeOf(sheet, indexes[rowCount])}: the file breaks off in this row, which was dropped.`,
+    ],
+    'other-series': [note && `${placeOf(sheet)}: ${note}`],
+  };
 
   const readings = bySeries.flatMap((readers) =>
     splitSeries(layout, readers, rowCount, name, options, isShare).flatMap((raw) => {
@@ -141,6 +144,8 @@ export function readSheet(layout: Layout, fallback: string, options: ReadOptions
     throw new InputError(`${placeOf(sheet)}: no row has both a date and a close. Check that the file holds prices.`);
   }
   const symbol = histories.length === 1 ? histories[0].symbol : name;
-  const notes = messages.map((message): DataWarning => ({ symbol, date: null, message }));
+  const notes = Object.entries(messages).flatMap(([code, texts]) =>
+    texts.flatMap((text) => (text ? notice(code, 'medium', text, { symbol, date: null }) : [])),
+  );
   return { histories, warnings: [...notes, ...warnings] };
 }

@@ -1,3 +1,4 @@
+import { notice } from '../../core/notice.ts';
 import { groupBy } from '../../core/numeric/arrays.ts';
 import { DAY, formatTime } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
@@ -57,11 +58,14 @@ function followRenames(parts: Part[], warnings: DataWarning[]): Security[] {
   const tickers = [...groupBy(parts, ({ history }) => history.symbol)].map(([symbol, own]) => ({ symbol, parts: own }));
   if (tickers.length === 1 || !idOf(parts) || tradeSideBySide(tickers.map((ticker) => ticker.parts))) return tickers;
   const [latest, ...former] = tickers.sort((a, b) => endOf(b.parts) - endOf(a.parts));
-  warnings.push({
-    symbol: latest.symbol,
-    date: formatTime(startOf(latest.parts)),
-    message: `Earlier rows under ${former.map(({ symbol }) => symbol).join(', ')} have the same id, ${idOf(parts)?.value}, and were joined to these.`,
-  });
+  warnings.push(
+    notice(
+      'ticker-renamed',
+      'low',
+      `Earlier rows under ${former.map(({ symbol }) => symbol).join(', ')} have the same id, ${idOf(parts)?.value}, and were joined to these.`,
+      { symbol: latest.symbol, date: formatTime(startOf(latest.parts)) },
+    ),
+  );
   return [{ symbol: latest.symbol, parts }];
 }
 
@@ -86,11 +90,12 @@ function tellApart(namesakes: Security[], warnings: DataWarning[]): Security[] {
     }
     const symbol = `${ticker}-${idOf(parts)?.value}`;
     securities.push({ symbol, parts });
-    warnings.push({
-      symbol,
-      date: null,
-      message: `Another security has the ticker ${ticker}, so this one has its id added.`,
-    });
+    warnings.push(
+      notice('ticker-shared', 'medium', `Another security has the ticker ${ticker}, so this one has its id added.`, {
+        symbol,
+        date: null,
+      }),
+    );
   }
   return securities;
 }

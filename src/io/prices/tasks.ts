@@ -1,5 +1,6 @@
 import type { Task } from '../../core/executor.ts';
 import { InputError } from '../../core/input-error.ts';
+import { notice } from '../../core/notice.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { readBytes } from '../tables/formats/open-file.ts';
 import { NoPricesError, NoRowsError } from './layouts/layout.ts';
@@ -23,7 +24,13 @@ async function readFile(path: string, { options, isAlone }: Request): Promise<So
       throw new InputError(`${error.message} If this file is not meant as prices, keep it apart from those that are.`);
     }
     const message = 'The file has a header and no rows; left out';
-    return [{ source: path, histories: [], warnings: [{ symbol: symbolOfFile(path), date: null, message }] }];
+    return [
+      {
+        source: path,
+        histories: [],
+        warnings: [notice('empty-file', 'medium', message, { symbol: symbolOfFile(path), date: null })],
+      },
+    ];
   }
 }
 

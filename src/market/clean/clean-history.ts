@@ -1,3 +1,4 @@
+import { notice } from '../../core/notice.ts';
 import type { Bars, DataWarning, PriceBasis, PriceHistory, Stock } from '../market.ts';
 import { adjustedCloses } from './adjusted-closes.ts';
 import { withDividends } from './dividends.ts';
@@ -26,8 +27,20 @@ function knownVolumes({ volume, close }: PriceHistory): Float64Array {
 function volumeStart({ time, volume }: PriceHistory, findings: Findings): number | undefined {
   if (!volume) return undefined;
   const first = volume.findIndex(isPositive);
-  if (first < 0) findings.note(time[0], 'There is no volume, as for an index; features that need it are left out');
-  if (first > 0) findings.note(time[first], 'Volume begins here; features that need it are empty on earlier bars');
+  if (first < 0)
+    findings.note(
+      time[0],
+      'no-volume',
+      'low',
+      'There is no volume, as for an index; features that need it are left out',
+    );
+  if (first > 0)
+    findings.note(
+      time[first],
+      'late-volume',
+      'low',
+      'Volume begins here; features that need it are empty on earlier bars',
+    );
   return time[first];
 }
 
@@ -106,7 +119,7 @@ export function cleanHistory(history: PriceHistory, options: CleaningOptions): C
   const findings = new Findings();
   const rows = usableRows(history, findings);
   if (rows.time.length === 0) {
-    const leftOut = { symbol, date: null, message: 'No usable prices; left out', severity: 'high' } as const;
+    const leftOut = notice('no-usable-prices', 'high', 'No usable prices; left out', { symbol, date: null });
     return { stocks: [], warnings: [...findings.warnings(symbol), leftOut] };
   }
   const stocks = splitByCompany(rows).map((company, i, companies) => {
@@ -114,8 +127,9 @@ export function cleanHistory(history: PriceHistory, options: CleaningOptions): C
     if (i === companies.length - 1) return stock;
     findings.note(
       companies[i + 1].time[0],
+      'ticker-reused',
+      'high',
       `The ticker returns after over a year at an unrelated price, so it is taken for a new company; the old one is ${company.symbol}`,
-      { severity: 'high' },
     );
     return { ...stock, formerTicker: symbol };
   });

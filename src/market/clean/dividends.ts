@@ -51,7 +51,7 @@ export function withDividends(
       const message = isAdded
         ? 'The closes fall by the listed dividends, so these are added to returns'
         : 'A listed dividend is not added, as the closes may include it already; if they do not, give adjusted closes';
-      findings.note(time[bar], message, { gap: Infinity });
+      findings.note(time[bar], isAdded ? 'dividends-added' : 'dividend-not-added', 'low', message, Infinity);
     } else if (!isSplit) {
       const weight = Math.max(RECENCY, 1 / bar);
       variances.gap += weight * ((gap - 1) ** 2 - variances.gap);

@@ -1,12 +1,14 @@
+import { notice, type Severity } from '../../core/notice.ts';
 import { DAY, formatTime } from '../../core/time.ts';
-import type { DataWarning, Severity } from '../market.ts';
+import type { DataWarning } from '../market.ts';
 
 /** Faults of one kind that lie closer together than this are told as one stretch. */
 const STRETCH_GAP = 92 * DAY;
 
 interface Stretch {
+  readonly code: string;
+  readonly severity: Severity;
   readonly message: string;
-  readonly severity?: Severity;
   readonly first: number;
   last: number;
   count: number;
@@ -18,18 +20,14 @@ export class Findings {
   readonly #latest = new Map<string, Stretch>();
 
   /** Each message must be noted in order of time. An infinite `gap` tells all of its bars at once. */
-  note(
-    time: number,
-    message: string,
-    { gap = STRETCH_GAP, severity }: { gap?: number; severity?: Severity } = {},
-  ): void {
+  note(time: number, code: string, severity: Severity, message: string, gap = STRETCH_GAP): void {
     const open = this.#latest.get(message);
     if (open && time - open.last <= gap) {
       open.last = time;
       open.count++;
       return;
     }
-    const stretch = { message, severity, first: time, last: time, count: 1 };
+    const stretch = { code, severity, message, first: time, last: time, count: 1 };
     this.#latest.set(message, stretch);
     this.#stretches.push(stretch);
   }
@@ -37,12 +35,10 @@ export class Findings {
   warnings(symbol: string): DataWarning[] {
     return this.#stretches
       .toSorted((a, b) => a.first - b.first)
-      .map(({ message, severity, first, last, count }) => ({
-        symbol,
-        date: formatTime(first),
-        message: count === 1 ? message : `${message} (${count} bars, the last on ${formatTime(last)})`,
-        ...(severity && { severity }),
-      }));
+      .map(({ code, severity, message, first, last, count }) => {
+        const extent = count === 1 ? '' : ` (${count} bars, the last on ${formatTime(last)})`;
+        return notice(code, severity, message + extent, { symbol, date: formatTime(first) });
+      });
   }
 }
 

@@ -1,4 +1,5 @@
-import type { Bars, PriceHistory, Severity } from '../market.ts';
+import type { Severity } from '../../core/notice.ts';
+import type { Bars, PriceHistory } from '../market.ts';
 import { Draft } from './draft.ts';
 import { type Marks, setAside } from './findings.ts';
 import { isPositive } from './usable-rows.ts';
@@ -24,8 +25,8 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
   const { time, open = rows.close, high = rows.close, low = rows.close, volume } = rows;
   const [opens, highs, lows, closes] = [open, high, low, rows.close].map((values) => new Draft(values));
   const hasRange = Boolean(rows.high && rows.low);
-  const note = (bar: number, message: string, severity?: Severity) =>
-    marks.findings.note(time[bar], message, { severity });
+  const note = (bar: number, code: string, severity: Severity, message: string) =>
+    marks.findings.note(time[bar], code, severity, message);
 
   /** Either the close or the range is wrong. The one nearer to the last close is believed. */
   function settleClose(bar: number): void {
@@ -37,8 +38,9 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
     setAside(marks, bar);
     note(
       bar,
-      'The close is far outside the high and low; it is moved inside, and kept out of labels and trades',
+      'close-outside-range',
       'medium',
+      'The close is far outside the high and low; it is moved inside, and kept out of labels and trades',
     );
   }
 
@@ -58,9 +60,9 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
     highs.set(bar, Math.max(...prices));
     lows.set(bar, Math.min(...prices));
     if (first !== open[bar] || top !== high[bar] || bottom !== low[bar]) {
-      note(bar, 'An open, high or low is missing or impossible; the close stands in for it');
+      note(bar, 'impossible-price', 'low', 'An open, high or low is missing or impossible; the close stands in for it');
     } else if (hasRange && (highs.values[bar] > high[bar] * ROUNDING || lows.values[bar] * ROUNDING < low[bar])) {
-      note(bar, 'The high and low do not hold the open and close; the range is widened');
+      note(bar, 'range-widened', 'low', 'The high and low do not hold the open and close; the range is widened');
     }
   }
 

@@ -1,5 +1,6 @@
+import type { Severity } from '../../core/notice.ts';
 import { DAY } from '../../core/time.ts';
-import type { Bars, PriceHistory, Severity } from '../market.ts';
+import type { Bars, PriceHistory } from '../market.ts';
 import { type Marks, setAside } from './findings.ts';
 import { fold } from './impossible-bars.ts';
 import {
@@ -84,8 +85,8 @@ class JumpWalk {
     this.rescalings.from(bar, { price, volume });
   }
 
-  #note(bar: number, message: string, severity: Severity = 'medium'): void {
-    this.#marks.findings.note(this.#rows.time[bar], message, { severity });
+  #note(bar: number, code: string, severity: Severity, message: string): void {
+    this.#marks.findings.note(this.#rows.time[bar], code, severity, message);
   }
 
   /** A listed split is applied only where the prices show it, so never twice. */
@@ -104,7 +105,12 @@ class JumpWalk {
     this.#hasRawSplits = true;
     this.#lastClose /= split;
     this.#rescale(bar, split, 1 / split);
-    this.#note(bar, `The listed split of ${Number(split.toPrecision(4))} for 1 was not in the prices; it is applied`);
+    this.#note(
+      bar,
+      'split-applied',
+      'medium',
+      `The listed split of ${Number(split.toPrecision(4))} for 1 was not in the prices; it is applied`,
+    );
   }
 
   #checkBreak(bar: number): boolean {
@@ -112,7 +118,12 @@ class JumpWalk {
     const pause = time[bar] - time[bar - 1];
     if (pause <= LONG_BREAK || pause < 4 * (time[bar - 1] - time[bar - 2])) return false;
     this.#marks.suspect[bar] = 1;
-    this.#note(bar, 'Weeks of prices are missing before this bar; labels across the break are void');
+    this.#note(
+      bar,
+      'long-break',
+      'medium',
+      'Weeks of prices are missing before this bar; labels across the break are void',
+    );
     return true;
   }
 
@@ -161,7 +172,12 @@ class JumpWalk {
   #holdLastClose(bar: number, move: number): void {
     this.rescalings.onlyAt(bar, { price: 1 / move, quote: 1 / move });
     setAside(this.#marks, bar);
-    this.#note(bar, `The price jumps with no trading to match; the last close is kept, and ${UNUSED}`);
+    this.#note(
+      bar,
+      'jump-without-trading',
+      'medium',
+      `The price jumps with no trading to match; the last close is kept, and ${UNUSED}`,
+    );
   }
 
   #takeOut(bar: number, move: number, cause: keyof typeof CAUSES): void {
@@ -171,14 +187,24 @@ class JumpWalk {
     this.#lastTakenOut = { bar, move };
     setAside(this.#marks, bar);
     const change = `${Number(fold(move, 1).toPrecision(3))} times ${move < 1 ? 'smaller' : 'larger'}`;
-    this.#note(bar, `Prices turn ${change}, like ${CAUSES[cause]}; they are rescaled, and ${UNUSED}`, 'high');
+    this.#note(
+      bar,
+      'rescaled',
+      'high',
+      `Prices turn ${change}, like ${CAUSES[cause]}; they are rescaled, and ${UNUSED}`,
+    );
   }
 
   #restoreScale(bar: number): void {
     this.#rescale(bar, this.#lastTakenOut.move);
     this.#lastTakenOut = NO_MOVE;
     this.#marks.suspect[bar] = 1;
-    this.#note(bar, 'Prices return to their earlier scale; labels across the change are void');
+    this.#note(
+      bar,
+      'scale-restored',
+      'medium',
+      'Prices return to their earlier scale; labels across the change are void',
+    );
   }
 
   #doubt(bar: number, move: number): void {
@@ -187,8 +213,9 @@ class JumpWalk {
     const change = `${move < 1 ? 'falls' : 'rises'} ${Math.round(100 * Math.abs(move - 1))}%`;
     this.#note(
       bar,
-      `The price ${change} and volume does not confirm it; the move stays, but no label spans it and no order fills on it`,
+      'unconfirmed-jump',
       'high',
+      `The price ${change} and volume does not confirm it; the move stays, but no label spans it and no order fills on it`,
     );
   }
 
@@ -198,10 +225,20 @@ class JumpWalk {
     this.#lastLeftIn = NO_MOVE;
     if (bar === start + 1) {
       this.#marks.suspect.fill(1, start, bar + 1);
-      this.#note(start, 'The next bar undoes this jump, so it may be a bad tick; labels that use it are void');
+      this.#note(
+        start,
+        'bad-tick',
+        'medium',
+        'The next bar undoes this jump, so it may be a bad tick; labels that use it are void',
+      );
     } else if (fold(move, 1) >= MIN_LARGE_SPLIT) {
       this.#marks.suspect[bar] = 1;
-      this.#note(bar, 'This jump undoes an earlier one, so both may be false; labels across it are void');
+      this.#note(
+        bar,
+        'jump-undone',
+        'medium',
+        'This jump undoes an earlier one, so both may be false; labels across it are void',
+      );
     }
   }
 }

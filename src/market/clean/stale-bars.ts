@@ -23,12 +23,15 @@ export function markStaleBars(time: Float64Array, bars: Bars, { tradable, suspec
     if (run >= STALE_RUN) {
       tradable[bar] = 0;
       suspect[bar] = 1;
-      findings.note(time[bar], `The price has been stale for ${STALE_RUN} bars or more; no label or trade uses it`, {
-        severity: 'medium',
-      });
+      findings.note(
+        time[bar],
+        'stale-price',
+        'medium',
+        `The price has been stale for ${STALE_RUN} bars or more; no label or trade uses it`,
+      );
     } else if (isUntraded) {
       tradable[bar] = 0;
-      findings.note(time[bar], 'Nothing traded; no order fills on the bar', { gap: Infinity });
+      findings.note(time[bar], 'no-trading', 'low', 'Nothing traded; no order fills on the bar', Infinity);
     }
   }
 }
