@@ -7,6 +7,7 @@ import { BarClock } from '../io/bar-clock.ts';
 import { type LoggedBatch, readSignalLog } from '../io/results/signal-log.ts';
 import type { Tracking } from '../live/track-record.ts';
 import { expectedFigures, readingOf, type SettledSignal, trackRecord } from '../live/track-record.ts';
+import { companiesAt } from '../market/clean/reused-tickers.ts';
 import type { Stock } from '../market/market.ts';
 import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily/prices.ts';
 import { openRun, type SavedRun } from './daily/saved-run.ts';
@@ -31,13 +32,17 @@ function decisiveEntries(batches: readonly LoggedBatch[], { histories, options }
 
 /** Both ends of each return come from these prices, since dividends and splits rewrite adjusted history. */
 function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: number) {
-  const priced = new Map(stocks.map((stock) => [stock.symbol, { ...stock, ...tradableReturns(stock, horizon) }]));
+  const priced = stocks.map((stock) => ({ ...stock, ...tradableReturns(stock, horizon) }));
+  const positions = new Map(stocks.map(({ symbol }, position) => [symbol, position]));
+  const named = Int32Array.from(entries, ({ symbol }) => positions.get(symbol) ?? -1);
+  const times = Float64Array.from(entries, ({ date }) => parseIsoTime(date));
+  const companies = companiesAt({ stocks }, named, times);
   const lastDay = stocks.reduce((last, { day }) => Math.max(last, day[day.length - 1]), 0);
   const sorted = { live: [] as SettledSignal[], late: [] as SettledSignal[], pending: 0, lost: [] as Entry[] };
-  for (const entry of entries) {
+  for (const [row, entry] of entries.entries()) {
     const { isLive, ...signal } = entry;
-    const stock = priced.get(entry.symbol);
-    const time = parseIsoTime(entry.date);
+    const stock = companies[row] < 0 ? undefined : priced[companies[row]];
+    const time = times[row];
     const bar = stock ? countBelow(stock.time, time) : -1;
     const move = stock?.time[bar] === time ? stock.returns[bar] : NaN;
     const isTrading = stock !== undefined && lastDay - stock.day[stock.day.length - 1] <= horizon;

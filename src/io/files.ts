@@ -1,5 +1,5 @@
 import { chmod, readFile, realpath, rename, stat, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute, parse, relative, resolve, sep } from 'node:path';
 import { InputError } from '../core/input-error.ts';
 import { withDraft } from './drafts.ts';
 
@@ -52,4 +52,13 @@ export async function saveFile(path: string, content: FileContent): Promise<void
     if (old) await chmod(draft, old.mode);
     await rename(draft, target);
   }).catch(explainFileError(path));
+}
+
+/** A path that holds after a project is moved. One that shares only the disk's root with `folder` is no part of it. */
+export function portablePath(path: string, folder: string): string {
+  const topOf = (whole: string) => whole.split(sep, parse(whole).root.split(sep).length).join(sep);
+  if (!isAbsolute(path) || topOf(path) !== topOf(resolve(folder))) return path;
+  const steps = relative(folder, path).split(sep);
+  // Without "./", a folder called DATA would be taken for a ticker once it was gone.
+  return (steps[0] === '..' ? steps : ['.', ...steps]).join('/');
 }

@@ -275,3 +275,9 @@ it('leaves out a file with only a header, unless it is the only one', async () =
   ]);
   await expect(readPrices(join(folder, 'B.csv'))).rejects.toThrow('no rows follow the header');
 });
+
+it('prices pasted inside a Markdown fence are read without remark', async () => {
+  const folder = folderOf({ 'X.csv': '```csv\ndate,close\n2024-01-30,10\n2024-01-31,11\n```\n' });
+  const { histories, warnings } = await readPrices(folder);
+  expect([[...histories[0].close], warnings]).toEqual([[10, 11], []]);
+});

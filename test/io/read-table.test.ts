@@ -39,3 +39,11 @@ describe('a general table', () => {
     ['date,symbol,Symbol\n2024-01-31,A,B\n', /two columns are called "symbol"/],
   ])('names the line and the cure for %j', (text, message) => expect(read(text)).rejects.toThrow(message));
 });
+
+it('a table pasted inside a Markdown fence gives only its own rows', async () => {
+  const { columns } = await read('```csv\ndate,symbol,shares\n2024-01-31,A,1\n2024-02-01,B,2\n```\n');
+  expect([columns.symbol, [...columns.shares]]).toEqual([
+    ['A', 'B'],
+    [1, 2],
+  ]);
+});

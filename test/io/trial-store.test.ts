@@ -1,4 +1,5 @@
-import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, renameSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { TrialStore } from '../../src/io/results/trial-store.ts';
@@ -40,5 +41,29 @@ test('where nothing can be written, trials still run and count', async () => {
   writeFileSync(file, '');
   const store = new TrialStore(file, 'abc');
   expect(await store.log(null).remember({}, 'full', work())).toEqual(trial);
+  expect(await store.count()).toBe(1);
+});
+
+test('a trial that names a file is the same one after its project moves, and another file is another trial', async () => {
+  const [root, each] = [scratchFolder(), work()];
+  const tryIn = async (project, file) => {
+    const store = new TrialStore(join(root, project, 'runs'), 'abc');
+    await store.log(null).remember({ data: { series: [join(root, project, file)] } }, 'full', each);
+    return store.count();
+  };
+  await tryIn('old', 'a/DAX.csv');
+  renameSync(join(root, 'old'), join(root, 'new'));
+  expect([await tryIn('new', 'a/DAX.csv'), await tryIn('new', 'b/DAX.csv')]).toEqual([1, 2]);
+  expect(each).toHaveBeenCalledTimes(2);
+});
+
+test('a trial that the first release stored under an absolute path is not counted again', async () => {
+  const root = scratchFolder();
+  const [store, candidate] = [new TrialStore(join(root, 'runs'), 'abc'), { sectors: join(root, 'sectors.csv') }];
+  const hash = (value) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 24);
+  const key = hash([hash(null), candidate]);
+  mkdirSync(join(store.folder, key.slice(0, 2)), { recursive: true });
+  writeFileSync(join(store.folder, key.slice(0, 2), `${key}-00000000`), '');
+  await store.log(null).remember(candidate, 'full', work());
   expect(await store.count()).toBe(1);
 });

@@ -95,6 +95,24 @@ describe('track', () => {
     expect(outcomes[0].return).toBeCloseTo(close[bar + 10] / (0.98 * open[bar + 1]) - 1, 12);
   });
 
+  test('settles a signal on the company that had the ticker then, though another has it now', async () => {
+    const folder = copyOf(tested.folder);
+    await logOn(folder, '2001-05-01');
+    const [{ symbol, time, open, close }] = histories;
+    const [successor] = simulatePrices({ bars: 30, start: '2004-01-05', seed: 9 });
+    const joined = (name, scale) =>
+      Float64Array.from([...histories[0][name], ...successor[name].map((v) => scale * v)]);
+    const scales = { time: 1, open: 20, high: 20, low: 20, close: 20, volume: 1 };
+    const reused = {
+      symbol,
+      ...Object.fromEntries(Object.entries(scales).map(([name, by]) => [name, joined(name, by)])),
+    };
+    setNow('2004-03-01T23:00Z');
+    const { outcomes } = await track(folder, { prices: priceFolder([reused, ...histories.slice(1)]) });
+    const bar = time.indexOf(Date.parse('2001-05-01'));
+    expect(outcomes[0]).toMatchObject({ symbol, return: expect.closeTo(close[bar + 10] / open[bar + 1] - 1, 12) });
+  });
+
   test.each([
     [0.01, 'better than sells'],
     [-0.01, 'worse than sells'],

@@ -146,3 +146,9 @@ describe("the user's tables", () => {
     expect(() => buildMarket([stock('X')], {}, { membership })).toThrow('none of the stocks');
   });
 });
+
+test('a list that ends a symbol with a dot, as London does, names the same stock', () => {
+  const membership = [{ symbol: 'AAA.', start: at('2024-01-02'), end: Infinity }];
+  const { stocks } = buildMarket([stock('AAA')], {}, { membership, sectors: new Map([['AAA.', 'Oil']]) });
+  expect([[...stocks[0].member], stocks[0].sector]).toEqual([[0, 1, 1, 1], 'Oil']);
+});

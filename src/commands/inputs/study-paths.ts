@@ -1,6 +1,8 @@
 // In memory a study's paths are absolute. In a file they count from the file's folder, so that a project can move.
+
 import { existsSync, realpathSync } from 'node:fs';
-import { isAbsolute, parse, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
+import { portablePath } from '../../io/files.ts';
 import { readManifest } from '../../io/own-files.ts';
 import type { Study } from '../../study/schema.ts';
 import { namesTickers } from './gather-prices.ts';
@@ -33,15 +35,9 @@ export function withAbsolutePaths(study: Study, folder = '.'): Study {
   return mapPaths(study, folder, (path) => resolve(folder, path));
 }
 
-/** The study as it is saved in `folder`. A path that shares only the disk's root with it is no part of the project. */
+/** The study as it is saved in `folder`. */
 export function withRelativePaths(study: Study, folder: string): Study {
-  const topOf = (path: string) => path.split(sep, parse(path).root.split(sep).length).join(sep);
-  return mapPaths(study, folder, (path) => {
-    if (!isAbsolute(path) || topOf(path) !== topOf(resolve(folder))) return path;
-    const steps = relative(folder, path).split(sep);
-    // Without "./", a folder called DATA would be taken for a ticker once it was gone.
-    return (steps[0] === '..' ? steps : ['.', ...steps]).join('/');
-  });
+  return mapPaths(study, folder, (path) => portablePath(path, folder));
 }
 
 /**

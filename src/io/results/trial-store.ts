@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { decode, encode } from '../../core/codec.ts';
 import type { Trial, TrialLog } from '../../search/trial-log.ts';
-import { saveFile } from '../files.ts';
+import { portablePath, saveFile } from '../files.ts';
 
 const TRIAL_FORMAT = { name: 'trial', version: 1 };
 const STORE_FOLDER = '.treecast-trials';
@@ -67,7 +67,7 @@ export class TrialStore {
     const [settingHash, inputsHash] = [setting, inputs].map((part) => hashOf(part, KEY_LENGTH));
     return {
       remember: async (candidate, stage, work, runsUserCode = false) => {
-        const key = hashOf([settingHash, candidate], KEY_LENGTH);
+        const key = await this.#keyOf([settingHash, candidate]);
         const pathOf = (output?: string) =>
           join(
             this.folder,
@@ -91,8 +91,7 @@ export class TrialStore {
 
   /** How many distinct trials there have been, on any edition of the prices. */
   async count(): Promise<number> {
-    const others = (await list(this.#editions)).map((name) => join(dirname(this.folder), name));
-    const folders = [...new Set([this.folder, ...others])];
+    const folders = await this.#folders();
     const unsaved = [...this.#unsaved];
     const shards = [...(await Promise.all(folders.map(list))).flat(), ...unsaved.map((name) => name.slice(0, 2))];
     let count = 0;
@@ -105,6 +104,23 @@ export class TrialStore {
       for (const outputs of most.values()) count += outputs;
     }
     return count;
+  }
+
+  /** Of each edition of the prices, this one first. */
+  async #folders(): Promise<string[]> {
+    const others = (await list(this.#editions)).map((name) => join(dirname(this.folder), name));
+    return [...new Set([this.folder, ...others])];
+  }
+
+  /** Paths count from the store, so that a project can move. A trial that the first release stored keeps its key. */
+  async #keyOf(identity: unknown): Promise<string> {
+    const portable = JSON.parse(JSON.stringify(identity, canonical), (_, value) =>
+      typeof value === 'string' ? portablePath(value, dirname(this.folder)) : value,
+    );
+    const [key, absoluteKey] = [portable, identity].map((one) => hashOf(one, KEY_LENGTH));
+    if (key === absoluteKey) return key;
+    const shards = await Promise.all((await this.#folders()).map((one) => list(join(one, absoluteKey.slice(0, 2)))));
+    return shards.flat().some((name) => name.startsWith(absoluteKey)) ? absoluteKey : key;
   }
 
   async #listEdition(): Promise<void> {

@@ -40,7 +40,7 @@ export function splitByCompany(history: PriceHistory): PriceHistory[] {
 }
 
 /** For rows that name a stock by its ticker, the company that had the ticker at each row's time. */
-export function companiesAt({ stocks }: Market, named: Int32Array, time: Float64Array): Int32Array {
+export function companiesAt({ stocks }: Pick<Market, 'stocks'>, named: Int32Array, time: Float64Array): Int32Array {
   const formers = stocks.flatMap(({ formerTicker }, stock) => (formerTicker ? [stock] : []));
   if (formers.length === 0) return named;
   return named.map((stock, row) => {
