@@ -25,7 +25,7 @@ export function addStudyOptions(command: Command): Command {
     .argument('[prices...]', 'files, folders or tickers (default: those in the config)')
     .option('--config <file>', 'a study in YAML or JSON; flags override it')
     .option('--test-from <date>', 'the first date to forecast (default: as early as training allows)')
-    .option('--features <names>', 'feature sets or features, with commas between', commaList)
+    .option('--features <names>', 'feature sets, features or formulas, with commas between', commaList)
     .option('--learner <kind>', 'a learner with its own defaults, such as random-forest')
     .option('--horizon <bars>', 'how far ahead to forecast (default: 10)', count)
     .addOption(seedOption())

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { entryOf } from '../dataset/features/feature-entries.ts';
 import { selectPage } from '../report/search/select-page.ts';
 import { ReturnsSample } from '../search/returns-sample.ts';
 import { periodOptions } from '../search/search-period.ts';
@@ -24,8 +25,9 @@ export async function select(config: StudyConfig, options: SelectOptions = {}): 
     const selection = await selectFeatures(prepared, { ...running, ...own, learner: given.learner });
     const { objective, features, evidence, winner, subsetSample } = selection;
     const finalists = selection.finalists.map(({ returns, ...finalist }) => finalist);
+    const entries = new Map(prepared.dataset.features.map((feature) => [feature.name, entryOf(feature)]));
     return {
-      winner: { ...given, features: [...winner.features] },
+      winner: { ...given, features: winner.features.map((name) => entries.get(name) ?? name) },
       trial: winner,
       sample: ReturnsSample.of(selection.finalists),
       widerSample: evidence.subsets || evidence.forward ? subsetSample : undefined,

@@ -2,6 +2,9 @@ import { columnWithWarmUp, percent } from './columns.ts';
 import { ExponentialAverage } from './exponential-average.ts';
 import { barsIndicator } from './indicator.ts';
 
+/** A move of the high or the low counts only if it is outwards and the larger of the two. */
+export const directionalMovement = (move: number, opposite: number) => move * (+(move > opposite) & +(move > 0));
+
 /** Wilder's average directional index: the strength of the trend, whichever way, from 0 to 100. */
 export const adx = barsIndicator({
   name: 'adx',
@@ -20,8 +23,8 @@ export const adx = barsIndicator({
     for (let i = 1; i < high.length; i++) {
       const rise = high[i] - high[i - 1];
       const fall = low[i - 1] - low[i];
-      const up = upward.next(rise * (+(rise > fall) & +(rise > 0)));
-      const down = downward.next(fall * (+(fall > rise) & +(fall > 0)));
+      const up = upward.next(directionalMovement(rise, fall));
+      const down = downward.next(directionalMovement(fall, rise));
       if (i >= period) strength[i] = average.next(percent(Math.abs(up - down), up + down, 0));
     }
     return strength;

@@ -2,7 +2,14 @@ import { columnWithWarmUp } from './columns.ts';
 import { ExponentialAverage } from './exponential-average.ts';
 import { barsIndicator } from './indicator.ts';
 
-/** Average true range: Wilder's average of max(high, previous close) - min(low, previous close). */
+/**
+ * max(high, previous close) - min(low, previous close). The distances between three points add up to twice their span,
+ * which spares two unpredictable branches.
+ */
+export const trueRange = (high: number, low: number, previousClose: number) =>
+  (Math.abs(high - low) + Math.abs(high - previousClose) + Math.abs(low - previousClose)) / 2;
+
+/** Average true range, by Wilder's smoothing. */
 export const atr = barsIndicator({
   name: 'atr',
   columns: ['high', 'low', 'close'],
@@ -11,11 +18,7 @@ export const atr = barsIndicator({
   compute({ high, low, close }, { period }) {
     const average = ExponentialAverage.wilder(period);
     const ranges = columnWithWarmUp(1, close.length);
-    for (let i = 1; i < close.length; i++) {
-      // The distances between three points add up to twice their span, which spares two unpredictable branches.
-      const distances = Math.abs(high[i] - low[i]) + Math.abs(high[i] - close[i - 1]) + Math.abs(low[i] - close[i - 1]);
-      ranges[i] = average.next(distances / 2);
-    }
+    for (let i = 1; i < close.length; i++) ranges[i] = average.next(trueRange(high[i], low[i], close[i - 1]));
     return ranges;
   },
 });

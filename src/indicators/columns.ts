@@ -84,9 +84,14 @@ export function skippingGaps<Result extends Output>(
   ) as Result;
 }
 
+/** Gives a column of zeros. */
+export type Allocate = (length: number) => Float64Array;
+
+export const newColumn: Allocate = (length) => new Float64Array(length);
+
 /** A column whose first `warmUp` values are NaN, and whose others are for the caller to fill. */
-export function columnWithWarmUp(warmUp: number, length: number): Float64Array {
-  return new Float64Array(length).fill(NaN, 0, warmUp);
+export function columnWithWarmUp(warmUp: number, length: number, allocate = newColumn): Float64Array {
+  return allocate(length).fill(NaN, 0, warmUp);
 }
 
 /** `part` as a percentage of `whole`, or `neutral` where that is zero. */

@@ -1,13 +1,15 @@
 import { InputError } from '../core/input-error.ts';
-import type { Bars } from '../market/market.ts';
+import type { Bars, Stock } from '../market/market.ts';
 import { neverInlined, type Output, type Series, skippingGaps, toColumn } from './columns.ts';
 import { type NumericOptions, resolveOptions } from './options.ts';
+
+type TimedBars = Bars & Pick<Stock, 'time'>;
 
 /** A pure function that gives a value, or several named ones, for each bar, from that bar and earlier ones. */
 export interface Indicator<Input, Options, Result> {
   (input: Input, options?: Partial<Options>): Result;
-  /** The columns of `Bars` that it reads. Absent where it takes one series. */
-  readonly columns?: readonly (keyof Bars)[];
+  /** The columns of a stock that it reads. Absent where it takes one series. */
+  readonly columns?: readonly (keyof TimedBars)[];
   readonly defaults: Readonly<Options>;
   /** How many bars pass before all of its lines have a value. */
   warmUp(options?: Partial<Options>): number;
@@ -40,13 +42,13 @@ export function seriesIndicator<Options extends NumericOptions, Result extends O
   return Object.assign(indicator, metadata(definition));
 }
 
-export function barsIndicator<Column extends keyof Bars, Options extends NumericOptions, Result extends Output>(
-  definition: Definition<Pick<Bars, Column>, Options, Result> & { readonly columns: readonly Column[] },
+export function barsIndicator<Column extends keyof TimedBars, Options extends NumericOptions, Result extends Output>(
+  definition: Definition<Pick<TimedBars, Column>, Options, Result> & { readonly columns: readonly Column[] },
 ): Indicator<Readonly<Record<Column, Series>>, Options, Result> {
   const { name, columns, defaults } = definition;
   const compute = neverInlined(definition.compute);
   const byName = (values: readonly Float64Array[]) =>
-    Object.fromEntries(columns.map((column, i) => [column, values[i]])) as Pick<Bars, Column>;
+    Object.fromEntries(columns.map((column, i) => [column, values[i]])) as Pick<TimedBars, Column>;
   const subject = `${name} takes { ${columns.join(', ')} }`;
   const indicator = (bars: Readonly<Record<Column, Series>>, options?: Partial<Options>) => {
     const resolved = resolveOptions(name, defaults, options);

@@ -18,7 +18,15 @@ const weight: Rule = { wanted: 'a number above 0 and at most 1', accepts: (value
 const positive: Rule = { wanted: 'a number above 0', accepts: (value) => value > 0 && value < Infinity };
 
 /** An option means the same in every indicator. Those not listed here count bars. */
-const rules: Record<string, Rule> = { alpha: weight, beta: weight, gamma: weight, deviations: positive };
+const rules: Record<string, Rule> = {
+  alpha: weight,
+  beta: weight,
+  gamma: weight,
+  step: weight,
+  maxStep: weight,
+  deviations: positive,
+  multiplier: positive,
+};
 
 /** Checks an indicator's options and fills in its defaults. */
 export function resolveOptions<Options extends NumericOptions>(

@@ -6,10 +6,10 @@
  * each pivot give those parts for every window. That is O(n), and nothing is ever subtracted from a running total, so
  * rounding errors, spikes and gaps leave no trace once they are out of the window.
  */
-import { columnWithWarmUp } from './columns.ts';
+import { type Allocate, columnWithWarmUp } from './columns.ts';
 
-export function rollingSum(values: Float64Array, period: number): Float64Array {
-  const sums = columnWithWarmUp(period - 1, values.length);
+export function rollingSum(values: Float64Array, period: number, allocate?: Allocate): Float64Array {
+  const sums = columnWithWarmUp(period - 1, values.length, allocate);
   for (let pivot = period - 1; pivot < values.length; pivot += period) {
     const end = Math.min(pivot + period, values.length);
     let before = 0;
@@ -49,13 +49,19 @@ export function rollingMean(values: Float64Array, period: number): Float64Array 
 
 /**
  * The mean and the population standard deviation, sqrt(E[d²] - E[d]²). d is the distance from the pivot, which is in
- * the window, so the two terms cannot cancel as they would on raw prices.
+ * the window, so the two terms cannot cancel as they would on raw prices. A `ddof` of 1 gives the sample's.
  */
-export function rollingMeanAndStd(values: Float64Array, period: number): Record<'means' | 'stds', Float64Array> {
-  const means = columnWithWarmUp(period - 1, values.length);
-  const stds = columnWithWarmUp(period - 1, values.length);
+export function rollingMeanAndStd(
+  values: Float64Array,
+  period: number,
+  ddof = 0,
+  allocate?: Allocate,
+): Record<'means' | 'stds', Float64Array> {
+  const means = columnWithWarmUp(period - 1, values.length, allocate);
+  const stds = columnWithWarmUp(period - 1, values.length, allocate);
   if (period > values.length) return { means, stds };
   const weight = 1 / period;
+  const correction = period / (period - ddof);
   const sumsBefore = new Float64Array(period);
   const squaresBefore = new Float64Array(period);
   for (let pivot = period - 1; pivot < values.length; pivot += period) {
@@ -78,7 +84,7 @@ export function rollingMeanAndStd(values: Float64Array, period: number): Record<
       squares += distance * distance;
       const mean = (sumsBefore[count] + sum) * weight;
       means[last] = origin + mean;
-      stds[last] = Math.sqrt((squaresBefore[count] + squares) * weight - mean * mean);
+      stds[last] = Math.sqrt(((squaresBefore[count] + squares) * weight - mean * mean) * correction);
     }
   }
   return { means, stds };

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import { executorFor, inline } from '../core/executor.ts';
 import { range } from '../core/numeric/arrays.ts';
+import { entryOf } from '../dataset/features/feature-entries.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
 import { engineOn } from '../learn/engine.ts';
 import {
@@ -76,7 +77,7 @@ async function gatherEvidence({ study, dataset }: PreparedStudy, options: Select
     options.onProgress?.({ ...progress });
     const judge = subsetJudge(selecting, {
       ...options,
-      rowsName: [label, options.rows, dataset.features.map(({ name }) => name).join()],
+      rowsName: [label, options.rows, dataset.features.map(entryOf).join()],
       onFit: () => options.onProgress?.({ ...progress, done: ++progress.done }),
       onTrial: ({ returns }) => sample.add(returns),
     });

@@ -1,5 +1,6 @@
 import { InputError } from '../core/input-error.ts';
 import { suggest } from '../core/words.ts';
+import { entryOf } from '../dataset/features/feature-entries.ts';
 import { featuresNamed } from '../dataset/features/feature-sets.ts';
 import { defaultSpace } from '../learn/engine.ts';
 import { type Space, spaceSchema } from '../learn/tuning/space.ts';
@@ -35,5 +36,5 @@ export function featuresIn({ features }: Space = {}): string[] {
 
 /** A mask over these features and sets, with a gene for each feature. */
 export function featureMask(names: readonly string[], market: Market, plugins: Plugins = {}): Space {
-  return { features: { someOf: featuresNamed(names, market, plugins.features).map(({ name }) => name) } };
+  return { features: { someOf: featuresNamed(names, market, plugins.features).map(entryOf) } };
 }

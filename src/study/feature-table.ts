@@ -1,3 +1,4 @@
+import { type FeatureEntry, featureEntries } from '../dataset/features/feature-entries.ts';
 import { fillFeatures } from '../dataset/features/feature-matrix.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/features/feature-sets.ts';
 import { layRows, type Rows } from '../dataset/rows.ts';
@@ -12,14 +13,17 @@ export interface FeatureTable extends Rows {
   readonly notices: readonly string[];
 }
 
-/** `sets` names feature sets, single features or those of `plugins`. */
+/** `sets` names feature sets, single features or those of `plugins`, or gives formulas. */
 export function featureTable(
   market: Market,
-  sets: string | readonly string[] = 'default',
+  sets: string | readonly FeatureEntry[] = 'default',
   plugins: Plugins = {},
 ): FeatureTable {
   checkMarket(market);
-  const { features, notices } = featuresAllowedBy(market, featuresNamed([sets].flat(), market, plugins.features));
+  const { features, notices } = featuresAllowedBy(
+    market,
+    featuresNamed(featureEntries(sets), market, plugins.features),
+  );
   const rows = layRows(market, 0);
   const columnCount = features.length;
   const values = new Float64Array(rows.day.length * columnCount);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { tradingSchema } from '../backtest/options.ts';
 import { parseOptions } from '../core/parse-options.ts';
+import { featureEntries } from '../dataset/features/feature-entries.ts';
 import { labelSchema } from '../dataset/labels.ts';
 import { signalSchema } from '../forecast/forecaster.ts';
 import { anyLearnerSchema } from '../learn/engine.ts';
@@ -32,7 +33,11 @@ export const studySchema = z.strictObject({
     .optional()
     .describe('The first date to forecast. Default: as early as training allows.'),
   seed: z.int().default(1).describe('Fixes every random choice.'),
-  features: names.default(['default']).describe('Feature sets, single features, and your own by name.'),
+  features: z
+    .union([z.string().min(1), z.array(z.union([z.string().min(1), z.number(), z.record(z.string(), z.string())]))])
+    .transform(featureEntries)
+    .default(['default'])
+    .describe('Feature sets, single features, formulas (with `name:` before one to name it), and your own by name.'),
   label: labelSchema.prefault({}).describe('What to foresee.'),
   learner: anyLearnerSchema
     .optional()

@@ -61,7 +61,8 @@ describe.each(Object.entries(registry))('%s', (name, indicator) => {
 
   test('tiny prices give the same values, or values as tiny', () => {
     const scale = 2 ** -40;
-    const tiny = lines(mapValues(bars, (column, key) => (key === 'volume' ? column : column.map((x) => x * scale))));
+    const isPrice = (key) => key !== 'volume' && key !== 'time';
+    const tiny = lines(mapValues(bars, (column, key) => (isPrice(key) ? column.map((x) => x * scale) : column)));
     for (const [i, line] of lines(bars).entries()) expect([line, line.map((x) => x * scale)]).toContainEqual(tiny[i]);
   });
 

@@ -5,7 +5,10 @@ export const mapValues = (object, map) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
 
 /** Generated prices, for which test/oracles/indicators.py recorded what other libraries compute. */
-export const bars = mapValues(reference.bars, (column) => Float64Array.from(column));
+export const bars = {
+  ...mapValues(reference.bars, (column) => Float64Array.from(column)),
+  time: Float64Array.from(reference.bars.close, (_, bar) => Date.UTC(2024, 0, 1, 9 + bar)),
+};
 
 export const run = (indicator, prices, options?) => indicator(indicator.columns ? prices : prices.close, options);
 

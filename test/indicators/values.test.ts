@@ -22,7 +22,7 @@ const {
 
 const byName = new Map(Object.entries(registry));
 
-test.each(Object.entries(reference.indicators))('%s agrees with TA-Lib or statsmodels', (path, recorded) => {
+test.each(Object.entries(reference.indicators))('%s agrees with TA-Lib, pandas-ta or statsmodels', (path, recorded) => {
   const [name, line] = path.split('.');
   const result = run(byName.get(name), bars);
   expectRecorded(line ? result[line] : result, recorded);
@@ -72,6 +72,18 @@ describe('worked by hand', () => {
     const curve = (sign) => Array.from({ length: 300 }, (_, bar) => 1e5 + sign * (bar - 60) * Math.abs(bar - 60));
     expect(stc(curve(1)).at(-1)).toBeCloseTo(100, 6);
     expect(stc(curve(-1)).at(-1)).toBeCloseTo(0, 6);
+  });
+
+  test('the session VWAP starts again each date, and is the typical price until something trades', () => {
+    const close = [10, 20, 30, 40, 50];
+    const time = [10, 11, 12, 34, 35].map((hour) => Date.UTC(2024, 0, 1, hour));
+    const prices = { high: close, low: close, close, volume: [0, 1, 3, 2, 2], time };
+    expect([...registry.sessionVwap(prices)]).toEqual([10, 20, 27.5, 40, 45]);
+  });
+
+  test('the stochastic RSI of a stock that halts after trading is neutral', () => {
+    const halted = [...bars.close, ...Array(60).fill(bars.close.at(-1))];
+    expect([...registry.stochasticRsi(halted).fastK.slice(-40)]).toEqual(Array(40).fill(50));
   });
 
   test('Aroon lines cross when the lead changes, even by way of a tie', () => {

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pandas_ta as ta
 import talib
 from statsmodels.tsa.holtwinters import ExponentialSmoothing, Holt, SimpleExpSmoothing
 from statsmodels.tsa.stattools import acf
@@ -54,6 +55,41 @@ def smoothers(close):
     }
 
 
+def trading_indicators(bars):
+    """Hourly from 09:00, as test/indicators/reference.ts dates the bars."""
+    bars = bars.set_index(pd.date_range("2024-01-01 09:00", periods=LENGTH, freq="h"))
+    high, low, close, volume = (bars[name] for name in ("high", "low", "close", "volume"))
+    middle, width = talib.EMA(close, 20), 2 * talib.ATR(high, low, close, 10)
+    supertrend = ta.supertrend(high, low, close, 10, multiplier=3)
+    ichimoku, _ = ta.ichimoku(high, low, close, lookahead=False)
+    fast_k, k = talib.STOCHRSI(close, 14, 14, 3)
+    return {
+        "obv": talib.OBV(close, volume),
+        "cci": talib.CCI(high, low, close, 20),
+        "mfi": talib.MFI(high, low, close, volume, 14),
+        "keltner.lower": middle - width,
+        "keltner.middle": middle,
+        "keltner.upper": middle + width,
+        "parabolicSar": talib.SAR(high, low, 0.02, 0.2),
+        "supertrend.supertrend": supertrend["SUPERT_10_3"],
+        "supertrend.direction": supertrend["SUPERTd_10_3"],
+        "ichimoku.conversion": ichimoku["ITS_9"],
+        "ichimoku.base": ichimoku["IKS_26"],
+        "ichimoku.spanA": ichimoku["ISA_9"],
+        "ichimoku.spanB": ichimoku["ISB_26"],
+        "vwap": ta.vwma(ta.hlc3(high, low, close), volume, 20),
+        "sessionVwap": ta.vwap(high, low, close, volume),
+        "wma": talib.WMA(close, 20),
+        "hma": ta.hma(close, 20),
+        "stochasticRsi.fastK": fast_k,
+        "stochasticRsi.k": k,
+        "stochasticRsi.d": talib.SMA(k, 3),
+        "dmi.plus": talib.PLUS_DI(high, low, close, 14),
+        "dmi.minus": talib.MINUS_DI(high, low, close, 14),
+        "zScore": ta.zscore(close, 20),
+    }
+
+
 def indicators(bars):
     high, low, close = (bars[name].to_numpy() for name in ("high", "low", "close"))
     # TA-Lib's MACD starts its fast average late, so the lines come from its EMA.
@@ -78,6 +114,7 @@ def indicators(bars):
         "rateOfChange": talib.ROC(close, 1),
         "autocorrelation": bars.close.rolling(5).apply(lambda window: acf(window, nlags=1)[1], raw=True),
         **smoothers(close),
+        **trading_indicators(bars),
     }
 
 

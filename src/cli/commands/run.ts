@@ -40,7 +40,11 @@ export function addRunCommands(program: Command): void {
     .command('features')
     .description("print each bar's features as CSV")
     .argument('<prices...>', 'files, folders or tickers')
-    .option('--set <names>', 'feature sets or features, such as paper-24 (default: the default set)', commaList)
+    .option(
+      '--set <names>',
+      'feature sets, features or formulas, such as paper-24 (default: the default set)',
+      commaList,
+    )
     .addOption(pluginOption());
   addDataOptions(features).action(featuresAction);
 }

@@ -1,12 +1,12 @@
 import { InputError } from '../../core/input-error.ts';
-import { countBelow, forEachDay } from '../../core/numeric/arrays.ts';
+import { countBelow, forEachDay, forEachDay } from '../../core/numeric/arrays.ts';
 import { Matrix } from '../../core/numeric/matrix.ts';
 import { ranks } from '../../core/numeric/ranks.ts';
 import { closingHours } from '../../market/exchanges.ts';
 import type { Stock } from '../../market/market.ts';
 import type { Rows } from '../rows.ts';
 import type { Feature, FeatureContext } from './feature.ts';
-import { featureContexts } from './feature-context.ts';
+import { columnPool, featureContexts } from './feature-context.ts';
 
 const LARGEST_FLOAT32 = 3.4e38;
 
@@ -59,22 +59,34 @@ function rankAcrossStocks({ values, columnCount }: Cells, column: number, rows: 
   });
 }
 
+const BLOCK_ROWS = 16;
+
+/** Transposes a few rows at a time, in the processor's cache. Cell by cell, observing Alpha158 takes half as long again. */
 function fillRows({ values, columnCount }: Cells, rowOfBar: Int32Array, columns: readonly ArrayLike<number>[]): void {
-  for (let bar = 0; bar < rowOfBar.length; bar++) {
-    if (rowOfBar[bar] < 0) continue;
-    const start = rowOfBar[bar] * columnCount;
+  const block = new (values.constructor as Float64ArrayConstructor)(BLOCK_ROWS * columnCount);
+  const rows = Array.from({ length: BLOCK_ROWS }, (_, row) =>
+    block.subarray(row * columnCount, (row + 1) * columnCount),
+  );
+  const firstWithRow = rowOfBar.findIndex((row) => row >= 0);
+  for (let first = firstWithRow; first >= 0 && first < rowOfBar.length; first += BLOCK_ROWS) {
+    const end = Math.min(first + BLOCK_ROWS, rowOfBar.length);
     for (let column = 0; column < columnCount; column++) {
-      const value = columns[column][bar];
-      values[start + column] = Math.abs(value) < LARGEST_FLOAT32 ? value : NaN;
+      const cells = columns[column];
+      for (let bar = first, at = column; bar < end; bar++, at += columnCount) {
+        block[at] = Math.abs(cells[bar]) < LARGEST_FLOAT32 ? cells[bar] : NaN;
+      }
     }
+    for (let bar = first; bar < end; bar++)
+      if (rowOfBar[bar] >= 0) values.set(rows[bar - first], rowOfBar[bar] * columnCount);
   }
 }
 
 /** Writes the features of every row into `x`. An infinite value counts as missing. */
 export function fillFeatures(x: Cells, rows: Rows, features: readonly Feature[]): void {
   const contextOf = featureContexts(rows.market);
+  const nextAllocator = columnPool(rows.market);
   rows.market.stocks.forEach((stock, index) => {
-    const context = contextOf(stock);
+    const context = contextOf(stock, nextAllocator());
     const columns = features.map((feature) => featureValues(feature, stock, context));
     fillRows(x, rows.rowOfBar[index], columns);
   });

@@ -1,9 +1,12 @@
 import { InputError } from '../../core/input-error.ts';
 import { suggest } from '../../core/words.ts';
+import { COLUMN_WORDS, extraColumnsOf } from '../../formula/columns.ts';
 import type { Market, OptionalColumn } from '../../market/market.ts';
+import { alpha158 } from './alpha158.ts';
 import { defaultFeatures } from './default-features.ts';
 import { extraFeatures } from './extra-features.ts';
 import type { Feature } from './feature.ts';
+import { checkFormulaNames, formulaFeature, isFormula } from './formula-features.ts';
 import { ownLags, peerLags, seriesReturns } from './lag-features.ts';
 import { levelFeatures } from './level-features.ts';
 import { paper15, paper24 } from './paper-features.ts';
@@ -17,6 +20,7 @@ const fixedSets: Readonly<Record<string, readonly Feature[]>> = {
   'paper-24': paper24,
   'paper-15-rebased': paper15.map(rebased),
   'paper-24-rebased': paper24.map(rebased),
+  alpha158,
   'nvidia-14': levelFeatures,
   'own-lags': ownLags,
   ...ruleFeatureSets,
@@ -42,25 +46,21 @@ const featureSets: Readonly<Record<string, (market: Market) => readonly Feature[
 
 export const FEATURE_SET_NAMES = Object.keys(featureSets);
 
-const COLUMN_WORDS: Readonly<Record<OptionalColumn, string>> = {
-  open: 'opens',
-  range: 'highs and lows',
-  volume: 'volume',
-};
-
-/** The features that the names stand for, each once. A name is that of a set, of one of its features or of a custom one. */
+/** The features that the names stand for, each once. A name is a set's, a feature's, a custom one's or a formula. */
 export function featuresNamed(names: readonly string[], market: Market, custom: readonly Feature[] = []): Feature[] {
   const sets = new Map(Object.entries(featureSets).map(([name, make]) => [name, make(market)]));
   const singles = new Map([...[...sets.values()].flat(), ...custom].map((feature) => [feature.name, [feature]]));
   const features = names.flatMap((name) => {
     const found = singles.get(name) ?? sets.get(name);
     if (found) return found;
+    if (isFormula(name, extraColumnsOf(market))) return formulaFeature(name, extraColumnsOf(market));
     const near = suggest(name, [...sets.keys(), ...singles.keys()]);
     const cure = near.startsWith('Did')
       ? near
       : `The sets are ${FEATURE_SET_NAMES.join(', ')}; your own come from \`plugins\`.`;
     throw new InputError(`No feature or feature set is called "${name}". ${cure}`);
   });
+  checkFormulaNames(features);
   const distinct = [...new Map(features.map((feature) => [feature.name, feature])).values()];
   if (distinct.length > MAX_FEATURES)
     throw new InputError(`${distinct.length} features is past the limit of ${MAX_FEATURES}. Choose fewer.`);

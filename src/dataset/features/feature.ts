@@ -7,11 +7,15 @@ export interface FeatureContext {
   shared<Value>(compute: (stock: Stock, context: FeatureContext) => Value): Value;
   /** `compute(market)`, worked out once for all stocks. It gets only those whose exchange has closed when this one's does. */
   marketWide<Value>(compute: (market: Market) => Value): Value;
+  /** Where given, makes a column of zeros for the stock's bars. Its memory is used again once the stock is done. */
+  readonly allocate?: (length: number) => Float64Array;
 }
 
 /** One input of a model. Its value at a bar may use that bar and earlier ones, of any stock, and nothing later. */
 export interface Feature {
   readonly name: string;
+  /** How a study's `features` lists it, if not by its name: a formula's whole text. */
+  readonly entry?: string;
   /** The feature in a trader's words, such as "volatility over 20 bars". Reasons for signals quote it. */
   readonly title?: string;
   /** The title where there are too few stocks to stand for a market, if that differs. */

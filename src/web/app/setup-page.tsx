@@ -136,7 +136,7 @@ export function SetupPage(props: DraftProps) {
   const problems = checked?.problems ?? [];
   const features = {
     ...choices.schema.properties?.features,
-    description: `One or more of these, with commas between: ${choices.featureSets.join(', ')}.`,
+    description: `Formulas, such as close / sma(close, 50), or any of these, with commas between: ${choices.featureSets.join(', ')}.`,
   };
   const context = { root: { ...choices.schema, properties: { ...choices.schema.properties, features } }, problems };
   const names = [...draft.tickers, ...draft.files.map(({ name }) => name)];
