@@ -21,6 +21,7 @@ export function workPath(name) {
 const environments = {
   main: ['scikit-learn', 'lightgbm', 'xgboost', 'pandas-ta', 'ta-lib', 'pyarrow', 'hmmlearn'],
   onedal: ['scikit-learn-intelex', 'scikit-learn=1.7'],
+  arch: ['python=3.10', 'arch-py', 'pandas'],
   vectorbt: ['vectorbt'],
 };
 

@@ -7,6 +7,7 @@ export { Matrix } from './core/numeric/matrix.ts';
 export type { Progress } from './core/progress.ts';
 export { alpha158 } from './dataset/features/alpha158.ts';
 export { paper15, paper24 } from './dataset/features/paper-features.ts';
+export * from './forecast/range/public.ts';
 export * from './formula/public.ts';
 export * from './indicators/public.ts';
 export * from './learn/public.ts';

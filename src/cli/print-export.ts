@@ -5,9 +5,13 @@ import { plain, print, printJson } from './output.ts';
 export async function writeOnnx(folder: string, file: string, json?: boolean): Promise<void> {
   const written = await exportOnnx(folder, file);
   if (json) return printJson(written);
-  const { bytes, featureNames, signalThreshold } = written;
+  const { bytes, featureNames, signalThreshold, rangeWeight } = written;
   print(plain(`Wrote ${file} (${whole(Math.ceil(bytes / 1000))} kB).`));
   print(plain(`Its input, "features", has these ${featureNames.length} columns: ${featureNames.join(', ')}.`));
+  if (rangeWeight > 0)
+    print(
+      "Its probabilities are the learner's alone. The run's also draw on the range, unless the study sets rangeWeight: 0.",
+    );
   if (signalThreshold === null) return;
   const threshold = significant(signalThreshold);
   print(`The signal is buy where "score" is above ${threshold}, and sell where it is below -${threshold}.`);

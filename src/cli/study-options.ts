@@ -49,12 +49,15 @@ export async function studyFromFlags(
   const { testFrom, features, learner, horizon, seed, threads, queue, out } = flags;
   const saved = flags.config === undefined ? {} : await readStudy(flags.config);
   // A saved scorer would go on making the signals in place of the learner that was asked for.
-  const config = overlay(learner === undefined ? saved : { ...saved, scorer: undefined, maxTrainingRows: undefined }, {
-    prices: prices.length > 0 ? prices : undefined,
-    data: dataOptionsFrom(flags),
-    label: horizon === undefined ? undefined : { horizon },
-    ...{ testFrom, features, learner, seed },
-  });
+  const config = overlay(
+    learner === undefined ? saved : { ...saved, scorer: undefined, rangeWeight: undefined, maxTrainingRows: undefined },
+    {
+      prices: prices.length > 0 ? prices : undefined,
+      data: dataOptionsFrom(flags),
+      label: horizon === undefined ? undefined : { horizon },
+      ...{ testFrom, features, learner, seed },
+    },
+  );
   const trading = tradingOptionsFrom(flags, config.trading);
   return { config: { ...config, trading }, options: { plugins: await loadPlugins(flags.plugin), threads, queue, out } };
 }

@@ -46,7 +46,7 @@ export async function compare(config: StudyConfig, options: CompareOptions = {})
     const board = await rankLearners(prepared, { ...running, ...own, contenders, maxRows: rows });
     const { objective, standings, failures } = board;
     return {
-      winner: { ...given, learner: standings[0].learner, scorer: undefined },
+      winner: { ...given, learner: standings[0].learner, scorer: undefined, rangeWeight: undefined },
       trial: standings[0],
       sample: ReturnsSample.of(standings),
       details: { objective, leaderboard: standings.map(({ returns, ...standing }) => standing), failures },

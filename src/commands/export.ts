@@ -12,6 +12,8 @@ interface OnnxExport extends Required<Names> {
   readonly bytes: number;
   /** A `score` above this is a buy, and one below minus this a sell. Null where the run's signals come otherwise. */
   readonly signalThreshold: number | null;
+  /** The part of the run's probabilities that came from its range. The file gives only the learner's. */
+  readonly rangeWeight: number;
 }
 
 interface RunRules extends Required<Names> {
@@ -35,13 +37,13 @@ async function readOneModel(runFolder: string): Promise<SavedModel> {
 export async function exportOnnx(runFolder: string, file: string): Promise<OnnxExport> {
   checkModelPath(file, 'onnx');
   const saved = await readOneModel(runFolder);
-  const { model, scorer, rule, threshold } = saved.forecaster;
+  const { model, scorer, rule, threshold, range } = saved.forecaster;
   const names = namesOf(saved);
   const signalThreshold = scorer && rule === 'edge' ? threshold : null;
   const metadata = { signal_threshold: signalThreshold, trained_through: saved.trainedThrough };
   const bytes = toOnnx(model, { ...names, scoreModel: scorer, metadata });
   await saveFile(file, bytes);
-  return { file, bytes: bytes.length, ...names, signalThreshold };
+  return { file, bytes: bytes.length, ...names, signalThreshold, rangeWeight: range?.weight ?? 0 };
 }
 
 /** The rules of a run whose learner is a single tree. */

@@ -21,10 +21,12 @@ export interface Observations {
 
 export interface ObservedRows extends Rows, Observations {
   readonly features: readonly Feature[];
+  /** The stocks that stood for the market, where that is not all of them. */
+  readonly universe?: Market;
 }
 
 /** Rows with what followed them. */
-export interface OutcomeRows extends ObservedRows {
+export interface OutcomeRows extends Rows {
   readonly horizon: number;
   /** The return over the horizon; NaN while it is open, or if it spans a doubted move. */
   readonly forwardReturn: Float64Array;
@@ -34,7 +36,7 @@ export interface OutcomeRows extends ObservedRows {
   readonly labelEnd: Int32Array;
 }
 
-export interface Dataset extends OutcomeRows {
+export interface Dataset extends ObservedRows, OutcomeRows {
   /** The label of each row; NaN for rows that are forecast but never learnt from or scored. */
   readonly target: Float64Array;
   /** 0 for regression. */
@@ -52,7 +54,7 @@ export function observe(market: Market, features: readonly Feature[], firstDay =
   };
 }
 
-export function withOutcomes(rows: ObservedRows, horizon: number): OutcomeRows {
+export function withOutcomes<Laid extends Rows>(rows: Laid, horizon: number): Laid & OutcomeRows {
   const labelEnd = sharedArray(Int32Array, rows.day.length);
   const tradableReturn = sharedArray(Float64Array, rows.day.length);
   rows.market.stocks.forEach((stock, index) => {
@@ -80,7 +82,7 @@ function labelValues({ name, classCount, compute }: Label, stock: Stock): Float6
   return values;
 }
 
-export function withTargets(rows: OutcomeRows, label: Label): Dataset {
+export function withTargets(rows: ObservedRows & OutcomeRows, label: Label): Dataset {
   const target = byRow(rows, (stock) => labelValues(label, stock));
   for (let row = 0; row < target.length; row++) {
     if (Number.isNaN(rows.forwardReturn[row]) || !Number.isFinite(target[row])) target[row] = NaN;

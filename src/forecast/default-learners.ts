@@ -4,6 +4,8 @@ import type { LearnerSpec } from '../learn/definition.ts';
 /** Far more than the learners below draw, and few enough that a fold of thousands of stocks stays small. */
 export const DEFAULT_TRAINING_ROWS = 1_000_000;
 
+export const DEFAULT_RANGE_WEIGHT = 0.7;
+
 /** Neighbouring labels overlap nine days in ten, so a sample of the rows holds nearly all that they know. */
 const linear = (learner: LearnerSpec): LearnerSpec => ({
   kind: 'sampled',

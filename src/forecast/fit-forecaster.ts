@@ -10,7 +10,7 @@ import { withPreparedInputs } from '../learn/specs.ts';
 import { pickTrainingRows } from '../learn/training-set.ts';
 import { directionsOf, netOfVolatility } from './direction.ts';
 import { onFilledColumns } from './filled-columns.ts';
-import { type Forecast, type Forecaster, forecast, type SignalOptions, signalsOf } from './forecaster.ts';
+import { type Forecast, type Forecaster, forecast, type SignalOptions } from './forecaster.ts';
 import { pickObservations, type StockObservations } from './observations.ts';
 import { fitEachStock } from './per-stock.ts';
 import { fitThreshold } from './threshold.ts';
@@ -26,6 +26,7 @@ export interface ForecastPlan {
   readonly signal: SignalOptions;
   readonly perStock?: boolean;
   readonly maxTrainingRows?: number;
+  readonly rangeWeight?: number;
 }
 
 /** The part of a dataset that crosses to a worker: arrays in shared memory, and no functions. */
@@ -122,7 +123,6 @@ interface FoldInput {
 export interface FoldOutput extends Forecast, Pick<Forecaster, 'prior' | 'threshold'> {
   /** The classes' thresholds, where the fold fitted its own. */
   readonly thresholds?: Thresholds;
-  readonly signal: Int8Array;
   readonly fitSeconds: number;
   readonly forecaster?: Forecaster;
 }
@@ -139,7 +139,6 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
     const { prior, threshold } = forecaster;
     return {
       ...made,
-      signal: signalsOf(forecaster, made),
       prior,
       threshold,
       thresholds,

@@ -2,11 +2,14 @@ import * as z from 'zod';
 import { series } from '../core/numeric/arrays.ts';
 import { normalQuantile } from '../core/numeric/distributions.ts';
 import type { Observations } from '../dataset/dataset.ts';
-import type { LabelOptions } from '../dataset/labels.ts';
+import { type LabelOptions, thresholdsOf } from '../dataset/labels.ts';
 import { type Engine, type Fitted, NO_CALL } from '../learn/definition.ts';
 import { definitionOf, likeliestClasses } from '../learn/engine.ts';
 import type { StockObservations } from './observations.ts';
 import { forecastEachStock } from './per-stock.ts';
+import type { RangeInputs, RangeRows } from './range/inputs.ts';
+import { classProbabilities, predictRange, type Ranges } from './range/predict.ts';
+import type { RangeModel } from './range/prior.ts';
 import { BUY, HOLD, SELL } from './signals.ts';
 
 export const signalSchema = z.strictObject({
@@ -34,6 +37,8 @@ export interface Forecaster {
   readonly rule: SignalOptions['rule'];
   /** How far from zero a score must be for the `edge` rule to buy or sell. */
   readonly threshold: number;
+  /** Forecasts how far the price may move. `weight` is its part in the class probabilities. Models of release 0.1 have none. */
+  readonly range?: { readonly model: RangeModel; readonly weight: number };
   /** Where each stock has its own, the models above serve only the stocks that are not listed here. */
   readonly byStock?: readonly { readonly symbol: string; readonly forecaster: Forecaster }[];
 }
@@ -44,6 +49,7 @@ export interface Forecast {
   /** Each row's class as the learner itself calls it, perhaps NO_CALL; for a regression, the return it expects. */
   readonly calls: Float64Array;
   readonly score: Float64Array;
+  readonly ranges?: Ranges;
 }
 
 /** Keeps a forest's unanimous vote from reading as an endless drift. */
@@ -94,6 +100,26 @@ export async function forecast(forecaster: Forecaster, rows: StockObservations, 
     calls: await callsOf(forecaster, outputs, rows, engine),
     score: scorer ? await engine.outputs(scorer, rows.x) : impliedScores(forecaster, outputs, rows),
   };
+}
+
+/** Adds the ranges to a forecast, and averages the class probabilities that they imply with the learner's. */
+export function withRanges(
+  { label, range }: Pick<Forecaster, 'label' | 'range'>,
+  made: Forecast,
+  inputs: () => RangeInputs,
+  rows: RangeRows,
+): Forecast {
+  if (!range) return made;
+  const known = inputs();
+  const ranges = predictRange(range.model, known, rows);
+  const thresholds = thresholdsOf(label);
+  if (!thresholds || range.weight === 0) return { ...made, ranges };
+  const outputs = classProbabilities(range.model, known, rows, thresholds);
+  for (let i = 0; i < outputs.length; i++)
+    outputs[i] = range.weight * outputs[i] + (1 - range.weight) * made.outputs[i];
+  const calls = likeliestClasses(outputs, 3);
+  for (let row = 0; row < calls.length; row++) if (made.calls[row] === NO_CALL) calls[row] = NO_CALL;
+  return { ...made, outputs, calls, ranges };
 }
 
 /** The class whose probability most exceeds its frequency in training: the likeliest, had the classes been balanced. */

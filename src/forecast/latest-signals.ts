@@ -6,9 +6,11 @@ import { type Thresholds, thresholdsOf } from '../dataset/labels.ts';
 import { MIN_CROSS_SECTION } from '../dataset/market-index.ts';
 import type { Engine } from '../learn/definition.ts';
 import type { Market } from '../market/market.ts';
-import { forecast, signalsOf } from './forecaster.ts';
+import { forecast, signalsOf, withRanges } from './forecaster.ts';
 import { pickObservations } from './observations.ts';
 import { tradingColumns } from './predictions.ts';
+import { rangeInputs, sharedRangeInputs } from './range/inputs.ts';
+import { type Range, rangeAt } from './range/predict.ts';
 import { type Reason, reasonsFor } from './reasons.ts';
 import type { SavedModel } from './saved-model.ts';
 import { SIGNAL_NAMES, type SignalName } from './signals.ts';
@@ -25,8 +27,8 @@ export function firstCurrentDay({ stocks, calendar }: Market): number {
   return Math.floor(quantiles(ends, [0.5])[0]) - MAX_DAYS_BEHIND;
 }
 
-/** A move's forecast carries the thresholds of its classes. */
-export interface LatestSignal extends Partial<Thresholds> {
+/** A move's forecast carries the thresholds of its classes. The range is NaN from a model that has none. */
+export interface LatestSignal extends Partial<Thresholds>, Range {
   /** The bar that it is based on. It is for acting on at the next. */
   readonly date: string;
   readonly symbol: string;
@@ -69,7 +71,10 @@ export async function signalsAt(
   const { forecaster } = model;
   const { stocks, calendar } = observed.market;
   const observations = pickObservations(observed, rows);
-  const made = await forecast(forecaster, observations, engine);
+  const { market, universe, stock, bar } = observed;
+  const horizon = Math.max(1, forecaster.horizon);
+  const inputs = () => (universe ? rangeInputs(market, horizon, universe) : sharedRangeInputs(market, horizon));
+  const made = withRanges(forecaster, await forecast(forecaster, observations, engine), inputs, { stock, bar, rows });
   const signals = signalsOf(forecaster, made);
   const { probabilities, expectedReturn } = tradingColumns(made, forecaster.model.classCount);
   const reasons = reasonsFor(model, titledFeatures(model, observed), observations.x, made.score, engine);
@@ -87,6 +92,7 @@ export async function signalsAt(
       ...thresholdsOf(forecaster.label),
       expectedReturn: expectedReturn?.[i],
       score: made.score[i],
+      ...rangeAt(made.ranges, i),
       close: quotedClose[observed.bar[row]],
       reasons: reasons[i],
     };

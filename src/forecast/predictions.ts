@@ -9,7 +9,10 @@ import { NO_CALL } from '../learn/definition.ts';
 import { likeliestClasses } from '../learn/engine.ts';
 import type { Fold } from '../validation/fold.ts';
 import { type FoldOutput, type ForecastPlan, foldDataOf, foldTask } from './fit-forecaster.ts';
-import { type Forecast, type Forecaster, signalsOf } from './forecaster.ts';
+import { type Forecast, type Forecaster, signalsOf, withRanges } from './forecaster.ts';
+import { fitRange } from './range/fit.ts';
+import { sharedRangeInputs } from './range/inputs.ts';
+import { emptyRanges, RANGE_NAMES } from './range/predict.ts';
 import type { Signals } from './signals.ts';
 
 /** A fold that has been fitted and tested. */
@@ -40,11 +43,14 @@ export interface PredictOptions extends ProgressOptions {
   readonly executor: Executor;
   /** False saves sending the last model back from its worker. Default: true. */
   readonly keepsModel?: boolean;
+  /** False saves forecasting ranges, unless the probabilities need them. Default: true. */
+  readonly needsRanges?: boolean;
 }
 
 interface TestedFold extends FoldRecord {
   readonly test: Int32Array;
-  readonly output: FoldOutput;
+  readonly output: Forecast & { readonly signal: Int8Array };
+  readonly forecaster?: Forecaster;
 }
 
 /** A forecast in the shape that strategies and files take: always three probabilities, or else an expected return. */
@@ -90,6 +96,7 @@ function merge(dataset: Dataset, tested: readonly TestedFold[], plan: ForecastPl
     outputs: new Float64Array(row.length * width),
     calls: new Float64Array(row.length),
     score: new Float64Array(row.length),
+    ranges: tested[0]?.output.ranges && emptyRanges(row.length),
   };
   const signal = new Int8Array(row.length);
   const abstained = new Uint8Array(row.length);
@@ -105,6 +112,11 @@ function merge(dataset: Dataset, tested: readonly TestedFold[], plan: ForecastPl
       signal[at] = output.signal[i];
       fold[at] = index;
     }
+    for (const name of RANGE_NAMES) {
+      const [into, from] = [merged.ranges?.[name], output.ranges?.[name]];
+      if (into && from)
+        for (let i = 0; i < test.length; i++) into[positionOf[test[i]]] += from[i] / timesTested[test[i]];
+    }
   });
   if (timesTested.some((times) => times > 1)) signal.set(decideAgain(merged, abstained, tested, plan));
   return {
@@ -115,8 +127,8 @@ function merge(dataset: Dataset, tested: readonly TestedFold[], plan: ForecastPl
     stock: pick(dataset.stock, row),
     signal,
     fold,
-    folds: tested.map(({ test, output, ...record }) => record),
-    forecaster: tested.at(-1)?.output.forecaster,
+    folds: tested.map(({ test, output, forecaster, ...record }) => record),
+    forecaster: tested.at(-1)?.forecaster,
   };
 }
 
@@ -127,7 +139,10 @@ export async function predictFolds(
   plan: ForecastPlan,
   options: PredictOptions,
 ): Promise<Predictions> {
-  const { executor, seed, signal, onProgress, keepsModel = true } = options;
+  const { executor, seed, signal, onProgress, keepsModel = true, needsRanges = true } = options;
+  const { market, horizon, stock, bar } = dataset;
+  const { label, rangeWeight: weight = 0 } = plan;
+  const inputs = () => sharedRangeInputs(market, horizon);
   const data = foldDataOf(dataset);
   const daysOf = (rows: Int32Array) => [dataset.day[rows[0]], dataset.day[rows[rows.length - 1]]] as const;
   const lastFold = folds.findLast((fold) => fold.test().length > 0);
@@ -137,14 +152,32 @@ export async function predictFolds(
   async function testFold(fold: Fold): Promise<TestedFold[]> {
     signal?.throwIfAborted();
     const foldSeed = deriveSeed(seed, fold.key);
-    const [train, test] = [atMost(plan.maxTrainingRows ?? Infinity, fold.train(), foldSeed), fold.test()];
+    const known = fold.train();
+    const [train, test] = [atMost(plan.maxTrainingRows ?? Infinity, known, foldSeed), fold.test()];
     if (train.length === 0 || test.length === 0) return [];
     const input = { plan, data, train, test, seed: foldSeed, keepsModel: keepsModel && fold === lastFold };
     const output = await runJob(executor, foldTask, input, folds.length);
     onProgress?.({ ...progress, done: ++progress.done });
-    const { prior, threshold, thresholds, fitSeconds } = output;
+    const { prior, threshold, thresholds, fitSeconds, forecaster } = output;
+    // A range is quick to fit and its inputs are large, so it stays on this thread.
+    const range =
+      needsRanges || weight > 0 ? { model: fitRange(inputs(), { stock, bar, rows: known }), weight } : undefined;
+    const made = withRanges({ label: { ...label, ...thresholds }, range }, output, inputs, { stock, bar, rows: test });
+    const decided = { ...made, signal: signalsOf({ rule: plan.signal.rule, threshold, prior }, made) };
     const sizes = { trainRows: train.length, testRows: test.length, trainDays: daysOf(train), testDays: daysOf(test) };
-    return [{ fold, ...sizes, prior, threshold, thresholds, fitSeconds, test, output }];
+    return [
+      {
+        fold,
+        ...sizes,
+        prior,
+        threshold,
+        thresholds,
+        fitSeconds,
+        test,
+        output: decided,
+        forecaster: forecaster && { ...forecaster, range },
+      },
+    ];
   }
 
   // The latest folds are the largest: starting with them leaves the small ones to fill the gaps at the end.

@@ -34,8 +34,8 @@ export function observeNewcomers(
   features: readonly Feature[],
   firstDay: number,
 ): ObservedRows {
-  const stocks = market.stocks.filter(({ symbol }) => universe.has(symbol));
-  const observed = observe(market, measuredAgainst({ ...market, stocks }, features), firstDay);
+  const known = { ...market, stocks: market.stocks.filter(({ symbol }) => universe.has(symbol)) };
+  const observed = observe(market, measuredAgainst(known, features), firstDay);
   const { x } = observed;
   const isPeer = (row: number) => universe.has(market.stocks[observed.stock[row]].symbol);
   features.forEach(({ rankedAcrossStocks }, column) => {
@@ -47,5 +47,5 @@ export function observeNewcomers(
       for (const row of rows) x.values[cellOf(row)] = rankAmong(peers, x.values[cellOf(row)]);
     });
   });
-  return { ...observed, features };
+  return { ...observed, features, universe: known };
 }

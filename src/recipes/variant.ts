@@ -37,6 +37,7 @@ export async function fitVariant(prepared: PreparedStudy, options: VariantOption
   const predictions = await predictFolds(dataset, folds, study, {
     ...options,
     keepsModel,
+    needsRanges: false,
     onProgress: (progress) => onProgress?.({ ...progress, stage }),
   });
   const outcomes = outcomesOf(dataset, predictions);

@@ -2,6 +2,7 @@ import type { OrderPlan } from '../backtest/orders-for.ts';
 import type { Order } from '../backtest/types.ts';
 import { type Cell, toCsv } from '../core/csv.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
+import { RANGE_NAMES } from '../forecast/range/predict.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 
 /** `cautions`, such as the verdict on direction, stand on every line, so that no signal travels without them. */
@@ -24,6 +25,7 @@ export function signalsCsv(signals: readonly LatestSignal[], cautions: Readonly<
       sell_below: ({ sellBelow }: LatestSignal) => sellBelow,
       buy_above: ({ buyAbove }: LatestSignal) => buyAbove,
     }),
+    ...Object.fromEntries(RANGE_NAMES.map((name) => [name, (signal: LatestSignal) => signal[name]])),
   });
 }
 

@@ -94,7 +94,10 @@ export async function rankLearners(prepared: PreparedStudy, options: Leaderboard
   async function standingOf({ name, learner: given }: Contender): Promise<Standing> {
     signal?.throwIfAborted();
     const { learner, cap } = capped(solvable(given, prepared), options);
-    const trial = await tryStudy({ ...prepared, study: { ...study, learner, scorer: undefined } });
+    const trial = await tryStudy({
+      ...prepared,
+      study: { ...study, learner, scorer: undefined, rangeWeight: undefined },
+    });
     return {
       name,
       learner,

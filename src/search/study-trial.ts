@@ -66,7 +66,13 @@ export function studyTrials(options: TrialOptions) {
 
   function forecastsOf({ study, dataset, folds }: PreparedStudy): Promise<Predictions> {
     const key = JSON.stringify([{ ...study, trading: null, customStrategy: null }, folds.length]);
-    const fitting = { seed: study.seed, executor: foldByFold(executor, folds.length), signal, keepsModel: false };
+    const fitting = {
+      seed: study.seed,
+      executor: foldByFold(executor, folds.length),
+      signal,
+      keepsModel: false,
+      needsRanges: false,
+    };
     const predictions = forecasts.get(key) ?? predictFolds(dataset, folds, study, fitting);
     forecasts.delete(key);
     if (forecasts.set(key, predictions).size > FORECASTS_KEPT) forecasts.delete([...forecasts.keys()][0]);

@@ -10,7 +10,7 @@ import type { PreparedStudy } from '../study/prepare.ts';
 import type { Objective } from './objectives.ts';
 
 /** The rest of a study sets the test, which must be the same for every trial. */
-const TUNABLE = ['learner', 'scorer', 'label', 'features', 'signal', 'trading', 'customStrategy'];
+const TUNABLE = ['learner', 'scorer', 'rangeWeight', 'label', 'features', 'signal', 'trading', 'customStrategy'];
 
 export function checkPaths(space: Space): void {
   for (const path of Object.keys(space)) {

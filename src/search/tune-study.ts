@@ -55,10 +55,10 @@ function planOf({ study, dataset }: PreparedStudy, given: Study, options: Tuning
   checkPaths(space);
   // The default scorer would go on making the signals in place of the learners that are being tried.
   const swapsLearner = 'learner' in space || 'learner.kind' in space;
-  const scorer = swapsLearner ? given.scorer : study.scorer;
+  const { scorer, rangeWeight } = swapsLearner ? given : study;
   // Thresholds that were settled for one horizon may not suit another.
   const label = paths.some((path) => path.startsWith('label')) ? given.label : study.label;
-  return { objective, space, start: { ...study, features: given.features, label, scorer } };
+  return { objective, space, start: { ...study, features: given.features, label, scorer, rangeWeight } };
 }
 
 /**

@@ -6,7 +6,12 @@ import type { Feature } from '../dataset/features/feature.ts';
 import { warmUpOf } from '../dataset/features/feature-matrix.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/features/feature-sets.ts';
 import { fitsThresholds, makeLabel, withThresholds } from '../dataset/labels.ts';
-import { DEFAULT_TRAINING_ROWS, defaultClassifier, defaultRegressor } from '../forecast/default-learners.ts';
+import {
+  DEFAULT_RANGE_WEIGHT,
+  DEFAULT_TRAINING_ROWS,
+  defaultClassifier,
+  defaultRegressor,
+} from '../forecast/default-learners.ts';
 import type { ForecastPlan } from '../forecast/fit-forecaster.ts';
 import { completeSpec } from '../learn/engine.ts';
 import { lastNamedColumn } from '../learn/specs.ts';
@@ -55,6 +60,7 @@ function withLearners(study: Study, classCount: number): Study & ForecastPlan {
   return {
     ...study,
     maxTrainingRows,
+    ...(label.kind === 'move' && { rangeWeight: study.rangeWeight ?? DEFAULT_RANGE_WEIGHT }),
     learner: completeSpec(classCount > 0 ? defaultClassifier : defaultRegressor),
     scorer: scorer ?? (label.kind === 'move' ? completeSpec(defaultRegressor) : undefined),
   };

@@ -47,6 +47,14 @@ export const studySchema = z.strictObject({
     .describe(
       "A regression that forecasts direction and gives `score`. Default: one like the default learner when that forecasts a move; otherwise the score comes from the learner's own forecast.",
     ),
+  rangeWeight: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe(
+      "For a move: the weight of the class probabilities that the range implies, beside the learner's. Default: 0.7 with the default learner; otherwise 0.",
+    ),
   maxTrainingRows: z
     .int()
     .min(100)

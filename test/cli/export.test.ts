@@ -11,15 +11,20 @@ import { scratchFolder } from '../support/scratch.ts';
 
 const prices = priceFolder(simulatePrices({ stocks: 4, bars: 1000, signal: 0.2 }));
 const folder = scratchFolder();
-const [defaultRun, treeRun, onnxFile, config] = ['default', 'tree', 'model.onnx', 'tree.yaml'].map((name) =>
-  join(folder, name),
-);
+const [defaultRun, treeRun, onnxFile, config, learnerAlone] = [
+  'default',
+  'tree',
+  'model.onnx',
+  'tree.yaml',
+  'alone.yaml',
+].map((name) => join(folder, name));
 const rowsOf = (csv) => Papa.parse(csv, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
 
 beforeAll(async () => {
   writeFileSync(config, 'learner: { kind: c45, maxDepth: 2, prune: false }\n');
+  writeFileSync(learnerAlone, 'rangeWeight: 0\n');
   const runs = [
-    ['--out', defaultRun],
+    ['--out', defaultRun, '--config', learnerAlone],
     ['--out', treeRun, '--config', config],
   ].map((flags) => treecast(['run', prices, '--test-from', '2003-10-01', '--threads', '1', ...flags]));
   for (const { status, stderr } of await Promise.all(runs)) expect(status, stderr).toBe(0);

@@ -2,6 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { run } from '../../dist/index.js';
+import { RANGE_NAMES } from '../../src/forecast/range/predict.ts';
 import { upTo } from '../support/market.ts';
 import { priceFolder } from '../support/prices.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -30,21 +31,30 @@ export function setNow(moment) {
 }
 
 /** What a run predicted for a date, in the shape of `forecastsOf`. */
-export function predictedOn({ predictions: { day, stock, score, signal, probabilities }, dataset: { market } }, date) {
+export function predictedOn(
+  { predictions: { day, stock, score, signal, probabilities, ranges }, dataset: { market } },
+  date,
+) {
   const rows = [...day.keys()].filter((row) => market.calendar[day[row]] === Date.parse(date));
   return Object.fromEntries(
     rows.map((row) => [
       market.stocks[stock[row]].symbol,
-      [date, ['sell', 'hold', 'buy'][signal[row] + 1], score[row], ...probabilities.subarray(3 * row, 3 * row + 3)],
+      [
+        date,
+        ['sell', 'hold', 'buy'][signal[row] + 1],
+        score[row],
+        ...probabilities.subarray(3 * row, 3 * row + 3),
+        ...RANGE_NAMES.map((name) => ranges[name][row]),
+      ],
     ]),
   );
 }
 
 export const forecastsOf = ({ signals }) =>
   Object.fromEntries(
-    signals.map(({ symbol, date, signal, score, pSell, pHold, pBuy }) => [
+    signals.map(({ symbol, date, signal, score, pSell, pHold, pBuy, ...range }) => [
       symbol,
-      [date, signal, score, pSell, pHold, pBuy],
+      [date, signal, score, pSell, pHold, pBuy, ...RANGE_NAMES.map((name) => range[name])],
     ]),
   );
 

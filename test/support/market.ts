@@ -39,7 +39,7 @@ export function upTo(histories, time) {
 
 /** Every forecast and order of a study's result up to a time. */
 export function pastOf({ predictions, backtest, dataset }, time, from = 0) {
-  const { day, stock, probabilities, score, signal } = predictions;
+  const { day, stock, probabilities, score, signal, ranges } = predictions;
   const { calendar, stocks } = dataset.market;
   const forecasts = [...day.keys()]
     .filter((i) => calendar[day[i]] <= time && calendar[day[i]] >= from)
@@ -50,6 +50,7 @@ export function pastOf({ predictions, backtest, dataset }, time, from = 0) {
         ...probabilities.subarray(3 * i, 3 * i + 3),
         score[i],
         signal[i],
+        ...Object.values(ranges).map((column) => column[i]),
       ].join(),
     );
   return { forecasts, orders: backtest.orders.filter(({ date }) => Date.parse(date) <= time) };

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
-import { countBelow, forEachDay, forEachDay } from '../../core/numeric/arrays.ts';
+import { countBelow, forEachDay } from '../../core/numeric/arrays.ts';
 import { Matrix } from '../../core/numeric/matrix.ts';
 import { ranks } from '../../core/numeric/ranks.ts';
 import { closingHours } from '../../market/exchanges.ts';

@@ -3,6 +3,7 @@
 import { type Cell, csvCell, csvLine } from '../../core/csv.ts';
 import { formatTimes } from '../../core/time.ts';
 import { areDefaultThresholds, thresholdsOf } from '../../dataset/labels.ts';
+import { RANGE_NAMES } from '../../forecast/range/predict.ts';
 import { SIGNAL_NAMES } from '../../forecast/signals.ts';
 import type { Market, PriceHistory } from '../../market/market.ts';
 import { valueColumns } from '../../market/rows.ts';
@@ -52,18 +53,20 @@ export function featuresCsv(table: FeatureTable): Iterable<string> {
 
 /** Where the classes are not the default ones, each line ends with the thresholds that its probabilities refer to. */
 export function predictionsCsv({ study, dataset, predictions }: StudyResult): Iterable<string> {
-  const { probabilities, expectedReturn, score, signal, fold, folds } = predictions;
+  const { probabilities, expectedReturn, score, signal, fold, folds, ranges } = predictions;
   const classes = folds.flatMap(({ thresholds }) => thresholds ?? thresholdsOf(study.label) ?? []);
   const endings = classes.every(areDefaultThresholds) ? [] : classes.map((one) => `,${one.sellBelow},${one.buyAbove}`);
   const names = [
-    ...['p_sell', 'p_hold', 'p_buy', 'score', 'signal'],
+    ...['p_sell', 'p_hold', 'p_buy', 'score', 'signal', ...RANGE_NAMES],
     ...(expectedReturn ? ['expected_return'] : []),
     ...(endings.length > 0 ? ['sell_below', 'buy_above'] : []),
   ];
+  const columns = RANGE_NAMES.map((name) => ranges?.[name]);
   return rowsCsv(dataset.market, predictions, names, (row) => {
     const chances = probabilities ? numberCells(probabilities, row, 3) : ',,';
+    const range = JSON.stringify(columns.map((column) => column?.[row])).slice(1, -1);
     const ending = expectedReturn ? `,${csvCell(expectedReturn[row])}` : (endings[fold[row]] ?? '');
-    return `${chances},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]}${ending}`;
+    return `${chances},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]},${range}${ending}`;
   });
 }
 

@@ -36,6 +36,7 @@ const batchSchema = z.object({
       buyAbove: figure,
       expectedReturn: figure,
       close: figure,
+      ...{ volatility: figure, q05: figure, q25: figure, q50: figure, q75: figure, q95: figure },
     }),
   ),
 });
