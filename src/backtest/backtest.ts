@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import { once, withLazy } from '../core/lazy.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { periodsPerYear } from '../core/time.ts';
 import type { Signals } from '../forecast/signals.ts';
@@ -15,8 +16,9 @@ import {
   performanceOf,
 } from './analytics/performance.ts';
 import { type Risk, risksOf } from './analytics/risk.ts';
+import { atExposure } from './benchmarks/buy-and-hold.ts';
 import { indexCurve } from './benchmarks/index-benchmark.ts';
-import { atExposure } from './benchmarks/simple-rules.ts';
+import { simpleRuleCurves } from './benchmarks/simple-rules.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
 import { type AccountHistory, replay } from './replay.ts';
 import { openSession } from './session.ts';
@@ -56,22 +58,27 @@ function namedIndex({ stocks }: Market, symbol: string | undefined): Stock | und
   throw new InputError(`The benchmark "${symbol}" is not among the stocks. Pass its prices as the index.`);
 }
 
-function curvesOf(history: AccountHistory, trading: Trading, index?: Stock): Curves {
-  const { time, equity, cash, exposure, grossExposure, benchmark, rebalanced, lastMove, riskFree } = history;
-  return {
-    time,
-    equity,
-    cash,
-    exposure,
-    grossExposure,
-    drawdown: drawdownsOf(equity, trading.cash),
-    benchmark,
-    benchmarkAtExposure: atExposure(benchmark, averageExposureOf(history), riskFree),
-    rebalanced,
-    lastMove,
-    riskFree,
-    ...(index && { index: indexCurve(index, time, benchmark, trading) }),
-  };
+function curvesOf(market: Market, history: AccountHistory, trading: Trading, index?: Stock): Curves {
+  const { time, equity, cash, exposure, grossExposure, benchmark, riskFree } = history;
+  const simpleRules = once(() => simpleRuleCurves(market, market.calendar.length - time.length, trading));
+  return withLazy(
+    {
+      time,
+      equity,
+      cash,
+      exposure,
+      grossExposure,
+      benchmark,
+      riskFree,
+      ...(index && { index: indexCurve(index, time, benchmark, trading) }),
+    },
+    {
+      drawdown: () => drawdownsOf(equity, trading.cash),
+      benchmarkAtExposure: () => atExposure(benchmark, averageExposureOf(history), riskFree),
+      rebalanced: () => simpleRules().rebalanced,
+      lastMove: () => simpleRules().lastMove,
+    },
+  );
 }
 
 /** Trades the signals from the day of the first one to the last close. Without any, it starts at the first close. */
@@ -90,36 +97,27 @@ export function backtest(
   const { feed, account, manager } = session;
   const from = feed.date;
   const history = replay(session, trading);
-  const curves = curvesOf(history, trading, index);
+  const curves = curvesOf(market, history, trading, index);
   const basis = {
     time: history.time,
     cash,
     riskFree: history.riskFree,
     periodsPerYear: periodsPerYear(market.calendar),
   };
-  const benchmarks = benchmarksOf(curves, basis, index?.symbol);
-  const performance = performanceOf(history, account, benchmarks.holding, basis);
+  const performance = performanceOf(history, account, basis);
   account.logOpenTrades();
-  let trades: Trade[] | undefined;
-  let orders: Order[] | undefined;
-  return {
-    from,
-    to: feed.date,
-    performance,
-    benchmarks,
-    costs: costsOf(history, session, curves.benchmarkAtExposure, cash),
-    monthly: periodReturns('month', history.equity, history.benchmark, basis),
-    yearly: periodReturns('year', history.equity, history.benchmark, basis),
-    risk: risksOf({ session, history, performance }, cash),
-    flags: flagsOf({ ...session, trading, firstDay, index }),
-    get trades() {
-      trades ??= account.trades.toArray();
-      return trades;
+  // A sweep reads only the performance of most of its backtests.
+  return withLazy(
+    { from, to: feed.date, performance, curves },
+    {
+      benchmarks: () => benchmarksOf(curves, basis, index?.symbol),
+      costs: () => costsOf(history, session, curves.benchmarkAtExposure, cash),
+      monthly: () => periodReturns('month', history.equity, history.benchmark, basis),
+      yearly: () => periodReturns('year', history.equity, history.benchmark, basis),
+      risk: () => risksOf({ session, history, performance }, cash),
+      flags: () => flagsOf({ ...session, trading, firstDay, index }),
+      trades: () => account.trades.toArray(),
+      orders: () => manager.orders.toArray(),
     },
-    get orders() {
-      orders ??= manager.orders.toArray();
-      return orders;
-    },
-    curves,
-  };
+  );
 }

@@ -1,7 +1,5 @@
 import { DAY, YEAR } from '../core/time.ts';
-import { endOfPeriod } from '../metrics/returns.ts';
 import { BuyAndHold } from './benchmarks/buy-and-hold.ts';
-import { LastMoveBenchmark } from './benchmarks/simple-rules.ts';
 import type { Account } from './engine/account.ts';
 import type { Trading } from './options.ts';
 import type { Session } from './session.ts';
@@ -16,8 +14,6 @@ const COLUMNS = [
   'turnover',
   'overnight',
   'benchmark',
-  'rebalanced',
-  'lastMove',
   'riskFree',
 ] as const;
 
@@ -55,15 +51,8 @@ export function replay(session: Session, trading: Trading): AccountHistory {
     ...Object.fromEntries(COLUMNS.map((name) => [name, new Float64Array(time.length)])),
   } as AccountHistory;
   const holding = new BuyAndHold(feed, trading);
-  const rebalanced = new BuyAndHold(feed, trading);
-  const lastMove = new LastMoveBenchmark(feed, trading, session.broker.costs);
-  let nextMonth = endOfPeriod('month', time[0]);
   for (let i = 0; i < time.length; i++) {
     const { equity: before, traded } = account;
-    if (time[i] >= nextMonth) {
-      rebalanced.rebalance();
-      nextMonth = endOfPeriod('month', time[i]);
-    }
     const years = i > 0 ? (time[i] - time[i - 1]) / YEAR : 0;
     if (i > 0) {
       feed.advance();
@@ -85,8 +74,6 @@ export function replay(session: Session, trading: Trading): AccountHistory {
       history.overnight[i] = overnight / before;
     }
     history.benchmark[i] = holding.step();
-    history.rebalanced[i] = rebalanced.step();
-    history.lastMove[i] = lastMove.step(trading.riskFreeRate * years);
     history.riskFree[i] = i > 0 ? history.riskFree[i - 1] * (1 + trading.riskFreeRate * years) : trading.cash;
   }
   return history;

@@ -1,5 +1,5 @@
 import { countBelow } from '../core/numeric/arrays.ts';
-import { covariance, mean, standardDeviation } from '../core/numeric/statistics.ts';
+import { covariance, mean, quantiles, standardDeviation } from '../core/numeric/statistics.ts';
 import { DAY, formatTime, YEAR } from '../core/time.ts';
 import { barReturns, excessReturns, sharpeRatio } from './sharpe.ts';
 
@@ -73,6 +73,18 @@ function downsideDeviation(returns: Float64Array): number {
   let total = 0;
   for (let i = 0; i < returns.length; i++) total += Math.min(0, returns[i]) ** 2;
   return Math.sqrt(total / returns.length);
+}
+
+/** Both are returns, so a loss is negative. */
+export interface TailRisk {
+  readonly valueAtRisk: number;
+  readonly expectedShortfall: number;
+}
+
+/** Historical value at risk, the `alpha` quantile of the returns, and expected shortfall, the mean of those up to it. */
+export function tailRisk(returns: Float64Array, alpha: number): TailRisk {
+  const [valueAtRisk] = quantiles(returns, [alpha]);
+  return { valueAtRisk, expectedShortfall: mean(returns.filter((value) => value <= valueAtRisk)) };
 }
 
 export function figuresOf(curve: Float64Array, { time, cash, periodsPerYear, riskFree }: CurveBasis): CurveFigures {

@@ -101,17 +101,12 @@ function tradeFigures({ totals }: TradeLog) {
   };
 }
 
-export function performanceOf(
-  history: AccountHistory,
-  account: Account,
-  holding: Benchmark,
-  basis: CurveBasis,
-): Performance {
-  const { time, equity, turnover } = history;
+export function performanceOf(history: AccountHistory, account: Account, basis: CurveBasis): Performance {
+  const { time, equity, benchmark, turnover } = history;
   return {
     ...figuresOf(equity, basis),
-    benchmarkReturn: holding.totalReturn,
-    ...holding.strategy,
+    benchmarkReturn: benchmark[benchmark.length - 1] / basis.cash - 1,
+    ...compareCurves(equity, benchmark, basis),
     averageExposure: averageExposureOf(history),
     turnover: ratio(sum(turnover) / 2, (time[time.length - 1] - time[0]) / YEAR),
     ...tradeFigures(account.trades),

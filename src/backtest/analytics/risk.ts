@@ -1,5 +1,6 @@
 import { argMax } from '../../core/numeric/arrays.ts';
-import { correlation, mean, quantiles, sum } from '../../core/numeric/statistics.ts';
+import { correlation, sum } from '../../core/numeric/statistics.ts';
+import { tailRisk } from '../../metrics/returns.ts';
 import { barReturns } from '../../metrics/sharpe.ts';
 import type { AccountHistory } from '../replay.ts';
 import type { Session } from '../session.ts';
@@ -139,8 +140,7 @@ function overnight({ session: { feed, broker }, history }: Evidence): Risk {
 }
 
 function volatility({ performance, returns }: Evidence): Risk {
-  const [valueAtRisk] = quantiles(returns, [TAIL]);
-  const shortfall = mean(returns.filter((value) => value <= valueAtRisk));
+  const { valueAtRisk, expectedShortfall: shortfall } = tailRisk(returns, TAIL);
   return {
     kind: 'volatility',
     title: 'Volatility',

@@ -1,8 +1,20 @@
+import type { Stock } from '../../market/market.ts';
+import { copiedOpensOf } from '../../market/unavailable-prices.ts';
 import type { InstrumentState } from '../engine/instrument-state.ts';
 import type { MarketFeed } from '../engine/market-feed.ts';
 import type { BrokerOptions } from '../engine/options.ts';
 import { LONG } from '../types.ts';
-import { fillPriceOn } from './simple-rules.ts';
+
+/** The price that an order placed at the previous close would get on a bar. */
+export function fillPrice(fill: BrokerOptions['fill'], previous: number, open: number, close: number): number {
+  if (fill === 'same-close') return previous;
+  return fill === 'next-open' ? open : close;
+}
+
+export function fillPriceOn(stock: Stock, bar: number, { fill }: BrokerOptions): number {
+  const { open, close } = stock;
+  return fillPrice(fill, close[bar - 1], copiedOpensOf(stock)[bar] ? close[bar] : open[bar], close[bar]);
+}
 
 interface Stake {
   readonly instrument: InstrumentState;
@@ -78,4 +90,15 @@ export class BuyAndHold {
       stake.cash *= factor;
     }
   }
+}
+
+/** The benchmark with only `exposure` of its money in stocks, and the rest in cash. */
+export function atExposure(benchmark: Float64Array, exposure: number, riskFree: Float64Array): Float64Array {
+  const scaled = benchmark.slice();
+  for (let i = 1; i < scaled.length; i++) {
+    scaled[i] =
+      scaled[i - 1] *
+      Math.max(0, exposure * (benchmark[i] / benchmark[i - 1]) + (1 - exposure) * (riskFree[i] / riskFree[i - 1]));
+  }
+  return scaled;
 }

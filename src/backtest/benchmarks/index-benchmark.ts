@@ -5,7 +5,7 @@ import { DAY, formatTime } from '../../core/time.ts';
 import { barLength, periodEnds } from '../../market/calendar.ts';
 import type { Stock } from '../../market/market.ts';
 import type { BrokerOptions } from '../engine/options.ts';
-import { fillPriceOn } from './simple-rules.ts';
+import { fillPriceOn } from './buy-and-hold.ts';
 
 /** A week's or a month's last trading day may be this long before its last date. */
 const LONG_WEEKEND = 4 * DAY;

@@ -1,21 +1,12 @@
-import type { Stock } from '../../market/market.ts';
-import { copiedOpensOf } from '../../market/unavailable-prices.ts';
-import type { CostModel } from '../engine/cost-model.ts';
+import { YEAR } from '../../core/time.ts';
+import type { Market } from '../../market/market.ts';
+import { endOfPeriod } from '../../metrics/returns.ts';
+import { CostModel } from '../engine/cost-model.ts';
 import type { InstrumentState } from '../engine/instrument-state.ts';
-import type { MarketFeed } from '../engine/market-feed.ts';
+import { MarketFeed } from '../engine/market-feed.ts';
 import type { BrokerOptions } from '../engine/options.ts';
 import { LONG, SHORT } from '../types.ts';
-
-/** The price that an order placed at the previous close would get on a bar. */
-function fillPrice(fill: BrokerOptions['fill'], previous: number, open: number, close: number): number {
-  if (fill === 'same-close') return previous;
-  return fill === 'next-open' ? open : close;
-}
-
-export function fillPriceOn(stock: Stock, bar: number, { fill }: BrokerOptions): number {
-  const { open, close } = stock;
-  return fillPrice(fill, close[bar - 1], copiedOpensOf(stock)[bar] ? close[bar] : open[bar], close[bar]);
-}
+import { BuyAndHold, fillPrice } from './buy-and-hold.ts';
 
 interface Bet {
   readonly instrument: InstrumentState;
@@ -29,15 +20,15 @@ interface Bet {
  * Holds a stock after a bar on which it rose and not otherwise, with the strategy's timing and costs, but no limit
  * on volume. Each day's return is the mean over the listed stocks.
  */
-export class LastMoveBenchmark {
+class LastMoveBenchmark {
   private value: number;
   private listedCount = 0;
   private readonly bets: readonly Bet[];
   private readonly trading: BrokerOptions;
   private readonly costs: CostModel;
 
-  constructor({ instruments }: MarketFeed, trading: BrokerOptions, costs: CostModel) {
-    this.costs = costs;
+  constructor({ instruments }: MarketFeed, trading: BrokerOptions) {
+    this.costs = new CostModel(trading);
     this.value = trading.cash;
     this.bets = Array.from(instruments, (instrument) => {
       const { prices, bar, isPresent } = instrument;
@@ -79,13 +70,21 @@ export class LastMoveBenchmark {
   }
 }
 
-/** The benchmark with only `exposure` of its money in stocks, and the rest in cash. */
-export function atExposure(benchmark: Float64Array, exposure: number, riskFree: Float64Array): Float64Array {
-  const scaled = benchmark.slice();
-  for (let i = 1; i < scaled.length; i++) {
-    scaled[i] =
-      scaled[i - 1] *
-      Math.max(0, exposure * (benchmark[i] / benchmark[i - 1]) + (1 - exposure) * (riskFree[i] / riskFree[i - 1]));
+/** The curves of two rules that need no forecast, from `firstDay` on. They depend on no signal or strategy. */
+export function simpleRuleCurves(market: Market, firstDay: number, trading: BrokerOptions) {
+  const feed = new MarketFeed(market, firstDay, trading);
+  const time = market.calendar.subarray(firstDay);
+  const curves = { rebalanced: new Float64Array(time.length), lastMove: new Float64Array(time.length) };
+  const rebalanced = new BuyAndHold(feed, trading);
+  const lastMove = new LastMoveBenchmark(feed, trading);
+  for (let i = 0, nextMonth = endOfPeriod('month', time[0]); i < time.length; i++) {
+    if (time[i] >= nextMonth) {
+      rebalanced.rebalance();
+      nextMonth = endOfPeriod('month', time[i]);
+    }
+    if (i > 0) feed.advance();
+    curves.rebalanced[i] = rebalanced.step();
+    curves.lastMove[i] = lastMove.step(i > 0 ? trading.riskFreeRate * ((time[i] - time[i - 1]) / YEAR) : 0);
   }
-  return scaled;
+  return curves;
 }
