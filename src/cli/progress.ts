@@ -1,4 +1,3 @@
-import { SingleBar } from 'cli-progress';
 import type { Progress, ProgressOptions } from '../core/progress.ts';
 
 const LOG_MILLISECONDS = 10_000;
@@ -14,6 +13,7 @@ function timeLeft({ done, total }: Progress, startedAt: number): string {
  * would have to wait for a long calculation to end, and whatever is stored survives a kill.
  */
 export async function withProgress<Value>(work: (options: ProgressOptions) => Promise<Value>): Promise<Value> {
+  const { SingleBar } = await import('cli-progress');
   const bar = new SingleBar({
     format: '{bar} {percentage}%  {stage}  {left}',
     barsize: 24,

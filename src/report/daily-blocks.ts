@@ -2,10 +2,13 @@ import type { OrderPlan } from '../backtest/orders-for.ts';
 import type { Order } from '../backtest/types.ts';
 import { whole } from '../core/format.ts';
 import { sum } from '../core/numeric/statistics.ts';
-import { capitalised } from '../core/words.ts';
+import { capitalised, counted } from '../core/words.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import { quoteUnitsOf } from '../market/currencies.ts';
-import type { Block } from './document.ts';
+import type { Block, Section } from './document.ts';
+import { textBlocks } from './figures.ts';
+import { signalBlocks } from './signal-table.ts';
+import { leakBlocks } from './verdict-words.ts';
 
 export const modelWords = ({ trainedThrough }: DailySignals['model']) =>
   `The model learned from prices up to ${trainedThrough}.`;
@@ -47,5 +50,32 @@ export function orderBlocks({ equity, orders, wanted, stops, cappedByVolume }: O
   return [
     placed,
     ordersTable('Stops to rest in the market', 'Place these once any orders have filled.', 'Level', stops),
+  ];
+}
+
+/** Why the signals should not be acted on as they are. */
+export const problemBlocks = ({ problems }: DailySignals) =>
+  textBlocks(
+    problems.map(({ message }) => message),
+    { tone: 'bad', title: 'These signals are not current' },
+  );
+
+/** When to act comes last, so that it is what stays on a terminal's screen. */
+export function dailySections(daily: DailySignals): Section[] {
+  const { asOf, act, horizon, problems, leaks, account, model } = daily;
+  const kinds = [...new Set(problems.map(({ kind }) => kind.replace('-', ' ')))];
+  const caution = kinds.length > 0 ? `NOT CURRENT: ${kinds.join(', ')}. ` : '';
+  return [
+    {
+      title: `Signals as of ${asOf}, for the next ${counted(horizon, 'bar')}`,
+      blocks: [
+        ...problemBlocks(daily),
+        ...leakBlocks(leaks),
+        ...signalBlocks(daily),
+        ...(account ? orderBlocks(account) : []),
+        { kind: 'text', text: modelWords(model) },
+        { kind: 'text', text: caution + act.text, tone: caution ? 'bad' : undefined },
+      ],
+    },
   ];
 }

@@ -1,11 +1,20 @@
 import type { TreeNode } from '../learn/explain/describe-tree.ts';
+import type { Finding, Question } from '../verdict/verdict.ts';
 
 /** A figure that does not exist is NaN, or null once it has been through JSON. */
 export type Figure = number | null;
 
 /** `percent` values are fractions: 0.05 is 5%. `significant` suits errors, whose size is not known. */
 export type Format =
-  'whole' | 'twoPlaces' | 'threePlaces' | 'significant' | 'price' | 'percent' | 'signedPercent' | 'money';
+  | 'whole'
+  | 'twoPlaces'
+  | 'threePlaces'
+  | 'significant'
+  | 'price'
+  | 'percent'
+  | 'wholePercent'
+  | 'signedPercent'
+  | 'money';
 
 export type Tone = 'good' | 'bad' | 'warning' | 'muted';
 
@@ -60,6 +69,20 @@ export interface TableBlock extends Captioned {
   readonly kind: 'table';
   readonly columns: readonly Column[];
   readonly rows: readonly (readonly Cell[])[];
+}
+
+export type Fact = readonly [title: string, value: Figure, format: Format, help?: string];
+
+/** A short list of named figures. */
+export interface FactsBlock extends Captioned {
+  readonly kind: 'facts';
+  readonly facts: readonly Fact[];
+}
+
+/** The answers to whichever questions apply. */
+export interface VerdictBlock extends Captioned {
+  readonly kind: 'verdict';
+  readonly findings: Readonly<Partial<Record<Question, Finding>>>;
 }
 
 export interface BarsBlock extends Captioned {
@@ -140,6 +163,8 @@ interface CodeBlock extends Captioned {
 export type Block =
   | TextBlock
   | TableBlock
+  | FactsBlock
+  | VerdictBlock
   | BarsBlock
   | PlotBlock
   | HistogramBlock

@@ -1,5 +1,14 @@
-import { percent, price, signedPercent, significant, threePlaces, twoPlaces, whole } from '../core/format.ts';
-import type { Cell, Estimate, Figure, Format } from './document.ts';
+import {
+  percent,
+  price,
+  signedPercent,
+  significant,
+  threePlaces,
+  twoPlaces,
+  whole,
+  wholePercent,
+} from '../core/format.ts';
+import type { Block, Cell, Column, Estimate, Figure, Format, TableBlock, TextBlock } from './document.ts';
 
 const FORMATS: Readonly<Record<Format, (value: Figure) => string>> = {
   whole,
@@ -8,6 +17,7 @@ const FORMATS: Readonly<Record<Format, (value: Figure) => string>> = {
   significant,
   price,
   percent,
+  wholePercent,
   signedPercent,
   money: whole,
 };
@@ -27,4 +37,26 @@ export function plainValue(cell: Cell): string | Figure {
 export function gainOrLoss(value: Figure, format: Format = 'signedPercent'): Cell {
   if (!value) return { value, format };
   return { value, format, tone: value > 0 ? 'good' : 'bad' };
+}
+
+/** Such a column aligns right. */
+export const holdsNumbers = ({ columns, rows }: Pick<TableBlock, 'columns' | 'rows'>, column: number) =>
+  columns[column].format !== undefined || rows.some((row) => exists(plainValue(row[column] ?? null)));
+
+/** A column that knows how to fill its cell from a record. */
+export interface RecordColumn<Row> extends Column {
+  readonly cell: (row: Row) => Cell;
+}
+
+export function tableOf<Row>(columns: readonly RecordColumn<Row>[], rows: readonly Row[]): TableBlock {
+  return {
+    kind: 'table',
+    columns: columns.map(({ cell, ...column }) => column),
+    rows: rows.map((row) => columns.map(({ cell }) => cell(row))),
+  };
+}
+
+/** One block of text, or none if there is nothing to say. */
+export function textBlocks(text: readonly string[], look: Pick<TextBlock, 'title' | 'tone'> = {}): Block[] {
+  return text.length > 0 ? [{ kind: 'text', ...look, text }] : [];
 }

@@ -1,6 +1,7 @@
 /** Wherever one of these is a title or heads a row, the page explains it. */
 const TERMS: Readonly<Record<string, string>> = {
   Accuracy: 'The share of forecasts that named the class that happened.',
+  Alpha: 'The yearly return left after taking away what following the benchmark explains.',
   AUC: 'The chance that a row of this class was given a higher probability than a row of another. Chance is 0.5.',
   'Average exposure': 'The share of the account that was in stocks, on average. The rest was cash.',
   'Balanced accuracy':
@@ -10,12 +11,18 @@ const TERMS: Readonly<Record<string, string>> = {
   'Beta to holding': 'How far the account moved when the stocks, held, moved by 1%.',
   'Break-even cost, basis points':
     'The cost of each buy or sale, in basis points (0.01%), at which the lead over holding is gone.',
-  'Calmar ratio': 'The yearly return divided by the worst fall.',
+  CAGR: 'Compound annual growth rate: the steady yearly return that gives the same final value.',
+  'Calmar ratio': 'The CAGR divided by the max drawdown.',
+  Capacity:
+    'The account size at which larger orders move prices enough to take any lead over holding at the same exposure. It is 0 with no lead at any size, and blank with a flat cost.',
   'Closes under a margin call':
     'The closes at which the account had too little of its own money for what it had borrowed.',
+  'Cost paid, basis points': 'The average cost of each buy or sale, in basis points (0.01%).',
+  'Cost that ends all profit, basis points': 'For each buy or sale, in basis points (0.01%).',
   'Correlation with holding': 'How closely the account moved with the stocks, from -1 to 1. 0 is not at all.',
   Drawdown: 'How far the account stood below its highest value so far.',
   Equity: 'The value of the account: its cash and its stocks.',
+  'Expected shortfall': 'The average return of the worst bar in 20: those at or beyond the value at risk.',
   'Fills capped by volume': 'Orders that were cut, because too few shares traded in that bar.',
   F1: 'A blend of precision and recall that is high only if both are.',
   'Highest leverage': 'The most that was in positions, as a multiple of the account. Above 1, some was borrowed.',
@@ -28,7 +35,7 @@ const TERMS: Readonly<Record<string, string>> = {
     'How much better the probabilities were than always quoting past class shares. 0 is no skill and 1 is perfect. Most of it usually comes from size, not direction.',
   'Longest drawdown, days': 'The longest wait from a peak until it was regained.',
   MAPE: 'The mean error as a share of the true value. Lower is better.',
-  'Mean of the bars beyond it': 'The average return of the worst bar in 20, also called the expected shortfall.',
+  'Max drawdown': 'The deepest drop from a peak to a later low.',
   Precision: 'Of the rows given this class, the share that really were.',
   'Probabilistic Sharpe ratio':
     'The confidence that the true Sharpe ratio is above a hurdle, given the length of the test and its extreme days.',
@@ -50,10 +57,20 @@ const TERMS: Readonly<Record<string, string>> = {
   'Value at risk, 1 bar in 20': 'On one bar in 20 the account did this badly or worse.',
   Volatility: 'How much the value swings in a typical year.',
   'Win rate': 'The share of closed trades that made money after costs.',
-  'Worst fall': 'The deepest drop from a peak to a later low, also called the maximum drawdown.',
   'Worst opening gap': 'The largest loss between one close and the next open, when no order can act.',
-  'Yearly alpha': 'The return left after taking away what following the benchmark explains.',
-  'Yearly return': 'The steady yearly growth that gives the same final value (CAGR).',
 };
 
 export const meaningOf = (term: string) => (Object.hasOwn(TERMS, term) ? TERMS[term] : undefined);
+
+/** A terminal cannot show a tip, so it prints these under the first table that uses the term. */
+export const SHORT_MEANINGS: ReadonlyMap<string, string> = new Map([
+  ['CAGR', 'yearly growth'],
+  ['Sharpe ratio', 'return for the risk'],
+  ['Max drawdown', 'the deepest drop from a peak'],
+  ['Sortino ratio', 'return for the risk of falls'],
+  ['Calmar ratio', 'CAGR over max drawdown'],
+  ['Alpha', 'the yearly return that holding does not explain'],
+  ['Beta', 'the move when holding moves 1%'],
+  ['Expected shortfall', 'the mean of the worst bar in 20'],
+  ['Capacity', 'the account size at which any lead over holding at the same exposure is gone'],
+]);

@@ -1,13 +1,21 @@
 import { threePlaces, twoPlaces, whole } from '../core/format.ts';
 import type { Summary } from '../study/summary.ts';
 import type { Finding, Question, Status } from '../verdict/verdict.ts';
-import type { Tone } from './document.ts';
+import type { Block, Tone, VerdictBlock } from './document.ts';
 
 export const QUESTION_TITLES: Readonly<Record<Question, string>> = {
   size: 'Size',
   direction: 'Direction',
   profit: 'Profit',
 };
+
+export const QUESTIONS: Readonly<Record<Question, string>> = {
+  size: 'Does it foresee how far prices move?',
+  direction: 'Does it foresee which way?',
+  profit: 'Does it beat holding, after costs?',
+};
+
+export const QUESTION_NAMES = Object.keys(QUESTIONS) as Question[];
 
 export const STATUS_WORDS: Readonly<Record<Status, string>> = {
   supported: 'supported',
@@ -42,15 +50,42 @@ export const allowingWords = (trials: number) => (trials > 1 ? `, allowing for $
 
 export type Verdicts = Pick<Summary, 'verdict' | 'trials'>;
 
-/** What stands beside any table of signals. */
-export function directionWarning({ verdict, trials }: Verdicts): string | undefined {
-  const warning = DIRECTION_WARNINGS[verdict.direction];
-  return warning && `${warning} ${widenedWords(trials) ?? ''}`.trim();
+/** What stands above any table of signals, unless direction is supported. */
+export function directionWarning({ verdict: { direction }, trials }: Verdicts): (Block & { text: string })[] {
+  const warning = DIRECTION_WARNINGS[direction];
+  const text = `${warning} ${widenedWords(trials) ?? ''}`.trim();
+  return warning ? [{ kind: 'text', tone: direction === 'worse' ? 'bad' : 'warning', text }] : [];
 }
 
 /** Such as "0.031 (95% interval 0.012 to 0.050)". Empty without an interval. */
-export function intervalWords(question: Question, { estimate, low, high, confidence }: Finding): string {
+function intervalWords(question: Question, { estimate, low, high, confidence }: Finding): string {
   const figure = question === 'profit' ? twoPlaces : threePlaces;
   const level = Number((100 * confidence).toPrecision(confidence > 0.999 ? 6 : 3));
   return Number.isFinite(low) ? `${figure(estimate)} (${level}% interval ${figure(low)} to ${figure(high)})` : '';
 }
+
+/** Each finding that is present, with the words that every view of a verdict uses. */
+export function answersOf(findings: VerdictBlock['findings']) {
+  return QUESTION_NAMES.flatMap((question) => {
+    const finding = findings[question];
+    if (!finding) return [];
+    const words = { title: QUESTION_TITLES[question], answer: STATUS_WORDS[finding.status] };
+    return {
+      ...finding,
+      ...words,
+      question,
+      tone: STATUS_TONES[finding.status],
+      interval: intervalWords(question, finding),
+    };
+  });
+}
+
+export type Answer = ReturnType<typeof answersOf>[number];
+
+/** Give it only the findings that apply: a backtest of someone's own signals has none on size. */
+export function verdictBlocks(findings: VerdictBlock['findings']): Block[] {
+  return [{ kind: 'verdict', findings }];
+}
+
+export const leakBlocks = (leaks: readonly string[]): Block[] =>
+  leaks.map((leak) => ({ kind: 'text', tone: 'bad', text: `LEAKS THE FUTURE: ${leak}` }));

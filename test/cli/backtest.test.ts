@@ -49,7 +49,7 @@ test('flags are laid over a config file', async () => {
   const { stdout } = await run('--config', 'study.yaml', '--cost-bps', '0', '--stop-loss', '0.2');
   expect(stdout).toMatch(/ending with 1,050\.00\n.*Strategy +\+5\.00%/s);
   expect(stdout).toMatch(/Holding INDEX +\+2\.00%/);
-  expect(stdout).toContain('Note: Trading was free');
+  expect(stdout).toContain('• Trading was free');
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { decimal, jsonOption, pluginOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
+import { withProgress } from '../progress.ts';
 
 /** The other flags for prices would make it another study. */
 const PRICE_FLAGS = ['to', 'offline', 'source', 'dateOrder', 'decimal', 'encoding', 'column', 'sheet', 'timeZone'];
@@ -19,12 +20,9 @@ interface Flags {
 }
 
 async function signalsAction(folder: string, prices: string[], flags: Flags): Promise<void> {
-  const [{ signals }, { loadPlugins }, { withProgress }, { printDaily }] = await Promise.all([
-    import('../../commands/signals.ts'),
-    import('../../io/plugin-file.ts'),
-    import('../progress.ts'),
-    import('../print-daily.ts'),
-  ]);
+  const { signals } = await import('../../commands/signals.ts');
+  const { loadPlugins } = await import('../../io/plugin-file.ts');
+  const { printDaily } = await import('../print-results.ts');
   const { holdings, cash, refit, strict, force, log, threads } = flags;
   const options = { prices, holdings, cash, refit, strict, force, log, threads, data: dataOptionsFrom(flags) };
   const plugins = await loadPlugins(flags.plugin);
@@ -32,11 +30,8 @@ async function signalsAction(folder: string, prices: string[], flags: Flags): Pr
 }
 
 async function trackAction(folder: string, prices: string[], flags: Flags): Promise<void> {
-  const [{ track }, { withProgress }, { printTracking }] = await Promise.all([
-    import('../../commands/track.ts'),
-    import('../progress.ts'),
-    import('../print-daily.ts'),
-  ]);
+  const { track } = await import('../../commands/track.ts');
+  const { printTracking } = await import('../print-results.ts');
   const options = { prices, data: dataOptionsFrom(flags) };
   printTracking(await withProgress((progress) => track(folder, { ...options, ...progress })), flags.json);
 }

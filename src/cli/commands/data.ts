@@ -2,25 +2,22 @@ import type { Command } from 'commander';
 import type { FetchOptions } from '../../commands/fetch.ts';
 import { decimal, jsonOption, threadsOption, wholeNumber } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom, sourceOption } from '../data-options.ts';
+import { withProgress } from '../progress.ts';
 
 async function inspect(prices: string[], flags: { json?: boolean; threads?: number }): Promise<void> {
-  const [{ inspectPrices }, { withProgress }, { printInspection }] = await Promise.all([
-    import('../../commands/inspect.ts'),
-    import('../progress.ts'),
-    import('../print-prices.ts'),
-  ]);
+  const { inspectPrices } = await import('../../commands/inspect.ts');
+  const { printInspection } = await import('../print-results.ts');
   const options = { ...dataOptionsFrom(flags), threads: flags.threads };
   printInspection(await withProgress((progress) => inspectPrices(prices, { ...options, ...progress })), flags.json);
 }
 
 async function fetchTickers(tickers: string[], { json, ...options }: FetchOptions & { json?: boolean }): Promise<void> {
-  const [{ fetchPrices }, { withProgress }, { printDownloads }] = await Promise.all([
-    import('../../commands/fetch.ts'),
-    import('../progress.ts'),
-    import('../print-prices.ts'),
-  ]);
+  const { fetchPrices } = await import('../../commands/fetch.ts');
+  const { failureError } = await import('../../io/download/download.ts');
+  const { printDownloads } = await import('../print-results.ts');
   const fetched = await withProgress((progress) => fetchPrices(tickers, { ...options, ...progress }));
   printDownloads(fetched, json);
+  if (fetched.downloads.length === 0) throw failureError(fetched.failures);
   if (fetched.failures.length > 0) process.exitCode = 1;
 }
 

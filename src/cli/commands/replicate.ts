@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { jsonOption, outOption, seedOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
+import { withProgress } from '../progress.ts';
 
 interface ReplicateFlags {
   readonly set?: Record<string, string>;
@@ -19,18 +20,15 @@ function anotherSetting(text: string, earlier: Record<string, string> = {}): Rec
 }
 
 async function replicateAction(name: string | undefined, prices: string[], flags: ReplicateFlags): Promise<void> {
-  const print = await import('../print-replication.ts');
-  if (name === undefined) return print.printRecipes(flags.json);
-  if (flags.options) return print.printRecipeOptions(name, flags.json);
-  const [{ replicate }, { withProgress }, { settingsFrom }] = await Promise.all([
-    import('../../commands/replicate.ts'),
-    import('../progress.ts'),
-    import('../../recipes/settings.ts'),
-  ]);
+  if (name === undefined) return (await import('../print-recipes.ts')).printRecipes(flags.json);
+  if (flags.options) return (await import('../print-recipes.ts')).printRecipeOptions(name, flags.json);
+  const { replicate } = await import('../../commands/replicate.ts');
+  const { settingsFrom } = await import('../../recipes/settings.ts');
+  const { printReplication } = await import('../print-results.ts');
   const { seed, threads, out } = flags;
   const options = { set: settingsFrom(name, flags.set ?? {}), data: dataOptionsFrom(flags), seed, threads, out };
   const result = await withProgress((progress) => replicate(name, prices, { ...options, ...progress }));
-  print.printReplication(result, flags.json);
+  printReplication(result, flags.json);
 }
 
 export function addReplicateCommands(program: Command): void {

@@ -3,10 +3,11 @@ import type { Run } from '../../commands/run.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
 import { commaList, jsonOption, outOption, pluginOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
+import { withProgress } from '../progress.ts';
 import { addStudyOptions, type StudyFlags, studyFromFlags } from '../study-options.ts';
 
 async function show(json: boolean | undefined, start: (progress: ProgressOptions) => Promise<Run>): Promise<void> {
-  const [{ withProgress }, { printRun }] = await Promise.all([import('../progress.ts'), import('../print-run.ts')]);
+  const { printRun } = await import('../print-results.ts');
   printRun(await withProgress(start), json);
 }
 

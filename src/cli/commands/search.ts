@@ -4,6 +4,7 @@ import { InputError } from '../../core/input-error.ts';
 import type { SpaceConfig } from '../../learn/tuning/space.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { commaList, count, fraction } from '../arguments.ts';
+import { withProgress } from '../progress.ts';
 import { anotherDimension } from '../space-flags.ts';
 import { addStudyOptions, type StudyFlags, studyFromFlags } from '../study-options.ts';
 
@@ -20,13 +21,9 @@ const picked = (flags: Flags, names: string) =>
   Object.fromEntries(`${names} objective finalShare folds`.split(' ').map((name) => [name, flags[name]]));
 
 async function perform(search: Search, prices: string[], flags: Flags, own: object): Promise<void> {
-  const [{ config, options }, { withProgress }, { printDocument }, { printDataWarnings, printJson }] =
-    await Promise.all([
-      studyFromFlags(prices, flags),
-      import('../progress.ts'),
-      import('../print-document.ts'),
-      import('../output.ts'),
-    ]);
+  const { config, options } = await studyFromFlags(prices, flags);
+  const { printDocument } = await import('../print-blocks.ts');
+  const { printDataWarnings, printJson } = await import('../output.ts');
   const { record, document, folder } = await withProgress((progress) =>
     search(config, { ...options, ...own, ...progress }),
   );

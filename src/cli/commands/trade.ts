@@ -16,7 +16,7 @@ const readStudyFile = async (path: string) => (await import('../../commands/inpu
 async function runBacktest(prices: string[], flags: BacktestFlags): Promise<void> {
   const { backtestFile } = await import('../../commands/backtest.ts');
   const { printDataWarnings, printJson, warn } = await import('../output.ts');
-  const { printBacktest } = await import('../print-backtest.ts');
+  const { printBacktest } = await import('../print-results.ts');
   const config = flags.config === undefined ? undefined : await readStudyFile(flags.config);
   const result = await backtestFile(prices.length > 0 ? prices : (config?.prices ?? []), flags.signals, {
     trading: tradingOptionsFrom(flags, config?.trading),

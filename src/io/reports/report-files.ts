@@ -9,16 +9,9 @@ import { type ChartedStock, chartedStocks, reportCharts, stockChart } from '../.
 import { runDetail } from '../../report/run/run-detail.ts';
 import type { ReportContent, RunDetail } from '../../report/run/run-view.ts';
 import { stocksInWords } from '../../report/run-words.ts';
-import {
-  allowingWords,
-  directionWarning,
-  intervalWords,
-  QUESTION_TITLES,
-  STATUS_WORDS,
-} from '../../report/verdict-words.ts';
+import { allowingWords, answersOf, directionWarning } from '../../report/verdict-words.ts';
 import { asLabel } from '../../report/wording.ts';
 import type { StudyResult } from '../../study/run-study.ts';
-import type { Question } from '../../verdict/verdict.ts';
 import { toYaml } from '../config-file.ts';
 import type { FileContent } from '../files.ts';
 import type { RunRecord } from '../results/run-folder.ts';
@@ -42,15 +35,11 @@ const labelled = (content: ReportContent): unknown => JSON.parse(JSON.stringify(
 const leakLines = (leaks: readonly string[]) => leaks.map((leak) => `Leaks the future: ${leak}`);
 
 function gistOf({ leaks, findings, verdict, trials, notices }: RunRecord): string[] {
-  const answers = Object.entries(findings).map(([name, finding]) => {
-    const question = name as Question;
-    return `${QUESTION_TITLES[question]}: ${STATUS_WORDS[finding.status]}. ${finding.summary} ${intervalWords(question, finding)}`;
-  });
   return [
     ...leakLines(leaks),
     `Verdict${allowingWords(trials)}`,
-    ...answers,
-    directionWarning({ verdict, trials }) ?? '',
+    ...answersOf(findings).map(({ title, answer, summary, interval }) => `${title}: ${answer}. ${summary} ${interval}`),
+    ...directionWarning({ verdict, trials }).map(({ text }) => text),
     ...notices.map((text) => reword(text, asLabel)),
   ];
 }

@@ -3,6 +3,7 @@ import type { Summary } from '../../study/summary.ts';
 import type { ClassReport, Headline } from '../../verdict/scores.ts';
 import type { Block, Cell, Figure, Format, TableBlock } from '../document.ts';
 import { exists, gainOrLoss } from '../figures.ts';
+import { signalCell } from '../signal-table.ts';
 
 type Optional = Block | false | undefined;
 
@@ -52,34 +53,42 @@ export function scoresTable(record: Summary): TableBlock {
   };
 }
 
-export function directionBlocks({ forecast, evidence, horizon }: Summary): Optional[] {
+/** The mean over all forecasts, from the mean after each signal. */
+const overall = ({ bySignal, rows }: Summary['forecast'], field: 'meanReturn' | 'upShare') =>
+  bySignal.reduce((total, one) => total + one.rows * (one[field] || 0), 0) / rows;
+
+export function signalOutcomesTable({ forecast, horizon }: Summary): TableBlock {
+  const from =
+    forecast.tradableRankIc === undefined ? "the signal's close" : 'the first price that a trader could have got';
+  return {
+    kind: 'table',
+    title: 'What followed each signal',
+    note: `The mean return from ${from}, before costs. A buy is useful only if it beats the last row.`,
+    columns: [
+      { title: 'Signal' },
+      { title: 'Count', format: 'whole' },
+      { title: `Next ${counted(horizon, 'bar')}` },
+      { title: 'Rose', format: 'percent' },
+    ],
+    rows: [
+      ...forecast.bySignal.map(({ signal, rows, meanReturn, upShare }) => [
+        signalCell(signal),
+        rows,
+        gainOrLoss(meanReturn),
+        upShare,
+      ]),
+      ['Any', forecast.rows, gainOrLoss(overall(forecast, 'meanReturn')), overall(forecast, 'upShare')],
+    ],
+  };
+}
+
+export function directionBlocks(record: Summary): Optional[] {
+  const { forecast, evidence, horizon } = record;
   const { byScore, rankIc, baselines } = evidence;
   const ahead = counted(horizon, 'bar');
   const isTradable = forecast.tradableRankIc !== undefined;
-  const from = isTradable ? 'the first price that a trader could have got' : "the signal's close";
-  const overall = (field: 'meanReturn' | 'upShare') =>
-    forecast.bySignal.reduce((total, one) => total + one.rows * (one[field] || 0), 0) / forecast.rows;
   return [
-    {
-      kind: 'table',
-      title: 'What followed each signal',
-      note: `Over the next ${ahead}, from ${from}, before costs. A buy is useful only if it beats the last row.`,
-      columns: [
-        { title: 'Signal' },
-        { title: 'Count', format: 'whole' },
-        { title: 'Mean return' },
-        { title: 'Rose', format: 'percent' },
-      ],
-      rows: [
-        ...forecast.bySignal.map(({ signal, rows, meanReturn, upShare }) => [
-          capitalised(signal),
-          rows,
-          gainOrLoss(meanReturn),
-          upShare,
-        ]),
-        ['Any', forecast.rows, gainOrLoss(overall('meanReturn')), overall('upShare')],
-      ],
-    },
+    signalOutcomesTable(record),
     {
       kind: 'bars',
       title: 'Return by score',
@@ -88,7 +97,7 @@ export function directionBlocks({ forecast, evidence, horizon }: Summary): Optio
       format: 'signedPercent',
       labels: ['Lowest', '2', '3', '4', 'Highest'],
       series: [{ name: `Mean return over ${ahead}`, values: byScore.map(({ meanReturn }) => meanReturn) }],
-      reference: { value: overall('meanReturn'), label: 'All forecasts' },
+      reference: { value: overall(forecast, 'meanReturn'), label: 'All forecasts' },
     },
     exists(rankIc.estimate) && {
       kind: 'bars',
@@ -139,7 +148,7 @@ export function classBlocks({ forecast: { classes }, evidence }: Summary): Block
     {
       kind: 'table',
       title: 'Scores by class',
-      note: 'Each is followed by what the same calls would score if dealt at random.',
+      note: 'Each is followed by what the same calls would score if made at random.',
       columns: [
         { title: 'Class' },
         ...[...Object.keys(measures), 'AUC']
@@ -203,7 +212,7 @@ export function steadinessBlocks(record: Summary): Optional[] {
     yearly('Rank IC', 'rankIc'),
     headlineTable('Scores by year', years, record),
     {
-      ...headlineTable('Scores by market mood', regimes, record),
+      ...headlineTable('Scores by volatility regime', regimes, record),
       note: 'The test days in thirds, by how volatile the stocks were.',
     },
   ];

@@ -1,16 +1,23 @@
 import type { Benchmark } from '../../backtest/analytics/performance.ts';
-import type { CurveFigures } from '../../metrics/returns.ts';
+import type { Backtest } from '../../backtest/backtest.ts';
+import { twoPlaces } from '../../core/format.ts';
+import type { CurveFigures, PeriodReturn } from '../../metrics/returns.ts';
 import type { Summary } from '../../study/summary.ts';
-import type { Block, Cell, Column, Figure, Format, TableBlock } from '../document.ts';
-import { gainOrLoss } from '../figures.ts';
+import type { Block, Fact, Format, Section, TableBlock } from '../document.ts';
+import { gainOrLoss, type RecordColumn, tableOf, textBlocks } from '../figures.ts';
 import type { ShownTrade } from './chart-data.ts';
-import type { RunView } from './run-view.ts';
+import type { ShownCurves } from './run-view.ts';
+
+/** The part of a backtest that is stored and shown, whether a run or the `backtest` command made it. */
+export type BacktestFigures = Omit<Backtest, 'trades' | 'orders' | 'curves'>;
+
+export const backtestOf = ({ backtest, trading }: Summary): BacktestFigures => ({ ...trading, performance: backtest });
 
 export const ACCOUNT_FIGURES: readonly { title: string; field: keyof CurveFigures; format: Format }[] = [
-  { title: 'Total return', field: 'totalReturn', format: 'percent' },
-  { title: 'Yearly return', field: 'cagr', format: 'percent' },
+  { title: 'Total return', field: 'totalReturn', format: 'signedPercent' },
+  { title: 'CAGR', field: 'cagr', format: 'percent' },
   { title: 'Sharpe ratio', field: 'sharpe', format: 'twoPlaces' },
-  { title: 'Worst fall', field: 'maxDrawdown', format: 'percent' },
+  { title: 'Max drawdown', field: 'maxDrawdown', format: 'percent' },
   { title: 'Volatility', field: 'volatility', format: 'percent' },
   { title: 'Sortino ratio', field: 'sortino', format: 'twoPlaces' },
   { title: 'Calmar ratio', field: 'calmar', format: 'twoPlaces' },
@@ -18,13 +25,15 @@ export const ACCOUNT_FIGURES: readonly { title: string; field: keyof CurveFigure
   { title: 'Final equity', field: 'finalEquity', format: 'money' },
 ];
 
+export const KEY_FIGURES = ACCOUNT_FIGURES.slice(0, 4);
+
 const COMPARISONS = [
-  { title: 'Yearly alpha', field: 'alpha', format: 'percent' },
+  { title: 'Alpha', field: 'alpha', format: 'percent' },
   { title: 'Beta', field: 'beta', format: 'twoPlaces' },
   { title: 'Information ratio', field: 'informationRatio', format: 'twoPlaces' },
 ] as const;
 
-export function equityBlocks({ curves, record: { trading } }: RunView): Block[] {
+export function equityBlocks(trading: BacktestFigures, curves: ShownCurves): Block[] {
   const { dates: x, index } = curves;
   return [
     {
@@ -63,7 +72,7 @@ export function equityBlocks({ curves, record: { trading } }: RunView): Block[] 
   ];
 }
 
-export function benchmarksTable({ backtest, trading }: Summary): TableBlock {
+export function benchmarksTable(trading: BacktestFigures): TableBlock {
   const benchmarks: Benchmark[] = Object.values(trading.benchmarks);
   return {
     kind: 'table',
@@ -73,7 +82,7 @@ export function benchmarksTable({ backtest, trading }: Summary): TableBlock {
     rows: [
       ...ACCOUNT_FIGURES.map(({ title, field, format }) => [
         title,
-        ...[backtest, ...benchmarks].map((one) => ({ value: one[field], format })),
+        ...[trading.performance, ...benchmarks].map((one) => ({ value: one[field], format })),
       ]),
       ...COMPARISONS.map(({ title, field, format }) => [
         title,
@@ -84,57 +93,117 @@ export function benchmarksTable({ backtest, trading }: Summary): TableBlock {
   };
 }
 
-export type Fact = readonly [title: string, value: Figure, format: Format, help?: string];
+/** The key figures alone, with a row for each account. */
+export function accountsTable({ performance }: BacktestFigures, benchmarks: readonly Benchmark[]): TableBlock {
+  const columns = KEY_FIGURES.map(({ field, ...column }) => ({ ...column, cell: (one: CurveFigures) => one[field] }));
+  return tableOf(
+    [{ title: '', cell: ({ title }) => title }, ...columns],
+    [{ ...performance, title: 'Strategy' }, ...benchmarks],
+  );
+}
 
-export function tradingFacts({ backtest, evidence: { probabilisticSharpe } }: Summary): Fact[] {
+export function tradingFacts({ performance }: BacktestFigures): Fact[] {
+  return [
+    ['Closed trades', performance.closedTrades, 'whole'],
+    ['Win rate', performance.winRate, 'percent'],
+    ['Profit factor', performance.profitFactor, 'twoPlaces'],
+    ['Average trade', performance.averageTradeReturn, 'signedPercent'],
+    ['Average bars held', performance.averageBarsHeld, 'whole'],
+    ['Average exposure', performance.averageExposure, 'percent'],
+  ];
+}
+
+export function sharpeConfidenceFacts({
+  aboveZero,
+  aboveBenchmark,
+}: Summary['evidence']['probabilisticSharpe']): Fact[] {
   const help = 'The probabilistic Sharpe ratio: how sure the test makes this, given its length and its extreme days.';
   return [
-    ['Closed trades', backtest.closedTrades, 'whole'],
-    ['Win rate', backtest.winRate, 'percent'],
-    ['Profit factor', backtest.profitFactor, 'twoPlaces'],
-    ['Average trade', backtest.averageTradeReturn, 'signedPercent'],
-    ['Average bars held', backtest.averageBarsHeld, 'whole'],
-    ['Average exposure', backtest.averageExposure, 'percent'],
-    ['Confidence that Sharpe is above 0', probabilisticSharpe.aboveZero, 'percent', help],
+    ['Confidence that Sharpe is above 0', aboveZero, 'percent', help],
     [
       "Confidence that it is above holding's",
-      probabilisticSharpe.aboveBenchmark,
+      aboveBenchmark,
       'percent',
       `${help} It is set against the best holding shown.`,
     ],
   ];
 }
 
-export function costFacts({ backtest, trading: { costs } }: Summary): Fact[] {
+export function keyCostFacts({ costs }: BacktestFigures): Fact[] {
+  return [
+    ['Cost paid, basis points', costs.paidBps, 'twoPlaces'],
+    ['Capacity', costs.capacity, 'money'],
+  ];
+}
+
+export function costFacts(backtest: BacktestFigures): Fact[] {
+  const { costs, performance } = backtest;
   return [
     ['Trading costs', costs.trading, 'money'],
     ['Fees for borrowed shares', costs.borrowing, 'money'],
     ['Interest', costs.interest, 'money'],
     ['Value traded', costs.traded, 'money'],
-    ['Turnover', backtest.turnover, 'twoPlaces'],
-    [
-      'Cost paid, basis points',
-      costs.paidBps,
-      'twoPlaces',
-      'The average cost of each buy or sale, in basis points (0.01%).',
-    ],
+    ['Turnover', performance.turnover, 'twoPlaces'],
+    ...keyCostFacts(backtest),
     ['Break-even cost, basis points', costs.breakEvenBps, 'twoPlaces'],
-    [
-      'Cost that ends all profit, basis points',
-      costs.zeroProfitBps,
-      'twoPlaces',
-      'For each buy or sale, in basis points (0.01%).',
-    ],
-    [
-      'Capacity',
-      costs.capacity,
-      'money',
-      'The account size at which larger orders move prices enough to take any lead over holding at the same exposure. It is 0 with no lead at any size, and blank with a flat cost.',
-    ],
+    ['Cost that ends all profit, basis points', costs.zeroProfitBps, 'twoPlaces'],
   ];
 }
 
-const TRADE_COLUMNS: readonly (Column & { cell: (trade: ShownTrade) => Cell })[] = [
+const RISK_FORMATS = { percent: 'percent', money: 'money', ratio: 'twoPlaces', count: 'whole' } as const;
+/** result.json stores each risk figure with its label, and earlier releases used these. */
+const RELABELLED = new Map([
+  ['Deepest drawdown', 'Max drawdown'],
+  ['Mean of the bars beyond it', 'Expected shortfall'],
+]);
+
+export function riskBlocks({ risk }: BacktestFigures): Block[] {
+  return risk.map(({ title, sentence, figures }) => ({
+    kind: 'facts',
+    title,
+    note: sentence,
+    facts: figures.map(({ label, value, unit }) => [RELABELLED.get(label) ?? label, value, RISK_FORMATS[unit]]),
+  }));
+}
+
+export const flagBlocks = ({ flags }: BacktestFigures) =>
+  textBlocks(
+    flags.map(({ message }) => message),
+    { tone: 'warning' },
+  );
+
+/** A backtest without its charts. The flags come last, so that they are what stays on a terminal's screen. */
+export function backtestSections(backtest: BacktestFigures & Pick<Backtest, 'trades'>): Section[] {
+  const { from, to, performance, benchmarks, yearly, risk, flags } = backtest;
+  const open: Fact = ['Still open', backtest.trades.length - performance.closedTrades, 'whole'];
+  const others = [...ACCOUNT_FIGURES.slice(KEY_FIGURES.length, -1), ...COMPARISONS];
+  const years = tableOf<PeriodReturn>(
+    [
+      { title: 'Year', cell: ({ period }) => period },
+      { title: 'Strategy', format: 'signedPercent', cell: (year) => year.return },
+      { title: 'Holding', format: 'signedPercent', cell: (year) => year.benchmarkReturn },
+    ],
+    yearly,
+  );
+  return [
+    {
+      title: `Backtest from ${from} to ${to}, ending with ${twoPlaces(performance.finalEquity)}`,
+      blocks: [
+        accountsTable(backtest, Object.values(benchmarks)),
+        { kind: 'facts', facts: others.map(({ title, field, format }) => [title, performance[field], format]) },
+        ...(yearly.length > 1 ? [years] : []),
+      ],
+    },
+    {
+      title: 'Trading and costs',
+      blocks: [{ kind: 'facts', facts: [...tradingFacts(backtest), open, ...costFacts(backtest)] }],
+    },
+    { title: 'Risk', blocks: textBlocks(risk.map(({ title, sentence }) => `${title}. ${sentence}`)) },
+    ...(flags.length > 0 ? [{ title: 'Bear in mind', blocks: flagBlocks(backtest) }] : []),
+  ];
+}
+
+const TRADE_COLUMNS: readonly RecordColumn<ShownTrade>[] = [
   { title: 'Stock', cell: ({ symbol }) => symbol },
   { title: 'Entry', cell: ({ entryDate }) => entryDate },
   { title: 'Exit', cell: ({ exitDate }) => exitDate },
@@ -158,6 +227,5 @@ const TRADE_COLUMNS: readonly (Column & { cell: (trade: ShownTrade) => Cell })[]
 
 /** Latest first. */
 export function tradesTable(trades: readonly ShownTrade[], { isOfOneStock = false } = {}): TableBlock {
-  const columns = TRADE_COLUMNS.slice(isOfOneStock ? 1 : 0);
-  return { kind: 'table', columns, rows: trades.toReversed().map((trade) => columns.map(({ cell }) => cell(trade))) };
+  return tableOf(TRADE_COLUMNS.slice(isOfOneStock ? 1 : 0), trades.toReversed());
 }

@@ -4,11 +4,10 @@ import { OBJECTIVES, type Objective, type Scores } from '../../search/objectives
 import type { StudyResult } from '../../study/run-study.ts';
 import type { Study } from '../../study/schema.ts';
 import type { Summary } from '../../study/summary.ts';
-import type { Question } from '../../verdict/verdict.ts';
 import type { Block, Document, Section } from '../document.ts';
 import { formatted } from '../figures.ts';
 import { stocksInWords } from '../run-words.ts';
-import { allowingWords, QUESTION_TITLES, STATUS_TONES, STATUS_WORDS, widenedWords } from '../verdict-words.ts';
+import { allowingWords, answersOf, STATUS_WORDS, widenedWords } from '../verdict-words.ts';
 import { type Luck, luckSection } from './luck.ts';
 import { baselineName, OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
 
@@ -43,11 +42,7 @@ export interface Page {
 }
 
 function verdictBlock({ findings, trials }: SearchRecord): Block {
-  const rows = Object.entries(findings).map(([question, { status, summary }]) => [
-    QUESTION_TITLES[question as Question],
-    { value: STATUS_WORDS[status], tone: STATUS_TONES[status] },
-    summary,
-  ]);
+  const rows = answersOf(findings).map(({ title, answer, tone, summary }) => [title, { value: answer, tone }, summary]);
   const columns = [{ title: 'Question' }, { title: 'Verdict' }, { title: 'Meaning' }];
   return { kind: 'table', columns, rows, note: widenedWords(trials) };
 }

@@ -5,12 +5,12 @@ import { titleOf } from '../../report/option-schema.ts';
 import { scoreRows } from '../../report/run/model-blocks.ts';
 import { ACCOUNT_FIGURES } from '../../report/run/performance-blocks.ts';
 import { stocksInWords } from '../../report/run-words.ts';
-import { intervalWords, QUESTION_TITLES, widenedWords } from '../../report/verdict-words.ts';
+import { answersOf, widenedWords } from '../../report/verdict-words.ts';
 import { Blocks } from '../blocks/blocks.tsx';
+import { StatusBadge } from '../blocks/verdict.tsx';
 import { useLoaded } from '../parts/hooks.ts';
 import { Callout, Card, Leaks, Loaded, PageTitle } from '../parts/layout.tsx';
 import { runSubtitle } from '../run/sections.tsx';
-import { QUESTION_NAMES, StatusBadge } from '../run/verdict.tsx';
 import { get, pageLink, pathOf } from './api.ts';
 
 const LETTERS = ['A', 'B'];
@@ -20,14 +20,14 @@ function RunCard({ id, letter, run: { record } }: { id: string; letter: string; 
     <Card half title={`${letter}: ${stocksInWords(record.stocks)}`} note={runSubtitle(record)}>
       <Leaks leaks={record.leaks} />
       <dl class="facts">
-        {QUESTION_NAMES.map((question) => (
-          <div key={question}>
+        {answersOf(record.findings).map(({ title, interval, status }) => (
+          <div key={title}>
             <dt>
-              {QUESTION_TITLES[question]}
-              <small class="interval">{intervalWords(question, record.findings[question])}</small>
+              {title}
+              <small class="interval">{interval}</small>
             </dt>
             <dd>
-              <StatusBadge status={record.verdict[question]} />
+              <StatusBadge status={status} />
             </dd>
           </div>
         ))}

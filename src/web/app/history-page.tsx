@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
 import { capitalised } from '../../core/words.ts';
 import type { History, HistoryEntry, Job } from '../../report/api-types.ts';
-import { allowingWords, QUESTION_TITLES } from '../../report/verdict-words.ts';
+import { allowingWords, QUESTION_NAMES, QUESTION_TITLES, QUESTIONS } from '../../report/verdict-words.ts';
+import { StatusBadge } from '../blocks/verdict.tsx';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
 import { Callout, Card, Empty, Loaded, PageTitle } from '../parts/layout.tsx';
-import { QUESTION_NAMES, QUESTIONS, StatusBadge } from '../run/verdict.tsx';
 import { pageLink, pathOf, usePolled } from './api.ts';
 import { isRunning, WorkProgress } from './progress.tsx';
 

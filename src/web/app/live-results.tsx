@@ -1,13 +1,14 @@
 import type { DailySignals } from '../../live/daily-view.ts';
 import type { Tracking } from '../../live/track-record.ts';
 import type { RefreshJob } from '../../report/api-types.ts';
-import { modelWords, orderBlocks } from '../../report/daily-blocks.ts';
+import { modelWords, orderBlocks, problemBlocks } from '../../report/daily-blocks.ts';
 import { dailyCsv } from '../../report/daily-csv.ts';
+import { textBlocks } from '../../report/figures.ts';
+import { warningsBlock } from '../../report/price-blocks.ts';
 import { outcomesTable, trackBlocks } from '../../report/track-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { Button } from '../parts/button.tsx';
 import { Callout, Card, PageSection } from '../parts/layout.tsx';
-import { warningsBlock } from '../run/data.tsx';
 import { SignalsTable } from '../run/signals.tsx';
 import type { StockSource } from '../run/stocks.tsx';
 import { isRunning, WorkProgress } from './progress.tsx';
@@ -28,23 +29,13 @@ function SaveCsv({ fresh }: { fresh: DailySignals }) {
 }
 
 function Fresh({ fresh, linkTo }: Linking & { fresh: DailySignals }) {
-  const { problems, notices, warnings, act, log, model, account } = fresh;
+  const { notices, warnings, act, log, model, account } = fresh;
   const unlogged = `These signals were not logged, so the track record will not score them. ${log.error}`;
   const remarks = log.error ? [...notices, unlogged] : notices;
   return (
     <PageSection title="Refreshed signals" text={`${act.text} ${modelWords(model)}`}>
-      <Blocks
-        blocks={[
-          problems.length > 0 && {
-            kind: 'text',
-            tone: 'bad',
-            title: 'These signals are not current',
-            text: problems.map(({ message }) => message),
-          },
-          remarks.length > 0 && { kind: 'text', tone: 'warning', text: remarks },
-        ]}
-      />
-      <SignalsTable signals={fresh.signals} record={fresh} linkTo={linkTo}>
+      <Blocks blocks={[...problemBlocks(fresh), ...textBlocks(remarks, { tone: 'warning' })]} />
+      <SignalsTable record={fresh} linkTo={linkTo}>
         {account && <Blocks blocks={orderBlocks(account)} />}
         <SaveCsv fresh={fresh} />
       </SignalsTable>

@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { counted } from '../../core/words.ts';
 import type { Choices, PricesRead, Upload } from '../../report/api-types.ts';
+import { inspectedTable, warningsBlock } from '../../report/price-blocks.ts';
 import { READING_OPTIONS } from '../../report/wording.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { Button } from '../parts/button.tsx';
 import { useLoaded } from '../parts/hooks.ts';
 import { Callout, Card, Empty, PageSection, PageTitle, Waiting } from '../parts/layout.tsx';
-import { warningsBlock } from '../run/data.tsx';
 import { pageLink, post, useAction } from './api.ts';
 import { type ChangeDraft, type Draft, defaultPlan, type Prices, pricesOf, startJob } from './draft.ts';
 import { Fields } from './form.tsx';
@@ -36,7 +36,8 @@ function useInspection(draft: Draft) {
   }, [JSON.stringify(plan)]);
 }
 
-function Findings({ read: { symbols, warnings }, draft }: { read: PricesRead; draft: Draft }) {
+function Findings({ read, draft }: { read: PricesRead; draft: Draft }) {
+  const { symbols, warnings } = read;
   const { isBusy, error, act } = useAction();
   return (
     <>
@@ -58,28 +59,7 @@ function Findings({ read: { symbols, warnings }, draft }: { read: PricesRead; dr
         </div>
       </div>
       {error && <Callout tone="bad">{error}</Callout>}
-      <Blocks
-        blocks={[
-          warningsBlock(warnings),
-          {
-            kind: 'table',
-            columns: [
-              { title: 'Stock' },
-              { title: 'First bar' },
-              { title: 'Last bar' },
-              { title: 'Bars', format: 'whole' },
-              { title: 'Last close', format: 'price' },
-            ],
-            rows: symbols.map(({ symbol, first, last, bars }) => [
-              symbol,
-              first.date,
-              last.date,
-              bars,
-              last.close ?? null,
-            ]),
-          },
-        ]}
-      />
+      <Blocks blocks={[warningsBlock(warnings), inspectedTable(read)]} />
     </>
   );
 }

@@ -1,15 +1,18 @@
 import type { ComponentChildren, FunctionComponent } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Block, Document, PricesBlock, TextBlock } from '../../report/document.ts';
+import type { Block, Document, FactsBlock, PricesBlock, TextBlock } from '../../report/document.ts';
+import { formatted } from '../../report/figures.ts';
 import { Bars, Histogram } from '../charts/bars.tsx';
 import { Plot } from '../charts/plot.tsx';
 import { PriceChart } from '../charts/price-chart.tsx';
 import { timeOf } from '../charts/scale.ts';
 import { Button } from '../parts/button.tsx';
 import { Bullets, Callout, Card, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
+import { Term } from '../parts/term.tsx';
 import { Confusion } from './confusion.tsx';
 import { Table } from './table.tsx';
 import { Tree } from './tree.tsx';
+import { VerdictCards } from './verdict.tsx';
 
 const Text = ({ text }: TextBlock) => <Bullets items={[text].flat()} />;
 
@@ -33,9 +36,26 @@ function Prices({ dates, close, signals }: PricesBlock) {
   return dates.length > 0 ? <PriceChart bars={bars} /> : null;
 }
 
+function Facts({ facts }: FactsBlock) {
+  return (
+    <dl class="facts">
+      {facts.map(([title, value, format, help]) => (
+        <div key={title}>
+          <dt>
+            <Term name={title} help={help} />
+          </dt>
+          <dd>{formatted(value, format)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 const VIEWS: { [Kind in Block['kind']]: FunctionComponent<Block & { kind: Kind }> } = {
   text: Text,
   table: Table,
+  facts: Facts,
+  verdict: VerdictCards,
   bars: Bars,
   lines: Plot,
   scatter: Plot,
@@ -49,6 +69,7 @@ const VIEWS: { [Kind in Block['kind']]: FunctionComponent<Block & { kind: Kind }
 function BlockView({ block }: { block: Block }) {
   const View = VIEWS[block.kind] as FunctionComponent<Block>;
   const { title, note, half } = block;
+  if (block.kind === 'verdict') return <View {...block} />;
   if (block.kind === 'text' && block.tone) {
     return (
       <Callout tone={block.tone} title={title}>

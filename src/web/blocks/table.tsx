@@ -2,7 +2,7 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { counted } from '../../core/words.ts';
 import type { Cell, Format, TableBlock } from '../../report/document.ts';
-import { exists, formatted, isEstimate, plainValue } from '../../report/figures.ts';
+import { exists, formatted, holdsNumbers, isEstimate, plainValue } from '../../report/figures.ts';
 import { readableTimes } from '../../report/run-words.ts';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
 import { Term } from '../parts/term.tsx';
@@ -15,7 +15,7 @@ const LONG_ON_A_PHONE = 19;
 /** A table with more rows starts folded, on a page that is long enough without it. */
 export const MostUnfoldedRows = createContext(Infinity);
 
-function CellView({ cell, format }: { cell: Cell; format?: Format }) {
+export function CellView({ cell, format }: { cell: Cell; format?: Format }) {
   if (typeof cell === 'string') return <Term name={readableTimes(cell)} />;
   if (typeof cell !== 'object' || cell === null) return <>{formatted(cell, format)}</>;
   if (!isEstimate(cell)) {
@@ -45,12 +45,11 @@ function textLook(texts: readonly string[]) {
 export function Table({ columns, rows }: Pick<TableBlock, 'columns' | 'rows'>) {
   const drawn = columns.map(({ title, help, format }, i): TableColumn<readonly Cell[]> => {
     const value = (row: readonly Cell[]) => plainValue(row[i] ?? null);
-    const isNumber = format !== undefined || rows.some((row) => exists(value(row)));
     return {
       title,
       help,
       value,
-      look: isNumber ? 'number' : textLook(rows.map((row) => String(value(row)))),
+      look: holdsNumbers({ columns, rows }, i) ? 'number' : textLook(rows.map((row) => String(value(row)))),
       draw: (row) => <CellView cell={row[i] ?? null} format={format} />,
     };
   });

@@ -3,17 +3,20 @@ import { percent, whole } from '../../core/format.ts';
 import type { PeriodReturn } from '../../metrics/returns.ts';
 import { formatted } from '../../report/figures.ts';
 import {
-  ACCOUNT_FIGURES,
+  type BacktestFigures,
+  backtestOf,
   benchmarksTable,
   costFacts,
   equityBlocks,
-  type Fact,
+  flagBlocks,
+  KEY_FIGURES,
+  riskBlocks,
+  sharpeConfidenceFacts,
   tradesTable,
   tradingFacts,
 } from '../../report/run/performance-blocks.ts';
 import type { RunView } from '../../report/run/run-view.ts';
 import { readableTimes } from '../../report/run-words.ts';
-import type { Summary } from '../../study/summary.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { shade } from '../blocks/confusion.tsx';
 import { Card, PageSection } from '../parts/layout.tsx';
@@ -22,31 +25,15 @@ import { Term } from '../parts/term.tsx';
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 /** The monthly return that gets the strongest colour. */
 const STRONG_MONTH = 0.1;
-const RISK_FORMATS = { percent: 'percent', money: 'money', ratio: 'twoPlaces', count: 'whole' } as const;
 
-function Facts({ facts }: { facts: readonly Fact[] }) {
-  return (
-    <dl class="facts">
-      {facts.map(([title, value, format, help]) => (
-        <div key={title}>
-          <dt>
-            <Term name={title} help={help} />
-          </dt>
-          <dd>{formatted(value, format)}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
-function KeyFigures({ record: { backtest, trading } }: { record: Summary }) {
+function KeyFigures({ performance, benchmarks }: BacktestFigures) {
   return (
     <div class="quarters">
-      {ACCOUNT_FIGURES.slice(0, 4).map(({ title, field, format }) => (
+      {KEY_FIGURES.map(({ title, field, format }) => (
         <div key={field} class="card stat">
           <Term name={title} />
-          <b>{formatted(backtest[field], format)}</b>
-          <span>Holding {formatted(trading.benchmarks.holding[field], format)}</span>
+          <b>{formatted(performance[field], format)}</b>
+          <span>Holding {formatted(benchmarks.holding[field], format)}</span>
         </div>
       ))}
     </div>
@@ -65,7 +52,7 @@ function MonthCell({ month }: { month?: PeriodReturn }) {
   );
 }
 
-function MonthlyReturns({ monthly, yearly }: Summary['trading']) {
+function MonthlyReturns({ monthly, yearly }: BacktestFigures) {
   const months = new Map(monthly.map((month) => [month.period, month]));
   return (
     <div class="scroller">
@@ -101,9 +88,9 @@ function MonthlyReturns({ monthly, yearly }: Summary['trading']) {
 
 export function Performance({ view }: { view: RunView }) {
   const { record, trades, tradeCount } = view;
-  const { trading } = record;
-  const flags = trading.flags.map(({ message }) => message);
-  const [charts, list] = useMemo(() => [equityBlocks(view), tradesTable(trades)], [view]);
+  const trading = backtestOf(record);
+  const [charts, list] = useMemo(() => [equityBlocks(trading, view.curves), tradesTable(trades)], [view]);
+  const confidence = sharpeConfidenceFacts(record.evidence.probabilisticSharpe);
   const note =
     trades.length < tradeCount
       ? `The latest ${whole(trades.length)} of ${whole(tradeCount)}. All are in trades.csv.`
@@ -114,19 +101,19 @@ export function Performance({ view }: { view: RunView }) {
       title="Performance"
       text={readableTimes(`Trading the tested signals from ${trading.from} to ${trading.to}, after costs.`)}
     >
-      <Blocks blocks={[flags.length > 0 && { kind: 'text', tone: 'warning', text: flags }]} />
-      <KeyFigures record={record} />
-      <Blocks blocks={[...charts, benchmarksTable(record)]} />
+      <Blocks blocks={flagBlocks(trading)} />
+      <KeyFigures {...trading} />
+      <Blocks blocks={[...charts, benchmarksTable(trading)]} />
       <Card title="Monthly returns">
         <MonthlyReturns {...trading} />
       </Card>
-      <Card title="Trading" half>
-        <Facts facts={tradingFacts(record)} />
-      </Card>
-      <Card title="Costs" half>
-        <Facts facts={costFacts(record)} />
-      </Card>
-      <Blocks blocks={[trades.length > 0 && { ...list, title: 'Trades', note }]} />
+      <Blocks
+        blocks={[
+          { kind: 'facts', title: 'Trading', half: true, facts: [...tradingFacts(trading), ...confidence] },
+          { kind: 'facts', title: 'Costs', half: true, facts: costFacts(trading) },
+          trades.length > 0 && { ...list, title: 'Trades', note },
+        ]}
+      />
     </PageSection>
   );
 }
@@ -139,13 +126,7 @@ export function Risks({ view: { record } }: { view: RunView }) {
       text="Six ways to lose money, as they showed in the test. The future can be worse than any of them."
     >
       <div class="thirds">
-        {record.trading.risk.map(({ kind, title, sentence, figures }) => (
-          <div key={kind} class="card risk">
-            <h3>{title}</h3>
-            <p class="note">{sentence}</p>
-            <Facts facts={figures.map(({ label, value, unit }) => [label, value, RISK_FORMATS[unit]])} />
-          </div>
-        ))}
+        <Blocks blocks={riskBlocks(backtestOf(record))} />
       </div>
     </PageSection>
   );

@@ -3,21 +3,45 @@ import { DAY } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
 import type { RunView } from '../../report/run/run-view.ts';
 import { labelInWords, spanInWords, stocksInWords } from '../../report/run-words.ts';
+import { verdictBlocks, widenedWords } from '../../report/verdict-words.ts';
 import type { Summary } from '../../study/summary.ts';
+import { Blocks } from '../blocks/blocks.tsx';
 import { timeOf } from '../charts/scale.ts';
-import { Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
+import { Callout, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
 import { Data } from './data.tsx';
 import { Model } from './model.tsx';
 import { Performance, Risks } from './performance.tsx';
 import { SignalsTable } from './signals.tsx';
 import { type StockSource, Stocks } from './stocks.tsx';
-import { Verdict } from './verdict.tsx';
 
 const MAX_FRESH_DAYS = 7;
 
 interface Props {
   readonly view: RunView;
   readonly source: StockSource;
+}
+
+function Verdict({ record, dataLink }: { record: Summary; dataLink: string }) {
+  const { findings, trials, notices, warnings } = record;
+  return (
+    <PageSection id="verdict" title="Verdict" text={widenedWords(trials)}>
+      <Blocks blocks={verdictBlocks(findings)} />
+      {notices.length + warnings.length > 0 && (
+        <Callout tone="muted" title="Bear in mind">
+          <ul>
+            {notices.map((notice) => (
+              <li key={notice}>{notice}</li>
+            ))}
+            {warnings.length > 0 && (
+              <li>
+                The checks on the prices made <a href={dataLink}>{counted(warnings.length, 'finding')}</a>.
+              </li>
+            )}
+          </ul>
+        </Callout>
+      )}
+    </PageSection>
+  );
 }
 
 function Overview({ view: { record }, source }: Props) {
@@ -37,7 +61,7 @@ function Overview({ view: { record }, source }: Props) {
     <>
       <Verdict record={record} dataLink={source.dataLink} />
       <PageSection id="signals" title="Latest signals" text={text}>
-        <SignalsTable signals={signals} record={record} linkTo={source.linkTo} />
+        <SignalsTable record={record} linkTo={source.linkTo} />
       </PageSection>
     </>
   );

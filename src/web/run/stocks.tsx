@@ -4,12 +4,14 @@ import type { PriceBasis } from '../../market/market.ts';
 import { type StockChart, unpackBars } from '../../report/run/chart-data.ts';
 import { tradesTable } from '../../report/run/performance-blocks.ts';
 import type { RunView } from '../../report/run/run-view.ts';
+import { directionWarning } from '../../report/verdict-words.ts';
+import { Blocks } from '../blocks/blocks.tsx';
 import { Table } from '../blocks/table.tsx';
 import { PriceChart } from '../charts/price-chart.tsx';
 import { Button } from '../parts/button.tsx';
 import { useLoaded } from '../parts/hooks.ts';
 import { Card, Loaded, PageSection } from '../parts/layout.tsx';
-import { DirectionWarning, Reasons, SignalBadge } from './signals.tsx';
+import { Reasons, SignalBadge } from './signals.tsx';
 
 /** How a page reaches its stocks' charts: from inside the report, or from the server. */
 export interface StockSource {
@@ -70,7 +72,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
       title="Stocks"
       text={isTested ? 'Each stock, with the signal that the test gave at each close.' : undefined}
     >
-      {isTested && <DirectionWarning record={record} />}
+      {isTested && <Blocks blocks={directionWarning(record)} />}
       <Card>
         <div class="row toolbar">
           <div class="row">

@@ -1,17 +1,20 @@
-import type { Replication } from '../commands/replicate.ts';
 import { recipes } from '../recipes/registry.ts';
 import { optionsOf } from '../recipes/settings.ts';
-import { print, printDataWarnings, printJson } from './output.ts';
-import { printDocument } from './print-document.ts';
-import { table } from './table.ts';
+import { printJson } from './output.ts';
+import { printBlocks } from './print-blocks.ts';
 
-const ROWS_SHOWN = 25;
+function printList(titles: string[], rows: string[][], hint: string): void {
+  printBlocks([
+    { kind: 'table', columns: titles.map((title) => ({ title })), rows },
+    { kind: 'text', text: hint },
+  ]);
+}
 
 export function printRecipes(json?: boolean): void {
   const listed = recipes.map(({ name, title, source, needs }) => ({ name, title, source, needs }));
   const rows = listed.map(({ name, title }) => [name, title]);
   if (json) printJson({ recipes: listed });
-  else print(`${table(['Recipe', 'Study'], rows, [0, 1])}\n\nRun one with: treecast replicate RECIPE PRICES`);
+  else printList(['Recipe', 'Study'], rows, 'Run one with: treecast replicate RECIPE PRICES');
 }
 
 export function printRecipeOptions(name: string, json?: boolean): void {
@@ -22,12 +25,5 @@ export function printRecipeOptions(name: string, json?: boolean): void {
     description.replaceAll('`', ''),
   ]);
   if (json) printJson({ options });
-  else print(`${table(['Option', 'Default', 'Meaning'], rows, [0, 1, 2])}\n\nChange one with --set OPTION=VALUE`);
-}
-
-export function printReplication(replication: Replication, json?: boolean): void {
-  const { document, forecasts, studyPrices, ...summary } = replication;
-  printDataWarnings(summary.warnings);
-  if (json) printJson(summary);
-  else printDocument(document, summary.folder, ROWS_SHOWN);
+  else printList(['Option', 'Default', 'Meaning'], rows, 'Change one with --set OPTION=VALUE');
 }

@@ -1,24 +1,9 @@
-import { capitalised, counted } from '../../core/words.ts';
+import { capitalised } from '../../core/words.ts';
+import type { VerdictBlock } from '../../report/document.ts';
 import { exists } from '../../report/figures.ts';
-import {
-  intervalWords,
-  QUESTION_TITLES,
-  STATUS_TONES,
-  STATUS_WORDS,
-  widenedWords,
-} from '../../report/verdict-words.ts';
-import type { Summary } from '../../study/summary.ts';
-import type { Finding, Question, Status } from '../../verdict/verdict.ts';
-import { Callout, PageSection } from '../parts/layout.tsx';
+import { type Answer, answersOf, QUESTIONS, STATUS_TONES, STATUS_WORDS } from '../../report/verdict-words.ts';
+import type { Finding, Status } from '../../verdict/verdict.ts';
 import { Term } from '../parts/term.tsx';
-
-export const QUESTIONS: Readonly<Record<Question, string>> = {
-  size: 'Does it foresee how far prices move?',
-  direction: 'Does it foresee which way?',
-  profit: 'Does it beat holding, after costs?',
-};
-
-export const QUESTION_NAMES = Object.keys(QUESTIONS) as Question[];
 
 const MARKS: Readonly<Record<Status, string>> = { supported: '✓', unproven: '?', worse: '✕', 'too-little-data': '–' };
 
@@ -53,13 +38,13 @@ function IntervalPicture({ estimate, low, high, status }: Finding) {
   );
 }
 
-function FindingCard({ question, record: { findings } }: { question: Question; record: Summary }) {
-  const finding = findings[question];
+function AnswerCard(finding: Answer) {
+  const { question, title, interval } = finding;
   const help = `The ${finding.measure}. The interval is the range that luck leaves open; a finding is supported only if all of it is above zero.`;
   return (
     <div class="card finding">
       <div class="row">
-        <h3>{QUESTION_TITLES[question]}</h3>
+        <h3>{title}</h3>
         <StatusBadge status={finding.status} />
       </div>
       <p class="note">{QUESTIONS[question]}</p>
@@ -68,7 +53,7 @@ function FindingCard({ question, record: { findings } }: { question: Question; r
         <>
           <IntervalPicture {...finding} />
           <p class="figure">
-            <Term name={intervalWords(question, finding)} help={help} />
+            <Term name={interval} help={help} />
           </p>
         </>
       )}
@@ -76,29 +61,12 @@ function FindingCard({ question, record: { findings } }: { question: Question; r
   );
 }
 
-export function Verdict({ record, dataLink }: { record: Summary; dataLink: string }) {
-  const { trials, notices, warnings } = record;
+export function VerdictCards({ findings }: VerdictBlock) {
   return (
-    <PageSection id="verdict" title="Verdict" text={widenedWords(trials)}>
-      <div class="thirds">
-        {QUESTION_NAMES.map((question) => (
-          <FindingCard key={question} question={question} record={record} />
-        ))}
-      </div>
-      {notices.length + warnings.length > 0 && (
-        <Callout tone="muted" title="Bear in mind">
-          <ul>
-            {notices.map((notice) => (
-              <li key={notice}>{notice}</li>
-            ))}
-            {warnings.length > 0 && (
-              <li>
-                The checks on the prices made <a href={dataLink}>{counted(warnings.length, 'finding')}</a>.
-              </li>
-            )}
-          </ul>
-        </Callout>
-      )}
-    </PageSection>
+    <div class="thirds">
+      {answersOf(findings).map((answer) => (
+        <AnswerCard key={answer.question} {...answer} />
+      ))}
+    </div>
   );
 }

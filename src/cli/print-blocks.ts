@@ -1,0 +1,117 @@
+import { join } from 'node:path';
+import { whole } from '../core/format.ts';
+import type {
+  Block,
+  Cell,
+  Document,
+  FactsBlock,
+  Figure,
+  Format,
+  Section,
+  TableBlock,
+  Tone,
+} from '../report/document.ts';
+import { formatted, holdsNumbers } from '../report/figures.ts';
+import { SHORT_MEANINGS } from '../report/glossary.ts';
+import { type Answer, answersOf, leakBlocks } from '../report/verdict-words.ts';
+import { plain, print } from './output.ts';
+import { table } from './table.ts';
+import { colors } from './terminal.ts';
+
+const DEFAULT_MAX_ROWS = 15;
+const TONES = { good: colors.green, bad: colors.red, warning: colors.yellow, muted: colors.dim };
+
+const toned = (text: string, tone?: Tone) => (tone ? TONES[tone](plain(text)) : plain(text));
+const indented = (text: string) => text.replace(/^/gm, '  ');
+const lines = (...texts: (string | undefined)[]) => texts.filter(Boolean).join('\n');
+
+function cellText(cell: Cell, format?: Format): string {
+  const write = (value: Figure) => formatted(value, format);
+  if (typeof cell === 'string') return plain(cell);
+  if (cell === null || typeof cell === 'number') return write(cell);
+  if ('value' in cell) return toned(cellText(cell.value, cell.format ?? format), cell.tone);
+  const interval = Number.isFinite(cell.low) ? colors.dim(` (${write(cell.low)} to ${write(cell.high)})`) : '';
+  return write(cell.estimate) + interval;
+}
+
+function tableText(block: TableBlock, maxRows: number): string {
+  const { columns, rows } = block;
+  const drawn = table(
+    columns.map(({ title }) => plain(title)),
+    rows.slice(0, maxRows).map((row) => row.map((cell, i) => cellText(cell, columns[i].format))),
+    [...columns.keys()].filter((i) => !holdsNumbers(block, i)),
+  );
+  return rows.length > maxRows ? `${drawn}\n  …and ${whole(rows.length - maxRows)} more in the report.` : drawn;
+}
+
+/** In two columns, read downwards. */
+function factsText({ facts }: FactsBlock): string {
+  const pairs = facts.map(([title, value, format]) => [plain(title), formatted(value, format)]);
+  const half = Math.ceil(pairs.length / 2);
+  const rows = pairs.slice(0, half).map((pair, i) => [...pair, '', ...(pairs[half + i] ?? ['', ''])]);
+  return table(['', '', '', '', ''], rows, [0, 3]).replace(/^\n/, '');
+}
+
+const answerText = ({ title, answer, tone, summary, interval, measure }: Answer) =>
+  lines(`  ${title}: ${toned(answer, tone)}`, `    ${summary}`, interval && colors.dim(`    ${interval}: ${measure}`));
+
+/** Empty for a chart, which is left to the report page. */
+function bodyOf(block: Block, maxRows: number): string {
+  if (block.kind === 'table') return tableText(block, maxRows);
+  if (block.kind === 'facts') return factsText(block);
+  if (block.kind === 'verdict') return lines(...answersOf(block.findings).map(answerText));
+  if (block.kind === 'code') return indented(plain(block.code.trimEnd()));
+  if (block.kind !== 'text') return '';
+  const { text, tone } = block;
+  return indented(toned(typeof text === 'string' ? text : lines(...text.map((item) => `• ${item}`)), tone));
+}
+
+/** The meanings of the block's terms that are still in `unexplained`, which they then leave. */
+function termsText(block: Block, unexplained: Set<string>): string {
+  const titles = block.kind === 'table' ? block.columns.map(({ title }) => title) : [];
+  const terms = block.kind === 'facts' ? block.facts.map(([title]) => title) : titles;
+  return terms.flatMap((term) => (unexplained.delete(term) ? `${term}: ${SHORT_MEANINGS.get(term)}.` : [])).join(' ');
+}
+
+interface PrintOptions {
+  readonly leaks?: readonly string[];
+  /** The folder that has a report page to point to. */
+  readonly folder?: string;
+  /** Of each table. Default: all. */
+  readonly maxRows?: number;
+}
+
+/** The one way in which results reach a terminal. A section without a title is just its blocks. */
+export function printSections(
+  sections: readonly Section[],
+  { leaks = [], folder, maxRows = Infinity }: PrintOptions = {},
+): void {
+  const unexplained = new Set(SHORT_MEANINGS.keys());
+  function blockText(block: Block): string {
+    const body = bodyOf(block, maxRows);
+    const title = block.title && indented(colors.underline(plain(block.title)));
+    const notes = lines(block.note, termsText(block, unexplained));
+    return body && lines(title, body, notes && indented(toned(notes, 'muted')));
+  }
+  function sectionText({ title, text, blocks }: Section): string {
+    const bodies = blocks.map(blockText).filter(Boolean);
+    if (bodies.length === 0 && blocks.length > 0) return '';
+    return lines(
+      title && colors.bold(plain(title)),
+      [...(text ? [indented(plain(text))] : []), ...bodies].join('\n\n'),
+    );
+  }
+  const parts = [...leakBlocks(leaks).map(blockText), ...sections.map(sectionText)];
+  if (folder !== undefined) parts.push(`Report: ${plain(join(folder, 'report.html'))}`);
+  print(parts.filter(Boolean).join('\n\n'));
+}
+
+export const printBlocks = (blocks: readonly Block[]) => printSections([{ title: '', blocks }]);
+
+export function printDocument(
+  { title, lead, leaks, sections }: Document,
+  folder?: string,
+  maxRows = DEFAULT_MAX_ROWS,
+): void {
+  printSections([{ title, text: lead, blocks: [] }, ...sections], { leaks, folder, maxRows });
+}
