@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../core/input-error.ts';
 import { reword } from '../core/notice.ts';
 import { version } from '../core/version.ts';
-import { memoryError } from '../runtime/out-of-memory.ts';
+import { memoryError } from '../runtime/thread-pool.ts';
 import { addAuditCommands } from './commands/audit.ts';
 import { addDailyCommands } from './commands/daily.ts';
 import { addDataCommands } from './commands/data.ts';

@@ -1,5 +1,4 @@
-import { recipes } from '../recipes/registry.ts';
-import { optionsOf } from '../recipes/settings.ts';
+import { optionsOf, recipes } from '../recipes/registry.ts';
 import { printJson } from './output.ts';
 import { printBlocks } from './print-blocks.ts';
 

@@ -1,6 +1,6 @@
 import { documentFolder, saveDocument } from '../io/reports/document-folder.ts';
 import { auditDocument } from '../report/audit-document.ts';
-import { withWorkers } from '../runtime/with-workers.ts';
+import { withWorkers } from '../runtime/threads.ts';
 import { type Audit, auditStudy } from '../study/audit/audit-study.ts';
 import { parseStudy, type StudyConfig } from '../study/schema.ts';
 import { loadStudyPrices } from './inputs/study-config.ts';

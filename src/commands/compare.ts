@@ -4,11 +4,10 @@ import { anyLearnerSchema, definitionOf } from '../learn/engine.ts';
 import { comparePage } from '../report/search/compare-page.ts';
 import { type Contender, QUADRATIC_ROWS, rankLearners, type Standing, TABLE_ONE } from '../search/leaderboard.ts';
 import { OBJECTIVES, type Objective } from '../search/objectives.ts';
-import { ReturnsSample } from '../search/returns-sample.ts';
 import { periodOptions } from '../search/search-period.ts';
+import { ReturnsSample } from '../search/trial-log.ts';
 import type { StudyConfig } from '../study/schema.ts';
-import { type CommandOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
-import { ownOptions } from './search/own-options.ts';
+import { type CommandOptions, ownOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
 
 const compareSchema = z.strictObject({
   learners: z.array(anyLearnerSchema).min(1).optional().describe("Default: the nine of the paper's Table 1."),

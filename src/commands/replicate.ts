@@ -10,7 +10,7 @@ import type { DataOptions } from '../market/data-options.ts';
 import { readOptionsIn } from '../market/read-options.ts';
 import { recipeNamed } from '../recipes/registry.ts';
 import { type RecipeOptions, type RecipeResult, runRecipe } from '../recipes/run-recipe.ts';
-import { type WorkerOptions, withWorkers } from '../runtime/with-workers.ts';
+import { type WorkerOptions, withWorkers } from '../runtime/threads.ts';
 import { parseStudy } from '../study/schema.ts';
 import { namesTickers } from './inputs/gather-prices.ts';
 import { gatherInputs } from './inputs/load-market.ts';
@@ -41,12 +41,8 @@ async function sectorsByFile(prices: readonly string[], data: DataOptions): Prom
 }
 
 /** The tradable study, and the prices it runs on where the recipe chose among those that were given. */
-function studyFiles(
-  { study: config, studyPrices }: RecipeResult,
-  prices: string[],
-  given: DataOptions,
-  folder: string,
-) {
+function studyFiles(result: RecipeResult, prices: string[], given: DataOptions, folder: string) {
+  const { study: config, studyPrices } = result;
   const tradable = parseStudy({ ...config, prices, data: { ...given, ...config.data } });
   const study = withRelativePaths(withAbsolutePaths(tradable), folder);
   if (!studyPrices) return { [FILES.study]: toYaml(study) };

@@ -7,7 +7,7 @@ import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '
 import type { Output } from '../io/own-files.ts';
 import { reportFiles } from '../io/reports/report-files.ts';
 import { hashPrices, RUN_FILES, RUN_FORMAT, type RunRecord, runFiles } from '../io/results/run-folder.ts';
-import { type WorkerOptions, withWorkers } from '../runtime/with-workers.ts';
+import { type WorkerOptions, withWorkers } from '../runtime/threads.ts';
 import type { StudyOptions, StudyResult } from '../study/run-study.ts';
 import { parseStudy, type Study, type StudyConfig } from '../study/schema.ts';
 import { loadStudyPrices, readStudy } from './inputs/study-config.ts';

@@ -1,12 +1,11 @@
 import * as z from 'zod';
 import { entryOf } from '../dataset/features/feature-entries.ts';
 import { selectPage } from '../report/search/select-page.ts';
-import { ReturnsSample } from '../search/returns-sample.ts';
 import { periodOptions } from '../search/search-period.ts';
 import { type Finalist, type Selection, selectFeatures, selectionOptions } from '../search/select-features.ts';
+import { ReturnsSample } from '../search/trial-log.ts';
 import type { StudyConfig } from '../study/schema.ts';
-import { type CommandOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
-import { ownOptions } from './search/own-options.ts';
+import { type CommandOptions, ownOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
 
 const selectSchema = z.strictObject({ ...selectionOptions, ...periodOptions });
 

@@ -9,10 +9,9 @@ import type { DailySignals } from '../live/daily-view.ts';
 import { modelProblems, newStockProblems } from '../live/problems.ts';
 import { checkPlugins } from '../study/plugins.ts';
 import { checkUniverse, recentWarnings, refuse, staleProblems, whenToAct } from './daily/checks.ts';
-import { chooseModel, type ModelOptions } from './daily/model.ts';
+import { chooseModel, type ModelOptions, openRun, type SavedRun } from './daily/model.ts';
 import { type AccountOptions, planOrders } from './daily/orders.ts';
 import { type DailyPrices, symbolsOf } from './daily/prices.ts';
-import { openRun, type SavedRun } from './daily/saved-run.ts';
 
 export interface SignalsOptions extends ModelOptions, AccountOptions {
   /** Throw on any problem, or if the log cannot be written. */

@@ -9,8 +9,8 @@ import type { Tracking } from '../live/track-record.ts';
 import { expectedFigures, readingOf, type SettledSignal, trackRecord } from '../live/track-record.ts';
 import { companiesAt } from '../market/clean/reused-tickers.ts';
 import type { Stock } from '../market/market.ts';
+import { openRun, type SavedRun } from './daily/model.ts';
 import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily/prices.ts';
-import { openRun, type SavedRun } from './daily/saved-run.ts';
 
 interface Entry extends Omit<SettledSignal, 'return'> {
   readonly isLive: boolean;

@@ -4,8 +4,7 @@ import { periodOptions } from '../search/search-period.ts';
 import { featuresIn } from '../search/tune-space.ts';
 import { type Tuning, tuneStudy, tuningOptions } from '../search/tune-study.ts';
 import type { StudyConfig } from '../study/schema.ts';
-import { type CommandOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
-import { ownOptions } from './search/own-options.ts';
+import { type CommandOptions, ownOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
 
 const tuneSchema = z.strictObject({ ...tuningOptions, ...periodOptions });
 

@@ -1,7 +1,7 @@
 import { chmod, readFile, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, parse, relative, resolve, sep } from 'node:path';
 import { InputError } from '../core/input-error.ts';
-import { withDraft } from './drafts.ts';
+import { writeAtomically } from './atomic-write.ts';
 
 /** Pieces are written as they are made, so a large file is never whole in memory. */
 export type FileContent = string | Uint8Array | Iterable<string | Uint8Array>;
@@ -47,10 +47,10 @@ export async function saveFile(path: string, content: FileContent): Promise<void
   if (old && !old.isFile() && !old.isDirectory())
     throw new InputError(`${path}: that is a device or a pipe, where a file is needed.`);
   const target = old ? await realpath(path) : path;
-  await withDraft(dirname(target), target, async (draft) => {
-    await writeFile(draft, content, { flush: true });
-    if (old) await chmod(draft, old.mode);
-    await rename(draft, target);
+  await writeAtomically(dirname(target), target, async (temporary) => {
+    await writeFile(temporary, content, { flush: true });
+    if (old) await chmod(temporary, old.mode);
+    await rename(temporary, target);
   }).catch(explainFileError(path));
 }
 
@@ -61,4 +61,12 @@ export function portablePath(path: string, folder: string): string {
   const steps = relative(folder, path).split(sep);
   // Without "./", a folder called DATA would be taken for a ticker once it was gone.
   return (steps[0] === '..' ? steps : ['.', ...steps]).join('/');
+}
+
+export function jsonOrNothing<Value = unknown>(text: string): Value | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

@@ -7,7 +7,7 @@ import { suggest } from '../core/words.ts';
 import { symbolKey } from '../market/extras.ts';
 import { names } from './tables/headers.ts';
 import type { StyleOptions } from './tables/read-columns.ts';
-import { readTable, symbolColumn } from './tables/read-table.ts';
+import { optionalTime, readTable, symbolColumn } from './tables/read-table.ts';
 
 // A bare "price" or "date" is left unread: on a broker's statement it is today's, not the entry's.
 const COLUMNS = {
@@ -19,11 +19,7 @@ const COLUMNS = {
     aliases: names(`average price, avg price, average cost, avg cost, average cost basis, cost price, cost per share,
       price paid, purchase price, buy price`),
   },
-  entry_date: {
-    type: 'time',
-    optional: true,
-    aliases: names('purchase date, buy date, date acquired, acquired, open date, opened, trade date'),
-  },
+  entry_date: optionalTime(names('purchase date, buy date, date acquired, acquired, open date, opened, trade date')),
 } as const;
 
 interface Lot {

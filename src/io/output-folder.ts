@@ -4,9 +4,8 @@ import { access, constants, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { crc32 } from 'node:zlib';
-import { withDraft } from './drafts.ts';
+import { writeAtomically } from './atomic-write.ts';
 import { explainFileError, type FileContent, fileError } from './files.ts';
-import { stoppingTidily } from './interruptions.ts';
 import { findClash, MANIFEST_FILE, type ManifestEntry, manifestWith, type Output, readManifest } from './own-files.ts';
 
 export const DEFAULT_WORKSPACE = 'runs';
@@ -58,10 +57,10 @@ export async function checkOutputFolder(output: Output, names: readonly string[]
     .catch(explainFileError(output.folder));
 }
 
-/** One rename decides: of the draft to be the folder or, if that is there already, to wait inside it. */
-function publish(draft: string, output: Output, names: readonly string[]): void {
+/** One rename decides: of the temporary folder to be the folder or, if that is there already, to wait inside it. */
+function publish(temporary: string, output: Output, names: readonly string[]): void {
   const { folder } = output;
-  const movedTo = (path: string) => tolerating(folder, ['ENOTEMPTY', 'EEXIST'], () => renameSync(draft, path));
+  const movedTo = (path: string) => tolerating(folder, ['ENOTEMPTY', 'EEXIST'], () => renameSync(temporary, path));
   if (!existsSync(folder) && movedTo(resolve(folder))) return;
   // The user or another command may have written there while this one worked.
   do refuseClash(output, names);
@@ -84,17 +83,17 @@ function* measuring(content: FileContent, entry: ManifestEntry): Generator<Uint8
 
 function writeAndPublish(output: Output, files: Files, signal: AbortSignal): Promise<void> {
   const path = resolve(output.folder);
-  return withDraft(existsSync(path) ? path : dirname(path), path, async (draft) => {
-    await mkdir(draft);
+  return writeAtomically(existsSync(path) ? path : dirname(path), path, async (temporary) => {
+    await mkdir(temporary);
     const written: Record<string, ManifestEntry> = {};
     for (const [name, content] of Object.entries(files)) {
       if (content === undefined) continue;
       written[name] = { kind: output.kind, bytes: 0, crc32: 0 };
-      await writeFile(join(draft, name), measuring(content, written[name]), { signal, flush: true });
+      await writeFile(join(temporary, name), measuring(content, written[name]), { signal, flush: true });
     }
-    await writeFile(join(draft, MANIFEST_FILE), manifestWith(path, written), { signal, flush: true });
+    await writeFile(join(temporary, MANIFEST_FILE), manifestWith(path, written), { signal, flush: true });
     signal.throwIfAborted();
-    publish(draft, output, Object.keys(written));
+    publish(temporary, output, Object.keys(written));
     for (const name of Object.keys(files))
       if (!written[name] && !findClash(output, [name])) rmSync(join(path, name), { force: true });
   });
@@ -116,4 +115,22 @@ export function datedFolder(parent: string, prefix = ''): string {
     parent,
     `${prefix}${local.slice(0, 19).replace('T', '-').replaceAll(':', '')}-${randomUUID().slice(0, 4)}`,
   );
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+/**
+ * Puts off a Ctrl-C until `work` has stopped and cleared up, then lets it end the process. A second one does not wait,
+ * and a program that listens for it decides for itself. Only for work that yields often, since a listener waits its turn.
+ */
+async function stoppingTidily<Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+  const stop = new AbortController();
+  const interrupt = (name: NodeJS.Signals) => process.listenerCount(name) === 0 && stop.abort(name);
+  for (const name of SIGNALS) process.prependOnceListener(name, interrupt);
+  try {
+    return await work(stop.signal);
+  } finally {
+    for (const name of SIGNALS) process.off(name, interrupt);
+    if (stop.signal.aborted) process.kill(process.pid, stop.signal.reason);
+  }
 }

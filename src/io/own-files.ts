@@ -4,8 +4,7 @@ import { join, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import * as z from 'zod';
 import { InputError } from '../core/input-error.ts';
-import { fileError } from './files.ts';
-import { jsonOrNothing } from './json-or-nothing.ts';
+import { fileError, jsonOrNothing } from './files.ts';
 
 export const MANIFEST_FILE = '.treecast-files.json';
 const MANIFEST_FORMAT = 1;

@@ -1,6 +1,8 @@
 import type * as z from 'zod';
 import type { Executor } from '../core/executor.ts';
+import { countBelow } from '../core/numeric/arrays.ts';
 import type { ProgressOptions } from '../core/progress.ts';
+import { formatTime, formatTimes, parseIsoTime } from '../core/time.ts';
 import { buildMarket, type MarketOptions } from '../market/build-market.ts';
 import type { Extras } from '../market/extras.ts';
 import type { Market, PriceHistory } from '../market/market.ts';
@@ -93,3 +95,18 @@ export interface Recipe<Schema extends z.ZodObject = z.ZodObject> {
 
 /** Only there so that `options` gives its type to `check` and `run`. */
 export const defineRecipe = <Schema extends z.ZodObject>(recipe: Recipe<Schema>): Recipe<Schema> => recipe;
+
+export const dayOf = ({ calendar }: Market, date: string) => countBelow(calendar, parseIsoTime(date));
+
+/** A negative day counts from the end. */
+export const dateOf = ({ calendar }: Market, day: number) => formatTime(calendar.at(day) as number);
+
+/** A record for each row, with its date and symbol in place of their positions in the market. */
+export function datedRows<Fields>(
+  { calendar, stocks }: Market,
+  { day, stock }: Record<'day' | 'stock', Int32Array>,
+  fieldsOf: (row: number) => Fields,
+) {
+  const dates = formatTimes(calendar);
+  return Array.from(day, (_, row) => ({ date: dates[day[row]], symbol: stocks[stock[row]].symbol, ...fieldsOf(row) }));
+}

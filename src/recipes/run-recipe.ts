@@ -6,8 +6,8 @@ import type { DataWarning } from '../market/market.ts';
 import type { Document } from '../report/document.ts';
 import type { StudyConfig } from '../study/schema.ts';
 import { marketOf, type RecipeInputs, type RecipeOutput } from './recipe.ts';
-import { recipeDocument } from './recipe-document.ts';
 import { recipeNamed } from './registry.ts';
+import { recipeDocument } from './shared/document.ts';
 
 export interface RecipeOptions extends ComputeOptions, ProgressOptions {
   /** The recipe's own switches and budgets. */

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { type Executor, inline } from '../core/executor.ts';
+import { type ComputeOptions, type Executor, inline } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
+import { stoppingTogether } from '../core/progress.ts';
 import { ThreadPool } from './thread-pool.ts';
 
 const MAX_THREADS = 256;
@@ -37,4 +38,24 @@ export function pooledExecutor(threads = availableParallelism(), signal?: AbortS
 /** As `pooledExecutor`, but one thread means the caller's own. */
 export function threadExecutor(threads?: number, signal?: AbortSignal): Executor {
   return threads === 1 ? inline : pooledExecutor(threads, signal);
+}
+
+export interface WorkerOptions extends ComputeOptions {
+  /** A Redis or Valkey URL, to hand fits to a cluster's workers. */
+  readonly queue?: string;
+  readonly signal?: AbortSignal;
+}
+
+/**
+ * Runs `work` on the cluster, if there is one, or else on threads. Even one thread is a worker, so that it can be
+ * stopped, as all are when `work` fails.
+ */
+export async function withWorkers<Value>(
+  { queue, executor, threads, signal }: WorkerOptions,
+  work: (executor: Executor) => Promise<Value>,
+): Promise<Value> {
+  if (queue === undefined) return stoppingTogether(signal, (stop) => work(executor ?? pooledExecutor(threads, stop)));
+  const { queueExecutor } = await import('./queue/executor.ts');
+  const cluster = await queueExecutor(queue, { signal });
+  return work(cluster).finally(() => cluster.close());
 }

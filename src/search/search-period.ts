@@ -3,11 +3,19 @@ import { InputError } from '../core/input-error.ts';
 import { argMax, countBelow } from '../core/numeric/arrays.ts';
 import { formatTime, isIntraday, parseIsoTime } from '../core/time.ts';
 import type { Market } from '../market/market.ts';
+import { betweenDays } from '../study/audit/altered-markets.ts';
 import type { Plugins } from '../study/plugins.ts';
 import { type PreparedStudy, prepareStudy } from '../study/prepare.ts';
 import type { Study } from '../study/schema.ts';
 import type { Fold } from '../validation/fold.ts';
-import { marketBefore } from './market-before.ts';
+
+/** The market as it stood before a day. Stocks that list later are not in it. */
+export function marketBefore(market: Market, endDay: number): Market {
+  const earlier = betweenDays(market, 0, endDay);
+  // Whether the last move was a bad tick is for the next bar to tell, so no label may rest on it.
+  const stocks = earlier.stocks.map((stock) => ({ ...stock, suspect: stock.suspect.with(-1, 1) }));
+  return { ...earlier, stocks, warnings: [] };
+}
 
 export const periodOptions = {
   finalShare: z

@@ -18,10 +18,9 @@ import { ascending, byScore } from '../learn/tuning/ranking.ts';
 import { validationMetric } from '../learn/tuning/validation-score.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { checkObjective, OBJECTIVES, type Objective } from './objectives.ts';
-import { ReturnsSample } from './returns-sample.ts';
-import { selectionRows } from './selection-rows.ts';
 import { type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
-import { subsetJudge } from './subset-trials.ts';
+import { selectionRows, subsetJudge } from './subset-trials.ts';
+import { ReturnsSample } from './trial-log.ts';
 import { onColumns } from './variants.ts';
 
 /** Selection takes hundreds of fits, so where the study names no learner a light one stands in. */

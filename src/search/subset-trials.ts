@@ -1,14 +1,21 @@
 import pLimit from 'p-limit';
 import { executorFor, type Task } from '../core/executor.ts';
+import { InputError } from '../core/input-error.ts';
+import { pick, positionsWhere } from '../core/numeric/arrays.ts';
+import { Matrix } from '../core/numeric/matrix.ts';
+import { atMost } from '../core/numeric/random.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import { trainingSetOf } from '../forecast/fit-forecaster.ts';
 import { engineOn } from '../learn/engine.ts';
+import type { Selecting } from '../learn/selection/selectors.ts';
 import { withPreparedInputs } from '../learn/specs.ts';
 import { constantForecast } from '../learn/targets.ts';
-import type { ValidationSplit } from '../learn/training-set.ts';
+import { holdOutRows, type ValidationSplit } from '../learn/training-set.ts';
 import { fitAndScore, type Scoring, type SubsetScorer, withColumns } from '../learn/tuning/validation-score.ts';
 import type { TrialOptions } from './study-trial.ts';
 import { noLog, type Trial } from './trial-log.ts';
 
-/** For each held row: the return that followed it, and which period, from 0, it falls in. */
+/** For each validation row: the return that followed it, and which period, from 0, it falls in. */
 export interface Payoffs {
   readonly tradableReturn: Float64Array;
   readonly period: Int32Array;
@@ -25,9 +32,9 @@ interface SubsetTrial extends Trial {
 }
 
 /** Above 0 where a row's answer leans up more than the constant forecast does. */
-function leaningOf(answers: Float64Array, { split: { train: kept }, metric }: SubsetFits): (row: number) => number {
-  const width = kept.classCount;
-  const constant = constantForecast(kept);
+function leaningOf(answers: Float64Array, { split: { train }, metric }: SubsetFits): (row: number) => number {
+  const width = train.classCount;
+  const constant = constantForecast(train);
   if (metric === 'accuracy') return (row) => (answers[row] < 0 ? 0 : answers[row] - (width - 1) / 2);
   if (width === 0) return (row) => answers[row] - constant[0];
   return (row) => answers[row * width + width - 1] - answers[row * width] - (constant[width - 1] - constant[0]);
@@ -80,5 +87,35 @@ export function subsetJudge(fits: SubsetFits, options: SubsetJudgeOptions = {}):
     const trials = await limit.map(subsets, trySubset).finally(limit.clearQueue);
     for (const trial of trials) onTrial?.(trial);
     return trials.map(({ score }) => score);
+  };
+}
+
+const VALIDATION_FRACTION = 0.3;
+
+/** A sample of a dataset's labelled rows: the latest held out, and the rest purged of any that overlap them. */
+export function selectionRows(
+  dataset: Dataset,
+  { rows: maxRows, seed }: { rows: number; seed: number },
+): Required<Pick<Selecting, 'split' | 'series'>> & { payoffs: Payoffs } {
+  const { x, target, day, stock, bar, rowOfBar, horizon } = dataset;
+  const labelled = positionsWhere(target.length, (row) => !Number.isNaN(target[row]));
+  const rows = atMost(maxRows, labelled, seed);
+  const [train, validation] = holdOutRows(trainingSetOf(dataset, rows), VALIDATION_FRACTION, seed).map((side) =>
+    pick(rows, side),
+  );
+  if (train.length === 0 || validation.length === 0)
+    throw new InputError(`${rows.length} rows are too few to select features on. Raise \`rows\`, or add prices.`);
+  // One small copy, so that a cluster is never sent the rows that were left out.
+  const setOf = (side: Int32Array) => {
+    const data = trainingSetOf(dataset, side);
+    return { ...data, x: Matrix.dense(data.x) };
+  };
+  return {
+    split: { train: setOf(train), validation: setOf(validation) },
+    series: { x, y: target, rows: train, earlier: (row, lag) => rowOfBar[stock[row]][bar[row] - lag] ?? -1 },
+    payoffs: {
+      tradableReturn: pick(dataset.tradableReturn, validation),
+      period: pick(day, validation).map((at) => (at - day[validation[0]]) / Math.max(1, horizon)),
+    },
   };
 }

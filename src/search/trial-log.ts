@@ -1,3 +1,8 @@
+import { Random } from '../core/numeric/random.ts';
+import { standardDeviation } from '../core/numeric/statistics.ts';
+import { deflatedSharpe, overfittingChance } from '../metrics/overfitting.ts';
+import { sharpeRatio, sharpeSample } from '../metrics/sharpe.ts';
+
 /** What any trial leaves behind. */
 export interface Trial {
   /** Out of sample, oldest first. */
@@ -19,3 +24,41 @@ export interface TrialLog {
 }
 
 export const noLog: TrialLog = { remember: (_candidate, _stage, work) => work() };
+
+const TRIALS_SAMPLED = 500;
+
+export interface Overfitting {
+  /** Of the winner in the search period. Above 0.95, its Sharpe ratio there is hard to put down to luck. */
+  readonly deflatedSharpe: number;
+  /** Near 0.5, choosing the best trial is no better than choosing any. */
+  readonly probability: number;
+}
+
+/** An even sample of a search's returns, so that memory stays flat. Add them in a fixed order. */
+export class ReturnsSample {
+  readonly #kept: Float32Array[] = [];
+  readonly #random = new Random(1);
+  #seen = 0;
+
+  static of(trials: readonly Trial[]): ReturnsSample {
+    const sample = new ReturnsSample();
+    for (const { returns } of trials) sample.add(returns);
+    return sample;
+  }
+
+  add(returns: Float32Array): void {
+    const place = this.#seen < TRIALS_SAMPLED ? this.#seen : this.#random.below(this.#seen + 1);
+    this.#seen++;
+    if (place < TRIALS_SAMPLED) this.#kept[place] = returns;
+  }
+
+  probability(): number {
+    return overfittingChance(this.#kept);
+  }
+
+  /** `trials` counts everything tried on the prices, in this search or before. */
+  deflate(winner: Float32Array, trials: number): number {
+    const ratios = this.#kept.map((returns) => sharpeRatio(returns) || 0);
+    return deflatedSharpe(sharpeSample(Float64Array.from(winner)), trials, standardDeviation(ratios) ** 2);
+  }
+}

@@ -6,8 +6,8 @@ import { type Settings, type Space, spaceSchema, withSettings } from '../learn/t
 import type { PreparedStudy } from '../study/prepare.ts';
 import { parseStudy, type Study } from '../study/schema.ts';
 import { checkObjective, OBJECTIVES, type Objective } from './objectives.ts';
-import { ReturnsSample } from './returns-sample.ts';
 import { type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
+import { ReturnsSample } from './trial-log.ts';
 import { checkPaths, featureMask, featuresIn, usualStudySpace } from './tune-space.ts';
 import { variantOf } from './variants.ts';
 

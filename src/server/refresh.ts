@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Holdings } from '../backtest/orders-for.ts';
+import { openRun, readModels, type SavedRun } from '../commands/daily/model.ts';
 import { loadDailyPrices, symbolsOf } from '../commands/daily/prices.ts';
-import { openRun, readModels, type SavedRun } from '../commands/daily/saved-run.ts';
 import { InputError } from '../core/input-error.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { someOf } from '../core/words.ts';

@@ -4,7 +4,7 @@ import { mkdir, readdir, rename, stat, utimes, writeFile } from 'node:fs/promise
 import { join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
 import { InputError } from '../core/input-error.ts';
-import { withDraft } from '../io/drafts.ts';
+import { writeAtomically } from '../io/atomic-write.ts';
 import { explainFileError } from '../io/files.ts';
 import type { Upload } from '../report/api-types.ts';
 
@@ -87,7 +87,7 @@ export class Uploads {
         yield chunk;
       }
     }
-    return withDraft(this.#folder, name, async (draft) => {
+    return writeAtomically(this.#folder, name, async (draft) => {
       await writeFile(draft, counted()).catch(explainFileError(name));
       await utimes(draft, savedAt, savedAt);
       const id = hash.digest('hex').slice(0, 16);

@@ -6,7 +6,7 @@ import { featuresNamed } from '../../src/dataset/features/feature-sets.ts';
 import { ruleFeatureSets } from '../../src/dataset/features/rule-features.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { marketBefore } from '../../src/search/market-before.ts';
+import { marketBefore } from '../../src/search/search-period.ts';
 
 const daily = buildMarket(simulatePrices({ stocks: 1, bars: 160 }));
 /** 18 bars a day, so that a slice is two bars. */

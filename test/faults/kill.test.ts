@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'n
 import { join, relative } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { fetchPrices, readRunRecord, run, signals, tune } from '../../dist/index.js';
-import { withDraft } from '../../src/io/drafts.ts';
+import { writeAtomically } from '../../src/io/atomic-write.ts';
 import { saveFile } from '../../src/io/files.ts';
 import { checkOutputFolder, writeFolder } from '../../src/io/output-folder.ts';
 import { RUN_FILES } from '../../src/io/results/run-folder.ts';
@@ -152,7 +152,7 @@ test("a draft stays while its writer lives, another machine's for a day, and a u
   const [fresh, stale, own] = ['.a.00000000-99999999-00000000.part', '.b.00000000-1-00000000.part', '.own.part'];
   for (const name of [fresh, stale, own]) writeFileSync(join(folder, name), '');
   for (const name of [stale, own]) utimesSync(join(folder, name), 0, 0);
-  await withDraft(folder, 'live', async (draft) => {
+  await writeAtomically(folder, 'live', async (draft) => {
     writeFileSync(draft, '');
     // Under another name, because a process sweeps each folder once.
     await saveFile(join(relative('.', folder), 'other'), '');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { memoryError } from '../../src/runtime/out-of-memory.ts';
+import { memoryError } from '../../src/runtime/thread-pool.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { command, config, filesIn, prices, TUNE, threadFault, workspaceWithRun } from './support.ts';
 

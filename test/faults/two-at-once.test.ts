@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRunModel, readRunRecord, run, signals, track } from '../../dist/index.js';
-import { openRun, readModels } from '../../src/commands/daily/saved-run.ts';
+import { openRun, readModels } from '../../src/commands/daily/model.ts';
 import { checkOutputFolder, settleFolder, writeFolder } from '../../src/io/output-folder.ts';
 import { readSignalLog } from '../../src/io/results/signal-log.ts';
 import { scratchFolder } from '../support/scratch.ts';

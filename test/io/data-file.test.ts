@@ -1,8 +1,7 @@
 import { readdirSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadData, saveData } from '../../src/io/models/data-file.ts';
-import { loadModel, saveModel } from '../../src/io/models/model-file.ts';
+import { loadData, loadModel, saveData, saveModel } from '../../src/io/models/data-file.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const format = { name: 'sample', version: 1 };

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { scoresOfConfusion } from '../../src/metrics/class-scores.ts';
+import { zoneScores } from '../../src/recipes/digest/world-markets/experiments.ts';
+import { settingsFrom } from '../../src/recipes/registry.ts';
 import { runRecipe } from '../../src/recipes/run-recipe.ts';
 import { spreadOf } from '../../src/recipes/sector-votes/scores.ts';
-import { settingsFrom } from '../../src/recipes/settings.ts';
-import { onBalancedClasses } from '../../src/recipes/significant-moves/tables.ts';
-import { zoneScores } from '../../src/recipes/world-markets/neutral-zone.ts';
+import { onBalancedClasses } from '../../src/recipes/significant-moves/forest.ts';
 
 const renamed = (history, symbol) => ({ ...history, symbol });
 const titlesOf = ({ document }) => document.sections.map(({ title }) => title).join('\n');

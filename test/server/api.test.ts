@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { request } from 'node:http';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { openRun, readModels } from '../../src/commands/daily/saved-run.ts';
+import { openRun, readModels } from '../../src/commands/daily/model.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { Uploads } from '../../src/server/uploads.ts';
 import { treecast } from '../support/cli.ts';

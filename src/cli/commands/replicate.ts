@@ -23,7 +23,7 @@ async function replicateAction(name: string | undefined, prices: string[], flags
   if (name === undefined) return (await import('../print-recipes.ts')).printRecipes(flags.json);
   if (flags.options) return (await import('../print-recipes.ts')).printRecipeOptions(name, flags.json);
   const { replicate } = await import('../../commands/replicate.ts');
-  const { settingsFrom } = await import('../../recipes/settings.ts');
+  const { settingsFrom } = await import('../../recipes/registry.ts');
   const { printReplication } = await import('../print-results.ts');
   const { seed, threads, out } = flags;
   const options = { set: settingsFrom(name, flags.set ?? {}), data: dataOptionsFrom(flags), seed, threads, out };

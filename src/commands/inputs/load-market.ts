@@ -64,15 +64,8 @@ export async function loadIndex(benchmark: string, market: Market, options: Load
   const own = market.stocks.find(({ symbol }) => symbol === benchmark);
   if (own) return own;
   const { adjust, inferSplits, source, offline, timeZone, signal } = options;
-  const { stocks } = await loadMarket(benchmark, {
-    adjust,
-    inferSplits,
-    source,
-    offline,
-    timeZone,
-    signal,
-    ...styleOf(options),
-  });
+  const reading = { adjust, inferSplits, source, offline, timeZone, signal, ...styleOf(options) };
+  const { stocks } = await loadMarket(benchmark, reading);
   const current = stocks.filter(({ formerTicker }) => !formerTicker);
   if (current.length === 1) return current[0];
   throw new InputError(`The benchmark ${benchmark} holds ${stocks.length} symbols. Give a file with only one.`);

@@ -1,11 +1,12 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { dirname } from 'node:path';
+import { InputError } from '../../core/input-error.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
 import { readConfig } from '../../io/config-file.ts';
-import type { Stock } from '../../market/market.ts';
+import type { Market, Stock } from '../../market/market.ts';
+import { bytesNeeded } from '../../study/memory-needed.ts';
 import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
 import { type LoadedMarket, loadIndex, loadMarket } from './load-market.ts';
-import { checkMemory } from './memory.ts';
 import { locateInputs } from './study-paths.ts';
 
 /** The study in a YAML or JSON file. Its paths count from the file's own folder. */
@@ -32,4 +33,24 @@ export async function loadStudyPrices(
   checkMemory(market, study, threads ?? availableParallelism());
   const { benchmark } = study.trading;
   return { market, index: benchmark ? await loadIndex(benchmark, market, { ...study.data, signal }) : undefined };
+}
+
+const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
+
+/** The machine's memory, or a container's share of it. TREECAST_MEMORY_GB overrides both. */
+function memoryLimit(): number {
+  return Number(process.env.TREECAST_MEMORY_GB) * 1e9 || Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+/** Refuses, before any fit, a study that would run out of memory part of the way through. */
+function checkMemory(market: Market, study: Study, threads: number): void {
+  const { rows, trees } = bytesNeeded(market, study, threads);
+  if (rows + trees <= memoryLimit()) return;
+  const cure =
+    trees > rows
+      ? 'Use fewer trees or threads, or set minLeaf or maxRows on the learner'
+      : 'Use fewer stocks or features, or a later `data.from`';
+  throw new InputError(
+    `This study needs about ${gigabytes(rows + trees)} of memory, and there is ${gigabytes(memoryLimit())}. ${cure}; or set TREECAST_MEMORY_GB higher to try anyway.`,
+  );
 }

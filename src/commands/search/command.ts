@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
+import type * as z from 'zod';
+import { parseOptions } from '../../core/parse-options.ts';
 import { version } from '../../core/version.ts';
 import { toYaml } from '../../io/config-file.ts';
 import { documentFolder, saveDocument } from '../../io/reports/document-folder.ts';
 import { hashPrices } from '../../io/results/run-folder.ts';
 import type { TrialStore } from '../../io/results/trial-store.ts';
-import type { Market } from '../../market/market.ts';
 import type { Document } from '../../report/document.ts';
 import { type Page, type SearchRecord, searchDocument } from '../../report/search/final-test.ts';
 import { withReading } from '../../report/search/luck.ts';
-import { withWorkers } from '../../runtime/with-workers.ts';
-import type { ReturnsSample } from '../../search/returns-sample.ts';
+import { withWorkers } from '../../runtime/threads.ts';
 import { type PeriodOptions, prepareSearch } from '../../search/search-period.ts';
 import { type TrialOptions, trialOf } from '../../search/study-trial.ts';
-import type { Trial } from '../../search/trial-log.ts';
+import type { ReturnsSample, Trial } from '../../search/trial-log.ts';
 import { leaksIn } from '../../study/leaks.ts';
 import { checkPlugins } from '../../study/plugins.ts';
 import type { PreparedStudy } from '../../study/prepare.ts';
@@ -69,18 +69,6 @@ function logFor(store: TrialStore, prepared: PreparedStudy, finalFrom: string, {
   return store.log({ plugins, finalFrom }, [...inputs, fingerprint(prepared)]);
 }
 
-function checked(config: StudyConfig, { plugins = {} }: CommandOptions): Study {
-  const study = withAbsolutePaths(parseStudy(config));
-  customStrategyOf(study, checkPlugins(plugins));
-  return study;
-}
-
-function prepare<Details>(market: Market, study: Study, command: SearchCommand<Details>, options: CommandOptions) {
-  options.onProgress?.({ stage: 'Working out features', done: 0, total: 1 });
-  const features = [...study.features, ...(command.moreFeatures ?? [])];
-  return prepareSearch(market, { ...study, features }, command, options.plugins);
-}
-
 /** Searches the earlier prices, tests the winner on the rest, and writes the folder. */
 export async function runSearch<Details>(
   command: SearchCommand<Details>,
@@ -88,12 +76,15 @@ export async function runSearch<Details>(
   options: CommandOptions,
 ): Promise<SearchResult<Details>> {
   const { plugins = {}, signal, onProgress } = options;
-  const study = checked(config, options);
+  const study = withAbsolutePaths(parseStudy(config));
+  customStrategyOf(study, checkPlugins(plugins));
   const folder = await documentFolder(command.name, options.out, ['search.json', 'study.yaml']);
   const { market, index } = await loadStudyPrices(study, options);
   const pricesHash = hashPrices(market);
   const store = storeBeside(folder, market, pricesHash);
-  const { prepared, finalFrom } = prepare(market, study, command, options);
+  onProgress?.({ stage: 'Working out features', done: 0, total: 1 });
+  const features = [...study.features, ...(command.moreFeatures ?? [])];
+  const { prepared, finalFrom } = prepareSearch(market, { ...study, features }, command, plugins);
   const log = logFor(store, prepared, finalFrom, { plugins, index });
 
   const { found, result } = await withWorkers(options, async (executor) => {
@@ -132,4 +123,10 @@ export async function runSearch<Details>(
   const files = { 'search.json': `${JSON.stringify(record, null, 1)}\n`, 'study.yaml': toYaml(record.study) };
   await saveDocument(folder, command.name, document, { files, signal });
   return { folder, record, document };
+}
+
+/** Checks a command's own options, which share one object with those that say how to run it. */
+export function ownOptions<Schema extends z.ZodType>(schema: Schema, options: CommandOptions, command: string) {
+  const { out, plugins, queue, threads, executor, onProgress, signal, ...own } = options;
+  return parseOptions(schema, own, command);
 }

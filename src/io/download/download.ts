@@ -8,8 +8,14 @@ import { downloadSchema } from '../../market/data-options.ts';
 import type { DataWarning } from '../../market/market.ts';
 import { withoutUnfinishedBar } from '../unfinished-bar.ts';
 import { type CacheEntry, readCache, type StoredEntry, writeCache } from './cache.ts';
-import { type HttpClient, openHttpClient } from './proxy.ts';
-import { DownloadError, type FailureReason, type Received, requestPrices } from './request.ts';
+import {
+  DownloadError,
+  type FailureReason,
+  type HttpClient,
+  openHttpClient,
+  type Received,
+  requestPrices,
+} from './request.ts';
 import { type Service, services } from './services.ts';
 import { type Update, updated } from './update.ts';
 

@@ -2,17 +2,17 @@ import { InputError } from '../../core/input-error.ts';
 import type { MembershipSpell } from '../../market/extras.ts';
 import { names } from '../tables/headers.ts';
 import type { StyleOptions } from '../tables/read-columns.ts';
-import { dateColumn, readTable, symbolColumn, type Table } from '../tables/read-table.ts';
-
-const optionalTime = (aliases: string) => ({ type: 'time', aliases: names(aliases), optional: true }) as const;
+import { dateColumn, optionalTime, readTable, symbolColumn, type Table } from '../tables/read-table.ts';
 
 const wanted = {
   symbol: { type: 'text', aliases: [...symbolColumn.aliases, ...names('tickers, symbols, members, constituents')] },
   start: optionalTime(
-    'start date, from, from date, joined, join date, added, add date, inclusion date, valid from, date added, entry, entry date, in, in date, since',
+    names(`start date, from, from date, joined, join date, added, add date,
+    inclusion date, valid from, date added, entry, entry date, in, in date, since`),
   ),
   end: optionalTime(
-    'end date, to, to date, left, leave date, removed, removal date, exclusion date, valid to, date removed, exit, exit date, out, out date, until, thru',
+    names(`end date, to, to date, left, leave date, removed, removal date,
+    exclusion date, valid to, date removed, exit, exit date, out, out date, until, thru`),
   ),
   date: { ...dateColumn, optional: true },
   action: { type: 'text', aliases: names('change, event'), optional: true },

@@ -3,7 +3,7 @@ import { groupBy, pick } from '../../core/numeric/arrays.ts';
 import { type OwnColumn, symbolKey } from '../../market/extras.ts';
 import { names } from '../tables/headers.ts';
 import type { StyleOptions } from '../tables/read-columns.ts';
-import { readTable, symbolColumn } from '../tables/read-table.ts';
+import { optionalTime, readTable, symbolColumn } from '../tables/read-table.ts';
 
 /** `filing` gives `filing date`, `filing dt`, `filing at` and the like, and `date filing`. */
 const datesOf = (events: string) =>
@@ -12,8 +12,6 @@ const datesOf = (events: string) =>
     `date ${event}`,
     `date of ${event}`,
   ]);
-
-const optionalTime = (aliases: readonly string[]) => ({ type: 'time', aliases, optional: true }) as const;
 
 /** Kinds of date that a row may have. Its figures are known only when the latest of them has come. */
 const DATES = {

@@ -1,6 +1,10 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { type DataFormat, decodeChunks, encodeChunks } from '../../core/codec.ts';
+import type { Fitted } from '../../learn/definition.ts';
+import { type Model, toModel } from '../../learn/learner.ts';
+import { MODEL_FORMAT, plainModel } from '../../learn/stored-model.ts';
 import { explainFileError, saveFile } from '../files.ts';
+import { checkModelPath } from '../own-files.ts';
 
 /** As `saveFile`, for plain data, which is streamed from its arrays and never copied. */
 export function saveData(path: string, format: DataFormat, data: unknown): Promise<void> {
@@ -22,4 +26,15 @@ export async function loadData<Data>(path: string, format: DataFormat): Promise<
   return readData(file, path, format)
     .catch(explainFileError(path))
     .finally(() => file.close()) as Promise<Data>;
+}
+
+/** Writes the whole model or leaves the old file, making its folder if need be. Only a model is ever replaced. */
+export async function saveModel(path: string, model: Fitted): Promise<void> {
+  checkModelPath(path, 'model');
+  await saveData(path, MODEL_FORMAT, plainModel(model));
+}
+
+/** The file is only data, so loading it runs no code. */
+export async function loadModel(path: string): Promise<Model> {
+  return toModel(await loadData<Fitted>(path, MODEL_FORMAT));
 }

@@ -1,1 +1,1 @@
-export { loadModel, saveModel } from './model-file.ts';
+export { loadModel, saveModel } from './data-file.ts';

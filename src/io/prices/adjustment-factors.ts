@@ -2,7 +2,7 @@ import { notice } from '../../core/notice.ts';
 import { positionsWhere } from '../../core/numeric/arrays.ts';
 import { quantiles, sum } from '../../core/numeric/statistics.ts';
 import { formatTime } from '../../core/time.ts';
-import type { PriceReading, ReadHistory } from './layouts/fields.ts';
+import type { PriceReading, ReadHistory } from './layouts/layout.ts';
 
 /** How much likelier, in nats, the prices must be under another reading of a factor for it to replace the usual one. */
 const MIN_EVIDENCE = 3;

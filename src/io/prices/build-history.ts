@@ -8,7 +8,7 @@ import type { PriceHistory } from '../../market/market.ts';
 import { NO_EVENT, type ValueColumn } from '../../market/rows.ts';
 import { separateRepeatedHour } from '../tables/repeated-hour.ts';
 import { barTimes } from './bar-times.ts';
-import { type NumberColumn, numberColumns, type PriceReading, type ReadHistory } from './layouts/fields.ts';
+import { type NumberColumn, numberColumns, type PriceReading, type ReadHistory } from './layouts/layout.ts';
 import { withoutRepeatedPeriod } from './repeated-period.ts';
 
 export type { PriceReading };

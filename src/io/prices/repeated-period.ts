@@ -1,6 +1,6 @@
 import { barLength, isStampedAtStart, periodEnds } from '../../market/calendar.ts';
 import type { PriceHistory } from '../../market/market.ts';
-import { type NumberColumn, numberColumns } from './layouts/fields.ts';
+import { type NumberColumn, numberColumns } from './layouts/layout.ts';
 
 /** How a period's value takes in that of a later day. Any other column takes the day's. */
 const COMBINE: Partial<Record<NumberColumn, (period: number, day: number) => number>> = {

@@ -4,7 +4,7 @@ import { DAY, formatTime } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
 import type { DataWarning } from '../../market/market.ts';
 import { isMissing } from '../tables/numbers.ts';
-import type { ReadHistory } from './layouts/fields.ts';
+import type { ReadHistory } from './layouts/layout.ts';
 
 /** The series in which India's exchanges trade shares, funds and trusts. The rest are bonds, warrants and block deals. */
 const SHARE_SERIES = new Set('EQ BE BZ BT SM ST SZ RR RT IV ID MF ME'.split(' '));

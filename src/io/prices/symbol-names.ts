@@ -1,4 +1,4 @@
-import { partitionsOf } from '../tables/formats/partitions.ts';
+import { partitionsOf } from '../tables/headers.ts';
 import { cellText, type Row } from '../tables/sheet.ts';
 import { priceHeaders } from './layouts/price-headers.ts';
 

@@ -5,8 +5,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../../core/input-error.ts';
 import { SIGNAL_NAMES } from '../../forecast/signals.ts';
-import { explainFileError } from '../files.ts';
-import { jsonOrNothing } from '../json-or-nothing.ts';
+import { explainFileError, jsonOrNothing } from '../files.ts';
 
 const LOG_FORMAT = 1;
 const LINE_START = '{"format":';

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { type Cell, cellText, isBlank, quote, type Row } from './sheet.ts';
 
 const LONGEST = 120;
@@ -87,3 +88,12 @@ export function listHeaders(header: Row): string {
 
 /** What pandas and Dask call an index that has no name. */
 export const namesRowIndex = (cell: Cell): boolean => /^(__\w+__|unnamed: ?\d+|level_\d)$/i.test(cellText(cell));
+
+/** The `key=value` folders on a file's path, as Spark and pandas split a table: the nearest first. */
+export function partitionsOf(fileName: string): [key: string, value: string][] {
+  const folders = fileName.split(/[\\/]/).slice(0, -1).reverse();
+  return folders.flatMap((folder) => {
+    const [, key, value] = /^([^=]+)=(.+)$/.exec(folder) ?? [];
+    return key ? [[key, percentDecode(value)] as [string, string]] : [];
+  });
+}

@@ -16,6 +16,7 @@ interface WantedColumn {
 }
 
 export const dateColumn = { type: 'time', aliases: dateHeaders } as const;
+export const optionalTime = (aliases: readonly string[]) => ({ type: 'time', aliases, optional: true }) as const;
 export const symbolColumn = { type: 'text', aliases: symbolHeaders } as const;
 
 type Wanted = Readonly<Record<string, WantedColumn>>;

@@ -7,11 +7,11 @@ import type { Forest } from '../../learn/forest/forests.ts';
 import { permutationImportance } from '../../learn/selection/permutation.ts';
 import { regressionScores } from '../../metrics/regression-scores.ts';
 import type { Block, Section } from '../../report/document.ts';
-import { charted } from '../blocks.ts';
-import { bothWays, eachWay, type Pair } from '../both-ways.ts';
 import type { RecipeContext, RecipeFigure } from '../recipe.ts';
-import { returnFigure, tradingBlocks } from '../trading.ts';
-import { errorsOf, modelOf, namesOf, splitOf, type Variant } from '../variant.ts';
+import { bothWays, eachWay, measureBoth, type Pair } from '../shared/both-ways.ts';
+import { charted } from '../shared/document.ts';
+import { returnFigure, tradingBlocks } from '../shared/trading.ts';
+import { errorsOf, modelOf, namesOf, splitOf, type Variant } from '../shared/variant.ts';
 import { forestOf } from './studies.ts';
 
 type Model = 'forest' | 'line';
@@ -27,15 +27,14 @@ const PRINTED = {
   outOfBag: { error: 0.0008147, explained: 0.9996 },
 };
 
-function errorFigures({ published, tradable }: Fits): RecipeFigure[] {
-  const { target, close } = tradable.forest.outcomes;
+function errorFigures(fits: Fits): RecipeFigure[] {
+  const { target, close } = fits.tradable.forest.outcomes;
   const naive = regressionScores(target, close);
   return MODELS.flatMap((model) =>
     (['rmse', 'mape'] as const).map((score) => ({
       name: `${TITLES[model]}: ${score.toUpperCase()}`,
       printed: PRINTED[model][score],
-      asPublished: errorsOf(published[model])[score],
-      asTradable: errorsOf(tradable[model])[score],
+      ...measureBoth(fits, (fit) => errorsOf(fit[model])[score]),
       baseline: naive[score],
       baselineName: "yesterday's close",
       format: score === 'rmse' ? 'significant' : 'percent',

@@ -1,12 +1,11 @@
 import * as z from 'zod';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import { bothWays, type Pair } from '../both-ways.ts';
-import { unlessBars, unlessDaily, unlessPresent, unlessTestable } from '../checks.ts';
-import { dateOf, dayOf } from '../dates.ts';
-import { defineRecipe, marketOf, onlySymbols, type RecipeContext } from '../recipe.ts';
-import { FILL_LEAK, tradeBothWays } from '../trading.ts';
-import { datedForecasts, runVariant } from '../variant.ts';
+import { dateOf, dayOf, defineRecipe, marketOf, onlySymbols, type RecipeContext } from '../recipe.ts';
+import { bothWays, type Pair } from '../shared/both-ways.ts';
+import { unlessBars, unlessDaily, unlessPresent, unlessTestable } from '../shared/checks.ts';
+import { FILL_LEAK, tradeBothWays } from '../shared/trading.ts';
+import { datedForecasts, runVariant } from '../shared/variant.ts';
 import { findingsOf } from './findings.ts';
 import { forestOf, LINE, SAME_DAY, TRADING, tradableStudy } from './studies.ts';
 

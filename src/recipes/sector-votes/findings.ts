@@ -3,15 +3,16 @@ import { threePlaces } from '../../core/format.ts';
 import { mean } from '../../core/numeric/statistics.ts';
 import { auc, rocCurve } from '../../metrics/roc.ts';
 import type { Block, Cell, Column, Section } from '../../report/document.ts';
-import { charted, columnsOf } from '../blocks.ts';
-import type { Pair } from '../both-ways.ts';
 import type { RecipeFigure } from '../recipe.ts';
-import { INDEX } from '../trading.ts';
-import type { Variant } from '../variant.ts';
+import type { Pair } from '../shared/both-ways.ts';
+import { measureBoth } from '../shared/both-ways.ts';
+import { charted, columnsOf } from '../shared/document.ts';
+import { INDEX } from '../shared/trading.ts';
+import type { Variant } from '../shared/variant.ts';
+import type { TestedSector } from './models.ts';
 import { CONFIDENCES, MODEL_NAMES, MODEL_TITLES, type ModelName } from './models.ts';
 import { pValueByDay, type Spread, scoresByStock, summarise } from './scores.ts';
 import { printedAccuracy } from './sectors.ts';
-import type { TestedSector } from './test-sector.ts';
 
 const PRINTED_MODELS: readonly ModelName[] = ['bayes', 'svm', 'random-subset'];
 const ROC_POINTS = 100;
@@ -40,8 +41,7 @@ export function figuresOf(
   const traded = (name: string, key: 'totalReturn' | 'sharpe'): RecipeFigure => ({
     name: `Trading: ${name}`,
     printed: null,
-    asPublished: accounts.published.performance[key],
-    asTradable: accounts.tradable.performance[key],
+    ...measureBoth(accounts, ({ performance }) => performance[key]),
     baseline: (index ?? holding)[key],
     baselineName: index ? `holding ${INDEX}` : 'holding the same stocks',
     format: key === 'sharpe' ? 'twoPlaces' : 'percent',

@@ -3,16 +3,30 @@ import { signalsFrom } from '../../backtest/signal-rows.ts';
 import { someOf } from '../../core/words.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import { unlessBars, unlessDaily } from '../checks.ts';
-import { dateOf, dayOf } from '../dates.ts';
-import { defineRecipe, marketOf, onlySymbols, type RecipeContext, type RecipeInputs } from '../recipe.ts';
-import { bothAccountsBlocks, FILL_LEAK, INDEX, tradeBothWays } from '../trading.ts';
-import { datedForecasts, runVariant, signalRecords, type Variant } from '../variant.ts';
+import {
+  dateOf,
+  dayOf,
+  defineRecipe,
+  marketOf,
+  onlySymbols,
+  type RecipeContext,
+  type RecipeInputs,
+} from '../recipe.ts';
+import { unlessBars, unlessDaily } from '../shared/checks.ts';
+import { bothAccountsBlocks, FILL_LEAK, INDEX, tradeBothWays } from '../shared/trading.ts';
+import { datedForecasts, runVariant, signalRecords, type Variant } from '../shared/variant.ts';
 import { figuresOf, sectorSection } from './findings.ts';
-import { DEFAULT_MODEL_OPTIONS, MODEL_NAMES, MODEL_TITLES, sectorLearners, sectorStudy, TRADING } from './models.ts';
+import {
+  DEFAULT_MODEL_OPTIONS,
+  MODEL_NAMES,
+  MODEL_TITLES,
+  sectorLearners,
+  sectorStudy,
+  TRADING,
+  testSector,
+} from './models.ts';
 import { scoresByStock } from './scores.ts';
 import { DEFAULT_SECTORS, type Sector, sectorsOf } from './sectors.ts';
-import { testSector } from './test-sector.ts';
 
 const PRINTED_DATES = { from: '2014-01-02', tradeFrom: '2016-02-01', to: '2016-04-29' };
 const BARS = { studied: 523, traded: 63, least: 320 };
@@ -114,10 +128,8 @@ export const sectorVotes = defineRecipe({
 
     const traded = sectors.flatMap(({ best }) => best);
     const market = marketOf(onlySymbols(inputs, traded), { from, to });
-    const { signals } = signalsFrom(
-      market,
-      sectors.flatMap(({ refitted }) => signalRecords(refitted)),
-    );
+    const records = sectors.flatMap(({ refitted }) => signalRecords(refitted));
+    const { signals } = signalsFrom(market, records);
     const index = whole.stocks.find(({ symbol }) => symbol === INDEX);
     const accounts = tradeBothWays(market, signals, TRADING, index);
     const studied = [INDEX, ...wanted.flatMap(({ symbols }) => symbols)];

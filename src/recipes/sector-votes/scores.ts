@@ -3,7 +3,7 @@ import { studentTCdf } from '../../core/numeric/distributions.ts';
 import { mean, standardDeviation, sum } from '../../core/numeric/statistics.ts';
 import { type ClassScores, classScores } from '../../metrics/class-scores.ts';
 import { outcomesOf } from '../../verdict/outcomes.ts';
-import type { Variant } from '../variant.ts';
+import type { Variant } from '../shared/variant.ts';
 
 const [DOWN, UP] = [0, 1];
 

@@ -1,5 +1,5 @@
 import type { Market } from '../../market/market.ts';
-import { INDEX } from '../trading.ts';
+import { INDEX } from '../shared/trading.ts';
 
 const tickers = (text: string) => text.split(/\s+/);
 

@@ -1,16 +1,23 @@
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import { VARIANT_TITLES } from '../both-ways.ts';
-import { unlessBars, unlessDaily, unlessPresent } from '../checks.ts';
 import { defineRecipe, marketOf, onlySymbols } from '../recipe.ts';
-import { FILL_LEAK, INDEX } from '../trading.ts';
-import { testForest } from './forest.ts';
-import { canSplitAt, MIN_BARS, type Plan, planOf } from './plan.ts';
+import { VARIANT_TITLES } from '../shared/both-ways.ts';
+import { unlessBars, unlessDaily, unlessPresent } from '../shared/checks.ts';
+import { FILL_LEAK, INDEX } from '../shared/trading.ts';
+import { importanceSection, onBalancedClasses, scoreSection, testForest } from './forest.ts';
 import { SCORES, SIMULATION, TRADED_RETURNS } from './printed.ts';
 import { sideStudies } from './side-studies.ts';
 import { chartSection, simulate } from './simulation.ts';
-import { type Options, optionsSchema, publishedStudy, tradableStudy } from './studies.ts';
-import { importanceSection, onBalancedClasses, scoreSection } from './tables.ts';
+import {
+  canSplitAt,
+  MIN_BARS,
+  type Options,
+  optionsSchema,
+  planOf,
+  publishedStudy,
+  type SimulationPlan,
+  tradableStudy,
+} from './studies.ts';
 
 /** The paper's own 120 are not public. These are long-listed members of the S&P 500, from every sector. */
 const TRAINING_TICKERS =
@@ -28,7 +35,11 @@ function unlessPlannable(market: Market, options: Options): string | undefined {
   return trained.length > 0 ? undefined : 'Every stock is held out, which leaves none to learn from.';
 }
 
-function noticesOf({ trained, isHeldOut, testFrom }: Plan, hasSideStudies: boolean, features: number): string[] {
+function noticesOf(
+  { trained, isHeldOut, testFrom }: SimulationPlan,
+  hasSideStudies: boolean,
+  features: number,
+): string[] {
   return [
     `The forest learns from ${trained.length} ${trained.length === 1 ? 'stock' : 'stocks'}; the paper's 120 are not public. The tradable test starts on ${testFrom}.`,
     features < 15 && `Only ${features} of the 15 features can be worked out without highs, lows and volume.`,

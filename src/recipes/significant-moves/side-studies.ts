@@ -13,13 +13,13 @@ import type { Block, Section } from '../../report/document.ts';
 import { rankLearners, TABLE_ONE } from '../../search/leaderboard.ts';
 import { type PreparedStudy, prepareStudy } from '../../study/prepare.ts';
 import { parseStudy, type StudyConfig } from '../../study/schema.ts';
-import { columnsOf } from '../blocks.ts';
-import { bothWays, eachWay, type Pair, VARIANT_TITLES } from '../both-ways.ts';
 import type { RecipeContext } from '../recipe.ts';
-import { accuracyOf, namesOf, runVariant, splitOf } from '../variant.ts';
+import { bothWays, eachWay, type Pair, VARIANT_TITLES } from '../shared/both-ways.ts';
+import { columnsOf } from '../shared/document.ts';
+import { accuracyOf, namesOf, runVariant, splitOf } from '../shared/variant.ts';
+import { COMPARED } from './forest.ts';
 import { IMPORTANCES_OF_24, MODEL_ACCURACIES, SUBSET_SIZES } from './printed.ts';
 import { forestOf, type Options, publishedStudy, tradableStudy } from './studies.ts';
-import { COMPARED } from './tables.ts';
 
 const TEST_SHARE = 0.2;
 const QUADRATIC_ROWS = 10_000;
@@ -88,15 +88,11 @@ async function compareModels(setting: Setting): Promise<Section> {
 
 async function rankFeatures(setting: Setting): Promise<Section> {
   const scoring = { ...scoringOf(setting, MAX_TREES.importances), repeats: 2, signal: setting.signal };
+  const engine = engineOn(setting.executor);
   const falls = await onSamples(setting, { stage: 'importances' }, async (prepared) => {
-    const { importances, control } = await permutationImportance(
-      splitOf(prepared),
-      scoring,
-      engineOn(setting.executor),
-    );
-    return new Map(
-      [...namesOf(prepared).map(paperNameOf), 'random'].map((name, i) => [name, (importances[i] ?? control).mean]),
-    );
+    const { importances, control } = await permutationImportance(splitOf(prepared), scoring, engine);
+    const names = [...namesOf(prepared).map(paperNameOf), 'random'];
+    return new Map(names.map((name, i) => [name, (importances[i] ?? control).mean]));
   });
   const rows = Object.entries(IMPORTANCES_OF_24).map(([name, printed]) => [
     name,
@@ -169,15 +165,10 @@ async function tuneForest(setting: Setting): Promise<Section> {
 
 async function tryProtocols(setting: Setting): Promise<Section> {
   const { market, options } = setting;
+  const [resampled, pruned] = [publishedStudy(options.trees, 'resample'), publishedStudy(options.trees)];
   const readings: Record<string, StudyConfig> = {
-    'Balanced by drawing with replacement, so test rows have copies in training': publishedStudy(
-      options.trees,
-      'resample',
-    ),
-    'Pruned and shuffled, with only the five price levels as features': {
-      ...publishedStudy(options.trees),
-      features: PRICE_LEVELS,
-    },
+    'Balanced by drawing with replacement, so test rows have copies in training': resampled,
+    'Pruned and shuffled, with only the five price levels as features': { ...pruned, features: PRICE_LEVELS },
   };
   const rows = [];
   for (const [stage, study] of Object.entries(readings))

@@ -6,16 +6,16 @@ import { formatTimes, parseIsoTime } from '../../core/time.ts';
 import type { Signals } from '../../forecast/signals.ts';
 import type { Market, Stock } from '../../market/market.ts';
 import type { Block, Section } from '../../report/document.ts';
-import { marketBefore } from '../../search/market-before.ts';
-import { charted, columnsOf } from '../blocks.ts';
-import { VARIANT_TITLES } from '../both-ways.ts';
-import { dayOf } from '../dates.ts';
+import { marketBefore } from '../../search/search-period.ts';
 import type { RecipeFigure } from '../recipe.ts';
-import { PUBLISHED_FILLS, tradingBlocks } from '../trading.ts';
-import type { Plan } from './plan.ts';
+import { dayOf } from '../recipe.ts';
+import { VARIANT_TITLES } from '../shared/both-ways.ts';
+import { charted, columnsOf } from '../shared/document.ts';
+import { PUBLISHED_FILLS, tradingBlocks } from '../shared/trading.ts';
+import { COMPARED } from './forest.ts';
 import { BUYOUT, SIMULATION, TOTAL_RETURN, TRADED_RETURNS } from './printed.ts';
+import type { SimulationPlan } from './studies.ts';
 import { tradableStudy } from './studies.ts';
-import { COMPARED } from './tables.ts';
 
 /** Stocks that the published forest learnt from have no published signals: it has seen their outcomes. */
 interface ShownSignals {
@@ -52,7 +52,7 @@ function trade(whole: Market, signals: Signals, { symbols, endDay, index }: Term
 const returnOf = (account?: Backtest) => account?.performance.totalReturn ?? NaN;
 
 /** Each stock has an account of its own, as in Table 6. The chart and the risks are of one account that holds them all. */
-export function simulate(shown: Market, signals: ShownSignals, plan: Plan, index?: Stock) {
+export function simulate(shown: Market, signals: ShownSignals, plan: SimulationPlan, index?: Stock) {
   const { traded, tradeFrom, tradeTo, isHeldOut } = plan;
   const endDay = dayOf(shown, `${tradeTo}T23:59:59`);
   const accountsOf = (symbols: readonly string[]) => ({
@@ -111,7 +111,7 @@ function signalChart({ stocks, calendar }: Market, signals: Signals, symbol: str
   return [{ kind: 'prices', title: `${symbol}. ${way}`, half: true, ...chart }];
 }
 
-export function chartSection(shown: Market, { published, tradable }: ShownSignals, plan: Plan): Section {
+export function chartSection(shown: Market, { published, tradable }: ShownSignals, plan: SimulationPlan): Section {
   const chartsOf = (symbol: string) => [
     ...(published && !plan.trained.includes(symbol)
       ? signalChart(shown, published, symbol, VARIANT_TITLES.published)

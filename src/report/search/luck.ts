@@ -1,7 +1,7 @@
 // Two tests of whether a search's winner was lucky, read as one.
 
 import { percent } from '../../core/format.ts';
-import type { Overfitting } from '../../search/returns-sample.ts';
+import type { Overfitting } from '../../search/trial-log.ts';
 import type { Status } from '../../verdict/verdict.ts';
 import type { Section } from '../document.ts';
 

@@ -105,13 +105,8 @@ export async function queueExecutor(url: string, options: QueueOptions = {}): Pr
   }
 
   const closed = unlessAborted(signal, () => new Promise<void>(() => {})).catch(shutDown);
-  const watched = {
-    redis: control,
-    connections,
-    safeUrl: address.safeUrl,
-    patienceSeconds: options.patienceSeconds ?? 15,
-    signal,
-  };
+  const { patienceSeconds = 15 } = options;
+  const watched = { redis: control, connections, safeUrl: address.safeUrl, patienceSeconds, signal };
   let slots = await unlessAborted(signal, async () => {
     // The store must exist from the start, so that its loss can be noticed.
     await Promise.all([subscriber.subscribe(channelOf(client)), store.put('opened', true)]);

@@ -1,3 +1,4 @@
+import type { Redis } from 'ioredis';
 import type { TypedArray } from '../../core/codec-text.ts';
 import { version } from '../../core/version.ts';
 
@@ -30,3 +31,36 @@ export interface PackedRequest {
 
 /** Published when a job ends. `reply` holds a `TaskReply`. */
 export type JobOutcome = { readonly job: string } & ({ readonly reply: Parcel } | { readonly failure: string });
+
+const WORKERS_KEY = `${KEY_PREFIX}:workers`;
+const TTL_SECONDS = 10;
+
+interface WorkerEntry {
+  readonly id: string;
+  readonly version: string;
+  readonly threads: number;
+}
+
+/** The server's clock, since the machines' own may disagree. */
+async function secondsNow(redis: Redis): Promise<number> {
+  return Number((await redis.time())[0]);
+}
+
+/** A worker stays registered only by doing this every few seconds. */
+export async function registerWorker(redis: Redis, entry: WorkerEntry): Promise<void> {
+  const now = await secondsNow(redis);
+  await Promise.all([
+    redis.zremrangebyscore(WORKERS_KEY, 0, now - TTL_SECONDS),
+    redis.zadd(WORKERS_KEY, now, JSON.stringify(entry)),
+    redis.expire(WORKERS_KEY, TTL_SECONDS),
+  ]);
+}
+
+export async function deregisterWorker(redis: Redis, entry: WorkerEntry): Promise<void> {
+  await redis.zrem(WORKERS_KEY, JSON.stringify(entry));
+}
+
+export async function liveWorkers(redis: Redis): Promise<WorkerEntry[]> {
+  const entries = await redis.zrangebyscore(WORKERS_KEY, (await secondsNow(redis)) - TTL_SECONDS, '+inf');
+  return entries.map((entry) => JSON.parse(entry));
+}

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { sum } from '../../core/numeric/statistics.ts';
 import { version } from '../../core/version.ts';
+import { liveWorkers } from './protocol.ts';
 import type { Store } from './store.ts';
-import { liveWorkers } from './worker-registry.ts';
 
 const POLL_MILLISECONDS = 250;
 const POLLS_PER_SECOND = 1000 / POLL_MILLISECONDS;

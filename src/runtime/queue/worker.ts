@@ -2,15 +2,24 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job } from 'bullmq';
+import type { Redis } from 'ioredis';
 import type { Task } from '../../core/executor.ts';
 import { version } from '../../core/version.ts';
 import { priceTasks } from '../../io/prices/tasks.ts';
 import { replyTo } from '../tasks.ts';
 import { pooledExecutor, type TaskReply, type TaskRequest } from '../threads.ts';
-import { type Client, clientRegistry } from './clients.ts';
 import { connect, loadQueueLibraries, parseQueueUrl } from './connection.ts';
-import { channelOf, type JobData, type JobOutcome, KEY_PREFIX, QUEUE_NAME } from './protocol.ts';
-import { deregisterWorker, registerWorker } from './worker-registry.ts';
+import {
+  channelOf,
+  deregisterWorker,
+  type JobData,
+  type JobOutcome,
+  KEY_PREFIX,
+  QUEUE_NAME,
+  registerWorker,
+} from './protocol.ts';
+import { requestReceiver } from './requests.ts';
+import { Store } from './store.ts';
 
 const HEARTBEAT_MILLISECONDS = 2000;
 /** A job whose worker has been silent this long goes to another. */
@@ -93,4 +102,39 @@ export async function serveQueue(
   control.disconnect();
   data.disconnect();
   clients.abortAll();
+}
+
+interface Client {
+  readonly store: Store;
+  readonly receive: ReturnType<typeof requestReceiver>;
+  /** Stops the threads that work for it. */
+  readonly cancellation: AbortController;
+}
+
+/** What a worker keeps for each client that it has served, until that client closes or dies. */
+function clientRegistry(control: Redis, data: Redis) {
+  const clients = new Map<string, Client>();
+
+  async function forgetIfGone(id: string, { store, cancellation }: Client): Promise<void> {
+    const [, listeners] = await control.pubsub('NUMSUB', channelOf(id));
+    if (listeners !== 0) return;
+    clients.delete(id);
+    cancellation.abort();
+    await store.clear();
+  }
+
+  return {
+    /** Undefined when it has gone. */
+    async find(id: string): Promise<Client | undefined> {
+      const store = new Store(data, id);
+      const client = clients.get(id) ?? { store, receive: requestReceiver(store), cancellation: new AbortController() };
+      clients.set(id, client);
+      await forgetIfGone(id, client);
+      return client.cancellation.signal.aborted ? undefined : client;
+    },
+    sweep: () => Promise.all([...clients].map(([id, client]) => forgetIfGone(id, client))),
+    abortAll() {
+      for (const { cancellation } of clients.values()) cancellation.abort();
+    },
+  };
 }

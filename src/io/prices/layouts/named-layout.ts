@@ -6,10 +6,16 @@ import { headerKey } from '../../tables/headers.ts';
 import { isMissing, isNumberLike } from '../../tables/numbers.ts';
 import { cellText, checkEncoding, isBlank, placeOf, quote, type Row, type Sheet } from '../../tables/sheet.ts';
 import { isTimeLike, isWrittenTime } from '../../tables/stamps.ts';
-import { adjustmentColumns, type Field } from './fields.ts';
-import { withFullHeader } from './full-header.ts';
-import { type Heading, headingAt } from './heading.ts';
-import { type Columns, type Layout, mappedColumns, type Series, withMapped } from './layout.ts';
+import { type Heading, headingAt, withFullHeader } from './heading.ts';
+import {
+  adjustmentColumns,
+  type Columns,
+  type Field,
+  type Layout,
+  mappedColumns,
+  type Series,
+  withMapped,
+} from './layout.ts';
 import { clockHeaders, namesDate, priceHeaders } from './price-headers.ts';
 
 const ROWS_SAMPLED = 20;

@@ -1,6 +1,6 @@
 import { dateHeaders, HeaderNames, names, symbolHeaders } from '../../tables/headers.ts';
 import type { Cell } from '../../tables/sheet.ts';
-import type { Field } from './fields.ts';
+import type { Field } from './layout.ts';
 
 /** Where a file has two names of one field, the earlier wins: `Close` over `Last`, `<TICKVOL>` over `<VOL>`. */
 export const priceHeaders = new HeaderNames<Field>({

@@ -9,7 +9,7 @@ const MAX_HEAD_CELLS = 100_000;
 const MIN_HEAD_ROWS = 12;
 // Enough characters to show how a file uses quotes.
 const OPENING = 2000;
-// It always writes a decimal point, and gives the yen three places.
+// MetaTrader's rows start like 2024.01.31. Its decimal mark is always a point, so its 147.250 is not 147,250.
 const METATRADER_ROW = /^\d{4}\.\d\d\.\d\d\s/m;
 
 const isInHead = (rows: number, cells: number) => rows < (cells < MAX_HEAD_CELLS ? HEAD_ROWS : MIN_HEAD_ROWS);
@@ -29,7 +29,7 @@ function readHead(rows: TextRow): Row[] {
   return head;
 }
 
-/** The most of the first rows that have one width, of two cells or more. */
+/** How many of the first rows have the commonest width, counting only rows of two cells or more. */
 function agreeingRows(rows: TextRow): number {
   const counts = new Map<number, number>();
   for (let i = 0, cells = 0; isInHead(i, cells) && rows.next(); i++, cells += rows.length) {
@@ -38,7 +38,7 @@ function agreeingRows(rows: TextRow): number {
   return Math.max(0, ...counts.values());
 }
 
-/** By agreement among the rows, which neither a title nor decimal commas can sway. Spaces are the last resort. */
+/** The delimiter that gives the most rows one width, which a title or decimal commas cannot sway. Spaces come last. */
 function findDelimiter(lines: Lines, lineCount: number): string {
   const scoreOf = (delimiter: string) =>
     lines.text.includes(delimiter) ? agreeingRows(new TextRow(lines, delimiter)) : 0;

@@ -1,7 +1,7 @@
 import type { FileMetaData, SchemaElement } from 'hyparquet';
 import { DAY, HOUR, MINUTE } from '../../../core/time.ts';
 import { isTimeZone } from '../../../market/zones.ts';
-import { jsonOrNothing } from '../../json-or-nothing.ts';
+import { jsonOrNothing } from '../../files.ts';
 
 interface PandasColumn {
   readonly field_name?: string;

@@ -1,11 +1,10 @@
 import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { dateHeaders, HeaderNames } from '../headers.ts';
+import { dateHeaders, HeaderNames, partitionsOf } from '../headers.ts';
 import { checkLimit } from '../limits.ts';
 import { type Cell, HEAD_ROWS, type Row, type Sheet, toCell } from '../sheet.ts';
 import { isWrittenTime } from '../stamps.ts';
 import { holdsInstants, localTimeReader, type TimeNotes, timeNotesOf } from './parquet-times.ts';
-import { partitionsOf } from './partitions.ts';
 
 interface Column {
   store(row: number, cell: Cell): void;
