@@ -3,6 +3,7 @@
 export * from './backtest/public.ts';
 export type { ComputeOptions, Executor } from './core/executor.ts';
 export { InputError } from './core/input-error.ts';
+export type { Notice, Notices, Severity } from './core/notice.ts';
 export { Matrix } from './core/numeric/matrix.ts';
 export type { Progress } from './core/progress.ts';
 export { alpha158 } from './dataset/features/alpha158.ts';

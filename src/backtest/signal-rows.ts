@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import { messagesOf, type Notice, notice } from '../core/notice.ts';
 import { countBelow, pick, positionsWhere } from '../core/numeric/arrays.ts';
 import { DAY, formatTime, isIntraday, parseIsoTime, periodsPerYear } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
@@ -27,6 +28,8 @@ export interface MatchedSignals {
   readonly signals: Signals;
   /** What was left out or moved. */
   readonly warnings: string[];
+  /** The same in full. */
+  readonly noticeDetails: readonly Notice[];
 }
 
 const WORDS = new Map([
@@ -63,7 +66,7 @@ function callsOf({ signal, place }: SignalRows): Int32Array {
   });
 }
 
-function stocksOf({ symbol, time, source, place }: SignalRows, { stocks }: Market, warnings: string[]): Int32Array {
+function stocksOf({ symbol, time, source, place }: SignalRows, { stocks }: Market, warnings: Notice[]): Int32Array {
   const current = positionsWhere(stocks.length, (stock) => !stocks[stock].formerTicker);
   if (!symbol && current.length === 1) return new Int32Array(time.length).fill(current[0]);
   if (!symbol) throw new InputError(`${source}: there are ${stocks.length} stocks, so add a symbol column.`);
@@ -82,7 +85,14 @@ function stocksOf({ symbol, time, source, place }: SignalRows, { stocks }: Marke
         'Spell them alike; a price file with no symbol in it takes its own name.',
     );
   }
-  if (unknown.length > 0) warnings.push(`${source}: left out the signals of ${someOf(unknown)}, which have no prices.`);
+  if (unknown.length > 0)
+    warnings.push(
+      notice(
+        'signals-without-prices',
+        'medium',
+        `${source}: left out the signals of ${someOf(unknown)}, which have no prices.`,
+      ),
+    );
   return found;
 }
 
@@ -97,7 +107,7 @@ function dayFinder(calendar: Float64Array, times: Float64Array): (time: number) 
   return (time) => (time >= first && time <= last ? countBelow(calendar, time) : NONE);
 }
 
-function daysOf(rows: SignalRows, stock: Int32Array, { calendar, stocks }: Market, warnings: string[]): Int32Array {
+function daysOf(rows: SignalRows, stock: Int32Array, { calendar, stocks }: Market, warnings: Notice[]): Int32Array {
   const { time, source, place } = rows;
   const findDay = dayFinder(calendar, time);
   const days = new Int32Array(time.length).fill(NONE);
@@ -123,11 +133,23 @@ function daysOf(rows: SignalRows, stock: Int32Array, { calendar, stocks }: Marke
     );
   }
   if (outside.length > 0) {
-    warnings.push(`${example(outside)} is outside that stock's prices, and was left out.${others(outside)}`);
+    warnings.push(
+      notice(
+        'signals-outside-prices',
+        'medium',
+        `${example(outside)} is outside that stock's prices, and was left out.${others(outside)}`,
+      ),
+    );
   }
   if (moved.length > 0) {
     const close = formatTime(calendar[days[moved[0]]]);
-    warnings.push(`${example(moved)} is not a bar, and was acted on after the bar of ${close}.${others(moved)}`);
+    warnings.push(
+      notice(
+        'signals-moved',
+        'low',
+        `${example(moved)} is not a bar, and was acted on after the bar of ${close}.${others(moved)}`,
+      ),
+    );
   }
   return days;
 }
@@ -148,7 +170,7 @@ function interleaved(columns: readonly Float64Array[], kept: Int32Array, { place
 export function matchSignals(market: Market, rows: SignalRows): MatchedSignals {
   const { time, score, expectedReturn, probabilities, source, place } = rows;
   if (time.length === 0) throw new InputError(`${source}: there are no signals. Give rows of date, symbol and signal.`);
-  const warnings: string[] = [];
+  const warnings: Notice[] = [];
   const call = callsOf(rows);
   const stock = companiesAt(market, stocksOf(rows, market, warnings), time);
   const day = daysOf(rows, stock, market, warnings);
@@ -174,7 +196,7 @@ export function matchSignals(market: Market, rows: SignalRows): MatchedSignals {
     expectedReturn: expectedReturn && pick(expectedReturn, kept),
     probabilities: probabilities && interleaved(probabilities, kept, rows),
   };
-  return { signals, warnings };
+  return { signals, warnings: messagesOf(warnings), noticeDetails: warnings };
 }
 
 export interface SignalRecord {

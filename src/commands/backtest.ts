@@ -1,6 +1,7 @@
 import { type Backtest, backtest } from '../backtest/backtest.ts';
 import { type TradingOptions, tradingSchema } from '../backtest/options.ts';
 import type { Strategy } from '../backtest/strategies/custom.ts';
+import type { Notice } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
 import { equityCsv, tradesCsv } from '../io/results/ledger-files.ts';
@@ -24,6 +25,8 @@ export interface FileBacktest extends Backtest {
   readonly priceWarnings: readonly DataWarning[];
   /** The signals that were left out or moved. */
   readonly signalWarnings: readonly string[];
+  /** The same in full. */
+  readonly noticeDetails: readonly Notice[];
 }
 
 /** Trades the signals in a file on any mix of price files, folders and tickers. */
@@ -37,10 +40,10 @@ export async function backtestFile(
   if (output) await checkOutputFolder(output, BACKTEST_FILES);
   const market = await loadMarket(prices, data);
   const needsCalls = !strategy && ['follow', 'pyramid'].includes(trading.strategy.kind);
-  const { signals, warnings } = await readSignals(signalsPath, market, { needsCalls, ...styleOf(data) });
+  const { signals, warnings, noticeDetails } = await readSignals(signalsPath, market, { needsCalls, ...styleOf(data) });
   const index = trading.benchmark ? await loadIndex(trading.benchmark, market, data) : undefined;
   const result = backtest(market, signals, trading, { strategy, index });
   if (output)
     await writeFolder(output, { 'equity.csv': equityCsv(result.curves), 'trades.csv': tradesCsv(result.trades) });
-  return Object.assign(result, { priceWarnings: market.warnings, signalWarnings: warnings });
+  return Object.assign(result, { priceWarnings: market.warnings, signalWarnings: warnings, noticeDetails });
 }

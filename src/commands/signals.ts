@@ -1,3 +1,4 @@
+import { isLeak, listed, notice } from '../core/notice.ts';
 import { formatTime, isIntraday } from '../core/time.ts';
 import { version } from '../core/version.ts';
 import { someOf } from '../core/words.ts';
@@ -37,11 +38,13 @@ function addedStocks({ model }: Forecasting, { asked, own }: DailyPrices, newcom
 function stockNotices(newcomers: readonly string[], shown: ReadonlySet<string>, made: readonly LatestSignal[]) {
   const signalled = symbolsOf(made);
   const without = [...shown].filter((symbol) => !signalled.has(symbol));
-  const notices: [readonly string[], string][] = [
-    [newcomers, 'New to the model, and so untested and given no orders:'],
-    [without, 'No signal, for want of recent bars, enough history or a place in the universe:'],
+  const notices: [symbols: readonly string[], code: string, text: string][] = [
+    [newcomers, 'newcomers', 'New to the model, and so untested and given no orders:'],
+    [without, 'no-signal', 'No signal, for want of recent bars, enough history or a place in the universe:'],
   ];
-  return notices.filter(([symbols]) => symbols.length > 0).map(([symbols, text]) => `${text} ${someOf(symbols)}.`);
+  return notices
+    .filter(([symbols]) => symbols.length > 0)
+    .map(([symbols, code, text]) => notice(code, 'low', `${text} ${someOf(symbols)}.`));
 }
 
 async function addToLog({ folder, record }: SavedRun, result: Omit<DailySignals, 'log'>, options: SignalsOptions) {
@@ -82,21 +85,22 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   const tradedSignals = ofUniverse.filter(({ symbol }) => traded.has(symbol));
   const plan = wantsOrders ? await planOrders(by, universe, tradedSignals, options) : undefined;
 
-  const { verdict, trials, leaks, horizon } = run.record;
+  const { verdict, trials, horizon, noticeDetails } = run.record;
   const result = {
     asOf: formatTime(prices.asOf, isIntraday(market.calendar)),
     isCurrent: problems.length === 0,
     problems,
     act: whenToAct(prices, run.study),
     model: { id: modelId(by.model), trainedThrough: by.model.trainedThrough, refitDue: by.model.refitDue },
-    ...{ verdict, trials, leaks, horizon, newcomers },
-    notices: [
+    ...{ verdict, trials, horizon, newcomers },
+    ...listed([
+      ...noticeDetails.filter(isLeak),
       ...run.notices,
       ...notices,
       ...gaps.notices,
       ...stockNotices(newcomers, shown, made),
       ...(plan?.notices ?? []),
-    ],
+    ]),
     warnings: recentWarnings(prices, market),
     signals: made.sort((a, b) => b.score - a.score),
     account: plan?.account,

@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import { messagesOf, notice } from '../core/notice.ts';
 import { countBelow } from '../core/numeric/arrays.ts';
 import { formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
@@ -67,16 +68,32 @@ export async function trackRun({ folder, record, study }: SavedRun, options: Dai
   const stocks = marketOf({ ...prices, extras: {} }, (symbol) => logged.has(symbol))?.stocks ?? [];
   const { live, late, pending, lost } = settle(decisiveEntries(counted, prices), stocks, horizon);
 
-  const tallies: [number, string][] = [
-    [damagedLines, 'Damaged lines of the log, passed over'],
-    [signalCount(batches) - signalCount(comparable), 'Left out, being from a run with another horizon'],
-    [signalCount(comparable) - signalCount(counted), 'Left out, because their model had seen later prices'],
-    [signalCount(counted.filter(({ model }) => model.run !== record.createdAt)), 'Counted, though from an earlier run'],
+  const tallies: [count: number, code: string, text: string][] = [
+    [damagedLines, 'log-damaged', 'Damaged lines of the log, passed over'],
+    [
+      signalCount(batches) - signalCount(comparable),
+      'other-horizon',
+      'Left out, being from a run with another horizon',
+    ],
+    [
+      signalCount(comparable) - signalCount(counted),
+      'hindsight',
+      'Left out, because their model had seen later prices',
+    ],
+    [
+      signalCount(counted.filter(({ model }) => model.run !== record.createdAt)),
+      'earlier-run',
+      'Counted, though from an earlier run',
+    ],
     [
       lost.length,
+      'unsettled',
       `Left out, which may flatter the record, as prices are missing or doubted (${someOf([...symbolsOf(lost)])})`,
     ],
   ];
+  const noticeDetails = tallies.flatMap(([count, code, text]) =>
+    count > 0 ? notice(code, 'medium', `${text}: ${count}.`) : [],
+  );
   const expected = expectedFigures(record);
   const liveRecord = trackRecord(live, horizon);
   return {
@@ -87,7 +104,8 @@ export async function trackRun({ folder, record, study }: SavedRun, options: Dai
     expected,
     reading: readingOf(liveRecord, expected, horizon),
     pending,
-    notices: tallies.filter(([count]) => count > 0).map(([count, text]) => `${text}: ${count}.`),
+    notices: messagesOf(noticeDetails),
+    noticeDetails,
     warnings: prices.warnings.filter(({ date }) => date === null),
     outcomes: live,
   };

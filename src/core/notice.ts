@@ -55,3 +55,24 @@ export function notice<More extends object = object>(code: string, severity: Sev
   const option = message.includes('`') && [...message.matchAll(MENTION)].find(([, name]) => name)?.[1];
   return { ...more, code, severity, message, ...(option && { option }) } as Notice & More;
 }
+
+export const messagesOf = (notices: readonly Notice[]) => notices.map(({ message }) => message);
+
+/** A leak is a notice that the result could not have been traded. */
+export const leak = (code: string, message: string) => notice(`leak-${code}`, 'high', message);
+export const isLeak = ({ code }: Notice) => code.startsWith('leak-');
+
+/** How a result lists its notices. */
+export interface Notices {
+  /** Why the result could not have been traded. Wherever it shows, so must these. */
+  readonly leaks: readonly string[];
+  /** What was decided for the user, and what may flatter the result. */
+  readonly notices: readonly string[];
+  /** Both in full. */
+  readonly noticeDetails: readonly Notice[];
+}
+
+export function listed(noticeDetails: readonly Notice[]): Notices {
+  const notices = messagesOf(noticeDetails.filter((one) => !isLeak(one)));
+  return { leaks: messagesOf(noticeDetails.filter(isLeak)), notices, noticeDetails };
+}

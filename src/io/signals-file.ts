@@ -1,6 +1,7 @@
 import { type MatchedSignals, matchSignals } from '../backtest/signal-rows.ts';
 import { unprotected } from '../core/csv.ts';
 import { InputError } from '../core/input-error.ts';
+import { messagesOf, type Notice, notice } from '../core/notice.ts';
 import { countBelow } from '../core/numeric/arrays.ts';
 import { distinctOf, sortedPresent } from '../core/numeric/statistics.ts';
 import { DAY } from '../core/time.ts';
@@ -24,17 +25,17 @@ const COLUMNS = {
 } as const;
 
 /** Signals made from monthly bars often carry the month's first date, though they needed its last close. */
-function periodWarnings(path: string, times: Float64Array, { calendar }: Market): string[] {
+function periodWarnings(path: string, times: Float64Array, { calendar }: Market): Notice[] {
   const dates = distinctOf(sortedPresent(times));
   const { name, lasts } = barLength(dates);
   // A real decision is dated on a trading day, so only dates without a bar show that they stand for periods.
   const lacksBar = (date: number) => date > calendar[0] && calendar[countBelow(calendar, date)] >= date + DAY;
   const isFiner = barLength(calendar).lasts < lasts;
   if (dates.length < BARS_TO_TELL || !isFiner || !isStampedAtStart(dates) || !dates.some(lacksBar)) return [];
-  return [
+  const message =
     `${path}: the signals are dated like ${name} bars, on the first day of each period, and are traded from that day. ` +
-      "If they were made from those bars' closes, that is the future: date them at the end of the period.",
-  ];
+    "If they were made from those bars' closes, that is the future: date them at the end of the period.";
+  return [notice('signals-dated-early', 'high', message)];
 }
 
 /** Reads anyone's `date,symbol,signal` rows. `needsCalls` is false for a strategy that goes by the numbers alone. */
@@ -48,7 +49,7 @@ export async function readSignals(
   if (!signal && needsCalls) {
     throw new InputError(`${path}: no column is called signal. Give the file a header row with date, symbol, signal.`);
   }
-  const { signals, warnings } = matchSignals(market, {
+  const { signals, noticeDetails: ofRows } = matchSignals(market, {
     time: date,
     symbol: symbol?.map(unprotected),
     signal: signal?.map(unprotected) ?? new Array(rowCount).fill('hold'),
@@ -58,5 +59,6 @@ export async function readSignals(
     source: path,
     place,
   });
-  return { signals, warnings: [...periodWarnings(path, date, market), ...warnings] };
+  const noticeDetails = [...periodWarnings(path, date, market), ...ofRows];
+  return { signals, warnings: messagesOf(noticeDetails), noticeDetails };
 }

@@ -1,4 +1,5 @@
 import type { OrderPlan } from '../backtest/orders-for.ts';
+import type { Notices } from '../core/notice.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
 import type { DataWarning } from '../market/market.ts';
 import type { Summary } from '../study/summary.ts';
@@ -12,7 +13,7 @@ export interface WhenToAct {
 }
 
 /** What `signals` gives, ready for JSON. A figure that does not exist is NaN. */
-export interface DailySignals extends Pick<Summary, 'verdict' | 'trials' | 'leaks' | 'horizon'> {
+export interface DailySignals extends Notices, Pick<Summary, 'verdict' | 'trials' | 'horizon'> {
   /** The last bar of the prices. */
   readonly asOf: string;
   /** True when there are no `problems`. */
@@ -29,6 +30,5 @@ export interface DailySignals extends Pick<Summary, 'verdict' | 'trials' | 'leak
   readonly account?: OrderPlan;
   /** `error` says why the signals could not be added. */
   readonly log: { readonly file: string; readonly added: number; readonly error?: string };
-  readonly notices: readonly string[];
   readonly warnings: readonly DataWarning[];
 }

@@ -1,18 +1,21 @@
 // What keeps signals from being those that the tested study would give today.
 
+import { type Notice, notice } from '../core/notice.ts';
 import { countBelow } from '../core/numeric/arrays.ts';
 import { formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
 import type { SavedModel } from '../forecast/saved-model.ts';
 import type { Market } from '../market/market.ts';
 
-export interface Problem {
+export interface Problem extends Notice {
+  /** The same as `code`. */
   readonly kind: 'stale-prices' | 'refit-due' | 'hindsight' | 'incomplete-universe' | 'new-stocks';
-  /** What is wrong, and its cure. */
-  readonly message: string;
   /** For an incomplete universe or new stocks, the stocks at fault. */
   readonly symbols?: readonly string[];
 }
+
+export const problem = (kind: Problem['kind'], message: string, symbols?: readonly string[]): Problem =>
+  notice(kind, 'high', message, { kind, ...(symbols && { symbols }) });
 
 /** How the stocks that a model is measured against differ from those that it was tested with. */
 export interface UniverseGaps {
@@ -33,7 +36,7 @@ export function universeProblems(gaps: UniverseGaps): Problem[] {
     .map((gap) => {
       const [fault, cure] = GAP_WORDS[gap];
       const message = `${fault} ${someOf(gaps[gap])}. Stocks are measured against the whole universe, so every forecast may differ from the tested study's. ${cure}`;
-      return { kind: 'incomplete-universe', message, symbols: gaps[gap] };
+      return problem('incomplete-universe', message, gaps[gap]);
     });
 }
 
@@ -42,7 +45,7 @@ export function newStockProblems(added: readonly string[], canRefit: boolean): P
   if (added.length === 0) return [];
   const cure = canRefit ? 'Use `refit` to take them in.' : 'Run the study again on these prices to take them in.';
   const message = `The model was fitted without ${someOf(added)}, so every forecast may differ from a full run's on these prices. ${cure}`;
-  return [{ kind: 'new-stocks', message, symbols: added }];
+  return [problem('new-stocks', message, added)];
 }
 
 export function isRefitDue({ refitDue }: SavedModel, { calendar }: Market): boolean {
@@ -59,8 +62,8 @@ export function modelProblems(model: SavedModel, market: Market): Problem[] {
   if (hasHindsight(model, market)) {
     const cure = model.refitDue === null ? '' : ' Use `refit` for the model that the study used then.';
     const message = `The model learnt from prices later than ${lastDate}, so these signals could not have been made that day.${cure}`;
-    return [{ kind: 'hindsight', message }];
+    return [problem('hindsight', message)];
   }
   const message = `The model was due a refit on ${model.refitDue}, so these are not the tested study's signals. Use \`refit\`.`;
-  return isRefitDue(model, market) ? [{ kind: 'refit-due', message }] : [];
+  return isRefitDue(model, market) ? [problem('refit-due', message)] : [];
 }

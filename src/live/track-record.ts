@@ -1,3 +1,4 @@
+import type { Notice } from '../core/notice.ts';
 import { mean } from '../core/numeric/statistics.ts';
 import { BUY, SELL, SIGNAL_NAMES, type SignalName } from '../forecast/signals.ts';
 import type { DataWarning } from '../market/market.ts';
@@ -104,5 +105,6 @@ export interface Tracking {
   /** The live signals, oldest first. */
   readonly outcomes: readonly SettledSignal[];
   readonly notices: readonly string[];
+  readonly noticeDetails: readonly Notice[];
   readonly warnings: readonly DataWarning[];
 }

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Executor } from '../core/executor.ts';
+import type { Notice } from '../core/notice.ts';
 import { countBelow } from '../core/numeric/arrays.ts';
 import type { ProgressOptions } from '../core/progress.ts';
 import { formatTime, formatTimes, parseIsoTime } from '../core/time.ts';
@@ -61,7 +62,7 @@ export interface RecipeOutput {
   /** What the published variant knows that a trader could not. Empty if nothing. */
   readonly leaks: readonly string[];
   /** What was decided for the user, or left out for want of data. */
-  readonly notices?: readonly string[];
+  readonly notices?: readonly Notice[];
   /** The document's tables and figures, redrawn. */
   readonly sections: readonly Section[];
   /** Later prices never change an earlier one. */

@@ -1,5 +1,6 @@
 import { type ComputeOptions, executorFor } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
+import { leak, listed, type Notices } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import type { ProgressOptions } from '../core/progress.ts';
 import type { DataWarning } from '../market/market.ts';
@@ -16,12 +17,11 @@ export interface RecipeOptions extends ComputeOptions, ProgressOptions {
   readonly seed?: number;
 }
 
-export interface RecipeResult extends Omit<RecipeOutput, 'sections'> {
+export interface RecipeResult extends Notices, Omit<RecipeOutput, 'sections' | keyof Notices> {
   readonly recipe: string;
   readonly source: string;
   /** With the defaults filled in. */
   readonly options: Readonly<Record<string, unknown>>;
-  readonly notices: readonly string[];
   readonly warnings: readonly DataWarning[];
   /** The tradable variant, for `run`. */
   readonly study: StudyConfig;
@@ -44,7 +44,7 @@ export async function runRecipe(name: string, inputs: RecipeInputs, work: Recipe
     source: recipe.source,
     options,
     ...findings,
-    notices,
+    ...listed([...output.leaks.map((text) => leak('as-published', text)), ...notices]),
     warnings: market.warnings,
     study: { ...study, seed },
     document: recipeDocument(recipe, output),

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { executorFor } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
+import { messagesOf } from '../core/notice.ts';
 import { trainingSetOf } from '../forecast/fit-forecaster.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
 import { completeSpec, definitionOf, specsWithin } from '../learn/engine.ts';
@@ -121,5 +122,5 @@ export async function rankLearners(prepared: PreparedStudy, options: Leaderboard
     throw fault?.error ?? new InputError(failures.map(({ name, message }) => `${name}: ${message}`).join('\n'));
   }
   const standings = tried.filter((entry) => 'score' in entry).sort(byScore);
-  return { objective, standings, failures, leaks: leaksIn(study, dataset.horizon) };
+  return { objective, standings, failures, leaks: messagesOf(leaksIn(study, dataset.horizon)) };
 }

@@ -1,3 +1,4 @@
+import { messagesOf, type Notice } from '../core/notice.ts';
 import { type FeatureEntry, featureEntries } from '../dataset/features/feature-entries.ts';
 import { fillFeatures } from '../dataset/features/feature-matrix.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/features/feature-sets.ts';
@@ -11,6 +12,7 @@ export interface FeatureTable extends Rows {
   /** One value for each name, row after row; NaN during a feature's warm-up. */
   readonly values: Float64Array;
   readonly notices: readonly string[];
+  readonly noticeDetails: readonly Notice[];
 }
 
 /** `sets` names feature sets, single features or those of `plugins`, or gives formulas. */
@@ -33,5 +35,11 @@ export function featureTable(
       for (const row of rowOfBar.subarray(0, warmUp)) if (row >= 0) values[row * columnCount + column] = NaN;
     }
   });
-  return { ...rows, names: features.map(({ name }) => name), values, notices };
+  return {
+    ...rows,
+    names: features.map(({ name }) => name),
+    values,
+    notices: messagesOf(notices),
+    noticeDetails: notices,
+  };
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import type { Notice } from '../core/notice.ts';
 import { countBelow, pick } from '../core/numeric/arrays.ts';
 import { formatTime, parseIsoTime } from '../core/time.ts';
 import { type Dataset, type ObservedRows, observe, withOutcomes, withTargets } from '../dataset/dataset.ts';
@@ -30,7 +31,7 @@ export interface PreparedStudy {
   readonly dataset: Dataset;
   readonly folds: readonly Fold[];
   /** What was decided for the user. */
-  readonly notices: readonly string[];
+  readonly notices: readonly Notice[];
 }
 
 function checkLength({ stocks }: Market, features: readonly Feature[], horizon: number): void {

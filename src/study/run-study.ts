@@ -3,6 +3,7 @@ import { type Backtest, backtest } from '../backtest/backtest.ts';
 import type { Strategy } from '../backtest/strategies/custom.ts';
 import { type ComputeOptions, executorFor, inline } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
+import { listed } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import type { ProgressOptions } from '../core/progress.ts';
 import type { Dataset } from '../dataset/dataset.ts';
@@ -109,8 +110,7 @@ async function concludeStudy(
   );
   const summary: Summary = {
     ...verdictOn({ dataset, outcomes, backtest: traded, trials, leaks: leaks.length > 0 }),
-    leaks,
-    notices: [...prepared.notices, ...cautionsFor(prepared, predictions, levels)],
+    ...listed([...leaks, ...prepared.notices, ...cautionsFor(prepared, predictions, levels)]),
     trials,
     label: forecaster?.label ?? withThresholds(study.label, new Float64Array()),
     horizon: dataset.horizon,

@@ -1,5 +1,6 @@
 import type { Performance } from '../backtest/analytics/performance.ts';
 import type { Backtest } from '../backtest/backtest.ts';
+import type { Notices } from '../core/notice.ts';
 import { formatTime, isIntraday } from '../core/time.ts';
 import type { LabelOptions, Thresholds } from '../dataset/labels.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
@@ -29,13 +30,9 @@ export interface FoldSummary extends Partial<Thresholds> {
 }
 
 /** What a study found, ready for JSON. A figure that does not exist is NaN here, and null in a file. */
-export interface Summary {
+export interface Summary extends Notices {
   readonly verdict: Readonly<Record<Question, Status>>;
   readonly findings: Findings;
-  /** Why these results could not have been traded. Wherever results show, so must these. */
-  readonly leaks: readonly string[];
-  /** What was decided for the user, and what may flatter the results. */
-  readonly notices: readonly string[];
   /** How many studies the verdict allows for. */
   readonly trials: number;
   /** With the last fold's class thresholds. */

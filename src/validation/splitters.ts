@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import { leak, type Notice } from '../core/notice.ts';
 import { positionsWhere } from '../core/numeric/arrays.ts';
 import { deriveSeed, Random } from '../core/numeric/random.ts';
 import { suggest } from '../core/words.ts';
@@ -95,9 +96,14 @@ export function lastTrainingRows(options: Validation, timeline: Timeline, firstT
 }
 
 /** Why the results of this validation could not have been traded; empty if they could. */
-export function leaksOf({ kind, balance }: Validation): string[] {
-  const balancing = balance !== 'none' && 'Test rows were chosen by their outcomes, to balance the classes.';
-  return [splitters[kind].leak, balancing].filter((leak) => typeof leak === 'string');
+export function leaksOf({ kind, balance }: Validation): Notice[] {
+  const reason = splitters[kind].leak;
+  return [
+    ...(reason ? [leak('split', reason)] : []),
+    ...(balance === 'none'
+      ? []
+      : [leak('balancing', 'Test rows were chosen by their outcomes, to balance the classes.')]),
+  ];
 }
 
 function testedStocks({ market }: Dataset, testSymbols: readonly string[]): boolean[] {

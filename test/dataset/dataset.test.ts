@@ -106,7 +106,9 @@ describe('features', () => {
   test('without volume, volume features are left out with a notice and every row stays', () => {
     const market = buildMarket(histories.map((history) => ({ ...history, volume: history.volume.map(() => 0) })));
     const { features, notices } = featuresAllowedBy(market, defaultFeatures);
-    expect(notices).toEqual([expect.stringMatching(/no volume.*volume_5/)]);
+    expect(notices).toMatchObject([
+      { code: 'features-left-out', message: expect.stringMatching(/no volume.*volume_5/) },
+    ]);
     expect(observe(market, features).day.length).toBe(whole.day.length);
   });
 

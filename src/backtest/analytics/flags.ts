@@ -1,3 +1,4 @@
+import { type Notice, notice } from '../../core/notice.ts';
 import { formatTime } from '../../core/time.ts';
 import { someOf } from '../../core/words.ts';
 import type { Stock } from '../../market/market.ts';
@@ -6,10 +7,10 @@ import type { MarketFeed } from '../engine/market-feed.ts';
 import type { Trading } from '../options.ts';
 import type { Session } from '../session.ts';
 
-/** Something that the results should not be read without. */
-export interface Flag {
+/** A notice about a backtest. */
+export interface Flag extends Notice {
+  /** The same as `code`. */
   readonly kind: keyof typeof CHECKS;
-  readonly message: string;
 }
 
 interface Evidence extends Session {
@@ -78,9 +79,12 @@ const CHECKS = {
     `The benchmark ${index.symbol} ends on ${formatTime(lastTime(index))}, and stays flat from then on.`,
 } satisfies Record<string, (evidence: Evidence) => string | false | undefined>;
 
+/** These make the figures meaningless. */
+const SEVERE = new Set(['same-close', 'no-trades', 'margin-call', 'ruin']);
+
 export function flagsOf(evidence: Evidence): Flag[] {
   return Object.entries(CHECKS).flatMap(([kind, check]) => {
     const message = check(evidence);
-    return message ? [{ kind: kind as Flag['kind'], message }] : [];
+    return message ? notice(kind, SEVERE.has(kind) ? 'high' : 'medium', message, { kind: kind as Flag['kind'] }) : [];
   });
 }

@@ -1,10 +1,11 @@
 import { InputError } from '../../core/input-error.ts';
+import { messagesOf, type Notice, notice } from '../../core/notice.ts';
 import { DAY, formatTime } from '../../core/time.ts';
 import { someOf } from '../../core/words.ts';
 import { BarClock } from '../../io/bar-clock.ts';
 import type { ModelInUse } from '../../io/results/refit-file.ts';
 import type { WhenToAct } from '../../live/daily-view.ts';
-import { type Problem, universeProblems } from '../../live/problems.ts';
+import { type Problem, problem, universeProblems } from '../../live/problems.ts';
 import { lastTimeOf, universeGaps } from '../../live/universe-gaps.ts';
 import { barLength } from '../../market/calendar.ts';
 import type { DataWarning, Market } from '../../market/market.ts';
@@ -30,10 +31,10 @@ export function whenToAct(prices: DailyPrices, { trading }: Study): WhenToAct {
 export function staleProblems(prices: DailyPrices): Problem[] {
   if (!clockOf(prices).isOvertaken(prices.asOf, Date.now())) return [];
   const message = `The prices end on ${formatTime(prices.asOf)}. Unless the market has been shut since, these signals are out of date: update the prices.`;
-  return [{ kind: 'stale-prices', message }];
+  return [problem('stale-prices', message)];
 }
 
-export function checkUniverse(prices: DailyPrices, { stocks }: ModelInUse): { problems: Problem[]; notices: string[] } {
+export function checkUniverse(prices: DailyPrices, { stocks }: ModelInUse): { problems: Problem[]; notices: Notice[] } {
   const { histories, asOf, failures, extras } = prices;
   const gaps = universeGaps(stocks, histories, asOf, symbolsOf(failures));
   const lateSeries = (extras.series ?? []).filter(
@@ -42,7 +43,7 @@ export function checkUniverse(prices: DailyPrices, { stocks }: ModelInUse): { pr
   const ended = `No longer trading, it seems, and so out of the universe: ${someOf(gaps.ended)}.`;
   return {
     problems: universeProblems({ ...gaps, behind: [...gaps.behind, ...symbolsOf(lateSeries)] }),
-    notices: gaps.ended.length > 0 ? [ended] : [],
+    notices: gaps.ended.length > 0 ? [notice('no-longer-trading', 'low', ended)] : [],
   };
 }
 
@@ -53,5 +54,5 @@ export function recentWarnings(prices: DailyPrices, { calendar, warnings }: Mark
 }
 
 export function refuse(problems: readonly Problem[], what: string): void {
-  if (problems.length > 0) throw new InputError([...problems.map(({ message }) => message), what].join('\n'));
+  if (problems.length > 0) throw new InputError([...messagesOf(problems), what].join('\n'));
 }

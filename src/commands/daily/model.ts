@@ -1,4 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
+import { type Notice, notice } from '../../core/notice.ts';
 import { someOf } from '../../core/words.ts';
 import { type ModelInUse, readRefit, saveRefit } from '../../io/results/refit-file.ts';
 import { type RunRecord, readRunModel, readRunRecord, readRunStudy } from '../../io/results/run-folder.ts';
@@ -18,7 +19,7 @@ export interface SavedRun {
   readonly record: RunRecord;
   readonly study: Study;
   /** How the study differs from the one that was tested. */
-  readonly notices: readonly string[];
+  readonly notices: readonly Notice[];
 }
 
 export async function openRun(folder: string): Promise<SavedRun> {
@@ -26,10 +27,16 @@ export async function openRun(folder: string): Promise<SavedRun> {
   const { study: saved, edited } = await readRunStudy(folder, record);
   const { study, leftBehind } = locateInputs(saved, folder);
   const notices = [
-    edited.length > 0 && `study.yaml was edited after the run, so the verdict did not test its ${someOf(edited)}.`,
-    leftBehind.length > 0 && `The run has moved without its inputs, so they were read from ${someOf(leftBehind)}.`,
+    edited.length > 0 &&
+      notice(
+        'study-edited',
+        'high',
+        `study.yaml was edited after the run, so the verdict did not test its ${someOf(edited)}.`,
+      ),
+    leftBehind.length > 0 &&
+      notice('run-moved', 'low', `The run has moved without its inputs, so they were read from ${someOf(leftBehind)}.`),
   ];
-  return { folder, record, study, notices: notices.filter((notice) => notice !== false) };
+  return { folder, record, study, notices: notices.filter((one) => one !== false) };
 }
 
 /** The run's own model, and the latest, which is the same until a refit. */
@@ -54,7 +61,7 @@ interface Setting {
   /** Those and the newcomers. */
   readonly market: Market;
   readonly newcomers: readonly string[];
-  readonly notices?: readonly string[];
+  readonly notices?: readonly Notice[];
 }
 
 function settingOf(prices: DailyPrices, inUse: ModelInUse): Setting {
@@ -79,7 +86,7 @@ async function refitModel(
   market: Market,
   latest: ModelInUse,
   options: ModelOptions,
-): Promise<{ inUse: ModelInUse; notice: string }> {
+): Promise<{ inUse: ModelInUse; outcome: Notice }> {
   const { plugins, onProgress, signal } = options;
   const model = await withWorkers(options, (executor) =>
     fitLastFold(market, study, { plugins, executor, onProgress, signal }),
@@ -91,12 +98,12 @@ async function refitModel(
     model.trainedThrough < latest.model.trainedThrough ||
     (model.trainedThrough === latest.model.trainedThrough && !hasGrown)
   )
-    return { inUse, notice: `${fitted}. The run's later model stays saved.` };
-  const notice = await saveRefit(folder, record, inUse).then(
-    () => `${fitted}. The next refit is due on ${model.refitDue}.`,
-    (error) => `${fitted}, but the model could not be saved. ${error.message}`,
+    return { inUse, outcome: notice('refitted', 'low', `${fitted}. The run's later model stays saved.`) };
+  const outcome = await saveRefit(folder, record, inUse).then(
+    () => notice('refitted', 'low', `${fitted}. The next refit is due on ${model.refitDue}.`),
+    (error) => notice('refit-unsaved', 'medium', `${fitted}, but the model could not be saved. ${error.message}`),
   );
-  return { inUse, notice };
+  return { inUse, outcome };
 }
 
 /** The model that the study would use on the last bar, as far as there is one or `refit` may fit it. */
@@ -115,6 +122,6 @@ export async function chooseModel(run: SavedRun, options: ModelOptions): Promise
     refuse(checkUniverse(prices, saved.inUse).problems, 'The model was not refitted. To refit anyway, use `force`.');
   const members = new Set([...model.universe, ...symbolsOf(saved.inUse.stocks), ...prices.own]);
   const market = marketOf(prices, (symbol) => members.has(symbol)) ?? saved.market;
-  const { inUse, notice } = await refitModel(run, market, latest, options);
-  return { ...settingOf(prices, inUse), prices, notices: [notice] };
+  const { inUse, outcome } = await refitModel(run, market, latest, options);
+  return { ...settingOf(prices, inUse), prices, notices: [outcome] };
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type * as z from 'zod';
+import { listed, notice } from '../../core/notice.ts';
 import { parseOptions } from '../../core/parse-options.ts';
 import { version } from '../../core/version.ts';
 import { toYaml } from '../../io/config-file.ts';
@@ -95,15 +96,22 @@ export async function runSearch<Details>(
   });
 
   onProgress?.({ stage: 'Writing the results', done: 0, total: 1 });
-  const { trials, verdict, findings, forecast, backtest, trading, notices, warnings, leaks } = result.summary;
-  const unsaved = `Trials could not be saved, so this search cannot resume and later ones will not count it. ${store.saveError?.message}`;
+  const { trials, verdict, findings, forecast, backtest, trading, noticeDetails, warnings } = result.summary;
+  const unsaved = notice(
+    'trials-unsaved',
+    'medium',
+    `Trials could not be saved, so this search cannot resume and later ones will not count it. ${store.saveError?.message}`,
+  );
+  // The winner may share a leak with the study that it came from.
+  const all = [...leaksIn(prepared.study, prepared.dataset.horizon), ...noticeDetails];
+  const distinct = [...new Map(all.map((one) => [one.message, one])).values()];
   const record: SearchRecord & Details = {
     format: SEARCH_FORMAT,
     version,
     createdAt: new Date().toISOString(),
     command: command.name,
     pricesHash,
-    leaks: [...new Set([...leaksIn(prepared.study, prepared.dataset.horizon), ...leaks])],
+    ...listed(store.saveError ? [...distinct, unsaved] : distinct),
     ...found.details,
     trials,
     overfitting: withReading({
@@ -116,7 +124,6 @@ export async function runSearch<Details>(
       scores: trialOf(result, result.predictions, { plugins, index }).scores,
     },
     ...{ verdict, findings, forecast, backtest, warnings },
-    notices: store.saveError ? [...notices, unsaved] : notices,
     study: withRelativePaths(result.study, folder),
   };
   const document = searchDocument(found.page, record, result);

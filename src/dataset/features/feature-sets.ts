@@ -1,4 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
+import { messagesOf, type Notice, notice } from '../../core/notice.ts';
 import { suggest } from '../../core/words.ts';
 import { COLUMN_WORDS, extraColumnsOf } from '../../formula/columns.ts';
 import type { Market, OptionalColumn } from '../../market/market.ts';
@@ -71,17 +72,23 @@ export function featuresNamed(names: readonly string[], market: Market, custom: 
 export function featuresAllowedBy(
   market: Market,
   wanted: readonly Feature[],
-): { features: Feature[]; notices: string[] } {
+): { features: Feature[]; notices: Notice[] } {
   const columns = Object.keys(COLUMN_WORDS) as OptionalColumn[];
   const absent = columns.filter((column) => !market.stocks.some(({ has }) => has[column]));
   const features = wanted.filter(({ needs = [] }) => !needs.some((column) => absent.includes(column)));
   const notices = absent.flatMap((column) => {
     const names = wanted.filter(({ needs }) => needs?.includes(column)).map(({ name }) => name);
     return names.length > 0
-      ? `The prices have no ${COLUMN_WORDS[column]}, so these features are left out: ${names.join(', ')}.`
+      ? notice(
+          'features-left-out',
+          'low',
+          `The prices have no ${COLUMN_WORDS[column]}, so these features are left out: ${names.join(', ')}.`,
+        )
       : [];
   });
   if (features.length === 0)
-    throw new InputError([...notices, 'No feature is left to learn from. Choose others, such as "default".'].join(' '));
+    throw new InputError(
+      [...messagesOf(notices), 'No feature is left to learn from. Choose others, such as "default".'].join(' '),
+    );
   return { features, notices };
 }

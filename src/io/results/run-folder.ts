@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { encodeChunks } from '../../core/codec.ts';
 import { InputError } from '../../core/input-error.ts';
+import { leak, notice } from '../../core/notice.ts';
 import type { SavedModel } from '../../forecast/saved-model.ts';
 import { MODEL_FORMAT } from '../../learn/stored-model.ts';
 import type { Market } from '../../market/market.ts';
@@ -96,6 +97,17 @@ function pathInRun(folder: string, name: (typeof RUN_FILES)[number]): string {
   );
 }
 
+/** The first release stored notices without codes. */
+function withCodes(record: RunRecord): RunRecord {
+  if (record.noticeDetails) return record;
+  const leaks = record.leaks.map((text) => leak('uncoded', text));
+  const notices = record.notices.map((text) => notice('uncoded', 'medium', text));
+  const warnings = record.warnings.map((one) =>
+    notice('uncoded', one.severity ?? (one.date ? 'low' : 'medium'), one.message, one),
+  );
+  return { ...record, warnings, noticeDetails: [...leaks, ...notices] };
+}
+
 /** A figure that does not exist is null in what this returns. */
 export async function readRunRecord(folder: string): Promise<RunRecord> {
   const path = pathInRun(folder, 'result.json');
@@ -103,7 +115,7 @@ export async function readRunRecord(folder: string): Promise<RunRecord> {
   if (Number(record?.format) > RUN_FORMAT)
     throw new InputError(`${path} was written by treecast ${record?.version}. Upgrade treecast to open it.`);
   const { error } = recordSchema.safeParse(record);
-  if (!error) return record as RunRecord;
+  if (!error) return withCodes(record as RunRecord);
   const field = error.issues[0].path.join('.');
   throw new InputError(
     `${path} is damaged, or is not from a run${field && `: it has no usable "${field}"`}. Restore the file, or run the study again into a new folder.`,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { notice } from '../../core/notice.ts';
 import { isIntraday } from '../../core/time.ts';
 import { closingBars, MONTH, type Scenario } from '../../dataset/features/rules/eigen-features.ts';
 import { SLICES } from '../../dataset/features/rules/slices.ts';
@@ -89,9 +90,13 @@ export const eigenVote = defineRecipe({
       ],
       leaks: [FILL_LEAK],
       notices: [
-        isIntraday(market.calendar)
-          ? "Each day's bars are cut into nine slices, and vote once, at its last bar."
-          : 'These are daily prices, so the last nine bars stand for the nine moments of a day.',
+        notice(
+          'bars-as-slices',
+          'low',
+          isIntraday(market.calendar)
+            ? "Each day's bars are cut into nine slices, and vote once, at its last bar."
+            : 'These are daily prices, so the last nine bars stand for the nine moments of a day.',
+        ),
       ],
       sections: tested.map(({ section }) => section),
       forecasts: datedShares(tested[0].ballots),

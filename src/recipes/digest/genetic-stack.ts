@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { twoPlaces } from '../../core/format.ts';
+import { notice } from '../../core/notice.ts';
 import { featuresAllowedBy, featuresNamed } from '../../dataset/features/feature-sets.ts';
 import { type Settings, spaceSchema, withSettings } from '../../learn/tuning/space.ts';
 import type { Market } from '../../market/market.ts';
@@ -179,7 +180,7 @@ export const geneticStack = defineRecipe({
         `The digest names no test for the chain. As published, 34% of the rows are drawn at random. As tradable, the test starts on ${testFrom}, after all that the search saw.`,
       ],
       leaks: [SHUFFLING_LEAK, 'some test rows are from the years that the genes were chosen on.'],
-      notices: [fundamentalsNotice(market), ...stack.tradable.notices],
+      notices: [notice('own-columns', 'low', fundamentalsNotice(market)), ...stack.tradable.notices],
       sections: [
         searchSection(market, untuned, tuning, given.population),
         { title: 'Calls against outcomes', blocks: confusionBlocks(stack) },

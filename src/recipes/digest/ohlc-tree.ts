@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { notice } from '../../core/notice.ts';
 import { series } from '../../core/numeric/arrays.ts';
 import { Matrix } from '../../core/numeric/matrix.ts';
 import { PRICE_CATEGORIES } from '../../dataset/features/rules/signs.ts';
@@ -143,9 +144,13 @@ export const ohlcTree = defineRecipe({
       ],
       leaks: [SHUFFLING_LEAK, ...(hasActions ? ["the action is read from the same day's finished prices."] : [])],
       notices: [
-        hasActions
-          ? 'The action is your own column: above 0 is a buy. study.yaml forecasts the next close instead.'
-          : 'There is no action column, so a buy is a higher next close. Give one with `data.ownColumns`.',
+        notice(
+          'own-columns',
+          'low',
+          hasActions
+            ? 'The action is your own column: above 0 is a buy. study.yaml forecasts the next close instead.'
+            : 'There is no action column, so a buy is a higher next close. Give one with `data.ownColumns`.',
+        ),
         ...c45.tradable.notices,
       ],
       sections: [

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { notice } from '../../core/notice.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { dateOf, dayOf, defineRecipe, marketOf, onlySymbols, type RecipeContext } from '../recipe.ts';
@@ -95,7 +96,15 @@ export const nvidiaForest = defineRecipe({
     const findings = await findingsOf(fits, accounts, context);
     return {
       ...findings,
-      notices: isPrintedTest ? [] : [`This is ${symbol} from ${testFrom}. The printed figures are NVIDIA's, to 2019.`],
+      notices: isPrintedTest
+        ? []
+        : [
+            notice(
+              'other-dates',
+              'low',
+              `This is ${symbol} from ${testFrom}. The printed figures are NVIDIA's, to 2019.`,
+            ),
+          ],
       leaks: ["the day's close is fitted from indicators that contain it, and scored on the training rows.", FILL_LEAK],
       forecasts: datedForecasts(fits.tradable.forest),
       study: { ...tradableStudy(trees), testFrom, data: { from: strategyFrom } },

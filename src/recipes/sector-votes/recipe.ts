@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { signalsFrom } from '../../backtest/signal-rows.ts';
+import { notice } from '../../core/notice.ts';
 import { someOf } from '../../core/words.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
@@ -145,11 +146,12 @@ export const sectorVotes = defineRecipe({
       ],
       notices: [
         tradeFrom !== PRINTED_DATES.tradeFrom &&
-          `These prices miss the thesis's dates, so trading starts on ${tradeFrom}.`,
-        leftOut.length > 0 && `Left out, for want of a year of prices or of a peer: ${someOf(leftOut)}.`,
-        !index && `Add ${INDEX} to the prices to compare Sharpe ratios with it.`,
-        sectors.length > 1 && `study.yaml holds one sector: ${first.name}.`,
-      ].filter((notice) => typeof notice === 'string'),
+          notice('other-dates', 'low', `These prices miss the thesis's dates, so trading starts on ${tradeFrom}.`),
+        leftOut.length > 0 &&
+          notice('too-few-bars', 'low', `Left out, for want of a year of prices or of a peer: ${someOf(leftOut)}.`),
+        !index && notice('no-index', 'low', `Add ${INDEX} to the prices to compare Sharpe ratios with it.`),
+        sectors.length > 1 && notice('study-differs', 'low', `study.yaml holds one sector: ${first.name}.`),
+      ].filter((one) => one !== false),
       sections: [
         ...sectors.map((sector) => sectorSection(sector, settings.model)),
         {

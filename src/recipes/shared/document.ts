@@ -1,4 +1,5 @@
 import * as formats from '../../core/format.ts';
+import { messagesOf } from '../../core/notice.ts';
 import type { Block, Cell, Column, Document, Format, TableBlock } from '../../report/document.ts';
 import type { Recipe, RecipeFigure, RecipeOutput } from '../recipe.ts';
 import { LEAKING, TRADABLE } from './both-ways.ts';
@@ -52,7 +53,7 @@ export function recipeDocument({ title, source }: Recipe, output: RecipeOutput):
   const { differences, notices = [], leaks, sections } = output;
   const remarks: Block[] = [
     { kind: 'text', title: 'Why they differ', text: differences },
-    { kind: 'text', title: 'On these prices', text: notices },
+    { kind: 'text', title: 'On these prices', text: messagesOf(notices) },
   ];
   const blocks = [figureTable(output), ...remarks.filter((block) => block.kind === 'text' && block.text.length > 0)];
   return {

@@ -1,3 +1,4 @@
+import { type Notice, notice } from '../../core/notice.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { defineRecipe, marketOf, onlySymbols } from '../recipe.ts';
@@ -39,14 +40,32 @@ function noticesOf(
   { trained, isHeldOut, testFrom }: SimulationPlan,
   hasSideStudies: boolean,
   features: number,
-): string[] {
+): Notice[] {
   return [
-    `The forest learns from ${trained.length} ${trained.length === 1 ? 'stock' : 'stocks'}; the paper's 120 are not public. The tradable test starts on ${testFrom}.`,
-    features < 15 && `Only ${features} of the 15 features can be worked out without highs, lows and volume.`,
+    notice(
+      'other-stocks',
+      'low',
+      `The forest learns from ${trained.length} ${trained.length === 1 ? 'stock' : 'stocks'}; the paper's 120 are not public. The tradable test starts on ${testFrom}.`,
+    ),
+    features < 15 &&
+      notice(
+        'features-left-out',
+        'low',
+        `Only ${features} of the 15 features can be worked out without highs, lows and volume.`,
+      ),
     !isHeldOut &&
-      "No stocks are held out, so trading is shown only as tradable. Give the paper's 15 beside others to learn from, or name some with `set.simulate: A,B`.",
-    !hasSideStudies && 'For Tables 1 to 3, use `set.compare: true`, `set.importances: true` and `set.subsets: 400`.',
-  ].filter((notice) => typeof notice === 'string');
+      notice(
+        'none-held-out',
+        'low',
+        "No stocks are held out, so trading is shown only as tradable. Give the paper's 15 beside others to learn from, or name some with `set.simulate: A,B`.",
+      ),
+    !hasSideStudies &&
+      notice(
+        'side-studies-skipped',
+        'low',
+        'For Tables 1 to 3, use `set.compare: true`, `set.importances: true` and `set.subsets: 400`.',
+      ),
+  ].filter((one) => one !== false);
 }
 
 export const significantMoves = defineRecipe({

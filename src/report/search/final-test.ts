@@ -17,7 +17,7 @@ const POINTS_DRAWN = 1500;
 export interface SearchRecord
   extends Pick<
     Summary,
-    'verdict' | 'findings' | 'forecast' | 'backtest' | 'leaks' | 'notices' | 'warnings' | 'trials'
+    'verdict' | 'findings' | 'forecast' | 'backtest' | 'leaks' | 'notices' | 'noticeDetails' | 'warnings' | 'trials'
   > {
   readonly format: number;
   readonly version: string;

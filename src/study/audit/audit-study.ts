@@ -1,4 +1,5 @@
 import { executorFor } from '../../core/executor.ts';
+import { listed, type Notices } from '../../core/notice.ts';
 import { makeLabel } from '../../dataset/labels.ts';
 import { type PredictOptions, predictFolds } from '../../forecast/predictions.ts';
 import { checkMarket, type Market } from '../../market/market.ts';
@@ -21,11 +22,9 @@ import {
 import { type Change, findLookAhead } from './look-ahead.ts';
 import { replayFolds } from './replayed-folds.ts';
 
-export interface Audit {
+export interface Audit extends Omit<Notices, 'notices'> {
   /** No change, no implausible feature and no leaking option was found. */
   readonly passed: boolean;
-  /** The study's own options that leak, such as a shuffled split. */
-  readonly leaks: readonly string[];
   /** What changed when only its future did. */
   readonly changes: readonly Change[];
   /** The closes after which forecasts and orders were replayed with other prices. */
@@ -68,11 +67,12 @@ export async function auditStudy(market: Market, config: StudyConfig = {}, optio
   const replayed = await replayFolds(prepared, fitting);
   const changes = [...lookAhead, ...replayed.changes];
   const levels = priceLevels(dataset);
-  const leaks = [...leaksIn(study, dataset.horizon), ...levelLeaks(prepared, levels)];
+  const { leaks, noticeDetails } = listed([...leaksIn(study, dataset.horizon), ...levelLeaks(prepared, levels)]);
   const implausible = implausibleForesight(dataset);
   return {
     passed: changes.length + leaks.length + implausible.length === 0,
     leaks,
+    noticeDetails,
     changes,
     replayedDates: replayed.dates,
     implausible,

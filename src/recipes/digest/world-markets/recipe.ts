@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { backtest } from '../../../backtest/backtest.ts';
+import { notice } from '../../../core/notice.ts';
 import { someOf } from '../../../core/words.ts';
 import { exchangeOf } from '../../../market/exchanges.ts';
 import type { Market } from '../../../market/market.ts';
@@ -139,7 +140,11 @@ export const worldMarkets = defineRecipe({
       ],
       notices: late
         ? [
-            `The closing time of ${late} is not known, so as tradable each counts a day later still. \`data.exchanges\` gives it.`,
+            notice(
+              'unknown-close-time',
+              'medium',
+              `The closing time of ${late} is not known, so as tradable each counts a day later still. \`data.exchanges\` gives it.`,
+            ),
           ]
         : [],
       sections: [inputSection(first.title, screening), ...sections, ...studies.map(({ section }) => section)],
