@@ -11,6 +11,8 @@ It includes parts of tslib, Copyright (c) Microsoft Corporation, under the BSD Z
 
 fancy-canvas, Copyright (c) TradingView, Inc., and Preact are each under this licence:
 ${licence('preact/LICENSE')}
+d3-scale and its parts (d3-array, d3-color, d3-format, d3-interpolate, d3-time, d3-time-format and internmap):
+${licence('d3-scale/LICENSE')}
 The web app also includes fastest-levenshtein:
 ${licence('fastest-levenshtein/LICENSE.md')}*/`;
 
@@ -28,7 +30,10 @@ const page = (name: string, entry: string): UserConfig => ({
   format: 'iife',
   minify: true,
   dts: false,
-  deps: { alwaysBundle: /./, onlyBundle: ['preact', 'lightweight-charts', 'fancy-canvas', 'fastest-levenshtein'] },
+  deps: {
+    alwaysBundle: /./,
+    onlyBundle: ['preact', 'lightweight-charts', 'fancy-canvas', 'fastest-levenshtein', /^d3-/, 'internmap'],
+  },
   outputOptions: { entryFileNames: '[name].js', postBanner: notices },
 });
 

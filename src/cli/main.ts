@@ -4,16 +4,14 @@ import { InputError } from '../core/input-error.ts';
 import { reword } from '../core/notice.ts';
 import { version } from '../core/version.ts';
 import { memoryError } from '../runtime/thread-pool.ts';
-import { addAuditCommands } from './commands/audit.ts';
 import { addDailyCommands } from './commands/daily.ts';
 import { addDataCommands } from './commands/data.ts';
 import { addExportCommands } from './commands/export.ts';
 import { addReplicateCommands } from './commands/replicate.ts';
 import { addRunCommands } from './commands/run.ts';
-import { addSearchCommands } from './commands/search.ts';
-import { addServeCommands } from './commands/serve.ts';
+import { addAuditCommands, addSearchCommands } from './commands/search.ts';
+import { addServeCommands, addWorkerCommands } from './commands/serve.ts';
 import { addTradeCommands } from './commands/trade.ts';
-import { addWorkerCommands } from './commands/worker.ts';
 import { styleHelp } from './help.ts';
 import { asFlag, wordFor } from './wording.ts';
 

@@ -1,22 +1,24 @@
 import { join } from 'node:path';
 import { whole } from '../core/format.ts';
+import { reword } from '../core/notice.ts';
+import { formatted, holdsNumbers } from '../report/cells.ts';
 import type {
   Block,
   Cell,
   Document,
   FactsBlock,
-  Figure,
   Format,
+  MaybeNumber,
   Section,
   TableBlock,
   Tone,
 } from '../report/document.ts';
-import { formatted, holdsNumbers } from '../report/figures.ts';
 import { SHORT_MEANINGS } from '../report/glossary.ts';
-import { type Answer, answersOf, leakBlocks } from '../report/verdict-words.ts';
+import { type Answer, answersOf, leakBlocks } from '../report/verdict-blocks.ts';
 import { plain, print } from './output.ts';
 import { table } from './table.ts';
 import { colors } from './terminal.ts';
+import { asFlag } from './wording.ts';
 
 const DEFAULT_MAX_ROWS = 15;
 const TONES = { good: colors.green, bad: colors.red, warning: colors.yellow, muted: colors.dim };
@@ -26,8 +28,9 @@ const indented = (text: string) => text.replace(/^/gm, '  ');
 const lines = (...texts: (string | undefined)[]) => texts.filter(Boolean).join('\n');
 
 function cellText(cell: Cell, format?: Format): string {
-  const write = (value: Figure) => formatted(value, format);
-  if (typeof cell === 'string') return plain(cell);
+  const write = (value: MaybeNumber) => formatted(value, format);
+  // Options are worded before a cell is measured and wrapped.
+  if (typeof cell === 'string') return plain(reword(cell, asFlag));
   if (cell === null || typeof cell === 'number') return write(cell);
   if ('value' in cell) return toned(cellText(cell.value, cell.format ?? format), cell.tone);
   const interval = Number.isFinite(cell.low) ? colors.dim(` (${write(cell.low)} to ${write(cell.high)})`) : '';

@@ -39,7 +39,7 @@ export async function withProgress<Value>(work: (options: ProgressOptions) => Pr
     }
   }
 
-  // The first process of a container is deaf to signals that it does not listen for.
+  // As process 1 in a container, Node has no default action for a signal.
   if (process.pid === 1) process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
   bar.start(1, 0, { stage: 'Starting', left: '' });
   try {

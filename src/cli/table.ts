@@ -4,7 +4,7 @@ import wrapAnsi from 'wrap-ansi';
 import { colors, widthOf } from './terminal.ts';
 
 const GAP = 2;
-const NARROWEST_PROSE = 20;
+const MIN_TEXT_WIDTH = 20;
 const NO_BORDERS = Object.fromEntries(
   'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid middle'
     .split(' ')
@@ -16,26 +16,26 @@ interface Column {
   readonly cells: readonly string[];
   readonly isText: boolean;
   /** Titles and text may wrap down to this width. A figure never wraps. */
-  readonly least: number;
+  readonly minWidth: number;
   readonly width: number;
 }
 
 const longest = (texts: readonly string[]) =>
   texts.reduce((most, text) => Math.max(most, stripVTControlCharacters(text).length), 1);
-const roomFor = (columns: readonly Column[], size: 'least' | 'width') =>
+const roomFor = (columns: readonly Column[], size: 'minWidth' | 'width') =>
   columns.reduce((total, column) => total + GAP + column[size], 0);
 
 function columnOf(title: string, body: string[], isText: boolean): Column {
   const cells = [colors.bold(title), ...body];
   const longestWord = longest(cells.flatMap((cell) => cell.split(' ')));
-  const least = Math.max(longestWord, Math.min(longest(body), isText ? NARROWEST_PROSE : Infinity));
-  return { cells, isText, least, width: longest(cells) };
+  const minWidth = Math.max(longestWord, Math.min(longest(body), isText ? MIN_TEXT_WIDTH : Infinity));
+  return { cells, isText, minWidth, width: longest(cells) };
 }
 
 /** Takes one character at a time from the column with the most to spare. */
 function narrowed(columns: readonly Column[], room: number): Column[] {
   const fitted = columns.map((column) => ({ ...column }));
-  const spare = ({ width, least }: Column) => width - least;
+  const spare = ({ width, minWidth }: Column) => width - minWidth;
   while (roomFor(fitted, 'width') > room) {
     const loosest = fitted.reduce((best, column) => (spare(column) > spare(best) ? column : best));
     if (spare(loosest) <= 0) break;
@@ -49,7 +49,7 @@ function parts([first, ...others]: readonly Column[], room: number): Column[][] 
   const tables = [[first]];
   for (const column of others) {
     const last = tables[tables.length - 1];
-    if (last.length > 1 && roomFor([...last, column], 'least') > room) tables.push([first, column]);
+    if (last.length > 1 && roomFor([...last, column], 'minWidth') > room) tables.push([first, column]);
     else last.push(column);
   }
   return tables;

@@ -4,7 +4,7 @@ import wrapAnsi from 'wrap-ansi';
 type Stream = NodeJS.WriteStream;
 
 /** Long lines are hard to read, even where they fit. */
-const WIDEST_PROSE = 120;
+const MAX_LINE_WIDTH = 120;
 
 // picocolors alone would also colour a pipe or a file, on Windows and wherever CI is set.
 export const colorsFor = (stream: Stream) => picocolors.createColors(stream.isTTY === true && stream.hasColors());
@@ -17,7 +17,7 @@ export const widthOf = (stream: Stream) => (stream.isTTY && stream.columns) || I
 export function wrapped(text: string, width: number): string {
   return text.replace(/^( *(?:• )?)(.+)$/gm, (line, lead: string, rest: string) => {
     if (wrapAnsi(line, width, { trim: false }) === line) return line;
-    const broken = wrapAnsi(rest, Math.max(1, Math.min(width, WIDEST_PROSE) - lead.length));
+    const broken = wrapAnsi(rest, Math.max(1, Math.min(width, MAX_LINE_WIDTH) - lead.length));
     return lead + broken.replaceAll('\n', `\n${' '.repeat(lead.length)}`);
   });
 }

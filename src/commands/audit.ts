@@ -1,4 +1,4 @@
-import { documentFolder, saveDocument } from '../io/reports/document-folder.ts';
+import { documentFolder, saveDocument } from '../io/reports/report-files.ts';
 import { auditDocument } from '../report/audit-document.ts';
 import { withWorkers } from '../runtime/threads.ts';
 import { type Audit, auditStudy } from '../study/audit/audit-study.ts';

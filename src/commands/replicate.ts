@@ -4,7 +4,7 @@ import { parseOptions } from '../core/parse-options.ts';
 import { toYaml } from '../io/config-file.ts';
 import { listFiles } from '../io/prices/list-files.ts';
 import { readPrices } from '../io/prices/read-prices.ts';
-import { documentFolder, saveDocument } from '../io/reports/document-folder.ts';
+import { documentFolder, saveDocument } from '../io/reports/report-files.ts';
 import { pricesCsv } from '../io/results/row-files.ts';
 import type { DataOptions } from '../market/data-options.ts';
 import { readOptionsIn } from '../market/read-options.ts';

@@ -7,7 +7,7 @@ import { formatTime, formatTimes, parseIsoTime } from '../core/time.ts';
 import { buildMarket, type MarketOptions } from '../market/build-market.ts';
 import type { Extras } from '../market/extras.ts';
 import type { Market, PriceHistory } from '../market/market.ts';
-import type { Figure, Format, Section } from '../report/document.ts';
+import type { Format, MaybeNumber, Section } from '../report/document.ts';
 import type { StudyConfig } from '../study/schema.ts';
 
 /** Prices as they were read, since a recipe may want them both adjusted and as quoted. */
@@ -33,11 +33,11 @@ export interface RecipeContext extends ProgressOptions {
 /** One result of a document, beside ours. What does not exist is null or NaN. */
 export interface RecipeFigure {
   readonly name: string;
-  readonly printed: Figure;
-  readonly asPublished: Figure;
-  readonly asTradable: Figure;
+  readonly printed: MaybeNumber;
+  readonly asPublished: MaybeNumber;
+  readonly asTradable: MaybeNumber;
   /** What a naive rule scores on the tradable test. */
-  readonly baseline: Figure;
+  readonly baseline: MaybeNumber;
   /** That rule, in a few words. */
   readonly baselineName?: string;
   /** Its published result uses nothing that a trader lacked, though others of the recipe do. */

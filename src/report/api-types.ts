@@ -5,7 +5,7 @@ import type { DailySignals } from '../live/daily-view.ts';
 import type { Tracking } from '../live/track-record.ts';
 import type { DataWarning } from '../market/market.ts';
 import type { Summary } from '../study/summary.ts';
-import type { RunView } from './run/run-view.ts';
+import type { RunView } from './run/run-detail.ts';
 
 export type Options = Readonly<Record<string, unknown>>;
 
@@ -43,13 +43,13 @@ export interface Choices {
 }
 
 /** With a recipe it is a replication, which takes only the prices and `data` from the config. */
-export interface Plan {
+export interface StudyRequest {
   readonly config: Options;
   readonly recipe?: { readonly name: string; readonly options: Options };
 }
 
-/** How to do the same from a terminal or, if the plan will not do, its problems. */
-export interface CheckedPlan {
+/** How to do the same from a terminal or, if the request will not do, its problems. */
+export interface CheckedRequest {
   readonly problems: readonly string[];
   readonly yaml?: string;
   readonly command?: string;
@@ -71,7 +71,7 @@ export interface PricesRead {
   readonly warnings: readonly DataWarning[];
 }
 
-export interface WorkStatus<Result = unknown> {
+export interface JobStatus<Result = unknown> {
   readonly state: 'running' | 'done' | 'failed' | 'cancelled';
   readonly startedAt: number;
   readonly progress?: Progress;
@@ -80,14 +80,14 @@ export interface WorkStatus<Result = unknown> {
 }
 
 /** A study or a replication. */
-export interface Job extends WorkStatus {
+export interface Job extends JobStatus {
   /** The name of the folder that it writes. */
   readonly id: string;
   readonly kind: 'run' | 'document';
 }
 
 export type RefreshJob =
-  (WorkStatus<DailySignals> & { readonly kind: 'signals' }) | (WorkStatus<Tracking> & { readonly kind: 'track' });
+  (JobStatus<DailySignals> & { readonly kind: 'signals' }) | (JobStatus<Tracking> & { readonly kind: 'track' });
 
 export interface HistoryEntry {
   readonly id: string;

@@ -2,8 +2,8 @@ import { twoPlaces } from '../core/format.ts';
 import type { Audit } from '../study/audit/audit-study.ts';
 import { HISTORY_LENGTHS, priceLevelWords } from '../study/audit/feature-habits.ts';
 import { changeWords } from '../study/audit/look-ahead.ts';
+import { exists } from './cells.ts';
 import type { Block, Cell, Document, Section } from './document.ts';
-import { exists } from './figures.ts';
 
 /** A shift smaller than this share of a deviation would hardly move a forecast. */
 const SLIGHT_SHIFT = 0.05;

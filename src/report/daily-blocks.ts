@@ -5,10 +5,10 @@ import { sum } from '../core/numeric/statistics.ts';
 import { capitalised, counted } from '../core/words.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import { quoteUnitsOf } from '../market/currencies.ts';
+import { textBlocks } from './cells.ts';
 import type { Block, Section } from './document.ts';
-import { textBlocks } from './figures.ts';
 import { signalBlocks } from './signal-table.ts';
-import { leakBlocks } from './verdict-words.ts';
+import { leakBlocks } from './verdict-blocks.ts';
 
 export const modelWords = ({ trainedThrough }: DailySignals['model']) =>
   `The model learned from prices up to ${trainedThrough}.`;

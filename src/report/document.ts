@@ -2,7 +2,7 @@ import type { TreeNode } from '../learn/explain/describe-tree.ts';
 import type { Finding, Question } from '../verdict/verdict.ts';
 
 /** A figure that does not exist is NaN, or null once it has been through JSON. */
-export type Figure = number | null;
+export type MaybeNumber = number | null;
 
 /** `percent` values are fractions: 0.05 is 5%. `significant` suits errors, whose size is not known. */
 export type Format =
@@ -19,14 +19,17 @@ export type Format =
 export type Tone = 'good' | 'bad' | 'warning' | 'muted';
 
 export interface Estimate {
-  readonly estimate: Figure;
-  readonly low: Figure;
-  readonly high: Figure;
+  readonly estimate: MaybeNumber;
+  readonly low: MaybeNumber;
+  readonly high: MaybeNumber;
 }
 
 /** The long form gives a cell a tone, or a format other than its column's. */
 export type Cell =
-  string | Figure | Estimate | { readonly value: string | Figure; readonly format?: Format; readonly tone?: Tone };
+  | string
+  | MaybeNumber
+  | Estimate
+  | { readonly value: string | MaybeNumber; readonly format?: Format; readonly tone?: Tone };
 
 export interface Column {
   readonly title: string;
@@ -44,7 +47,7 @@ export interface Axis {
 
 /** A dashed line at a value, such as the score of no skill. */
 export interface Reference {
-  readonly value: Figure;
+  readonly value: MaybeNumber;
   readonly label: string;
 }
 
@@ -71,7 +74,7 @@ export interface TableBlock extends Captioned {
   readonly rows: readonly (readonly Cell[])[];
 }
 
-export type Fact = readonly [title: string, value: Figure, format: Format, help?: string];
+export type Fact = readonly [title: string, value: MaybeNumber, format: Format, help?: string];
 
 /** A short list of named figures. */
 export interface FactsBlock extends Captioned {
@@ -91,7 +94,7 @@ export interface BarsBlock extends Captioned {
   /** One value for each label. An estimate shows its interval. */
   readonly series: readonly {
     readonly name: string;
-    readonly values: readonly (Figure | Estimate)[];
+    readonly values: readonly (MaybeNumber | Estimate)[];
     readonly muted?: boolean;
   }[];
   readonly format?: Format;
@@ -100,18 +103,18 @@ export interface BarsBlock extends Captioned {
   readonly reference?: Reference;
 }
 
-export interface Series {
+export interface PlotSeries {
   readonly name: string;
   /** ISO dates, or numbers. Ascending in a line. */
   readonly x: readonly string[] | readonly number[];
-  readonly y: readonly Figure[];
+  readonly y: readonly MaybeNumber[];
   /** Drawn grey, as a baseline is. */
   readonly muted?: boolean;
 }
 
 export interface PlotBlock extends Captioned {
   readonly kind: 'lines' | 'scatter';
-  readonly series: readonly Series[];
+  readonly series: readonly PlotSeries[];
   readonly x?: Axis;
   readonly y?: Axis;
   /** On the y axis. */
@@ -123,7 +126,7 @@ export interface PlotBlock extends Captioned {
 export interface HistogramBlock extends Captioned {
   readonly kind: 'histogram';
   /** Raw values, binned when drawn. Send some thousands at most. */
-  readonly values: readonly Figure[];
+  readonly values: readonly MaybeNumber[];
   readonly x?: Axis;
   readonly reference?: Reference;
 }

@@ -72,5 +72,5 @@ export const SHORT_MEANINGS: ReadonlyMap<string, string> = new Map([
   ['Alpha', 'the yearly return that holding does not explain'],
   ['Beta', 'the move when holding moves 1%'],
   ['Expected shortfall', 'the mean of the worst bar in 20'],
-  ['Capacity', 'the account size at which any lead over holding at the same exposure is gone'],
+  ['Capacity', 'the account size at which any lead over holding at the same exposure is gone; 0 if there is no lead'],
 ]);

@@ -1,8 +1,8 @@
 import type { DataWarning } from '../market/market.ts';
 import type { Summary } from '../study/summary.ts';
 import type { PricesRead } from './api-types.ts';
+import { type RecordColumn, tableOf } from './cells.ts';
 import type { Block, TableBlock } from './document.ts';
-import { type RecordColumn, tableOf } from './figures.ts';
 
 type StockSpan = Pick<Summary['stocks'][number], 'symbol' | 'first' | 'last' | 'bars'>;
 

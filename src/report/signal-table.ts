@@ -1,10 +1,10 @@
 import { counted } from '../core/words.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
 import type { SignalName } from '../forecast/signals.ts';
+import { exists, type RecordColumn, tableOf } from './cells.ts';
 import type { Block, Format } from './document.ts';
-import { exists, type RecordColumn, tableOf } from './figures.ts';
 import { classTitles, readableTimes } from './run-words.ts';
-import { directionWarning, type Verdicts } from './verdict-words.ts';
+import { directionWarning, type Verdicts } from './verdict-blocks.ts';
 
 const SIGNAL_CELLS = {
   buy: { value: '▲ Buy', tone: 'good' },

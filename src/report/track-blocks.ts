@@ -1,8 +1,8 @@
 import { whole } from '../core/format.ts';
 import { capitalised, counted } from '../core/words.ts';
 import type { Figures, Tracking, TrackRecord } from '../live/track-record.ts';
+import { gainOrLoss } from './cells.ts';
 import type { Block, Cell, Column } from './document.ts';
-import { gainOrLoss } from './figures.ts';
 
 function rowsOf({ bySignal, spread, rankIc, interval }: Figures & Partial<TrackRecord>): [string, Cell][] {
   return [

@@ -11,17 +11,17 @@ import { InputError } from '../core/input-error.ts';
 import { rewording } from '../core/notice.ts';
 import type { RefreshJob } from '../report/api-types.ts';
 import { asLabel } from '../report/wording.ts';
-import { workApart } from './apart.ts';
+import { runInChildProcess } from './child-process.ts';
 import type { Jobs } from './jobs.ts';
-import { checkPlan, choices, readPlan } from './plans.ts';
 import { liveUse, readRefresh } from './refresh.ts';
 import { listResults, readStockChart, viewDocument, viewRun } from './results.ts';
+import { checkStudyRequest, choices, readStudyRequest } from './study-requests.ts';
 import { Uploads } from './uploads.ts';
 import { resultPath } from './workspace.ts';
 
 const MAX_REQUEST_BYTES = 2_000_000;
-/** Inspections, which a page waits for, take turns. */
-const INSPECTIONS_AT_ONCE = 2;
+/** Further inspections queue rather than fail, since a page is waiting for each. */
+const INSPECTION_CONCURRENCY = 2;
 
 const smallBody = bodyLimit({
   maxSize: MAX_REQUEST_BYTES,
@@ -67,17 +67,17 @@ function uploadRoutes(uploads: Uploads): Hono {
 }
 
 function studyRoutes(workspace: string, jobs: Jobs): Hono {
-  const inTurn = pLimit(INSPECTIONS_AT_ONCE);
-  const sentPlan = async (context: Context) => readPlan(workspace, await sentJson(context));
+  const inTurn = pLimit(INSPECTION_CONCURRENCY);
+  const sentRequest = async (context: Context) => readStudyRequest(workspace, await sentJson(context));
   return new Hono()
     .get('/choices', (c) => c.json(choices()))
     .post('/inspect', smallBody, async (c) => {
-      const { study } = await sentPlan(c);
-      return c.json(await inTurn(() => workApart(workspace, 'inspect', study, { signal: c.req.raw.signal })));
+      const { study } = await sentRequest(c);
+      return c.json(await inTurn(() => runInChildProcess(workspace, 'inspect', study, { signal: c.req.raw.signal })));
     })
-    .post('/check', smallBody, async (c) => c.json(await checkPlan(workspace, await sentJson(c))))
+    .post('/check', smallBody, async (c) => c.json(await checkStudyRequest(workspace, await sentJson(c))))
     .post('/jobs', smallBody, async (c) => {
-      const { study, recipe } = await sentPlan(c);
+      const { study, recipe } = await sentRequest(c);
       return c.json(jobs.startStudy(study, recipe));
     })
     .get('/jobs/:id', (c) => c.json(jobs.study(c.req.param('id')).status))

@@ -1,4 +1,4 @@
-// The entry of the process that does one piece of work for the server.
+// The entry point of a child process, which runs one task for the server and exits.
 
 import { existsSync } from 'node:fs';
 import { inspectPrices } from '../commands/inspect.ts';
@@ -11,15 +11,18 @@ import type { Progress, ProgressOptions } from '../core/progress.ts';
 import { signalLogPath } from '../io/results/signal-log.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import type { Tracking } from '../live/track-record.ts';
-import type { Plan, PricesRead } from '../report/api-types.ts';
+import type { PricesRead, StudyRequest } from '../report/api-types.ts';
 import type { Study } from '../study/schema.ts';
 import { type Refresh, runToRefresh } from './refresh.ts';
 
 const MAX_OUTCOMES = 5000;
 
-const WORK = {
+const TASKS = {
   inspect: ({ prices, data }: Study): Promise<PricesRead> => inspectPrices(prices, data),
-  async study({ study, recipe, out }: { study: Study; recipe: Plan['recipe']; out: string }, options: ProgressOptions) {
+  async study(
+    { study, recipe, out }: { study: Study; recipe: StudyRequest['recipe']; out: string },
+    options: ProgressOptions,
+  ) {
     if (recipe) await replicate(recipe.name, study.prices, { ...options, out, data: study.data, set: recipe.options });
     else await run(study, { ...options, out });
   },
@@ -35,16 +38,16 @@ const WORK = {
   },
 };
 
-export type Work = typeof WORK;
+export type Tasks = typeof TASKS;
 export type Message = { progress: Progress } | { result: unknown } | { error: string; isInputError: boolean };
 
 const send = (message: Message, then?: () => void) => process.send?.(message, undefined, undefined, then);
 const exit = () => process.exit();
 
 process.once('disconnect', exit);
-process.once('message', async ({ name, input }: { name: keyof Work; input: never }) => {
+process.once('message', async ({ name, input }: { name: keyof Tasks; input: never }) => {
   try {
-    send({ result: (await WORK[name](input, { onProgress: (progress) => send({ progress }) })) ?? null }, exit);
+    send({ result: (await TASKS[name](input, { onProgress: (progress) => send({ progress }) })) ?? null }, exit);
   } catch (error) {
     send({ error: (error as Error).message, isInputError: error instanceof InputError }, exit);
   }

@@ -2,17 +2,47 @@ import { basename } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
 import type { ProgressOptions } from '../core/progress.ts';
 import { datedFolder } from '../io/output-folder.ts';
-import type { Job, Plan, RefreshJob } from '../report/api-types.ts';
+import type { Job, JobStatus, RefreshJob, StudyRequest } from '../report/api-types.ts';
 import type { Study } from '../study/schema.ts';
-import { workApart } from './apart.ts';
-import { Background } from './background.ts';
+import { runInChildProcess } from './child-process.ts';
 import type { Refresh } from './refresh.ts';
+
+/** Work that goes on whether or not a page is watching. */
+export class BackgroundJob<Status extends JobStatus> {
+  status: Status;
+  readonly ended: Promise<void>;
+  readonly #stop = new AbortController();
+
+  constructor(about: Omit<Status, keyof JobStatus>, work: (options: ProgressOptions) => Promise<unknown>) {
+    this.status = { ...about, state: 'running', startedAt: Date.now() } as Status;
+    this.ended = work({ signal: this.#stop.signal, onProgress: (progress) => this.#update({ progress }) }).then(
+      (result) => this.#update({ state: 'done', result }),
+      ({ message }: Error) => this.#update({ state: 'failed', error: message }),
+    );
+  }
+
+  get isRunning(): boolean {
+    return this.status.state === 'running';
+  }
+
+  #update(changes: Partial<JobStatus>): void {
+    if (this.isRunning) this.status = { ...this.status, ...changes };
+  }
+
+  /** Resolves once the work has stopped. */
+  async cancel(): Promise<Status> {
+    this.#update({ state: 'cancelled' });
+    this.#stop.abort();
+    await this.ended;
+    return this.status;
+  }
+}
 
 /** Of studies, and as many again of refreshes. */
 const MAX_RUNNING = 2;
-const MAX_REMEMBERED = 50;
+const MAX_LISTED_JOBS = 50;
 /** Long enough to come back to, and short enough that old signals are never shown as fresh. */
-const REFRESH_KEPT_MS = 15 * 60_000;
+const REFRESH_TTL_MS = 15 * 60_000;
 
 function checkRoom(all: Iterable<{ isRunning: boolean }>, what: string, where: string): void {
   if ([...all].filter(({ isRunning }) => isRunning).length < MAX_RUNNING) return;
@@ -23,8 +53,8 @@ function checkRoom(all: Iterable<{ isRunning: boolean }>, what: string, where: s
 /** The studies started since the server was, and each run's latest refresh. Both go by the name of their folder. */
 export class Jobs {
   readonly #workspace: string;
-  readonly #studies = new Map<string, Background<Job>>();
-  readonly #refreshes = new Map<string, Background<RefreshJob>>();
+  readonly #studies = new Map<string, BackgroundJob<Job>>();
+  readonly #refreshes = new Map<string, BackgroundJob<RefreshJob>>();
 
   constructor(workspace: string) {
     this.#workspace = workspace;
@@ -35,7 +65,7 @@ export class Jobs {
     return [...this.#studies.values()].map(({ status }) => status).reverse();
   }
 
-  study(id: string): Background<Job> {
+  study(id: string): BackgroundJob<Job> {
     const job = this.#studies.get(id);
     if (job) return job;
     throw new HTTPException(404, {
@@ -43,18 +73,19 @@ export class Jobs {
     });
   }
 
-  startStudy(study: Study, recipe: Plan['recipe']): Job {
+  startStudy(study: Study, recipe: StudyRequest['recipe']): Job {
     checkRoom(this.#studies.values(), 'runs', 'History');
-    for (const old of this.studies().slice(MAX_REMEMBERED)) if (old.state !== 'running') this.#studies.delete(old.id);
+    for (const old of this.studies().slice(MAX_LISTED_JOBS)) if (old.state !== 'running') this.#studies.delete(old.id);
     const out = datedFolder(this.#workspace, recipe ? `${recipe.name}-` : '');
     const id = basename(out);
-    const work = (options: ProgressOptions) => workApart(this.#workspace, 'study', { study, recipe, out }, options);
-    const job = new Background<Job>({ id, kind: recipe ? 'document' : 'run' }, work);
+    const work = (options: ProgressOptions) =>
+      runInChildProcess(this.#workspace, 'study', { study, recipe, out }, options);
+    const job = new BackgroundJob<Job>({ id, kind: recipe ? 'document' : 'run' }, work);
     this.#studies.set(id, job);
     return job.status;
   }
 
-  refresh(id: string): Background<RefreshJob> | undefined {
+  refresh(id: string): BackgroundJob<RefreshJob> | undefined {
     return this.#refreshes.get(id);
   }
 
@@ -62,9 +93,11 @@ export class Jobs {
     if (this.refresh(id)?.isRunning)
       throw new HTTPException(409, { message: 'This run is being refreshed already. Wait for that, or cancel it.' });
     checkRoom(this.#refreshes.values(), 'refreshes', "its run's Live tab");
-    const job = new Background<RefreshJob>({ kind }, (options) => workApart(this.#workspace, kind, refresh, options));
+    const job = new BackgroundJob<RefreshJob>({ kind }, (options) =>
+      runInChildProcess(this.#workspace, kind, refresh, options),
+    );
     const forget = () => this.refresh(id) === job && this.#refreshes.delete(id);
-    job.ended.then(() => setTimeout(forget, REFRESH_KEPT_MS).unref());
+    job.ended.then(() => setTimeout(forget, REFRESH_TTL_MS).unref());
     this.#refreshes.set(id, job);
     return job.status;
   }

@@ -8,7 +8,7 @@ import { someOf } from '../core/words.ts';
 import { readSignalLog } from '../io/results/signal-log.ts';
 import type { LiveUse, RefreshJob } from '../report/api-types.ts';
 import type { Study } from '../study/schema.ts';
-import { commandLine } from './plans.ts';
+import { commandLine } from './study-requests.ts';
 import { checkInput, checkStudy, resultPath } from './workspace.ts';
 
 const refreshSchema = z.strictObject({

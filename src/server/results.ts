@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
+import { LRUCache } from 'lru-cache';
 import { readStudy } from '../commands/inputs/study-config.ts';
 import { InputError } from '../core/input-error.ts';
 import { jsonOrNothing, readText } from '../io/files.ts';
@@ -17,25 +18,23 @@ import { resultPath } from './workspace.ts';
 const RUN_MARK = 'result.json';
 const DOCUMENT_MARK = 'document.json';
 
-/** Remembers what was read from the latest `most` files, for as long as they do not change. */
-function remembering<Value>(most: number) {
-  const known = new Map<string, Value>();
+/** An LRU cache of what was read from up to `max` files. A file that has changed is read again. */
+function fileCache<Value extends object>(max: number) {
+  const cache = new LRUCache<string, Value>({ max });
   return async (path: string, read: () => Promise<Value>): Promise<Value> => {
     const key = `${(await stat(path)).mtimeMs} ${path}`;
-    const value = known.get(key) ?? (await read());
-    known.delete(key);
-    known.set(key, value);
-    if (known.size > most) known.delete(known.keys().next().value as string);
+    const value = cache.get(key) ?? (await read());
+    cache.set(key, value);
     return value;
   };
 }
 
-const rememberedCharts = remembering<RunCharts>(2);
-const rememberedEntry = remembering<HistoryEntry>(10_000);
+const cachedCharts = fileCache<RunCharts>(2);
+const cachedEntry = fileCache<HistoryEntry>(10_000);
 
 async function readCharts(workspace: string, id: string): Promise<RunCharts> {
   const path = await resultPath(workspace, id, CHARTS_FILE);
-  return rememberedCharts(path, () => loadData<RunCharts>(path, CHARTS_FORMAT));
+  return cachedCharts(path, () => loadData<RunCharts>(path, CHARTS_FORMAT));
 }
 
 async function readRecord(workspace: string, id: string) {
@@ -94,7 +93,7 @@ async function entriesOf(workspace: string, id: string): Promise<HistoryEntry[]>
     leaks: false,
     problem: message,
   });
-  return [await rememberedEntry(join(workspace, id, mark), () => describe(workspace, id, mark)).catch(unreadable)];
+  return [await cachedEntry(join(workspace, id, mark), () => describe(workspace, id, mark)).catch(unreadable)];
 }
 
 /** Every result in the workspace, newest first. One that is damaged is listed with its problem. */

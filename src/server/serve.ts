@@ -6,9 +6,9 @@ import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { InputError } from '../core/input-error.ts';
 import { DEFAULT_WORKSPACE } from '../io/output-folder.ts';
-import { readWebFile, stylesOf } from '../io/reports/web-files.ts';
+import { readWebFile, stylesOf } from '../io/reports/report-page.ts';
 import { api } from './api.ts';
-import { ownPagesOnly } from './guard.ts';
+import { ownPagesOnly, securityHeaders } from './guard.ts';
 import { Jobs } from './jobs.ts';
 import { openWorkspace } from './workspace.ts';
 
@@ -44,7 +44,7 @@ interface WebApp {
   close(): Promise<void>;
 }
 
-/** A browser logs every failed request as an error, so the app's own page asks for a refusal as a plain answer. */
+/** Browsers log every 4xx reply as an error, so the app's page sends `Prefer: refusal=200` and reads the body. */
 function refusal(error: Error, context: Context): Response {
   const usual = error instanceof InputError ? 400 : 500;
   const status = error instanceof HTTPException ? error.status : usual;
@@ -61,7 +61,7 @@ export async function serve({
   const jobs = new Jobs(workspace);
   const [script, styles] = await Promise.all([readWebFile('app.js'), stylesOf('app')]);
   const app = new Hono()
-    .use(ownPagesOnly)
+    .use(securityHeaders, ownPagesOnly)
     .get('/', (c) => c.html(PAGE))
     .get('/app.js', (c) => c.body(script, 200, { 'Content-Type': 'text/javascript; charset=utf-8' }))
     .get('/app.css', (c) => c.body(styles, 200, { 'Content-Type': 'text/css; charset=utf-8' }))

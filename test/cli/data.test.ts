@@ -39,7 +39,7 @@ test('inspect shows rows as written, under any time zone, and lists what is mend
       },
     ],
   });
-  expect((await treecast(['inspect', path])).stdout).toContain('X 2024-03-27: Prices turn 100 times larger');
+  expect((await treecast(['inspect', path])).stdout).toMatch(/X +2024-03-27 +Prices turn 100 times larger/);
 });
 
 test("a Sydney stock's epoch is its local date", async () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { anotherDimension } from '../../src/cli/space-flags.ts';
+import { anotherDimension } from '../../src/cli/commands/search.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { QUEUE_NAME } from '../../src/runtime/queue/protocol.ts';
 import { treecast } from '../support/cli.ts';

@@ -56,8 +56,8 @@ test('axes have round ticks, even over one value or none', () => {
   expect(texts(numberScale([-0.03, 0.17], 4, { format: 'percent' }))).toEqual(['-5%', '0%', '5%', '10%', '15%', '20%']);
   expect(texts(numberScale([1e5, 1.1e6], 5, { log: true }))).toEqual(['100K', '200K', '500K', '1M']);
   expect(texts(timeScale([Date.UTC(2011, 5), Date.UTC(2014, 5)], 4))).toEqual(['2012', '2013', '2014']);
-  expect(numberScale([7, 7], 5).share(7)).toBeCloseTo(0.5, 1);
-  expect(numberScale([null, NaN], 5).share(0)).toBe(0);
+  expect(numberScale([7, 7], 5).position(7)).toBeCloseTo(0.5, 1);
+  expect(numberScale([null, NaN], 5).position(0)).toBe(0);
 });
 
 test('a form reads what is typed by the type of its option', () => {

@@ -1,12 +1,32 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { CommandOptions, SearchResult } from '../../commands/search/command.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { SpaceConfig } from '../../learn/tuning/space.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { commaList, count, fraction } from '../arguments.ts';
 import { withProgress } from '../progress.ts';
-import { anotherDimension } from '../space-flags.ts';
 import { addStudyOptions, type StudyFlags, studyFromFlags } from '../study-options.ts';
+
+const RANGE = /^(-?[\d.]*\d)\.\.(-?[\d.]*\d)(:log)?$/;
+const WORDS: Readonly<Record<string, unknown>> = { true: true, false: false, none: null };
+
+function choiceOf(text: string): unknown {
+  if (Object.hasOwn(WORDS, text)) return WORDS[text];
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+function dimensionOf(text: string): SpaceConfig[string] {
+  const [, from, to, log] = RANGE.exec(text) ?? [];
+  if (from === undefined) return text.split(/\s*,\s*/).map(choiceOf);
+  return { from: Number(from), to: Number(to), log: log !== undefined, whole: !`${from}${to}`.includes('.') };
+}
+
+/** Adds `path=a,b,c`, `path=0.1..0.5` or `path=5..500:log` to a space. Ends with no decimal point give whole numbers. */
+export function anotherDimension(text: string, earlier: SpaceConfig = {}): SpaceConfig {
+  const [, path, values] = /^\s*([^=\s]+)\s*=\s*([^,\s].*?)[,\s]*$/.exec(text) ?? [];
+  if (!path) throw new InvalidArgumentError('Write it like label.horizon=5,10,20 or signal.share=0.1..0.5.');
+  return { ...earlier, [path]: dimensionOf(values) };
+}
 
 type Flags = StudyFlags & Record<string, unknown>;
 type Search = (config: StudyConfig, options: CommandOptions) => Promise<SearchResult<unknown>>;
@@ -113,4 +133,22 @@ export function addSearchCommands(program: Command): void {
     .addOption(new Option('--metric <name>', 'what the methods score (default: skill)').choices(['skill', 'accuracy']))
     .addOption(objectiveOption('skill'))
     .action(selectAction);
+}
+
+async function auditAction(prices: string[], flags: StudyFlags): Promise<void> {
+  const { config, options } = await studyFromFlags(prices, flags);
+  const { audit } = await import('../../commands/audit.ts');
+  const { auditDocument } = await import('../../report/audit-document.ts');
+  const { printDocument } = await import('../print-blocks.ts');
+  const { printJson } = await import('../output.ts');
+  const found = await withProgress((progress) => audit(config, { ...options, ...progress }));
+  if (flags.json) printJson(found);
+  else printDocument(auditDocument(found), found.folder);
+  if (!found.passed) process.exitCode = 1;
+}
+
+export function addAuditCommands(program: Command): void {
+  addStudyOptions(
+    program.command('audit').description('look for leaks in a study; exits with 1 if it finds one'),
+  ).action(auditAction);
 }

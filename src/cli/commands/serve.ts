@@ -1,10 +1,11 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { threadsOption } from '../arguments.ts';
 
-const HIGHEST_PORT = 65_535;
+const MAX_PORT = 65_535;
 
 function portNumber(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= HIGHEST_PORT) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number up to ${HIGHEST_PORT}.`);
+  if (/^\d+$/.test(text) && Number(text) <= MAX_PORT) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number up to ${MAX_PORT}.`);
 }
 
 export function addServeCommands(program: Command): void {
@@ -19,5 +20,24 @@ export function addServeCommands(program: Command): void {
       process.once('SIGINT', close).once('SIGTERM', close);
       console.log(`Open ${url} in your browser.`);
       console.error(`Runs are kept in ${workspace}. Press Ctrl-C to stop.`);
+    });
+}
+
+export function addWorkerCommands(program: Command): void {
+  program
+    .command('worker')
+    .description("lend this machine's cores to commands that are run with --queue")
+    .addOption(
+      new Option('--queue <url>', 'the Redis or Valkey server, as redis://host')
+        .env('TREECAST_QUEUE')
+        .makeOptionMandatory(),
+    )
+    .addOption(threadsOption())
+    .action(async ({ queue, threads }: { queue: string; threads?: number }) => {
+      const { serveQueue } = await import('../../runtime/queue/worker.ts');
+      const interruption = new AbortController();
+      const stop = () => interruption.abort();
+      process.once('SIGINT', stop).once('SIGTERM', stop);
+      await serveQueue(queue, { threads, signal: interruption.signal, log: console.error });
     });
 }

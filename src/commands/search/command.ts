@@ -4,11 +4,11 @@ import { listed, notice } from '../../core/notice.ts';
 import { parseOptions } from '../../core/parse-options.ts';
 import { version } from '../../core/version.ts';
 import { toYaml } from '../../io/config-file.ts';
-import { documentFolder, saveDocument } from '../../io/reports/document-folder.ts';
+import { documentFolder, saveDocument } from '../../io/reports/report-files.ts';
 import { hashPrices } from '../../io/results/run-folder.ts';
 import type { TrialStore } from '../../io/results/trial-store.ts';
 import type { Document } from '../../report/document.ts';
-import { type Page, type SearchRecord, searchDocument } from '../../report/search/final-test.ts';
+import { type SearchPage, type SearchRecord, searchDocument } from '../../report/search/final-test.ts';
 import { withReading } from '../../report/search/luck.ts';
 import { withWorkers } from '../../runtime/threads.ts';
 import { type PeriodOptions, prepareSearch } from '../../search/search-period.ts';
@@ -39,7 +39,7 @@ export interface Found<Details> {
   readonly widerSample?: ReturnsSample;
   /** Joins the JSON result. */
   readonly details: Details;
-  readonly page: Page;
+  readonly page: SearchPage;
 }
 
 export interface SearchCommand<Details> extends PeriodOptions {

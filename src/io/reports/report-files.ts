@@ -5,23 +5,25 @@ import { encodeChunks } from '../../core/codec.ts';
 import { whole } from '../../core/format.ts';
 import { reword, rewording } from '../../core/notice.ts';
 import type { Document } from '../../report/document.ts';
+import { DOCUMENT_FORMAT, type DocumentRecord } from '../../report/document.ts';
 import { type ChartedStock, chartedStocks, reportCharts, stockChart } from '../../report/run/run-charts.ts';
+import type { ReportContent, RunDetail } from '../../report/run/run-detail.ts';
 import { runDetail } from '../../report/run/run-detail.ts';
-import type { ReportContent, RunDetail } from '../../report/run/run-view.ts';
 import { stocksInWords } from '../../report/run-words.ts';
-import { allowingWords, answersOf, directionWarning } from '../../report/verdict-words.ts';
+import { allowingWords, answersOf, directionWarning } from '../../report/verdict-blocks.ts';
 import { asLabel } from '../../report/wording.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 import { toYaml } from '../config-file.ts';
 import type { FileContent } from '../files.ts';
+import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../output-folder.ts';
 import type { RunRecord } from '../results/run-folder.ts';
 import { reportPage } from './report-page.ts';
 
 export const CHARTS_FILE = 'charts.treecast';
 export const CHARTS_FORMAT = { name: 'charts', version: 1 };
 const MAX_WARNINGS = 10_000;
-/** As many as Node has threads to compress on. */
-const AT_ONCE = 4;
+/** The size of Node's thread pool, on which gzip runs. */
+const GZIP_CONCURRENCY = 4;
 
 /** What the web app draws a run from, beside its result.json. */
 export interface RunCharts {
@@ -60,7 +62,7 @@ async function runHtml(
     run: { ...detail, omissions: [...omissions, ...detail.omissions], record: { ...record, warnings }, config },
     charted: symbols,
   };
-  const parts = await pLimit(AT_ONCE).map([labelled(content), ...charts], zipped);
+  const parts = await pLimit(GZIP_CONCURRENCY).map([labelled(content), ...charts], zipped);
   return reportPage({ title: stocksInWords(record.stocks), paragraphs: gistOf(record), parts });
 }
 
@@ -71,7 +73,7 @@ export async function reportFiles(
 ): Promise<Record<string, FileContent>> {
   const detail = runDetail(result);
   const charted = chartedStocks(result);
-  const stocks = await pLimit(AT_ONCE).map(charted, async (stock) => ({
+  const stocks = await pLimit(GZIP_CONCURRENCY).map(charted, async (stock) => ({
     symbol: stock.symbol,
     chart: new Uint8Array(await zipped(stockChart(stock))),
   }));
@@ -85,4 +87,25 @@ export async function reportFiles(
 export async function documentHtml(document: Document): Promise<string> {
   const parts = [await zipped(labelled({ document }))];
   return reportPage({ title: document.title, paragraphs: [...leakLines(document.leaks), document.lead], parts });
+}
+
+const DOCUMENT_FILES = ['document.json', 'report.html'];
+
+/** Where a command will write: `out`, or a new folder under runs/. Call it before the work, so that a bad one fails early. */
+export async function documentFolder(command: string, out?: string, otherFiles: readonly string[] = []) {
+  const folder = out ?? datedFolder(DEFAULT_WORKSPACE, `${command}-`);
+  await checkOutputFolder({ folder, kind: 'document' }, [...DOCUMENT_FILES, ...otherFiles]);
+  return folder;
+}
+
+/** Writes document.json, report.html and any other `files`: all of them or none. */
+export async function saveDocument(
+  folder: string,
+  command: string,
+  document: Document,
+  { files, signal }: { files?: Readonly<Record<string, FileContent>>; signal?: AbortSignal } = {},
+): Promise<void> {
+  const record: DocumentRecord = { format: DOCUMENT_FORMAT, command, createdAt: new Date().toISOString(), document };
+  const pages = { 'document.json': `${JSON.stringify(record)}\n`, 'report.html': await documentHtml(document) };
+  await writeFolder({ folder, kind: 'document' }, { ...pages, ...files }, signal);
 }

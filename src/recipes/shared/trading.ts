@@ -4,7 +4,7 @@ import { formatTimes } from '../../core/time.ts';
 import type { Signals } from '../../forecast/signals.ts';
 import type { Market, Stock } from '../../market/market.ts';
 import type { CurveFigures } from '../../metrics/returns.ts';
-import type { Block, Cell, Series } from '../../report/document.ts';
+import type { Block, Cell, PlotSeries } from '../../report/document.ts';
 import type { RecipeFigure } from '../recipe.ts';
 import { eachWay, measureBoth, type Pair } from './both-ways.ts';
 import { charted, columnsOf } from './document.ts';
@@ -62,7 +62,7 @@ export function tradingBlocks(accounts: readonly (readonly [title: string, accou
   const [title, { benchmarks, curves, risk }] = accounts[accounts.length - 1];
   const { holding, lastMove, index } = benchmarks;
   const baselines = [holding, lastMove, ...(index ? [index] : [])];
-  const line = (name: string, time: Float64Array, values: Float64Array): Series => ({
+  const line = (name: string, time: Float64Array, values: Float64Array): PlotSeries => ({
     name,
     x: formatTimes(time),
     y: charted(values),

@@ -1,8 +1,8 @@
 import { capitalised, counted } from '../../core/words.ts';
 import type { Summary } from '../../study/summary.ts';
 import type { ClassReport, Headline } from '../../verdict/scores.ts';
-import type { Block, Cell, Figure, Format, TableBlock } from '../document.ts';
-import { exists, gainOrLoss } from '../figures.ts';
+import { exists, gainOrLoss } from '../cells.ts';
+import type { Block, Cell, Format, MaybeNumber, TableBlock } from '../document.ts';
 import { signalCell } from '../signal-table.ts';
 
 type Optional = Block | false | undefined;
@@ -15,8 +15,8 @@ export function scoreRows({ forecast, evidence }: Summary): [string, Cell, Cell,
   const row = (
     title: string,
     format: Format,
-    model: Figure,
-    baseline: Figure,
+    model: MaybeNumber,
+    baseline: MaybeNumber,
     name: string,
   ): [string, Cell, Cell, string] => [title, { value: model, format }, { value: baseline, format }, name];
   const rows = [
@@ -179,7 +179,7 @@ function headlineTable(title: string, groups: readonly [string, Headline][], { f
     { title: 'Tradable rank IC', field: 'tradableRankIc', format: 'threePlaces', noSkill: 0 },
   ] as const;
   const shown = scores.filter(({ field }) => exists(forecast[field]));
-  const muted = (value: string | Figure): Cell => ({ value, tone: 'muted' });
+  const muted = (value: string | MaybeNumber): Cell => ({ value, tone: 'muted' });
   return {
     kind: 'table',
     title,

@@ -3,17 +3,17 @@ import type { Backtest } from '../../backtest/backtest.ts';
 import { twoPlaces } from '../../core/format.ts';
 import type { CurveFigures, PeriodReturn } from '../../metrics/returns.ts';
 import type { Summary } from '../../study/summary.ts';
+import { gainOrLoss, type RecordColumn, tableOf, textBlocks } from '../cells.ts';
 import type { Block, Fact, Format, Section, TableBlock } from '../document.ts';
-import { gainOrLoss, type RecordColumn, tableOf, textBlocks } from '../figures.ts';
 import type { ShownTrade } from './chart-data.ts';
-import type { ShownCurves } from './run-view.ts';
+import type { ShownCurves } from './run-detail.ts';
 
 /** The part of a backtest that is stored and shown, whether a run or the `backtest` command made it. */
-export type BacktestFigures = Omit<Backtest, 'trades' | 'orders' | 'curves'>;
+export type BacktestSummary = Omit<Backtest, 'trades' | 'orders' | 'curves'>;
 
-export const backtestOf = ({ backtest, trading }: Summary): BacktestFigures => ({ ...trading, performance: backtest });
+export const backtestOf = ({ backtest, trading }: Summary): BacktestSummary => ({ ...trading, performance: backtest });
 
-export const ACCOUNT_FIGURES: readonly { title: string; field: keyof CurveFigures; format: Format }[] = [
+export const ACCOUNT_METRICS: readonly { title: string; field: keyof CurveFigures; format: Format }[] = [
   { title: 'Total return', field: 'totalReturn', format: 'signedPercent' },
   { title: 'CAGR', field: 'cagr', format: 'percent' },
   { title: 'Sharpe ratio', field: 'sharpe', format: 'twoPlaces' },
@@ -25,7 +25,7 @@ export const ACCOUNT_FIGURES: readonly { title: string; field: keyof CurveFigure
   { title: 'Final equity', field: 'finalEquity', format: 'money' },
 ];
 
-export const KEY_FIGURES = ACCOUNT_FIGURES.slice(0, 4);
+export const KEY_METRICS = ACCOUNT_METRICS.slice(0, 4);
 
 const COMPARISONS = [
   { title: 'Alpha', field: 'alpha', format: 'percent' },
@@ -33,7 +33,7 @@ const COMPARISONS = [
   { title: 'Information ratio', field: 'informationRatio', format: 'twoPlaces' },
 ] as const;
 
-export function equityBlocks(trading: BacktestFigures, curves: ShownCurves): Block[] {
+export function equityBlocks(trading: BacktestSummary, curves: ShownCurves): Block[] {
   const { dates: x, index } = curves;
   return [
     {
@@ -72,7 +72,7 @@ export function equityBlocks(trading: BacktestFigures, curves: ShownCurves): Blo
   ];
 }
 
-export function benchmarksTable(trading: BacktestFigures): TableBlock {
+export function benchmarksTable(trading: BacktestSummary): TableBlock {
   const benchmarks: Benchmark[] = Object.values(trading.benchmarks);
   return {
     kind: 'table',
@@ -80,7 +80,7 @@ export function benchmarksTable(trading: BacktestFigures): TableBlock {
     note: "The last three rows are the strategy's own, against each benchmark.",
     columns: [{ title: '' }, { title: 'Strategy' }, ...benchmarks.map(({ title }) => ({ title }))],
     rows: [
-      ...ACCOUNT_FIGURES.map(({ title, field, format }) => [
+      ...ACCOUNT_METRICS.map(({ title, field, format }) => [
         title,
         ...[trading.performance, ...benchmarks].map((one) => ({ value: one[field], format })),
       ]),
@@ -94,15 +94,15 @@ export function benchmarksTable(trading: BacktestFigures): TableBlock {
 }
 
 /** The key figures alone, with a row for each account. */
-export function accountsTable({ performance }: BacktestFigures, benchmarks: readonly Benchmark[]): TableBlock {
-  const columns = KEY_FIGURES.map(({ field, ...column }) => ({ ...column, cell: (one: CurveFigures) => one[field] }));
+export function accountsTable({ performance }: BacktestSummary, benchmarks: readonly Benchmark[]): TableBlock {
+  const columns = KEY_METRICS.map(({ field, ...column }) => ({ ...column, cell: (one: CurveFigures) => one[field] }));
   return tableOf(
     [{ title: '', cell: ({ title }) => title }, ...columns],
     [{ ...performance, title: 'Strategy' }, ...benchmarks],
   );
 }
 
-export function tradingFacts({ performance }: BacktestFigures): Fact[] {
+export function tradingFacts({ performance }: BacktestSummary): Fact[] {
   return [
     ['Closed trades', performance.closedTrades, 'whole'],
     ['Win rate', performance.winRate, 'percent'],
@@ -129,14 +129,14 @@ export function sharpeConfidenceFacts({
   ];
 }
 
-export function keyCostFacts({ costs }: BacktestFigures): Fact[] {
+export function keyCostFacts({ costs }: BacktestSummary): Fact[] {
   return [
     ['Cost paid, basis points', costs.paidBps, 'twoPlaces'],
     ['Capacity', costs.capacity, 'money'],
   ];
 }
 
-export function costFacts(backtest: BacktestFigures): Fact[] {
+export function costFacts(backtest: BacktestSummary): Fact[] {
   const { costs, performance } = backtest;
   return [
     ['Trading costs', costs.trading, 'money'],
@@ -157,7 +157,7 @@ const RELABELLED = new Map([
   ['Mean of the bars beyond it', 'Expected shortfall'],
 ]);
 
-export function riskBlocks({ risk }: BacktestFigures): Block[] {
+export function riskBlocks({ risk }: BacktestSummary): Block[] {
   return risk.map(({ title, sentence, figures }) => ({
     kind: 'facts',
     title,
@@ -166,17 +166,17 @@ export function riskBlocks({ risk }: BacktestFigures): Block[] {
   }));
 }
 
-export const flagBlocks = ({ flags }: BacktestFigures) =>
+export const flagBlocks = ({ flags }: BacktestSummary) =>
   textBlocks(
     flags.map(({ message }) => message),
     { tone: 'warning' },
   );
 
 /** A backtest without its charts. The flags come last, so that they are what stays on a terminal's screen. */
-export function backtestSections(backtest: BacktestFigures & Pick<Backtest, 'trades'>): Section[] {
+export function backtestSections(backtest: BacktestSummary & Pick<Backtest, 'trades'>): Section[] {
   const { from, to, performance, benchmarks, yearly, risk, flags } = backtest;
   const open: Fact = ['Still open', backtest.trades.length - performance.closedTrades, 'whole'];
-  const others = [...ACCOUNT_FIGURES.slice(KEY_FIGURES.length, -1), ...COMPARISONS];
+  const others = [...ACCOUNT_METRICS.slice(KEY_METRICS.length, -1), ...COMPARISONS];
   const years = tableOf<PeriodReturn>(
     [
       { title: 'Year', cell: ({ period }) => period },

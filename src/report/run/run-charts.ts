@@ -57,13 +57,13 @@ export function chartedStocks({ dataset, predictions, backtest }: StudyResult): 
 /** The stock's latest bars and trades. */
 export function stockChart(
   { bars, basis, trades }: ChartedStock,
-  mostBars = MAX_CHART_BARS,
-  mostTrades = MAX_CHART_BARS,
+  maxBars = MAX_CHART_BARS,
+  maxTrades = MAX_CHART_BARS,
 ): StockChart {
   return {
-    bars: packBars(bars, Math.max(0, bars.time.length - mostBars)),
+    bars: packBars(bars, Math.max(0, bars.time.length - maxBars)),
     basis,
-    trades: trades.slice(-mostTrades).map(shownTrade),
+    trades: trades.slice(-maxTrades).map(shownTrade),
   };
 }
 
@@ -85,21 +85,21 @@ export function reportCharts(
   const strongest = new Set(stocks.toSorted((a, b) => strength(b) - strength(a)).slice(0, limits.stocks));
   const kept = stocks.filter((stock) => strongest.has(stock));
   const lengths = kept.map(({ bars }) => bars.time.length);
-  const mostBars = Math.min(MAX_CHART_BARS, fairShare(lengths, limits.bars));
-  const mostTrades = fairShare(
+  const maxBars = Math.min(MAX_CHART_BARS, fairShare(lengths, limits.bars));
+  const maxTrades = fairShare(
     kept.map(({ trades }) => trades.length),
     limits.trades,
   );
   const omissions = [
     kept.length < stocks.length &&
       `Of ${whole(stocks.length)} stocks, the ${whole(kept.length)} with the strongest scores have a chart here. "treecast serve" shows them all.`,
-    mostBars < Math.max(...lengths) && `Each stock's chart has its latest ${whole(mostBars)} bars.`,
-    mostTrades < Infinity && `Each stock's chart has its latest ${whole(mostTrades)} trades. All are in trades.csv.`,
+    maxBars < Math.max(...lengths) && `Each stock's chart has its latest ${whole(maxBars)} bars.`,
+    maxTrades < Infinity && `Each stock's chart has its latest ${whole(maxTrades)} trades. All are in trades.csv.`,
   ];
   return {
     symbols: kept.map(({ symbol }) => symbol),
     charts: kept.map(({ bars: { time, close, signal }, ...stock }) =>
-      stockChart({ ...stock, bars: { time, close, signal } }, mostBars, mostTrades),
+      stockChart({ ...stock, bars: { time, close, signal } }, maxBars, maxTrades),
     ),
     omissions: omissions.filter((text) => text !== false),
   };

@@ -4,8 +4,40 @@ import { argMax, pick } from '../../core/numeric/arrays.ts';
 import { formatTimes } from '../../core/time.ts';
 import { drawdownsOf } from '../../metrics/returns.ts';
 import type { StudyResult } from '../../study/run-study.ts';
+import type { Summary } from '../../study/summary.ts';
+import type { Document } from '../document.ts';
 import type { ShownTrade } from './chart-data.ts';
-import type { RunDetail, ShownCurves } from './run-view.ts';
+
+/** The account through time, thinned to what a screen can show. */
+export interface ShownCurves {
+  readonly dates: readonly string[];
+  readonly equity: readonly number[];
+  readonly benchmark: readonly number[];
+  readonly benchmarkAtExposure: readonly number[];
+  readonly index?: readonly number[];
+  readonly drawdown: readonly number[];
+  readonly benchmarkDrawdown: readonly number[];
+}
+
+/** What the pages of a run need beyond its summary. */
+export interface RunDetail {
+  readonly curves: ShownCurves;
+  /** The latest of `tradeCount`. */
+  readonly trades: readonly ShownTrade[];
+  readonly tradeCount: number;
+  /** What was thinned or left out. */
+  readonly omissions: readonly string[];
+}
+
+export interface RunView extends RunDetail {
+  readonly record: Summary & { readonly version: string; readonly createdAt: string; readonly pricesHash: string };
+  /** The text of study.yaml. */
+  readonly config: string;
+}
+
+/** What report.html carries. A run's `charted` stocks follow it, each compressed by itself. */
+export type ReportContent =
+  { readonly run: RunView; readonly charted: readonly string[] } | { readonly document: Document };
 
 const MAX_CURVE_POINTS = 4000;
 const MAX_LISTED_TRADES = 5000;
@@ -32,14 +64,14 @@ export function shownTrade({
   return { ...trade, ...figures, pnl: Math.round(100 * pnl) / 100, return: Math.round(1e5 * trade.return) / 1e5 };
 }
 
-/** The ends, and in each stretch of bars the lowest point of each curve, so that thinning never hides a fall. */
+/** The ends, and in each chunk of bars the lowest point of each curve, so that thinning never hides a fall. */
 export function thinnedPositions(curves: readonly Float64Array[], most: number): number[] {
   const { length } = curves[0];
-  const stretch = length <= most ? 1 : Math.ceil((curves.length * length) / most);
+  const chunk = length <= most ? 1 : Math.ceil((curves.length * length) / most);
   const kept = new Set([0, length - 1]);
   for (const values of curves) {
-    for (let start = 0; start < length; start += stretch)
-      kept.add(start + argMax(values.subarray(start, start + stretch).map((value) => -value)));
+    for (let start = 0; start < length; start += chunk)
+      kept.add(start + argMax(values.subarray(start, start + chunk).map((value) => -value)));
   }
   return [...kept].sort((a, b) => a - b);
 }

@@ -1,10 +1,10 @@
 import { counted } from '../../core/words.ts';
 import type { Summary } from '../../study/summary.ts';
+import { exists } from '../cells.ts';
 import type { Block, Section } from '../document.ts';
-import { exists } from '../figures.ts';
 import { spanInWords, stocksInWords } from '../run-words.ts';
 import { latestDate, signalBlocks } from '../signal-table.ts';
-import { allowingWords, verdictBlocks } from '../verdict-words.ts';
+import { allowingWords, verdictBlocks } from '../verdict-blocks.ts';
 import { scoresTable, signalOutcomesTable } from './model-blocks.ts';
 import { accountsTable, backtestOf, keyCostFacts } from './performance-blocks.ts';
 

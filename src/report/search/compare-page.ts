@@ -1,7 +1,7 @@
 import type { Leaderboard } from '../../search/leaderboard.ts';
 import { OBJECTIVES } from '../../search/objectives.ts';
 import type { Block } from '../document.ts';
-import type { Page } from './final-test.ts';
+import type { SearchPage } from './final-test.ts';
 import { baselineName, estimateOf, OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
 
 function tableOf({ objective, standings }: Leaderboard): Block {
@@ -40,7 +40,7 @@ function plotsOf({ objective, standings }: Leaderboard): Block[] {
   ];
 }
 
-export function comparePage(board: Leaderboard): Page {
+export function comparePage(board: Leaderboard): SearchPage {
   const { objective, standings, failures } = board;
   const [{ name, scores }, second] = standings;
   const isClose = second && !(second.scores[objective].high < scores[objective].low);

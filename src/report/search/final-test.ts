@@ -4,10 +4,10 @@ import { OBJECTIVES, type Objective, type Scores } from '../../search/objectives
 import type { StudyResult } from '../../study/run-study.ts';
 import type { Study } from '../../study/schema.ts';
 import type { Summary } from '../../study/summary.ts';
+import { formatted } from '../cells.ts';
 import type { Block, Document, Section } from '../document.ts';
-import { formatted } from '../figures.ts';
 import { stocksInWords } from '../run-words.ts';
-import { allowingWords, answersOf, STATUS_WORDS, widenedWords } from '../verdict-words.ts';
+import { allowingWords, answersOf, STATUS_WORDS, widenedWords } from '../verdict-blocks.ts';
 import { type Luck, luckSection } from './luck.ts';
 import { baselineName, OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
 
@@ -31,7 +31,7 @@ export interface SearchRecord
 }
 
 /** A command's own part of its report. */
-export interface Page {
+export interface SearchPage {
   readonly title: string;
   /** What won, in a sentence. */
   readonly outcome: string;
@@ -78,7 +78,7 @@ function equityBlock({ time, equity, benchmark }: Curves): Block {
   };
 }
 
-function leadOf({ outcome, objective }: Page, { finalTest, verdict, trials, overfitting }: SearchRecord): string {
+function leadOf({ outcome, objective }: SearchPage, { finalTest, verdict, trials, overfitting }: SearchRecord): string {
   const write = (score: number) => formatted(score, OBJECTIVE_COLUMNS[objective].format);
   const { estimate, baseline } = finalTest.scores[objective];
   return (
@@ -87,7 +87,7 @@ function leadOf({ outcome, objective }: Page, { finalTest, verdict, trials, over
   );
 }
 
-export function searchDocument(page: Page, record: SearchRecord, { backtest, summary }: StudyResult): Document {
+export function searchDocument(page: SearchPage, record: SearchRecord, { backtest, summary }: StudyResult): Document {
   const { finalTest, leaks, notices } = record;
   const finalSection: Section = {
     title: "The winner's final test",

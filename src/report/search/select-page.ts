@@ -6,7 +6,7 @@ import type { ForwardSelection } from '../../learn/selection/subsets.ts';
 import { highest } from '../../learn/tuning/ranking.ts';
 import type { Evidence, Finalist, Selection } from '../../search/select-features.ts';
 import type { Block, Cell, Column, Section } from '../document.ts';
-import type { Page } from './final-test.ts';
+import type { SearchPage } from './final-test.ts';
 import { estimateOf, OBJECTIVE_COLUMNS } from './objective-words.ts';
 
 const BARS_DRAWN = 40;
@@ -142,7 +142,7 @@ function featuresTable({ evidence }: Selection, features: readonly Feature[]): B
   return { kind: 'table', columns, rows: highest(strengths).map(rowOf) };
 }
 
-export function selectPage(selection: Selection, features: readonly Feature[]): Page {
+export function selectPage(selection: Selection, features: readonly Feature[]): SearchPage {
   const { objective, evidence, finalists, winner } = selection;
   const plots = Object.entries(evidence).flatMap(([method, found]) =>
     plotters[method as SelectionMethod](found as never, features.map(titleOf)),

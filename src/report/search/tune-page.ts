@@ -2,7 +2,7 @@ import { whole } from '../../core/format.ts';
 import type { Tuning } from '../../search/tune-study.ts';
 import type { Study } from '../../study/schema.ts';
 import type { Block, Cell } from '../document.ts';
-import type { Page } from './final-test.ts';
+import type { SearchPage } from './final-test.ts';
 import { OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
 import { type OptionWords, optionWords } from './option-words.ts';
 
@@ -85,7 +85,7 @@ function plotsOf({ leaders, space, objective, untunedScore }: Tuning, names: Rec
   return [plot('In the order tried', numbers), ...byPath];
 }
 
-export function tunePage(tuning: Tuning, untuned: Study): Page {
+export function tunePage(tuning: Tuning, untuned: Study): SearchPage {
   const { objective, tried, dropped, settings, failures, winner } = tuning;
   const names = namesOf(tuning);
   const isChanged = Object.keys(settings).length > 0;

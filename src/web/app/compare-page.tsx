@@ -3,9 +3,9 @@ import type { Block, Cell } from '../../report/document.ts';
 import { meaningOf } from '../../report/glossary.ts';
 import { titleOf } from '../../report/option-schema.ts';
 import { scoreRows } from '../../report/run/model-blocks.ts';
-import { ACCOUNT_FIGURES } from '../../report/run/performance-blocks.ts';
+import { ACCOUNT_METRICS } from '../../report/run/performance-blocks.ts';
 import { stocksInWords } from '../../report/run-words.ts';
-import { answersOf, widenedWords } from '../../report/verdict-words.ts';
+import { answersOf, widenedWords } from '../../report/verdict-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { StatusBadge } from '../blocks/verdict.tsx';
 import { useLoaded } from '../parts/hooks.ts';
@@ -93,7 +93,7 @@ function comparison(runs: readonly OpenedRun[]): Block[] {
       kind: 'table',
       title: 'Backtest',
       columns: columns('holding', meaningOf('Holding')),
-      rows: ACCOUNT_FIGURES.map(({ title, field, format }) => [
+      rows: ACCOUNT_METRICS.map(({ title, field, format }) => [
         title,
         ...runs.map(({ record }) => ({ value: record.backtest[field], format })),
         ...runs.map(({ record }) => muted({ value: record.trading.benchmarks.holding[field], format })),

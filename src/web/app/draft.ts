@@ -1,6 +1,6 @@
-import type { Job, Options, Plan, Upload } from '../../report/api-types.ts';
+import type { Job, Options, StudyRequest, Upload } from '../../report/api-types.ts';
+import { useSessionState } from '../parts/hooks.ts';
 import { pageLink, post } from './api.ts';
-import { useKept } from './kept.ts';
 
 export interface Prices {
   readonly tickers: readonly string[];
@@ -22,23 +22,23 @@ export type ChangeDraft = (changes: Partial<Draft>) => void;
 
 const EMPTY: Draft = { tickers: [], files: [], data: {}, config: {} };
 
-export const useDraft = () => useKept('draft', EMPTY);
+export const useDraft = () => useSessionState('draft', EMPTY);
 
 export const pricesOf = ({ tickers, files }: Prices) => [...tickers, ...files.map(({ path }) => path)];
 
 /** The default study on the draft's prices. */
-export function defaultPlan(draft: Draft): Plan {
+export function defaultRequest(draft: Draft): StudyRequest {
   return { config: { prices: pricesOf(draft), ...(Object.keys(draft.data).length > 0 && { data: draft.data }) } };
 }
 
-export function planOf(draft: Draft): Plan {
+export function requestOf(draft: Draft): StudyRequest {
   const { recipe, recipeOptions } = draft;
-  const { config } = defaultPlan(draft);
+  const { config } = defaultRequest(draft);
   if (recipe && recipeOptions) return { config, recipe: { name: recipe, options: recipeOptions } };
   const data = { ...(draft.config.data as Options), ...draft.data };
   return { config: { ...config, ...draft.config, ...(Object.keys(data).length > 0 && { data }) } };
 }
 
-export async function startJob(plan: Plan): Promise<void> {
-  location.hash = pageLink('jobs', (await post<Job>('jobs', plan)).id);
+export async function startJob(request: StudyRequest): Promise<void> {
+  location.hash = pageLink('jobs', (await post<Job>('jobs', request)).id);
 }

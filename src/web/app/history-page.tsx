@@ -1,12 +1,12 @@
 import { useState } from 'preact/hooks';
 import { capitalised } from '../../core/words.ts';
 import type { History, HistoryEntry, Job } from '../../report/api-types.ts';
-import { allowingWords, QUESTION_NAMES, QUESTION_TITLES, QUESTIONS } from '../../report/verdict-words.ts';
+import { allowingWords, QUESTION_NAMES, QUESTION_TITLES, QUESTIONS } from '../../report/verdict-blocks.ts';
 import { StatusBadge } from '../blocks/verdict.tsx';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
 import { Callout, Card, Empty, Loaded, PageTitle } from '../parts/layout.tsx';
 import { pageLink, pathOf, usePolled } from './api.ts';
-import { isRunning, WorkProgress } from './progress.tsx';
+import { isRunning, JobProgress } from './progress.tsx';
 
 const localTime = (iso: string) =>
   iso && new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -84,7 +84,7 @@ function UnfinishedJob({ job }: { job: Job }) {
       <a class="symbol" href={pageLink('jobs', job.id)}>
         {job.id}
       </a>
-      <WorkProgress status={job} path={pathOf('jobs', job.id)} />
+      <JobProgress status={job} path={pathOf('jobs', job.id)} />
     </Card>
   );
 }

@@ -1,6 +1,6 @@
 import type { Upload } from '../../report/api-types.ts';
 import { LABELS } from '../../report/wording.ts';
-import { Button } from '../parts/button.tsx';
+import { Button } from '../parts/layout.tsx';
 import { Chips, DropZone } from './prices-input.tsx';
 
 /** As typed. */

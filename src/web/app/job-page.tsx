@@ -2,8 +2,7 @@ import { useEffect } from 'preact/hooks';
 import type { Job } from '../../report/api-types.ts';
 import { Callout, Loaded } from '../parts/layout.tsx';
 import { pageLink, pathOf, usePolled } from './api.ts';
-import { isRunning, WorkProgress } from './progress.tsx';
-import { Steps } from './steps.tsx';
+import { isRunning, JobProgress, Steps } from './progress.tsx';
 
 const TITLES = {
   running: 'Running the study',
@@ -16,7 +15,7 @@ function JobCard({ job }: { job: Job }) {
   return (
     <div class="card centred">
       <h1>{TITLES[job.state]}</h1>
-      {isRunning(job) && <WorkProgress status={job} path={pathOf('jobs', job.id)} />}
+      {isRunning(job) && <JobProgress status={job} path={pathOf('jobs', job.id)} />}
       {isRunning(job) && (
         <p class="note">You can reload or leave this page. The run goes on, and waits for you in History.</p>
       )}

@@ -1,17 +1,16 @@
 import type { DailySignals } from '../../live/daily-view.ts';
 import type { Tracking } from '../../live/track-record.ts';
 import type { RefreshJob } from '../../report/api-types.ts';
+import { textBlocks } from '../../report/cells.ts';
 import { modelWords, orderBlocks, problemBlocks } from '../../report/daily-blocks.ts';
 import { dailyCsv } from '../../report/daily-csv.ts';
-import { textBlocks } from '../../report/figures.ts';
 import { warningsBlock } from '../../report/price-blocks.ts';
 import { outcomesTable, trackBlocks } from '../../report/track-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
-import { Button } from '../parts/button.tsx';
-import { Callout, Card, PageSection } from '../parts/layout.tsx';
+import { Button, Callout, Card, PageSection } from '../parts/layout.tsx';
 import { SignalsTable } from '../run/signals.tsx';
 import type { StockSource } from '../run/stocks.tsx';
-import { isRunning, WorkProgress } from './progress.tsx';
+import { isRunning, JobProgress } from './progress.tsx';
 
 type Linking = Pick<StockSource, 'linkTo'>;
 
@@ -64,7 +63,7 @@ export function Refreshed({ job, path, linkTo }: Linking & { job: RefreshJob; pa
   if (isRunning(job)) {
     return (
       <Card>
-        <WorkProgress status={job} path={path} />
+        <JobProgress status={job} path={path} />
       </Card>
     );
   }

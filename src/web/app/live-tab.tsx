@@ -2,14 +2,12 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { LiveUse, RefreshJob } from '../../report/api-types.ts';
 import { LABELS } from '../../report/wording.ts';
 import { Code } from '../blocks/blocks.tsx';
-import { Button } from '../parts/button.tsx';
-import { useLoaded } from '../parts/hooks.ts';
-import { Callout, Card, Loaded, PageSection } from '../parts/layout.tsx';
+import { useLoaded, useSessionState } from '../parts/hooks.ts';
+import { Button, Callout, Card, Loaded, PageSection } from '../parts/layout.tsx';
 import type { StockSource } from '../run/stocks.tsx';
 import { get, pathOf, post, useAction, usePolled } from './api.ts';
 import { type Prices, pricesOf } from './draft.ts';
 import { accountOptions, HoldingsFields, NO_ACCOUNT } from './holdings-form.tsx';
-import { useKept } from './kept.ts';
 import { Refreshed } from './live-results.tsx';
 import { Chips, DropZone } from './prices-input.tsx';
 import { isRunning } from './progress.tsx';
@@ -41,9 +39,9 @@ function FromTerminal({ title, note, commands }: { title: string; note: string; 
 }
 
 function LiveForm({ id, source, use }: Props & { use: LiveUse }) {
-  const [prices, changePrices] = useKept<Prices>(`prices of ${id}`, { tickers: [], files: [] });
-  const [account, changeAccount] = useKept(`account of ${id}`, NO_ACCOUNT);
-  const [switches, changeSwitches] = useKept(`switches of ${id}`, { refit: false, force: false });
+  const [prices, changePrices] = useSessionState<Prices>(`prices of ${id}`, { tickers: [], files: [] });
+  const [account, changeAccount] = useSessionState(`account of ${id}`, NO_ACCOUNT);
+  const [switches, changeSwitches] = useSessionState(`switches of ${id}`, { refit: false, force: false });
   const { path, job, error, isBusy, start } = useRefresh(id);
   const answer = useRef<HTMLDivElement>(null);
   useEffect(() => void answer.current?.scrollIntoView({ block: 'nearest' }), [job?.state, error]);

@@ -1,8 +1,7 @@
 import { useState } from 'preact/hooks';
 import { counted } from '../../core/words.ts';
 import type { Upload } from '../../report/api-types.ts';
-import { Button } from '../parts/button.tsx';
-import { Callout } from '../parts/layout.tsx';
+import { Button, Callout } from '../parts/layout.tsx';
 import { get, post, useAction } from './api.ts';
 import { type Prices, pricesOf } from './draft.ts';
 

@@ -1,17 +1,31 @@
 import { wholePercent } from '../../core/format.ts';
-import type { WorkStatus } from '../../report/api-types.ts';
-import { Button } from '../parts/button.tsx';
+import type { JobStatus } from '../../report/api-types.ts';
+import { Button } from '../parts/layout.tsx';
 import { post, useAction } from './api.ts';
+
+const STEPS = ['Prices', 'Set up', 'Run', 'Results'] as const;
+
+export function Steps({ current }: { current: (typeof STEPS)[number] }) {
+  return (
+    <ol class="steps" aria-label="Steps">
+      {STEPS.map((step) => (
+        <li key={step} aria-current={step === current ? 'step' : undefined}>
+          {step}
+        </li>
+      ))}
+    </ol>
+  );
+}
 
 function elapsed(startedAt: number): string {
   const seconds = Math.max(0, Math.floor((Date.now() - startedAt) / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
-export const isRunning = ({ state }: Partial<WorkStatus>) => state === 'running';
+export const isRunning = ({ state }: Partial<JobStatus>) => state === 'running';
 
 /** `path` is where the server keeps the work. */
-export function WorkProgress({ status: { progress, startedAt }, path }: { status: WorkStatus; path: string }) {
+export function JobProgress({ status: { progress, startedAt }, path }: { status: JobStatus; path: string }) {
   const { error, act } = useAction();
   const { stage = 'Working', done = 0, total = 1 } = progress ?? {};
   return (

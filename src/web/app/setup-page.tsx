@@ -1,16 +1,15 @@
 import { useState } from 'preact/hooks';
 import { someOf } from '../../core/words.ts';
-import type { CheckedPlan, Options, RecipeChoice } from '../../report/api-types.ts';
+import type { CheckedRequest, Options, RecipeChoice } from '../../report/api-types.ts';
 import { withOption } from '../../report/option-schema.ts';
 import { Code } from '../blocks/blocks.tsx';
-import { Button } from '../parts/button.tsx';
+import { Fields, type FormContext } from '../forms/fields.tsx';
 import { useLoaded } from '../parts/hooks.ts';
-import { Bullets, Callout, Card, PageTitle, Toggles } from '../parts/layout.tsx';
+import { Bullets, Button, Callout, Card, PageTitle, Toggles } from '../parts/layout.tsx';
 import { pageLink, post, useAction } from './api.ts';
-import { planOf, pricesOf, startJob } from './draft.ts';
-import { Fields, type FormContext } from './form.tsx';
+import { pricesOf, requestOf, startJob } from './draft.ts';
+import { Steps } from './progress.tsx';
 import type { DraftProps } from './start-page.tsx';
-import { Steps } from './steps.tsx';
 
 const USES = { tradable: 'Signals from its tradable version', replicate: 'Replicate the paper' };
 
@@ -128,8 +127,11 @@ function RecipeCard({ draft, change, choices, recipe }: DraftProps & { recipe?: 
 
 export function SetupPage(props: DraftProps) {
   const { draft, change, choices } = props;
-  const plan = planOf(draft);
-  const { value: checked, error: failure } = useLoaded(() => post<CheckedPlan>('check', plan), [JSON.stringify(plan)]);
+  const request = requestOf(draft);
+  const { value: checked, error: failure } = useLoaded(
+    () => post<CheckedRequest>('check', request),
+    [JSON.stringify(request)],
+  );
   const { isBusy, error = failure, act } = useAction();
   const [resets, setResets] = useState(0);
   const recipe = choices.recipes.find(({ name }) => name === draft.recipe);
@@ -140,7 +142,7 @@ export function SetupPage(props: DraftProps) {
   };
   const context = { root: { ...choices.schema, properties: { ...choices.schema.properties, features } }, problems };
   const names = [...draft.tickers, ...draft.files.map(({ name }) => name)];
-  const lacksPrices = !plan.recipe && names.length === 0;
+  const lacksPrices = !request.recipe && names.length === 0;
   const reset = () => {
     change({ config: {}, recipe: undefined, recipeOptions: undefined });
     setResets(resets + 1);
@@ -156,7 +158,7 @@ export function SetupPage(props: DraftProps) {
       <div class="with-side">
         <div class="grid">
           <RecipeCard {...props} recipe={recipe} />
-          {recipe && plan.recipe ? (
+          {recipe && request.recipe ? (
             <Card key={recipe.name} title="The recipe's options">
               <div class="fields">
                 <Fields
@@ -189,7 +191,7 @@ export function SetupPage(props: DraftProps) {
           <Button
             look="primary"
             disabled={isBusy || lacksPrices || problems.length > 0}
-            onClick={() => act(() => startJob(plan))}
+            onClick={() => act(() => startJob(request))}
           >
             Run this study
           </Button>

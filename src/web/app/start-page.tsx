@@ -4,16 +4,15 @@ import type { Choices, PricesRead, Upload } from '../../report/api-types.ts';
 import { inspectedTable, warningsBlock } from '../../report/price-blocks.ts';
 import { READING_OPTIONS } from '../../report/wording.ts';
 import { Blocks } from '../blocks/blocks.tsx';
-import { Button } from '../parts/button.tsx';
+import { Fields } from '../forms/fields.tsx';
 import { useLoaded } from '../parts/hooks.ts';
-import { Callout, Card, Empty, PageSection, PageTitle, Waiting } from '../parts/layout.tsx';
+import { Button, Callout, Card, Empty, PageSection, PageTitle, Waiting } from '../parts/layout.tsx';
 import { pageLink, post, useAction } from './api.ts';
-import { type ChangeDraft, type Draft, defaultPlan, type Prices, pricesOf, startJob } from './draft.ts';
-import { Fields } from './form.tsx';
+import { type ChangeDraft, type Draft, defaultRequest, type Prices, pricesOf, startJob } from './draft.ts';
 import { Chips, DropZone, TickerBox, withFiles } from './prices-input.tsx';
-import { Steps } from './steps.tsx';
+import { Steps } from './progress.tsx';
 
-/** Options are typed a letter at a time. */
+/** A debounce, so that the prices are not read again at each keystroke in an option. */
 const PAUSE_MS = 250;
 
 export interface DraftProps {
@@ -24,7 +23,7 @@ export interface DraftProps {
 
 /** Reading stops as soon as its answer is no longer wanted. */
 function useInspection(draft: Draft) {
-  const plan = defaultPlan(draft);
+  const request = defaultRequest(draft);
   const reading = useRef<AbortController>(undefined);
   useEffect(() => () => reading.current?.abort(), []);
   return useLoaded(async () => {
@@ -32,8 +31,8 @@ function useInspection(draft: Draft) {
     reading.current = new AbortController();
     const { signal } = reading.current;
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-    return post<PricesRead>('inspect', plan, signal);
-  }, [JSON.stringify(plan)]);
+    return post<PricesRead>('inspect', request, signal);
+  }, [JSON.stringify(request)]);
 }
 
 function Findings({ read, draft }: { read: PricesRead; draft: Draft }) {
@@ -53,7 +52,7 @@ function Findings({ read, draft }: { read: PricesRead; draft: Draft }) {
           <a class="button" href={pageLink('setup')}>
             Set up
           </a>
-          <Button look="primary" disabled={isBusy} onClick={() => act(() => startJob(defaultPlan(draft)))}>
+          <Button look="primary" disabled={isBusy} onClick={() => act(() => startJob(defaultRequest(draft)))}>
             Run the default study
           </Button>
         </div>

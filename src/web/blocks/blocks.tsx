@@ -1,16 +1,15 @@
 import type { ComponentChildren, FunctionComponent } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { formatted } from '../../report/cells.ts';
 import type { Block, Document, FactsBlock, PricesBlock, TextBlock } from '../../report/document.ts';
-import { formatted } from '../../report/figures.ts';
 import { Bars, Histogram } from '../charts/bars.tsx';
 import { Plot } from '../charts/plot.tsx';
 import { PriceChart } from '../charts/price-chart.tsx';
 import { timeOf } from '../charts/scale.ts';
-import { Button } from '../parts/button.tsx';
-import { Bullets, Callout, Card, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
+import { Bullets, Button, Callout, Card, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
 import { Term } from '../parts/term.tsx';
 import { Confusion } from './confusion.tsx';
-import { Table } from './table.tsx';
+import { TableView } from './table.tsx';
 import { Tree } from './tree.tsx';
 import { VerdictCards } from './verdict.tsx';
 
@@ -53,7 +52,7 @@ function Facts({ facts }: FactsBlock) {
 
 const VIEWS: { [Kind in Block['kind']]: FunctionComponent<Block & { kind: Kind }> } = {
   text: Text,
-  table: Table,
+  table: TableView,
   facts: Facts,
   verdict: VerdictCards,
   bars: Bars,

@@ -1,8 +1,8 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { counted } from '../../core/words.ts';
+import { exists, formatted, holdsNumbers, isEstimate, plainValue } from '../../report/cells.ts';
 import type { Cell, Format, TableBlock } from '../../report/document.ts';
-import { exists, formatted, holdsNumbers, isEstimate, plainValue } from '../../report/figures.ts';
 import { readableTimes } from '../../report/run-words.ts';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
 import { Term } from '../parts/term.tsx';
@@ -13,7 +13,7 @@ const LONG_TEXT = 40;
 const LONG_ON_A_PHONE = 19;
 
 /** A table with more rows starts folded, on a page that is long enough without it. */
-export const MostUnfoldedRows = createContext(Infinity);
+export const MaxUnfoldedRows = createContext(Infinity);
 
 export function CellView({ cell, format }: { cell: Cell; format?: Format }) {
   if (typeof cell === 'string') return <Term name={readableTimes(cell)} />;
@@ -42,7 +42,7 @@ function textLook(texts: readonly string[]) {
   return texts.some(({ length }) => length > LONG_ON_A_PHONE) ? 'words' : undefined;
 }
 
-export function Table({ columns, rows }: Pick<TableBlock, 'columns' | 'rows'>) {
+export function TableView({ columns, rows }: Pick<TableBlock, 'columns' | 'rows'>) {
   const drawn = columns.map(({ title, help, format }, i): TableColumn<readonly Cell[]> => {
     const value = (row: readonly Cell[]) => plainValue(row[i] ?? null);
     return {
@@ -54,8 +54,8 @@ export function Table({ columns, rows }: Pick<TableBlock, 'columns' | 'rows'>) {
     };
   });
   const table = <DataTable columns={drawn} rows={rows} />;
-  const mostUnfolded = useContext(MostUnfoldedRows);
-  if (rows.length <= mostUnfolded) return table;
+  const maxUnfolded = useContext(MaxUnfoldedRows);
+  if (rows.length <= maxUnfolded) return table;
   return (
     <details>
       <summary>{counted(rows.length, 'row')}</summary>

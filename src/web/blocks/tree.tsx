@@ -4,7 +4,7 @@ import type { Condition, TreeNode } from '../../learn/explain/describe-tree.ts';
 import type { TreeBlock } from '../../report/document.ts';
 
 /** Levels open at first for as long as the widest has no more nodes than this. */
-const MAX_ABREAST = 8;
+const MAX_NODES_PER_LEVEL = 8;
 
 function answerOf({ column, equals, above, atMost, missing }: Condition, { columns, categories }: TreeBlock): string {
   if (missing === 'only') return 'missing';
@@ -15,10 +15,10 @@ function answerOf({ column, equals, above, atMost, missing }: Condition, { colum
 
 function levelsThatFit(level: readonly TreeNode[]): number {
   const next = level.flatMap((node) => (node.children.length > 0 ? node.children : [node]));
-  return next.length === level.length || next.length > MAX_ABREAST ? 0 : 1 + levelsThatFit(next);
+  return next.length === level.length || next.length > MAX_NODES_PER_LEVEL ? 0 : 1 + levelsThatFit(next);
 }
 
-function Branch({ node, block, levels }: { node: TreeNode; block: TreeBlock; levels: number }) {
+function NodeView({ node, block, levels }: { node: TreeNode; block: TreeBlock; levels: number }) {
   const [isOpen, setOpen] = useState(levels > 0);
   const { condition, children, prediction, confidence, support, probabilities } = node;
   const tested = children[0]?.condition?.column;
@@ -48,7 +48,7 @@ function Branch({ node, block, levels }: { node: TreeNode; block: TreeBlock; lev
       {isOpen && children.length > 0 && (
         <ul>
           {children.map((child, i) => (
-            <Branch key={i} node={child} block={block} levels={levels - 1} />
+            <NodeView key={i} node={child} block={block} levels={levels - 1} />
           ))}
         </ul>
       )}
@@ -70,7 +70,7 @@ export function Tree(block: TreeBlock) {
       </div>
       <div class="scroller">
         <ul class="tree">
-          <Branch node={block.root} block={block} levels={Math.max(1, levelsThatFit([block.root]))} />
+          <NodeView node={block.root} block={block} levels={Math.max(1, levelsThatFit([block.root]))} />
         </ul>
       </div>
     </>

@@ -1,7 +1,7 @@
 import { capitalised } from '../../core/words.ts';
+import { exists } from '../../report/cells.ts';
 import type { VerdictBlock } from '../../report/document.ts';
-import { exists } from '../../report/figures.ts';
-import { type Answer, answersOf, QUESTIONS, STATUS_TONES, STATUS_WORDS } from '../../report/verdict-words.ts';
+import { type Answer, answersOf, QUESTIONS, STATUS_TONES, STATUS_WORDS } from '../../report/verdict-blocks.ts';
 import type { Finding, Status } from '../../verdict/verdict.ts';
 import { Term } from '../parts/term.tsx';
 

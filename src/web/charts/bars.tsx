@@ -1,14 +1,15 @@
-import type { BarsBlock, Estimate, Figure, HistogramBlock } from '../../report/document.ts';
-import { exists, formatted, isEstimate } from '../../report/figures.ts';
+import { scaleLinear } from 'd3-scale';
+import { exists, formatted, isEstimate } from '../../report/cells.ts';
+import type { BarsBlock, Estimate, HistogramBlock, MaybeNumber } from '../../report/document.ts';
 import { useWidth } from '../parts/hooks.ts';
 import { type Canvas, Frame, Legend, ReferenceLine, seriesLooks } from './frame.tsx';
-import { extentOf, numberScale, roundStep, type Scale } from './scale.ts';
+import { extentOf, numberScale, type Scale } from './scale.ts';
 
-const WIDEST_BAR = 56;
+const MAX_BAR_WIDTH = 56;
 const AXIS_WIDTH = 70;
 const HISTOGRAM_BINS = 30;
 
-const asEstimate = (value: Figure | Estimate): Estimate =>
+const asEstimate = (value: MaybeNumber | Estimate): Estimate =>
   isEstimate(value) ? value : { estimate: value, low: null, high: null };
 
 const widthOf = (labels: readonly string[]) =>
@@ -18,14 +19,14 @@ const widthOf = (labels: readonly string[]) =>
 function bandScale(labels: readonly string[], width = Infinity): Scale {
   const every = Math.max(1, Math.ceil(widthOf(labels) / width));
   return {
-    share: (band) => (band + 0.5) / labels.length,
+    position: (band) => (band + 0.5) / labels.length,
     ticks: labels.map((text, value) => ({ value, text })).filter(({ value }) => value % every === 0),
   };
 }
 
 function Marks({ block: { labels, series, format, horizontal }, canvas }: { block: BarsBlock; canvas: Canvas }) {
   const [across, along] = horizontal ? [canvas.y, canvas.x] : [canvas.x, canvas.y];
-  const thickness = Math.min(WIDEST_BAR, (0.72 * Math.abs(across(1) - across(0))) / series.length);
+  const thickness = Math.min(MAX_BAR_WIDTH, (0.72 * Math.abs(across(1) - across(0))) / series.length);
   const looks = seriesLooks(series);
   const stroke = (at: number, from: number, to: number) =>
     horizontal ? `M${along(from)} ${at}H${along(to)}` : `M${at} ${along(from)}V${along(to)}`;
@@ -57,7 +58,7 @@ function BarChart(block: BarsBlock) {
     ? {
         height: 40 + labels.length * (14 + 12 * series.length),
         x: (width: number) => numberScale(values, width / 80, { format }),
-        y: { ...bands, share: (band: number) => 1 - bands.share(band) },
+        y: { ...bands, position: (band: number) => 1 - bands.position(band) },
         grid: 'x' as const,
       }
     : { height: 280, x: (width: number) => bandScale(labels, width), y: numberScale(values, 5, { format }) };
@@ -81,8 +82,8 @@ export function Bars(block: BarsBlock) {
 }
 
 export function Histogram({ title, values, x, reference }: HistogramBlock) {
-  const [low, high] = extentOf(values);
-  const step = roundStep((high - low) / HISTOGRAM_BINS);
+  const [first, second] = scaleLinear().domain(extentOf(values)).ticks(HISTOGRAM_BINS);
+  const step = Number((second - first).toPrecision(1));
   const counts = new Map<number, number>();
   for (const bin of values.filter(exists).map((value) => Math.floor(value / step)))
     counts.set(bin, (counts.get(bin) ?? 0) + 1);

@@ -118,15 +118,15 @@ export function drawPrices(chart: IChartApi, { bars, trades, overlays, isLog }: 
   }
   const prices = addPrices(chart, bars);
   prices.attachPrimitive(priceMarks(chart, prices, bars, trades));
-  for (const { color, isApart, lines } of overlays) {
+  for (const { color, hasOwnPane, lines } of overlays) {
     for (const values of lines(bars.close)) {
       const line = chart.addSeries(
         LineSeries,
         { ...UNMARKED, color: themeColor(color), lineWidth: 1 },
-        isApart ? 1 : 0,
+        hasOwnPane ? 1 : 0,
       );
       line.setData(points(bars, values));
-      if (isApart) line.priceScale().applyOptions({ mode: 0 });
+      if (hasOwnPane) line.priceScale().applyOptions({ mode: 0 });
     }
   }
   chart.panes()[0].setStretchFactor(4);

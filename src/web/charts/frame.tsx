@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
+import { exists } from '../../report/cells.ts';
 import type { Reference } from '../../report/document.ts';
-import { exists } from '../../report/figures.ts';
 import { useWidth } from '../parts/hooks.ts';
 import type { Scale } from './scale.ts';
 
@@ -114,8 +114,8 @@ function Drawing({
   const bottom = height - MARGIN.bottom - (xTitle ? TITLE_HEIGHT : 0);
   const x = scaleFor(right - left);
   const canvas: Canvas = {
-    x: (value) => left + x.share(value) * (right - left),
-    y: (value) => bottom - y.share(value) * (bottom - top),
+    x: (value) => left + x.position(value) * (right - left),
+    y: (value) => bottom - y.position(value) * (bottom - top),
     ...{ left, right, top, bottom },
   };
   const lines =

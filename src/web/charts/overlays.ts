@@ -7,7 +7,7 @@ export interface Overlay {
   readonly help: string;
   readonly color: string;
   /** It has a scale of its own, in a pane under the prices. */
-  readonly isApart?: boolean;
+  readonly hasOwnPane?: boolean;
   readonly lines: (close: Float64Array) => Float64Array[];
 }
 
@@ -35,7 +35,7 @@ export const OVERLAYS: Readonly<Record<string, Overlay>> = {
   RSI: {
     help: 'Recent gains as a share of all recent moves, from 0 to 100.',
     color: 'color-3',
-    isApart: true,
+    hasOwnPane: true,
     lines: (close) => [rsi(close)],
   },
 };

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { argMax } from '../../core/numeric/arrays.ts';
-import type { PlotBlock, Series } from '../../report/document.ts';
-import { exists, formatted } from '../../report/figures.ts';
+import { exists, formatted } from '../../report/cells.ts';
+import type { PlotBlock, PlotSeries } from '../../report/document.ts';
 import { Empty } from '../parts/layout.tsx';
 import { type Canvas, Frame, Legend, ReferenceLine, seriesLooks } from './frame.tsx';
 import { extentOf, numberScale, timeOf, timeScale } from './scale.ts';
@@ -10,10 +10,10 @@ const TICK_SPACING = 80;
 /** A line of so few points shows them too. */
 const FEW_POINTS = 30;
 
-const positionsOf = ({ x }: Series) => x.map((value) => (typeof value === 'string' ? timeOf(value) : value));
+const positionsOf = ({ x }: PlotSeries) => x.map((value) => (typeof value === 'string' ? timeOf(value) : value));
 
 /** A line breaks where a value is missing. With `dots`, each point stands alone, and a round cap draws it. */
-function pathOf(xs: readonly number[], { y: ys }: Series, { x, y }: Canvas, dots: boolean): string {
+function pathOf(xs: readonly number[], { y: ys }: PlotSeries, { x, y }: Canvas, dots: boolean): string {
   const step = (value: number, i: number) => {
     const point = `${x(xs[i]).toFixed(1)} ${y(value).toFixed(1)}`;
     return dots || !exists(ys[i - 1]) ? `M${point}h0` : `L${point}`;

@@ -1,10 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { whole } from '../../core/format.ts';
-import type { Figure } from '../../report/document.ts';
-import { exists } from '../../report/figures.ts';
-import { Button } from './button.tsx';
-import { Empty } from './layout.tsx';
+import { exists } from '../../report/cells.ts';
+import type { MaybeNumber } from '../../report/document.ts';
+import { Button, Empty } from './layout.tsx';
 import { Term } from './term.tsx';
 
 /** A table of up to this many rows shows whole. */
@@ -18,7 +17,7 @@ export interface TableColumn<Row> {
   readonly help?: string;
   readonly look?: 'number' | 'words' | 'prose';
   /** What it sorts and searches by, and shows unless there is a `draw`. */
-  readonly value: (row: Row) => string | Figure;
+  readonly value: (row: Row) => string | MaybeNumber;
   readonly draw?: (row: Row) => ComponentChildren;
 }
 
@@ -37,14 +36,14 @@ interface Order {
 const collator = new Intl.Collator('en', { numeric: true });
 
 /** What is missing comes last either way. */
-function compare(a: string | Figure, b: string | Figure, sign: number): number {
+function compare(a: string | MaybeNumber, b: string | MaybeNumber, sign: number): number {
   if (typeof a === 'string' && typeof b === 'string') return sign * collator.compare(a, b);
   return exists(a) && exists(b) ? sign * (a - b) : Number(exists(b)) - Number(exists(a));
 }
 
 function arrange<Row>({ columns, rows }: Props<Row>, search: string, order?: Order): readonly Row[] {
   const wanted = search.trim().toLowerCase();
-  const holds = (text: string | Figure) => typeof text === 'string' && text.toLowerCase().includes(wanted);
+  const holds = (text: string | MaybeNumber) => typeof text === 'string' && text.toLowerCase().includes(wanted);
   const found = wanted ? rows.filter((row) => columns.some(({ value }) => holds(value(row)))) : rows;
   if (order) {
     const { value } = columns[order.column];

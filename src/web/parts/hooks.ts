@@ -44,3 +44,19 @@ export function useEvent(target: EventTarget, name: string, listener: () => void
     return () => target.removeEventListener(name, listener);
   }, [target, name, listener]);
 }
+
+/** State that is saved in `sessionStorage`, so that a reload loses nothing. */
+export function useSessionState<State extends object>(
+  name: string,
+  empty: State,
+): [State, (changes: Partial<State>) => void] {
+  const key = `treecast ${name}`;
+  const [state, setState] = useState<State>(() => ({ ...empty, ...JSON.parse(sessionStorage.getItem(key) ?? '{}') }));
+  const change = (changes: Partial<State>) =>
+    setState((before) => {
+      const after = { ...before, ...changes };
+      sessionStorage.setItem(key, JSON.stringify(after));
+      return after;
+    });
+  return [state, change];
+}

@@ -1,8 +1,8 @@
 import { render } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { ReportContent, RunView } from '../../report/run/run-view.ts';
+import type { ReportContent, RunView } from '../../report/run/run-detail.ts';
 import { DocumentView } from '../blocks/blocks.tsx';
-import { MostUnfoldedRows } from '../blocks/table.tsx';
+import { MaxUnfoldedRows } from '../blocks/table.tsx';
 import { useEvent } from '../parts/hooks.ts';
 import { Page } from '../parts/layout.tsx';
 import { RunTitle, sectionsOf } from '../run/sections.tsx';
@@ -38,11 +38,11 @@ function RunReport({ run, charted }: { run: RunView; charted: readonly string[] 
   return (
     <Page links={sections.map(({ id, title }) => ({ href: `#${id}`, title }))}>
       <RunTitle record={run.record} />
-      <MostUnfoldedRows value={MAX_UNFOLDED_ROWS}>
+      <MaxUnfoldedRows value={MAX_UNFOLDED_ROWS}>
         {sections.map(({ id, View }) => (
           <View key={id} view={run} source={source} />
         ))}
-      </MostUnfoldedRows>
+      </MaxUnfoldedRows>
     </Page>
   );
 }

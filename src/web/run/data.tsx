@@ -1,6 +1,6 @@
 import { counted } from '../../core/words.ts';
 import { stocksTable, warningsBlock } from '../../report/price-blocks.ts';
-import type { RunView } from '../../report/run/run-view.ts';
+import type { RunView } from '../../report/run/run-detail.ts';
 import { Blocks, Code } from '../blocks/blocks.tsx';
 import { Card, PageSection } from '../parts/layout.tsx';
 

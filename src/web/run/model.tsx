@@ -1,9 +1,9 @@
 import { classBlocks, directionBlocks, scoresTable, steadinessBlocks } from '../../report/run/model-blocks.ts';
-import type { RunView } from '../../report/run/run-view.ts';
+import type { RunView } from '../../report/run/run-detail.ts';
 import { classTitles } from '../../report/run-words.ts';
 import type { FoldSummary } from '../../study/summary.ts';
 import { Blocks } from '../blocks/blocks.tsx';
-import { MostUnfoldedRows, Table } from '../blocks/table.tsx';
+import { MaxUnfoldedRows, TableView } from '../blocks/table.tsx';
 import { Frame, Legend } from '../charts/frame.tsx';
 import { timeOf, timeScale } from '../charts/scale.ts';
 import { Card, PageSection } from '../parts/layout.tsx';
@@ -24,7 +24,7 @@ function FoldsPicture({ folds }: { folds: readonly FoldSummary[] }) {
       label="The training and test period of each fold"
       height={40 + rowHeight * folds.length}
       x={(width) => timeScale(times, width / 80)}
-      y={{ ticks, share: (fold) => 1 - (fold + 0.5) / folds.length }}
+      y={{ ticks, position: (fold) => 1 - (fold + 0.5) / folds.length }}
       grid="x"
       legend={<Legend series={[{ name: 'Trained on', muted: true }, { name: 'Tested on' }]} />}
     >
@@ -50,8 +50,8 @@ function Folds({ folds }: { folds: readonly FoldSummary[] }) {
       <FoldsPicture folds={folds} />
       <details>
         <summary>Dates and sizes</summary>
-        <MostUnfoldedRows value={Infinity}>
-          <Table
+        <MaxUnfoldedRows value={Infinity}>
+          <TableView
             columns={[
               { title: 'Trained on' },
               { title: 'Tested on' },
@@ -69,7 +69,7 @@ function Folds({ folds }: { folds: readonly FoldSummary[] }) {
               ...(showsClasses ? [classTitles(fold).join('; ')] : []),
             ])}
           />
-        </MostUnfoldedRows>
+        </MaxUnfoldedRows>
       </details>
     </Card>
   );

@@ -1,21 +1,21 @@
 import { useMemo } from 'preact/hooks';
 import { percent, whole } from '../../core/format.ts';
 import type { PeriodReturn } from '../../metrics/returns.ts';
-import { formatted } from '../../report/figures.ts';
+import { formatted } from '../../report/cells.ts';
 import {
-  type BacktestFigures,
+  type BacktestSummary,
   backtestOf,
   benchmarksTable,
   costFacts,
   equityBlocks,
   flagBlocks,
-  KEY_FIGURES,
+  KEY_METRICS,
   riskBlocks,
   sharpeConfidenceFacts,
   tradesTable,
   tradingFacts,
 } from '../../report/run/performance-blocks.ts';
-import type { RunView } from '../../report/run/run-view.ts';
+import type { RunView } from '../../report/run/run-detail.ts';
 import { readableTimes } from '../../report/run-words.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { shade } from '../blocks/confusion.tsx';
@@ -26,10 +26,10 @@ const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 /** The monthly return that gets the strongest colour. */
 const STRONG_MONTH = 0.1;
 
-function KeyFigures({ performance, benchmarks }: BacktestFigures) {
+function KeyFigures({ performance, benchmarks }: BacktestSummary) {
   return (
     <div class="quarters">
-      {KEY_FIGURES.map(({ title, field, format }) => (
+      {KEY_METRICS.map(({ title, field, format }) => (
         <div key={field} class="card stat">
           <Term name={title} />
           <b>{formatted(performance[field], format)}</b>
@@ -52,7 +52,7 @@ function MonthCell({ month }: { month?: PeriodReturn }) {
   );
 }
 
-function MonthlyReturns({ monthly, yearly }: BacktestFigures) {
+function MonthlyReturns({ monthly, yearly }: BacktestSummary) {
   const months = new Map(monthly.map((month) => [month.period, month]));
   return (
     <div class="scroller">

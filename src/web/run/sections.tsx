@@ -1,9 +1,9 @@
 import type { ComponentChildren, FunctionComponent } from 'preact';
 import { DAY } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
-import type { RunView } from '../../report/run/run-view.ts';
+import type { RunView } from '../../report/run/run-detail.ts';
 import { labelInWords, spanInWords, stocksInWords } from '../../report/run-words.ts';
-import { verdictBlocks, widenedWords } from '../../report/verdict-words.ts';
+import { verdictBlocks, widenedWords } from '../../report/verdict-blocks.ts';
 import type { Summary } from '../../study/summary.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { timeOf } from '../charts/scale.ts';

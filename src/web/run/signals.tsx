@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { LatestSignal } from '../../forecast/latest-signals.ts';
 import type { SignalName } from '../../forecast/signals.ts';
-import { plainValue } from '../../report/figures.ts';
+import { plainValue } from '../../report/cells.ts';
 import { readableTimes } from '../../report/run-words.ts';
 import {
   hasThreeClasses,
@@ -11,13 +11,13 @@ import {
   signalCell,
   signalColumns,
 } from '../../report/signal-table.ts';
-import { directionWarning } from '../../report/verdict-words.ts';
+import { directionWarning } from '../../report/verdict-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { CellView } from '../blocks/table.tsx';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
 import { Card, Empty, Toggles } from '../parts/layout.tsx';
 
-/** So few need no filter. */
+/** A table of up to this many signals has no filter buttons. */
 const FEW_SIGNALS = 5;
 
 export const SignalBadge = ({ signal }: { signal: SignalName }) => (

@@ -3,14 +3,13 @@ import { isIntraday } from '../../core/time.ts';
 import type { PriceBasis } from '../../market/market.ts';
 import { type StockChart, unpackBars } from '../../report/run/chart-data.ts';
 import { tradesTable } from '../../report/run/performance-blocks.ts';
-import type { RunView } from '../../report/run/run-view.ts';
-import { directionWarning } from '../../report/verdict-words.ts';
+import type { RunView } from '../../report/run/run-detail.ts';
+import { directionWarning } from '../../report/verdict-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
-import { Table } from '../blocks/table.tsx';
+import { TableView } from '../blocks/table.tsx';
 import { PriceChart } from '../charts/price-chart.tsx';
-import { Button } from '../parts/button.tsx';
 import { useLoaded } from '../parts/hooks.ts';
-import { Card, Loaded, PageSection } from '../parts/layout.tsx';
+import { Button, Card, Loaded, PageSection } from '../parts/layout.tsx';
 import { Reasons, SignalBadge } from './signals.tsx';
 
 /** How a page reaches its stocks' charts: from inside the report, or from the server. */
@@ -97,7 +96,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
       </Card>
       {shown && shown.trades.length > 0 && (
         <Card title={`Trades in ${shown.symbol}`}>
-          <Table key={shown.symbol} {...tradesTable(shown.trades, { isOfOneStock: true })} />
+          <TableView key={shown.symbol} {...tradesTable(shown.trades, { isOfOneStock: true })} />
         </Card>
       )}
     </PageSection>

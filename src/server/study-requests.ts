@@ -6,12 +6,12 @@ import { parseOptions } from '../core/parse-options.ts';
 import { FEATURE_SET_NAMES } from '../dataset/features/feature-sets.ts';
 import { toYaml } from '../io/config-file.ts';
 import { optionsOf, recipeNamed, recipes } from '../recipes/registry.ts';
-import type { CheckedPlan, Choices, Plan } from '../report/api-types.ts';
+import type { CheckedRequest, Choices, StudyRequest } from '../report/api-types.ts';
 import { parseStudy, type Study, studyJsonSchema } from '../study/schema.ts';
 import { checkStudy } from './workspace.ts';
 
 const options = z.record(z.string(), z.unknown());
-const planSchema = z.strictObject({
+const requestSchema = z.strictObject({
   config: options,
   recipe: z.strictObject({ name: z.string(), options }).optional(),
 });
@@ -28,9 +28,9 @@ export function choices(): Choices {
   };
 }
 
-/** A plan as it was sent, checked by the schemas that the command line uses and kept within the workspace. */
-export async function readPlan(workspace: string, sent: unknown): Promise<Plan & { study: Study }> {
-  const { config, recipe } = parseOptions(planSchema, sent, 'request');
+/** A request as it was sent, checked by the schemas that the command line uses and kept within the workspace. */
+export async function readStudyRequest(workspace: string, sent: unknown): Promise<StudyRequest & { study: Study }> {
+  const { config, recipe } = parseOptions(requestSchema, sent, 'request');
   const study = parseStudy(config);
   if (recipe) parseOptions(recipeNamed(recipe.name).options, recipe.options, 'study');
   await checkStudy(workspace, study);
@@ -45,7 +45,7 @@ const asPairs = (flag: string, values: object) =>
   Object.entries(values).flatMap(([name, value]) => [flag, `${name}=${value}`]);
 const asFlag = (option: string) => `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
-function sameFromTerminal(workspace: string, { config, recipe, study }: Plan & { study: Study }) {
+function sameFromTerminal(workspace: string, { config, recipe, study }: StudyRequest & { study: Study }) {
   const prices = study.prices.map((name) => (namesTickers(name, workspace) ? name : resolve(workspace, name)));
   const { prices: _, ...chosen } = config;
   if (!recipe) return { yaml: toYaml({ ...chosen, prices }), command: 'treecast run --config study.yaml' };
@@ -58,9 +58,9 @@ function sameFromTerminal(workspace: string, { config, recipe, study }: Plan & {
   return { command: commandLine('replicate', recipe.name, ...prices, ...settings, ...reading) };
 }
 
-export async function checkPlan(workspace: string, sent: unknown): Promise<CheckedPlan> {
+export async function checkStudyRequest(workspace: string, sent: unknown): Promise<CheckedRequest> {
   try {
-    return { problems: [], ...sameFromTerminal(workspace, await readPlan(workspace, sent)) };
+    return { problems: [], ...sameFromTerminal(workspace, await readStudyRequest(workspace, sent)) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { problems: error.message.split('\n').map((line) => line.replace(/^study: /, '')) };

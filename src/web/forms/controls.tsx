@@ -3,7 +3,7 @@ import type { JsonSchema } from '../../report/api-types.ts';
 import { asTyped, readTyped, takesDate } from '../../report/option-schema.ts';
 
 interface ControlProps<Value = unknown> {
-  /** Those that tie it to its label and help. */
+  /** The `id` and ARIA attributes that tie the control to its label and help text. */
   readonly attributes: object;
   readonly schema: JsonSchema;
   readonly value: Value | undefined;
@@ -13,17 +13,17 @@ interface ControlProps<Value = unknown> {
 
 interface SelectProps extends Omit<ControlProps<string>, 'schema'> {
   readonly names: readonly string[];
-  readonly usual?: string;
+  readonly defaultName?: string;
 }
 
-export function Select({ attributes, names, usual, value, onChange }: SelectProps) {
+export function Select({ attributes, names, defaultName, value, onChange }: SelectProps) {
   return (
     <select
       {...attributes}
-      value={value ?? usual ?? ''}
-      onChange={({ currentTarget: { value: name } }) => onChange(name === (usual ?? '') ? undefined : name)}
+      value={value ?? defaultName ?? ''}
+      onChange={({ currentTarget: { value: name } }) => onChange(name === (defaultName ?? '') ? undefined : name)}
     >
-      {usual === undefined && <option value="">default</option>}
+      {defaultName === undefined && <option value="">default</option>}
       {names.map((name) => (
         <option key={name}>{name}</option>
       ))}
@@ -56,7 +56,7 @@ export function Control(props: ControlProps) {
       <Select
         attributes={attributes}
         names={schema.enum}
-        usual={schema.default as string}
+        defaultName={schema.default as string}
         value={value as string}
         onChange={onChange}
       />
@@ -67,7 +67,7 @@ export function Control(props: ControlProps) {
     <Select
       attributes={attributes}
       names={['yes', 'no']}
-      usual={asWord(schema.default)}
+      defaultName={asWord(schema.default)}
       value={asWord(value)}
       onChange={(word) => onChange(word && word === 'yes')}
     />

@@ -8,9 +8,9 @@ import {
   whole,
   wholePercent,
 } from '../core/format.ts';
-import type { Block, Cell, Column, Estimate, Figure, Format, TableBlock, TextBlock } from './document.ts';
+import type { Block, Cell, Column, Estimate, Format, MaybeNumber, TableBlock, TextBlock } from './document.ts';
 
-const FORMATS: Readonly<Record<Format, (value: Figure) => string>> = {
+const FORMATS: Readonly<Record<Format, (value: MaybeNumber) => string>> = {
   whole,
   twoPlaces,
   threePlaces,
@@ -23,18 +23,18 @@ const FORMATS: Readonly<Record<Format, (value: Figure) => string>> = {
 };
 
 export const exists = (value: unknown): value is number => Number.isFinite(value);
-export const formatted = (value: Figure, format: Format = 'significant') => FORMATS[format](value);
+export const formatted = (value: MaybeNumber, format: Format = 'significant') => FORMATS[format](value);
 export const isEstimate = (cell: Cell): cell is Estimate =>
   typeof cell === 'object' && cell !== null && 'estimate' in cell;
 
 /** What a cell is sorted and searched by. */
-export function plainValue(cell: Cell): string | Figure {
+export function plainValue(cell: Cell): string | MaybeNumber {
   if (typeof cell !== 'object' || cell === null) return cell;
   return isEstimate(cell) ? cell.estimate : cell.value;
 }
 
 /** A gain in green and a loss in red. */
-export function gainOrLoss(value: Figure, format: Format = 'signedPercent'): Cell {
+export function gainOrLoss(value: MaybeNumber, format: Format = 'signedPercent'): Cell {
   if (!value) return { value, format };
   return { value, format, tone: value > 0 ? 'good' : 'bad' };
 }

@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { join } from 'node:path';
 import { InputError } from '../core/input-error.ts';
 import type { ProgressOptions } from '../core/progress.ts';
-import type { Message, Work } from './job-process.ts';
+import type { Message, Tasks } from './job-process.ts';
 import { UPLOADS } from './uploads.ts';
 
 const UPLOAD_FOLDER = new RegExp(`${UPLOADS}[/\\\\][\\da-f]{16}[/\\\\]`, 'g');
@@ -11,13 +11,13 @@ const UPLOAD_FOLDER = new RegExp(`${UPLOADS}[/\\\\][\\da-f]{16}[/\\\\]`, 'g');
 const withFileNames = (message: string, workspace: string) =>
   message.replaceAll(join(workspace, '/'), '').replace(UPLOAD_FOLDER, '');
 
-/** Does the work in a process of its own, so that the server stays quick, can stop it at once, and outlives its crash. */
-export function workApart<Name extends keyof Work>(
+/** Runs a task in a child process, so that the server stays quick, can stop it at once, and outlives its crash. */
+export function runInChildProcess<Name extends keyof Tasks>(
   workspace: string,
   name: Name,
-  input: Parameters<Work[Name]>[0],
+  input: Parameters<Tasks[Name]>[0],
   { onProgress, signal }: ProgressOptions = {},
-): Promise<Awaited<ReturnType<Work[Name]>>> {
+): Promise<Awaited<ReturnType<Tasks[Name]>>> {
   const env = { ...process.env, TREECAST_CACHE: process.env.TREECAST_CACHE || join(workspace, '.cache') };
   const child = fork(new URL('./job.js', import.meta.url), { cwd: workspace, env, execArgv: [], signal });
   return new Promise((resolve, reject) => {
@@ -26,7 +26,7 @@ export function workApart<Name extends keyof Work>(
       else if ('result' in message) resolve(message.result as never);
       else reject(new (message.isInputError ? InputError : Error)(withFileNames(message.error, workspace)));
     });
-    // Stopping it is an error too, but that is answered only once the process has gone.
+    // An abort also raises 'error'. That case is left to 'close', which waits until the process has exited.
     child.on('error', (error) => child.pid === undefined && reject(error));
     child.once('close', (status, killer) => {
       const cause = killer ?? `exit status ${status}`;

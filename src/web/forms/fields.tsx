@@ -4,7 +4,7 @@ import type { JsonSchema, Options } from '../../report/api-types.ts';
 import { defaultKind, kindOf, resolved, titleOf, variantsOf, withOption } from '../../report/option-schema.ts';
 import { Control, Select } from './controls.tsx';
 
-/** Those that a study sets by itself. */
+/** Options that the study fills in, and the form leaves out. */
 const HIDDEN = ['kind', 'task'];
 /** A section with more options than this folds the rest away. */
 const MAX_SHOWN = 3;
@@ -53,8 +53,8 @@ function Labelled({
 function Choice(props: Props<Options | string>) {
   const { context, path, schema, onChange } = props;
   const value = typeof props.value === 'string' ? { kind: props.value } : props.value;
-  const usual = defaultKind(schema);
-  const kind = (value?.kind as string | undefined) ?? usual;
+  const defaultName = defaultKind(schema);
+  const kind = (value?.kind as string | undefined) ?? defaultName;
   const variants = variantsOf(schema);
   const variant = variants.find((one) => kindOf(one) === kind);
   const description = variant?.description ?? variant?.properties?.kind.description ?? schema.description;
@@ -65,7 +65,7 @@ function Choice(props: Props<Options | string>) {
           <Select
             attributes={attributes}
             names={variants.map(kindOf)}
-            usual={usual}
+            defaultName={defaultName}
             value={kind}
             onChange={(name) => onChange(name ? { kind: name } : undefined)}
           />
