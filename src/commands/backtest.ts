@@ -4,7 +4,7 @@ import type { Strategy } from '../backtest/strategies/custom.ts';
 import type { Notice } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
-import { equityCsv, tradesCsv } from '../io/results/ledger-files.ts';
+import { equityCsv, tradesCsv } from '../io/results/row-files.ts';
 import { readSignals } from '../io/signals-file.ts';
 import type { DataWarning } from '../market/market.ts';
 import { styleOf } from '../market/read-options.ts';

@@ -5,8 +5,8 @@ import { sum } from '../core/numeric/statistics.ts';
 import { formatTime } from '../core/time.ts';
 import { suggest } from '../core/words.ts';
 import { symbolKey } from '../market/extras.ts';
+import type { StyleOptions } from '../market/read-options.ts';
 import { names } from './tables/headers.ts';
-import type { StyleOptions } from './tables/read-columns.ts';
 import { optionalTime, readTable, symbolColumn } from './tables/read-table.ts';
 
 // A bare "price" or "date" is left unread: on a broker's statement it is today's, not the entry's.

@@ -7,8 +7,8 @@ import { distinctOf, sortedPresent } from '../core/numeric/statistics.ts';
 import { DAY } from '../core/time.ts';
 import { BARS_TO_TELL, barLength, isStampedAtStart } from '../market/calendar.ts';
 import type { Market } from '../market/market.ts';
+import type { StyleOptions } from '../market/read-options.ts';
 import { names } from './tables/headers.ts';
-import type { StyleOptions } from './tables/read-columns.ts';
 import { dateColumn, readTable, symbolColumn } from './tables/read-table.ts';
 
 const optionalNumber = { type: 'number', optional: true } as const;

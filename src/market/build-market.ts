@@ -6,7 +6,7 @@ import { DAY, formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
 import { calendarOf, checkBarLengths, daysOf } from './calendar.ts';
 import { cleanHistory } from './clean/clean-history.ts';
-import { firstNegativeRow, startsBelowZero } from './clean/negative-prices.ts';
+import { firstNegativeRow, startsBelowZero } from './clean/usable-rows.ts';
 import { currencyOf, currencyWarnings } from './currencies.ts';
 import { marketSchema } from './data-options.ts';
 import { closingHourWarnings, exchangeOf, NEW_YORK } from './exchanges.ts';
@@ -88,14 +88,9 @@ export function buildMarket(
     const { exchange, isUtc, ...stock } = listing;
     const day = daysOf(stock.time, calendar);
     const { closesAt } = exchange ?? NEW_YORK;
-    return {
-      ...stock,
-      day,
-      closesAt,
-      member: join.member(byTicker[i]),
-      extras: join.columns(byTicker[i]),
-      sector: join.sector(byTicker[i]),
-    };
+    const named = byTicker[i];
+    const joined = { member: join.member(named), extras: join.columns(named), sector: join.sector(named) };
+    return { ...stock, day, closesAt, ...joined };
   });
   const warnings = [
     ...subtracted.map(({ symbol }) =>

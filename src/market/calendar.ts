@@ -36,6 +36,7 @@ export function barLength(time: Float64Array): BarLength {
   return { name: 'intraday', lasts: spacing, ...length, spacing };
 }
 
+const FRIDAY = 5;
 const MONTHS_IN: Readonly<Record<string, number>> = { monthly: 1, quarterly: 3 };
 /** After a week's first day: a Sunday, a Monday, or a Tuesday that follows a holiday. */
 const DAYS_LEFT_IN_WEEK = [6, 6, 5];
@@ -47,6 +48,13 @@ function endOfPeriodOpenedBy(stamp: number, length: string): number {
   return date.getUTCDate() <= 10
     ? Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + MONTHS_IN[length], 0)
     : Number.NaN;
+}
+
+/** The last trading date of one bar. With no other stamps to go by, only a Sunday, a Monday or a 1st opens a period. */
+export function lastDateOf(stamp: number, length: string): number {
+  const date = new Date(stamp);
+  if (length === 'weekly') return date.getUTCDay() <= 1 ? stamp + (FRIDAY - date.getUTCDay()) * DAY : stamp;
+  return (date.getUTCDate() === 1 && endOfPeriodOpenedBy(stamp, length)) || stamp;
 }
 
 /** Whether weekly or longer bars carry the date of their first day, as Yahoo's do, though their close is their last day's. */

@@ -1,7 +1,8 @@
 import { DAY } from '../core/time.ts';
+import { CENT, isWholeCents } from './clean/values.ts';
 import { quoteUnitsOf } from './currencies.ts';
 import type { Stock } from './market.ts';
-import { oncePerStock } from './once-per-stock.ts';
+import { oncePerStock } from './market.ts';
 
 /** What it takes to trade a stock. Each bar's value is as known at its close, so a fill reads the bar before its own. */
 export interface Liquidity {
@@ -23,7 +24,6 @@ const MIN_T_STATISTIC = 3;
 const BENCHMARK = { halfSpread: 8e-4, volatility: 0.02, tradedValue: 40e6 };
 /** A stock looks thin if its trading implies more than this. */
 const THIN_HALF_SPREAD = 1e-3;
-const CENT = 0.01;
 /** So many closes in a row on whole cents are no accident of a split's ratio. */
 const MIN_CLOSES_ON_TICK = 20;
 /** A low price with more than this traded a day is likelier to be a large stock's, divided by its later splits. */
@@ -61,9 +61,6 @@ class RunningMean {
 
 /** Close to ln(to / from), but cheaper, and bounded where a price is wild. */
 const change = (from: number, to: number) => (2 * (to - from)) / (to + from);
-
-/** Prices often come in single precision, so 0.07 may be 0.0700000003. */
-const isOnTick = (price: number) => Math.abs(price - Math.round(price / CENT) * CENT) < 1e-6;
 
 /**
  * The median volume of the last 21 bars that had any, in adjusted shares, so that a split does not move it. NaN until
@@ -128,7 +125,7 @@ export const liquidityOf = oncePerStock((stock: Stock): Liquidity => {
       variance.add(move * move);
       abdiRanaldo.add(fromLastMiddle * change(Math.sqrt(high[bar] * low[bar]), lastClose));
       roll.add(-move * lastMove);
-      closesOnTick = isOnTick(quotedClose[bar]) ? closesOnTick + 1 : 0;
+      closesOnTick = isWholeCents(quotedClose[bar]) ? closesOnTick + 1 : 0;
       lastTraded = bar;
       lastMove = move;
     }

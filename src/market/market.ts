@@ -92,3 +92,13 @@ export function checkMarket(market: Market): void {
   if (Array.isArray(market?.stocks) && market.calendar) return;
   throw new InputError('This is not a market. Make one with "await loadMarket(prices)" or "buildMarket(histories)".');
 }
+
+/** Keeps what is worked out from a stock for as long as the stock lives, since a search trades it many times. */
+export function oncePerStock<Result>(compute: (stock: Stock) => Result): (stock: Stock) => Result {
+  const results = new WeakMap<Stock, Result>();
+  return (stock) => {
+    const result = results.get(stock) ?? compute(stock);
+    results.set(stock, result);
+    return result;
+  };
+}

@@ -3,7 +3,7 @@ import { countBelow, pick } from '../core/numeric/arrays.ts';
 import type { PriceHistory } from './market.ts';
 
 export const valueColumns = ['open', 'high', 'low', 'close', 'adjClose', 'volume', 'split', 'dividend'] as const;
-export const historyColumns = ['time', ...valueColumns] as const;
+const historyColumns = ['time', ...valueColumns] as const;
 
 export type ValueColumn = (typeof valueColumns)[number];
 type HistoryColumn = (typeof historyColumns)[number];

@@ -1,7 +1,7 @@
 import { DAY } from '../core/time.ts';
 import { AROUND_THE_CLOCK } from './exchanges.ts';
 import type { Stock } from './market.ts';
-import { oncePerStock } from './once-per-stock.ts';
+import { oncePerStock } from './market.ts';
 
 /** The narrowest daily limit in common use is 2%, less what rounding to a tick takes off. */
 const MIN_LIMIT_MOVE = 0.019;

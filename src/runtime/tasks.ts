@@ -1,7 +1,7 @@
 import { type Executor, inline, type Task } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
 import { foldTask } from '../forecast/fit-forecaster.ts';
-import { priceTasks } from '../io/prices/tasks.ts';
+import { priceTasks } from '../io/prices/read-files.ts';
 import { learnerTasks } from '../learn/engine.ts';
 import { subsetTask } from '../search/subset-trials.ts';
 import type { TaskReply, TaskRequest } from './threads.ts';

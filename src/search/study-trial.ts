@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { type Executor, executorFor } from '../core/executor.ts';
 import { sum } from '../core/numeric/statistics.ts';
 import { periodsPerYear } from '../core/time.ts';
@@ -11,7 +12,7 @@ import { type Scores, scoresOf } from './objectives.ts';
 import { noLog, type Trial, type TrialLog } from './trial-log.ts';
 
 /** Trials that differ only in how they trade share forecasts. A few are enough, and each can be large. */
-const FORECASTS_KEPT = 4;
+const MAX_CACHED_FORECASTS = 4;
 
 export interface TrialOptions extends Omit<StudyOptions, 'trials'> {
   /** Where trials are stored, and found again. Default: nowhere. */
@@ -62,7 +63,7 @@ function foldByFold(executor: Executor, foldCount: number): Executor {
 export function studyTrials(options: TrialOptions) {
   const { log = noLog, signal } = options;
   const executor = executorFor(options);
-  const forecasts = new Map<string, Promise<Predictions>>();
+  const forecasts = new LRUCache<string, Promise<Predictions>>({ max: MAX_CACHED_FORECASTS });
 
   function forecastsOf({ study, dataset, folds }: PreparedStudy): Promise<Predictions> {
     const key = JSON.stringify([{ ...study, trading: null, customStrategy: null }, folds.length]);
@@ -74,8 +75,7 @@ export function studyTrials(options: TrialOptions) {
       needsRanges: false,
     };
     const predictions = forecasts.get(key) ?? predictFolds(dataset, folds, study, fitting);
-    forecasts.delete(key);
-    if (forecasts.set(key, predictions).size > FORECASTS_KEPT) forecasts.delete([...forecasts.keys()][0]);
+    forecasts.set(key, predictions);
     return predictions;
   }
 

@@ -34,9 +34,9 @@ export interface Overfitting {
   readonly probability: number;
 }
 
-/** An even sample of a search's returns, so that memory stays flat. Add them in a fixed order. */
+/** A reservoir sample of a search's returns, so that memory stays flat. Add them in a fixed order. */
 export class ReturnsSample {
-  readonly #kept: Float32Array[] = [];
+  readonly #reservoir: Float32Array[] = [];
   readonly #random = new Random(1);
   #seen = 0;
 
@@ -49,16 +49,16 @@ export class ReturnsSample {
   add(returns: Float32Array): void {
     const place = this.#seen < TRIALS_SAMPLED ? this.#seen : this.#random.below(this.#seen + 1);
     this.#seen++;
-    if (place < TRIALS_SAMPLED) this.#kept[place] = returns;
+    if (place < TRIALS_SAMPLED) this.#reservoir[place] = returns;
   }
 
   probability(): number {
-    return overfittingChance(this.#kept);
+    return overfittingChance(this.#reservoir);
   }
 
   /** `trials` counts everything tried on the prices, in this search or before. */
   deflate(winner: Float32Array, trials: number): number {
-    const ratios = this.#kept.map((returns) => sharpeRatio(returns) || 0);
+    const ratios = this.#reservoir.map((returns) => sharpeRatio(returns) || 0);
     return deflatedSharpe(sharpeSample(Float64Array.from(winner)), trials, standardDeviation(ratios) ** 2);
   }
 }

@@ -11,7 +11,7 @@ import { ReturnsSample } from './trial-log.ts';
 import { checkPaths, featureMask, featuresIn, usualStudySpace } from './tune-space.ts';
 import { variantOf } from './variants.ts';
 
-const FAILURES_KEPT = 5;
+const MAX_FAILURES = 5;
 
 export const tuningOptions = {
   ...searchOptions,
@@ -85,7 +85,7 @@ export async function tuneStudy(
       return trial.scores[objective].estimate;
     } catch (error) {
       if (!(error instanceof InputError) || options.signal?.aborted) throw error;
-      if (failures.size < FAILURES_KEPT) failures.add(error.message);
+      if (failures.size < MAX_FAILURES) failures.add(error.message);
       return NaN;
     }
   }

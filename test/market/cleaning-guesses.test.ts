@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { backtest } from '../../src/backtest/backtest.ts';
 import { signalsFrom } from '../../src/backtest/signal-rows.ts';
-import { tradesCsv } from '../../src/io/results/ledger-files.ts';
+import { tradesCsv } from '../../src/io/results/row-files.ts';
 import { universeGaps } from '../../src/live/universe-gaps.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';

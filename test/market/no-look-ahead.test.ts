@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { range } from '../../src/core/numeric/arrays.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
-import { firstNegativeRow } from '../../src/market/clean/negative-prices.ts';
+import { firstNegativeRow } from '../../src/market/clean/usable-rows.ts';
 import { mapColumns, pickRows } from '../../src/market/rows.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 

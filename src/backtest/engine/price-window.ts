@@ -1,4 +1,4 @@
-import { oncePerStock } from '../../market/once-per-stock.ts';
+import { oncePerStock } from '../../market/market.ts';
 import { copiedOpensOf, limitLocksOf } from '../../market/unavailable-prices.ts';
 import type { InstrumentState } from './instrument-state.ts';
 

@@ -25,12 +25,12 @@ export async function runCounted(
   store: TrialStore,
   options: StudyOptions,
 ): Promise<StudyResult> {
-  const { trials: least = 1, plugins = {} } = options;
-  const result = await runStudy(market, study, { ...options, trials: Math.max(least, (await store.count()) + 1) });
+  const { trials: minTrials = 1, plugins = {} } = options;
+  const result = await runStudy(market, study, { ...options, trials: Math.max(minTrials, (await store.count()) + 1) });
   const { equity, riskFree } = result.backtest.curves;
   const returns = Float32Array.from(excessReturns(equity, riskFree));
   const hasPlugins = Object.values(plugins).some((group) => Object.keys(group ?? {}).length > 0);
   await store.log({ plugins }).remember(identityOf(result.study), 'run', async () => ({ returns }), hasPlugins);
   // Only once its choices are settled can a study be told to be a rerun, as of a run's own study.yaml.
-  return withBonferroni(Math.max(least, await store.count()), result);
+  return withBonferroni(Math.max(minTrials, await store.count()), result);
 }

@@ -41,10 +41,8 @@ function missingBars(cached: PriceHistory, fresh: PriceHistory): PriceHistory {
     const [before, now] = [cached.adjClose?.[anchor], fresh.adjClose?.[freshRows[anchor]]];
     return [{ row, scale: isSame(before, now) ? 1 : Number(now) / Number(before) }];
   });
-  const bars = pickRows(
-    cached,
-    missing.map(({ row }) => row),
-  );
+  const rows = missing.map(({ row }) => row);
+  const bars = pickRows(cached, rows);
   return { ...bars, adjClose: bars.adjClose?.map((value, i) => value * missing[i].scale) };
 }
 

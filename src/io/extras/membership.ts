@@ -1,7 +1,7 @@
 import { InputError } from '../../core/input-error.ts';
 import type { MembershipSpell } from '../../market/extras.ts';
+import type { StyleOptions } from '../../market/read-options.ts';
 import { names } from '../tables/headers.ts';
-import type { StyleOptions } from '../tables/read-columns.ts';
 import { dateColumn, optionalTime, readTable, symbolColumn, type Table } from '../tables/read-table.ts';
 
 const wanted = {

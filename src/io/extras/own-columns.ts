@@ -1,8 +1,8 @@
 import { InputError } from '../../core/input-error.ts';
 import { groupBy, pick } from '../../core/numeric/arrays.ts';
 import { type OwnColumn, symbolKey } from '../../market/extras.ts';
+import type { StyleOptions } from '../../market/read-options.ts';
 import { names } from '../tables/headers.ts';
-import type { StyleOptions } from '../tables/read-columns.ts';
 import { optionalTime, readTable, symbolColumn } from '../tables/read-table.ts';
 
 /** `filing` gives `filing date`, `filing dt`, `filing at` and the like, and `date filing`. */

@@ -1,9 +1,9 @@
 import { InputError } from '../../core/input-error.ts';
 import type { DataOptions } from '../../market/data-options.ts';
 import type { Extras } from '../../market/extras.ts';
+import type { StyleOptions } from '../../market/read-options.ts';
 import { styleOf } from '../../market/read-options.ts';
 import { names } from '../tables/headers.ts';
-import type { StyleOptions } from '../tables/read-columns.ts';
 import { readTable, symbolColumn } from '../tables/read-table.ts';
 import { readMembership } from './membership.ts';
 import { readOwnColumns } from './own-columns.ts';

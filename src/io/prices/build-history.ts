@@ -7,11 +7,8 @@ import { exchangeOf } from '../../market/exchanges.ts';
 import type { PriceHistory } from '../../market/market.ts';
 import { NO_EVENT, type ValueColumn } from '../../market/rows.ts';
 import { separateRepeatedHour } from '../tables/repeated-hour.ts';
-import { barTimes } from './bar-times.ts';
+import { barTimes, withoutRepeatedPeriod } from './bar-times.ts';
 import { type NumberColumn, numberColumns, type PriceReading, type ReadHistory } from './layouts/layout.ts';
-import { withoutRepeatedPeriod } from './repeated-period.ts';
-
-export type { PriceReading };
 
 /** One symbol's rows among a sheet's columns, in the order of the file. */
 export interface RawSeries extends Pick<ReadHistory, 'symbol' | 'timeZone' | 'currency' | 'securityId'> {

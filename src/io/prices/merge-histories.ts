@@ -6,8 +6,8 @@ import type { DataWarning } from '../../market/market.ts';
 import { NO_EVENT, type ValueColumn } from '../../market/rows.ts';
 import { checkLimit } from '../tables/limits.ts';
 import { withAdjustedClose } from './adjustment-factors.ts';
-import { joinReadings, type PriceReading } from './build-history.ts';
-import { type NumberColumn, numberColumns, type ReadHistory } from './layouts/layout.ts';
+import { joinReadings } from './build-history.ts';
+import { type NumberColumn, numberColumns, type PriceReading, type ReadHistory } from './layouts/layout.ts';
 import { findSecurities, type Part } from './securities.ts';
 import { differInCurrency } from './stated-currency.ts';
 

@@ -1,2 +1,3 @@
 export type { ReadOptions } from '../../market/read-options.ts';
-export { type PriceReading, parsePrices, readPrices } from './read-prices.ts';
+export type { PriceReading } from './layouts/layout.ts';
+export { parsePrices, readPrices } from './read-prices.ts';

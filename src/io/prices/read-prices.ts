@@ -2,13 +2,11 @@ import type { ComputeOptions } from '../../core/executor.ts';
 import { parseOptions } from '../../core/parse-options.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
 import { type ReadOptions, readOptionsSchema } from '../../market/read-options.ts';
-import type { PriceReading } from './build-history.ts';
+import type { PriceReading } from './layouts/layout.ts';
 import { listFiles } from './list-files.ts';
 import { mergeReadings } from './merge-histories.ts';
 import { parseFile } from './parse-file.ts';
 import { readFiles } from './read-files.ts';
-
-export type { PriceReading };
 
 type Options = ReadOptions & ComputeOptions & ProgressOptions;
 

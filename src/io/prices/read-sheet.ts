@@ -10,17 +10,16 @@ import { currencyIn } from '../tables/numbers.ts';
 import { readColumns } from '../tables/read-columns.ts';
 import { checkEncoding, placeOf, quote, type Sheet } from '../tables/sheet.ts';
 import { ClockReader, TimeReader } from '../tables/time-readers.ts';
-import { buildHistory, joinReadings, type PriceReading, type RawSeries } from './build-history.ts';
-import type { Layout, Series } from './layouts/layout.ts';
-import { numberColumns, type ReadHistory } from './layouts/layout.ts';
-import { rowsBySymbol } from './rows-by-symbol.ts';
-import { rowsById, shareRows } from './securities.ts';
+import { buildHistory, joinReadings, type RawSeries } from './build-history.ts';
+import type { Layout, SymbolColumns } from './layouts/layout.ts';
+import { numberColumns, type PriceReading, type ReadHistory } from './layouts/layout.ts';
+import { rowsById, rowsBySymbol, shareRows } from './securities.ts';
 import { currencyInHeader, currencyOfRows } from './stated-currency.ts';
 import { symbolInTitles } from './symbol-names.ts';
 
 const ROWS_TO_SHOW_SIGNS = 20;
 
-/** Series that share a column, as they do their dates, share its reader. */
+/** SymbolColumns that share a column, as they do their dates, share its reader. */
 function makeReaders({ sheet, header, start, series }: Layout) {
   const all = new Map<string, ColumnReader>();
   function readerOf<Reader extends ColumnReader>(Kind: new (sheet: Sheet, column: number) => Reader, column?: number) {
@@ -31,7 +30,7 @@ function makeReaders({ sheet, header, start, series }: Layout) {
   }
   const opening = sheet.head.slice(start, start + ROWS_TO_SHOW_SIGNS);
   const ifSigned = (column = -1) => (opening.some((row) => currencyIn(row[column])) ? column : undefined);
-  const readersOf = ({ symbol, columns }: Series) => ({
+  const readersOf = ({ symbol, columns }: SymbolColumns) => ({
     name: symbol,
     date: readerOf(TimeReader, columns.date) as TimeReader,
     clock: readerOf(ClockReader, columns.time),

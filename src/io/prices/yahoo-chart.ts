@@ -7,7 +7,7 @@ import type { ReadOptions } from '../../market/read-options.ts';
 import { mapColumns } from '../../market/rows.ts';
 import { isTimeZone, zoneClock } from '../../market/zones.ts';
 import { quote, sheetOfRows, toCell } from '../tables/sheet.ts';
-import type { PriceReading } from './build-history.ts';
+import type { PriceReading } from './layouts/layout.ts';
 import { readSheet } from './read-sheet.ts';
 import { symbolOfFile } from './symbol-names.ts';
 

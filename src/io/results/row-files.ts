@@ -1,6 +1,7 @@
-// CSV with a line for each stock and day. There can be millions, so the text is made a piece at a time.
+// The CSV files of results. One can have millions of lines, so the text is made a piece at a time.
 
-import { type Cell, csvCell, csvLine } from '../../core/csv.ts';
+import type { Curves, Trade } from '../../backtest/types.ts';
+import { type Cell, csvCell, csvLine, toCsv } from '../../core/csv.ts';
 import { formatTimes } from '../../core/time.ts';
 import { areDefaultThresholds, thresholdsOf } from '../../dataset/labels.ts';
 import { RANGE_NAMES } from '../../forecast/range/predict.ts';
@@ -12,11 +13,7 @@ import type { StudyResult } from '../../study/run-study.ts';
 
 const LINES_A_PIECE = 2000;
 
-export function* linesInPieces(
-  header: readonly string[],
-  count: number,
-  lineOf: (row: number) => string,
-): Generator<string> {
+function* linesInPieces(header: readonly string[], count: number, lineOf: (row: number) => string): Generator<string> {
   yield csvLine(header);
   for (let start = 0; start < count; start += LINES_A_PIECE) {
     let piece = '';
@@ -63,10 +60,10 @@ export function predictionsCsv({ study, dataset, predictions }: StudyResult): It
   ];
   const columns = RANGE_NAMES.map((name) => ranges?.[name]);
   return rowsCsv(dataset.market, predictions, names, (row) => {
-    const chances = probabilities ? numberCells(probabilities, row, 3) : ',,';
+    const probabilityCells = probabilities ? numberCells(probabilities, row, 3) : ',,';
     const range = JSON.stringify(columns.map((column) => column?.[row])).slice(1, -1);
     const ending = expectedReturn ? `,${csvCell(expectedReturn[row])}` : (endings[fold[row]] ?? '');
-    return `${chances},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]},${range}${ending}`;
+    return `${probabilityCells},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]},${range}${ending}`;
   });
 }
 
@@ -84,4 +81,45 @@ export function* pricesCsv(histories: readonly PriceHistory[], { withSymbols = f
       .map((date, row) => line(date, history.symbol, cellsAt(row)))
       .join('');
   }
+}
+
+/** The text of trades.csv. */
+export function tradesCsv(trades: readonly Trade[]): string {
+  return toCsv(trades, {
+    symbol: (trade) => trade.symbol,
+    side: (trade) => trade.side,
+    entry_date: (trade) => trade.entryDate,
+    entry_price: (trade) => trade.entryPrice,
+    exit_date: (trade) => trade.exitDate,
+    exit_price: (trade) => trade.exitPrice,
+    shares: (trade) => trade.shares,
+    quoted_shares: (trade) => trade.quotedShares,
+    pnl: (trade) => trade.pnl,
+    return: (trade) => trade.return,
+    costs: (trade) => trade.costs,
+    bars: (trade) => trade.bars,
+    exit_reason: (trade) => trade.exitReason,
+    quoted_entry_price: (trade) => trade.quotedEntryPrice,
+    quoted_exit_price: (trade) => trade.quotedExitPrice,
+  });
+}
+
+/** The text of equity.csv. */
+export function equityCsv(curves: Curves): Iterable<string> {
+  const columns = {
+    equity: curves.equity,
+    cash: curves.cash,
+    exposure: curves.exposure,
+    drawdown: curves.drawdown,
+    benchmark: curves.benchmark,
+    benchmark_at_exposure: curves.benchmarkAtExposure,
+    last_move: curves.lastMove,
+    ...(curves.index && { index: curves.index }),
+    rebalanced: curves.rebalanced,
+  };
+  const values = Object.values(columns);
+  const dates = formatTimes(curves.time);
+  return linesInPieces(['date', ...Object.keys(columns)], dates.length, (i) =>
+    csvLine([dates[i], ...values.map((column) => column[i])]),
+  );
 }

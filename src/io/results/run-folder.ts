@@ -17,8 +17,7 @@ import { type FileContent, jsonOrNothing, readText } from '../files.ts';
 import { loadData } from '../models/data-file.ts';
 import { settleFolder } from '../output-folder.ts';
 import { kindsIn } from '../own-files.ts';
-import { equityCsv, tradesCsv } from './ledger-files.ts';
-import { predictionsCsv } from './row-files.ts';
+import { equityCsv, predictionsCsv, tradesCsv } from './row-files.ts';
 import { checkSavedStudy } from './saved-study.ts';
 
 export const RUN_FORMAT = 1;

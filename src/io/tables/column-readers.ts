@@ -73,7 +73,7 @@ export class SignReader extends ColumnReader {
 }
 
 export class NumberReader extends ColumnReader {
-  values = new Float64Array(this.sheet.mostRows);
+  values = new Float64Array(this.sheet.maxRows);
   decimal: DecimalMark = 'point';
 
   read(row: RowView, at: number, index: number): void {

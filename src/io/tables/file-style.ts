@@ -61,9 +61,8 @@ function plausibleOrders(orders: readonly DateOrder[], texts: readonly string[])
   // A day mistaken for a two-digit year leaps a year on every row.
   if (left.includes('ymd')) {
     const yearFirst = distanceWalked(timesIn('ymd'));
-    const yearLast = Math.max(
-      ...left.filter((order) => order !== 'ymd').map((order) => distanceWalked(timesIn(order))),
-    );
+    const others = left.filter((order) => order !== 'ymd');
+    const yearLast = Math.max(...others.map((order) => distanceWalked(timesIn(order))));
     if (yearFirst > 3 * yearLast) prefer((order) => order !== 'ymd');
     if (yearLast > 3 * yearFirst) prefer((order) => order === 'ymd');
   }

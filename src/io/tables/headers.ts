@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type Cell, cellText, isBlank, quote, type Row } from './sheet.ts';
 
-const LONGEST = 120;
+const MAX_LENGTH = 120;
 
 /** Names in one string, divided by commas, the likeliest first. */
 export const names = (list: string): string[] => list.trim().split(/\s*,\s*/);
@@ -25,7 +25,7 @@ export const isShortTicker = (name: string): boolean => looksLikeTicker(name) &&
 /** A header without its case, accents, spacing, punctuation or numbering: `5. Adj. Close` is `adjclose`. */
 export function headerKey(cell: Cell): string {
   return cellText(cell)
-    .slice(0, LONGEST)
+    .slice(0, MAX_LENGTH)
     .toLowerCase()
     .replace(/^\d[a-z]?\. /, '')
     .normalize('NFKD')
@@ -37,9 +37,9 @@ export function headerKey(cell: Cell): string {
 const UNIT =
   /(?<=\S)\s*([([（].*[)\]）]|(\sin|[\s,_-])\s*(USD|EUR|GBP|CHF|JPY|INR|BRL|PLN|CNY|\p{Sc})|(?<=^[Vv]olume) \d*[A-Z]{3,8})$/u;
 
-const withoutUnit = (cell: Cell) => cellText(cell).slice(0, LONGEST).replace(UNIT, '');
+const withoutUnit = (cell: Cell) => cellText(cell).slice(0, MAX_LENGTH).replace(UNIT, '');
 
-export const unitOf = (cell: Cell): string => UNIT.exec(cellText(cell).slice(0, LONGEST))?.[0] ?? '';
+export const unitOf = (cell: Cell): string => UNIT.exec(cellText(cell).slice(0, MAX_LENGTH))?.[0] ?? '';
 
 /** `Gmt time` or `Date (UTC)`, but not `Date (UTC+8)`. */
 export const namesUtc = (cell: Cell): boolean => /\b(GMT|UTC)\b(?! ?[+−-] ?[0:]*[1-9])/i.test(cellText(cell));

@@ -3,7 +3,7 @@ import { type Cell, cellText } from './sheet.ts';
 
 export type DecimalMark = NonNullable<ReadOptions['decimal']>;
 
-const LONGEST = 64;
+const MAX_LENGTH = 64;
 
 const MISSING = /^(|[-–—.?]+|null|nan|nat|none|nil|n\.?\/?[ad]\.?|n\/d|b\/d|<na>|#.*[!?]|#n\/a.*|#nv|\\n)$/i;
 const CURRENCY = /[A-Z]{0,2}\p{Sc}|\b(?:[A-Z]{3}|GBp|ZAc)(?![A-Za-z])|(?<=\d)[A-Z]{3}$|\b(?:Rs|kr)\.?|zł|元|円/u;
@@ -38,12 +38,12 @@ const GRAMMARS = { point: grammar(',', '\\.'), comma: grammar('\\.', ',') };
 
 export function isMissing(cell: Cell): boolean {
   const text = cellText(cell);
-  return text.length <= LONGEST && MISSING.test(text);
+  return text.length <= MAX_LENGTH && MISSING.test(text);
 }
 
 /** The sign or code of a currency in a cell such as `$12.50` or `(EUR)`. Otherwise ''. */
 export const currencyIn = (cell: Cell): string =>
-  CURRENCY.exec(cellText(cell).slice(0, LONGEST).normalize('NFKC'))?.[0].replace('.', '') ?? '';
+  CURRENCY.exec(cellText(cell).slice(0, MAX_LENGTH).normalize('NFKC'))?.[0].replace('.', '') ?? '';
 
 /** Signs, thousands marks, currencies, exponents and magnitudes such as 1.5M. */
 function readDressed(text: string, decimal: DecimalMark): number {
@@ -65,7 +65,7 @@ function readDressed(text: string, decimal: DecimalMark): number {
 /** NaN for anything that is not a finite number in that style. */
 export function parseNumber(cell: Cell, decimal: DecimalMark): number {
   let value = typeof cell === 'number' ? cell : Number.NaN;
-  if (typeof cell === 'string' && cell !== '' && cell.length <= LONGEST) {
+  if (typeof cell === 'string' && cell !== '' && cell.length <= MAX_LENGTH) {
     value = BARE[decimal].test(cell) ? Number(cell.replace(',', '.')) : readDressed(cell, decimal);
   }
   return Number.isFinite(value) ? value : Number.NaN;

@@ -8,8 +8,6 @@ import { type DecimalMark, isMissing } from './numbers.ts';
 import { cellsOf, cellText, isBlank, placeOf, type Row, type RowView, type Sheet } from './sheet.ts';
 import { TimeReader } from './time-readers.ts';
 
-export type { StyleOptions };
-
 /** The rows beneath a header. */
 export interface Body {
   readonly sheet: Sheet;
@@ -25,7 +23,7 @@ interface RowsRead {
 }
 
 export function checkBodySize({ sheet }: Body, columnCount: number): void {
-  checkLimit('cells', sheet.mostRows * columnCount, placeOf(sheet));
+  checkLimit('cells', sheet.maxRows * columnCount, placeOf(sheet));
 }
 
 function settleStyle({ sheet, start }: Body, readers: readonly ColumnReader[], options: StyleOptions): DecimalMark {
@@ -65,10 +63,10 @@ function checkWidth({ sheet, header }: Body, row: RowView, index: number): void 
 export function readColumns(body: Body, readers: readonly ColumnReader[], options: StyleOptions): RowsRead {
   const { sheet, header, start } = body;
   const decimal = settleStyle(body, readers, options);
-  // Apart, so that the engine sees one kind of reader in the busiest loop.
+  // Apart, so that V8 sees one kind of reader in the busiest loop.
   const numbers = readers.filter((reader) => reader instanceof NumberReader);
   const others = readers.filter((reader) => !(reader instanceof NumberReader));
-  const allIndexes = new Int32Array(sheet.mostRows);
+  const allIndexes = new Int32Array(sheet.maxRows);
   let count = 0;
   let width = 0;
   let isNarrower = false;

@@ -1,9 +1,10 @@
 import { InputError } from '../../core/input-error.ts';
+import type { StyleOptions } from '../../market/read-options.ts';
 import { type ColumnReader, NumberReader, TextReader } from './column-readers.ts';
 import { jsonSheets } from './formats/json.ts';
 import { openFile, readBytes } from './formats/open-file.ts';
 import { dateHeaders, HeaderNames, listHeaders, namesRowIndex, symbolHeaders } from './headers.ts';
-import { type Body, checkBodySize, readColumns, type StyleOptions } from './read-columns.ts';
+import { type Body, checkBodySize, readColumns } from './read-columns.ts';
 import { separateRepeatedHour } from './repeated-hour.ts';
 import { cellsOf, cellText, checkEncoding, isBlank, placeOf, quote, type Row, type Sheet } from './sheet.ts';
 import { TimeReader } from './time-readers.ts';

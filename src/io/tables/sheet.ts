@@ -19,7 +19,7 @@ export interface Sheet {
   /** The first rows, among which the header must stand. */
   readonly head: readonly Row[];
   /** No fewer than the rows that `scan` visits. */
-  readonly mostRows: number;
+  readonly maxRows: number;
   /** What divides the cells, in a text file. */
   readonly delimiter?: string;
   /** The format leaves no room for a decimal comma, so 1.234 needs no further proof. */
@@ -46,7 +46,7 @@ export function sheetOfRows(fileName: string, rows: readonly Row[]): Sheet {
   return {
     fileName,
     head: rows.slice(0, HEAD_ROWS),
-    mostRows: rows.length,
+    maxRows: rows.length,
     scan(start, visit) {
       for (let i = start; i < rows.length; i++) if (visit(rows[i], i)) return;
     },

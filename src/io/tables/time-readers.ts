@@ -22,7 +22,7 @@ import {
 const wholeSeconds = (date: Date) => Math.round(date.getTime() / 1000) * 1000;
 
 export class TimeReader extends ColumnReader {
-  values = new Float64Array(this.sheet.mostRows);
+  values = new Float64Array(this.sheet.maxRows);
   /** Every time is an epoch, or is marked as UTC. */
   isUtc = true;
   /** The written offsets from UTC, noted only in the hours that a change of the clocks may repeat. */
@@ -110,7 +110,7 @@ export class TimeReader extends ColumnReader {
 
 /** The time of day, where it has a column of its own: 09:30, 093000, 930 or a spreadsheet's fraction of a day. */
 export class ClockReader extends ColumnReader {
-  readonly values = new Float64Array(this.sheet.mostRows);
+  readonly values = new Float64Array(this.sheet.maxRows);
   private digits?: Float64Array;
 
   read(row: RowView, at: number, index: number): void {

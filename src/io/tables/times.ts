@@ -6,7 +6,7 @@ export type DateOrder = NonNullable<ReadOptions['dateOrder']>;
 
 export const DATE_ORDERS: readonly DateOrder[] = ['dmy', 'mdy', 'ymd'];
 
-const LONGEST = 80;
+const MAX_LENGTH = 80;
 const FIRST_YEAR = 1700;
 const LAST_YEAR = 2200;
 const CENTURY_PIVOT = 50;
@@ -73,7 +73,7 @@ function twoDigits(text: string, at: number): number {
   return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? 10 * tens + ones : -10_000;
 }
 
-/** A stretch of text that is a time in ISO 8601, or NaN. */
+/** The time in ISO 8601 between two positions of the text, or NaN. */
 export function readIsoTime(text: string, start: number, end: number): number {
   const dateEnd = start + ISO_DATE_LENGTH;
   if (end < dateEnd || text.charCodeAt(start + 4) !== HYPHEN || text.charCodeAt(start + 7) !== HYPHEN)
@@ -148,7 +148,7 @@ export function parseClock(text: string): number {
 
 /** A date with or without a clock, as written. NaN if it is none, or if it needs an order and has none. */
 export function parseTime(text: string, order?: DateOrder): number {
-  if (text.length > LONGEST) return Number.NaN;
+  if (text.length > MAX_LENGTH) return Number.NaN;
   const iso = readIsoTime(text, 0, text.length);
   if (!Number.isNaN(iso)) return iso;
   const gap = text.includes(':') ? CLOCK_START.exec(text) : null;

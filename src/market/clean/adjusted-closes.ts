@@ -1,9 +1,7 @@
 import { DAY } from '../../core/time.ts';
 import type { Bars, PriceHistory } from '../market.ts';
-import { Draft } from './draft.ts';
 import type { Marks } from './findings.ts';
-import { fold } from './impossible-bars.ts';
-import { isPositive } from './usable-rows.ts';
+import { CopyOnWrite, fold, isPositive } from './values.ts';
 
 /** A payout this small can hide in an ordinary day's move, so it is taken on trust. */
 const TRUSTED_STEP = 1.055;
@@ -44,7 +42,7 @@ function subtractionStart(close: Float64Array, adjClose: Float64Array): number {
 export function adjustedCloses(rows: PriceHistory, { open, close }: Bars, { suspect, findings }: Marks): Float64Array {
   const { time, adjClose, close: written, split, dividend } = rows;
   if (!adjClose) return close;
-  const adjusted = new Draft(adjClose);
+  const adjusted = new CopyOnWrite(adjClose);
   const subtractedFrom = subtractionStart(written, adjClose);
   let grossErrors = 0;
   let vendorFactor = NaN;
@@ -64,9 +62,9 @@ export function adjustedCloses(rows: PriceHistory, { open, close }: Bars, { susp
     const remainder = step * lastRejected;
     const isUndoing = fold(remainder, 1) < Math.min(TRUSTED_STEP, fold(step, 1));
     const listed = 1 + (dividend?.[bar] || 0) / close[bar];
-    const kept = isUndoing ? remainder : isBelieved(bar, listed) ? listed : 1;
+    const payoutStep = isUndoing ? remainder : isBelieved(bar, listed) ? listed : 1;
     if (!isUndoing && (step < 1 || step > TRUSTED_SLOW_STEP)) grossErrors++;
-    lastRejected = isUndoing ? NaN : step / kept;
+    lastRejected = isUndoing ? NaN : step / payoutStep;
     suspect[bar] = 1;
     findings.note(
       time[bar],
@@ -74,7 +72,7 @@ export function adjustedCloses(rows: PriceHistory, { open, close }: Bars, { susp
       'high',
       "The adjusted close jumps and the close does not; the close's own return is used, and labels across it are void",
     );
-    return kept;
+    return payoutStep;
   }
 
   for (let bar = 0; bar < time.length; bar++) {

@@ -2,20 +2,20 @@ import { notice } from '../../core/notice.ts';
 import type { Bars, DataWarning, PriceBasis, PriceHistory, Stock } from '../market.ts';
 import { adjustedCloses } from './adjusted-closes.ts';
 import { withDividends } from './dividends.ts';
-import { Draft } from './draft.ts';
 import { Findings, type Marks } from './findings.ts';
 import { possibleBars } from './impossible-bars.ts';
 import { type CleaningOptions, findRescalings } from './jumps.ts';
 import { splitByCompany } from './reused-tickers.ts';
 import { markStaleBars } from './stale-bars.ts';
-import { isPositive, usableRows } from './usable-rows.ts';
+import { usableRows } from './usable-rows.ts';
+import { CopyOnWrite, isPositive } from './values.ts';
 
 type CleanStock = Omit<Stock, 'day' | 'member' | 'extras' | 'closesAt'>;
 
 /** Zeros before the first trade mean that the source has no volume, as for an index; later ones mean no trades. */
 function knownVolumes({ volume, close }: PriceHistory): Float64Array {
   if (!volume) return new Float64Array(close.length).fill(NaN);
-  const known = new Draft(volume);
+  const known = new CopyOnWrite(volume);
   let hasTraded = false;
   for (let bar = 0; bar < volume.length; bar++) {
     if (isPositive(volume[bar])) hasTraded = true;

@@ -1,8 +1,8 @@
 import type { Bars, PriceHistory } from '../market.ts';
 import { isPlausibleStep } from './adjusted-closes.ts';
-import { Draft } from './draft.ts';
 import type { Findings } from './findings.ts';
-import { isWholeCents, RECENCY } from './recent-trading.ts';
+import { RECENCY } from './recent-trading.ts';
+import { CopyOnWrite, isWholeCents } from './values.ts';
 
 /** The log odds that closes are raw, above which dividends are added: about 1,000 to 1. */
 const MIN_LOG_ODDS = 7;
@@ -28,7 +28,7 @@ export function withDividends(
   const { time, dividend, adjClose, split } = rows;
   if (!dividend) return closes;
   const { open, close } = quoted;
-  const reinvested = new Draft(closes);
+  const reinvested = new CopyOnWrite(closes);
   const variances = { gap: 0, move: 0 };
   let isUnadjusted = !adjClose || adjClose[0] === rows.close[0];
   let logOdds = 0;

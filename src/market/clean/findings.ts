@@ -2,10 +2,10 @@ import { notice, type Severity } from '../../core/notice.ts';
 import { DAY, formatTime } from '../../core/time.ts';
 import type { DataWarning } from '../market.ts';
 
-/** Faults of one kind that lie closer together than this are told as one stretch. */
-const STRETCH_GAP = 92 * DAY;
+/** Faults of one kind that lie closer together than this are told as one episode. */
+const MAX_EPISODE_GAP = 92 * DAY;
 
-interface Stretch {
+interface Episode {
   readonly code: string;
   readonly severity: Severity;
   readonly message: string;
@@ -14,26 +14,26 @@ interface Stretch {
   count: number;
 }
 
-/** What cleaning noticed about one symbol, gathered into stretches. */
+/** What cleaning noticed about one symbol, gathered into episodes. */
 export class Findings {
-  readonly #stretches: Stretch[] = [];
-  readonly #latest = new Map<string, Stretch>();
+  readonly #episodes: Episode[] = [];
+  readonly #latest = new Map<string, Episode>();
 
   /** Each message must be noted in order of time. An infinite `gap` tells all of its bars at once. */
-  note(time: number, code: string, severity: Severity, message: string, gap = STRETCH_GAP): void {
+  note(time: number, code: string, severity: Severity, message: string, gap = MAX_EPISODE_GAP): void {
     const open = this.#latest.get(message);
     if (open && time - open.last <= gap) {
       open.last = time;
       open.count++;
       return;
     }
-    const stretch = { code, severity, message, first: time, last: time, count: 1 };
-    this.#latest.set(message, stretch);
-    this.#stretches.push(stretch);
+    const episode = { code, severity, message, first: time, last: time, count: 1 };
+    this.#latest.set(message, episode);
+    this.#episodes.push(episode);
   }
 
   warnings(symbol: string): DataWarning[] {
-    return this.#stretches
+    return this.#episodes
       .toSorted((a, b) => a.first - b.first)
       .map(({ code, severity, message, first, last, count }) => {
         const extent = count === 1 ? '' : ` (${count} bars, the last on ${formatTime(last)})`;

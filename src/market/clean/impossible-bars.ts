@@ -1,8 +1,7 @@
 import type { Severity } from '../../core/notice.ts';
 import type { Bars, PriceHistory } from '../market.ts';
-import { Draft } from './draft.ts';
 import { type Marks, setAside } from './findings.ts';
-import { isPositive } from './usable-rows.ts';
+import { CopyOnWrite, fold, isPositive } from './values.ts';
 
 /** No open, high or low is this many times its own close, or this small a part of it. */
 const WILD = 20;
@@ -14,16 +13,13 @@ const FAR_OUTSIDE = 1.2;
 /** A range that is short by less than this is widened without remark. */
 const ROUNDING = 1.001;
 
-/** How many times the larger of two prices is the smaller. */
-export const fold = (a: number, b: number) => (a > b ? a / b : b / a);
-
 const isNear = (price: number, close: number) => price < close * WILD && price * WILD > close;
 const isOutside = (price: number, low: number, high: number, by: number) => price > high * by || price * by < low;
 
 /** Quoted bars in which every price is above zero and the range holds the open and the close. */
 export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volume'> {
   const { time, open = rows.close, high = rows.close, low = rows.close, volume } = rows;
-  const [opens, highs, lows, closes] = [open, high, low, rows.close].map((values) => new Draft(values));
+  const [opens, highs, lows, closes] = [open, high, low, rows.close].map((values) => new CopyOnWrite(values));
   const hasRange = Boolean(rows.high && rows.low);
   const note = (bar: number, code: string, severity: Severity, message: string) =>
     marks.findings.note(time[bar], code, severity, message);

@@ -1,4 +1,4 @@
-import { fold } from './impossible-bars.ts';
+import { fold } from './values.ts';
 
 /** All that is known of a large move when its bar closes. Moves are ratios: 0.5 is a fall by half. */
 export interface Jump {

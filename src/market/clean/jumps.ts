@@ -2,7 +2,6 @@ import type { Severity } from '../../core/notice.ts';
 import { DAY } from '../../core/time.ts';
 import type { Bars, PriceHistory } from '../market.ts';
 import { type Marks, setAside } from './findings.ts';
-import { fold } from './impossible-bars.ts';
 import {
   type Judgement,
   type Jump,
@@ -14,11 +13,11 @@ import {
 } from './judge-jump.ts';
 import { RecentTrading, ticksBetween } from './recent-trading.ts';
 import { Rescalings } from './rescalings.ts';
-import { isPositive } from './usable-rows.ts';
+import { fold, isPositive } from './values.ts';
 
 /** Longer than any exchange's holiday. */
 const LONG_BREAK = 14 * DAY;
-/** A stray stretch is expected to end within this many bars. */
+/** A run of prices on the wrong scale is expected to end within this many bars. */
 const STRAY_BARS = 20;
 
 const UNUSED = 'no label or trade uses the bar';

@@ -1,4 +1,5 @@
 import { CALM_MOVE, NOTABLE_MOVE } from './judge-jump.ts';
+import { CENT, isWholeCents } from './values.ts';
 
 /** The weight of the newest bar in each moving average. */
 export const RECENCY = 0.05;
@@ -7,10 +8,6 @@ const MIN_LIQUID_TURNOVER = 10_000;
 /** A stock with a larger fraction of such bars is illiquid. */
 const MAX_THIN_FRACTION = 0.25;
 const RECENT_BARS = 20;
-const CENT = 0.01;
-
-/** Allows for prices that were stored in single precision. */
-export const isWholeCents = (price: number) => Math.abs(price / CENT - Math.round(price / CENT)) < 2e-5 * price + 1e-6;
 
 /** How many cents apart two quotes are; infinite where they are quoted more finely. */
 export function ticksBetween(a: number, b: number): number {

@@ -1,8 +1,7 @@
 import { formatTime, YEAR } from '../../core/time.ts';
 import type { Market, PriceHistory } from '../market.ts';
 import { rowsBetween } from '../rows.ts';
-import { fold } from './impossible-bars.ts';
-import { isPositive } from './usable-rows.ts';
+import { fold, isPositive } from './values.ts';
 
 /** The longer the silence, the less the price must differ for it to be another company's. */
 const NEW_COMPANY = [

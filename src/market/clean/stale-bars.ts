@@ -11,7 +11,7 @@ function isIdle({ high, low, close, volume }: Bars, bar: number): boolean {
   return high[bar] === high[bar - 1] && low[bar] === low[bar - 1] && Object.is(volume[bar], volume[bar - 1]);
 }
 
-/** Marks bars on which nothing traded, and stale stretches with the bar that catches up after each. */
+/** Marks bars on which nothing traded, and runs of stale bars with the bar that catches up after each. */
 export function markStaleBars(time: Float64Array, bars: Bars, { tradable, suspect, findings }: Marks): void {
   const { high, low, volume } = bars;
   let run = 0;

@@ -26,7 +26,7 @@ function accuracyFigure(sectors: readonly TestedSector[], model: ModelName): Rec
     printed: mean(sectors.map(({ name }) => printedAccuracy(name, model))),
     asPublished: accuracy,
     asTradable: accuracy,
-    baseline: mean(summaries.map(({ upShare }) => upShare)),
+    baseline: mean(summaries.map(({ upFraction }) => upFraction)),
     baselineName: 'always up',
     isClean: true,
   };
@@ -72,8 +72,8 @@ function scoreRow(title: string, variant: Variant, confidence?: number): Cell[] 
 }
 
 function rocBlock({ outcomes: { outputs, target } }: Variant): Block {
-  const chancesOfUp = outputs.filter((_, cell) => cell % 2 === 1);
-  const curve = rocCurve(chancesOfUp, (row) => target[row] === 1);
+  const upProbabilities = outputs.filter((_, cell) => cell % 2 === 1);
+  const curve = rocCurve(upProbabilities, (row) => target[row] === 1);
   const step = Math.ceil(curve.thresholds.length / ROC_POINTS);
   const thin = (rates: number[]) => rates.filter((_, i) => i % step === 0 || i === rates.length - 1);
   return {
@@ -114,7 +114,7 @@ export function sectorSection({ name, individual, models }: TestedSector, model:
         half: true,
         values: stocks.map(({ accuracy }) => accuracy),
         x: { title: 'Accuracy', format: 'percent' },
-        reference: { value: summarise(stocks).upShare, label: 'Always up' },
+        reference: { value: summarise(stocks).upFraction, label: 'Always up' },
       },
       rocBlock(models.bayes),
     ],

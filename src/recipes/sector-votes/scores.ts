@@ -11,7 +11,7 @@ interface StockScores extends ClassScores {
   readonly symbol: string;
   readonly rows: number;
   /** The accuracy of always calling up. */
-  readonly upShare: number;
+  readonly upFraction: number;
 }
 
 /** Each stock's scores, counting only the calls that have at least this probability. */
@@ -20,7 +20,7 @@ export function scoresByStock({ dataset, predictions }: Variant, confidence = 0)
     const { target, calls, outputs } = outcomesOf(dataset, predictions, (row) => dataset.stock[row] === stock);
     const confident = calls.map((call, row) => (call >= 0 && outputs[2 * row + call] >= confidence ? call : -1));
     return target.length > 0
-      ? { symbol, rows: target.length, upShare: mean(target), ...classScores(target, confident, 2) }
+      ? { symbol, rows: target.length, upFraction: mean(target), ...classScores(target, confident, 2) }
       : [];
   });
 }
@@ -28,7 +28,7 @@ export function scoresByStock({ dataset, predictions }: Variant, confidence = 0)
 export interface Spread {
   readonly mean: number;
   readonly deviation: number;
-  /** One-sided, by Student's t: the chance of so high a mean if the truth were one half. */
+  /** One-sided Student's t test: t = (mean − 0.5) / (deviation / √n). */
   readonly pValue: number;
 }
 
@@ -49,7 +49,7 @@ export function summarise(stocks: readonly StockScores[]) {
     down: spreadOf(stocks.map(({ precision }) => precision[DOWN])),
     accuracy: spreadOf(stocks.map(({ accuracy }) => accuracy)),
     called: sum(stocks.map(({ calls }) => calls)) / sum(stocks.map(({ rows }) => rows)),
-    upShare: mean(stocks.map(({ upShare }) => upShare)),
+    upFraction: mean(stocks.map(({ upFraction }) => upFraction)),
   };
 }
 

@@ -29,15 +29,15 @@ export interface Sector {
   readonly symbols: readonly string[];
 }
 
-const usualSectorOf = (symbol: string) =>
+const defaultSectorOf = (symbol: string) =>
   Object.keys(DEFAULT_SECTORS).find((name) => DEFAULT_SECTORS[name].includes(symbol));
 
 /** By the sectors that were given; else by the usual ones, if they cover every stock; else all as one. */
 export function sectorsOf(market: Market): Sector[] {
   const stocks = market.stocks.filter(({ symbol }) => symbol !== INDEX);
-  const areUsual = stocks.every(({ symbol }) => usualSectorOf(symbol));
+  const areAllKnown = stocks.every(({ symbol }) => defaultSectorOf(symbol));
   const rest = stocks.some(({ sector }) => sector) ? 'other stocks' : 'all stocks';
-  const names = stocks.map(({ symbol, sector }) => sector ?? ((areUsual && usualSectorOf(symbol)) || rest));
+  const names = stocks.map(({ symbol, sector }) => sector ?? ((areAllKnown && defaultSectorOf(symbol)) || rest));
   return [...new Set(names)]
     .sort()
     .map((name) => ({ name, symbols: stocks.filter((_, i) => names[i] === name).map(({ symbol }) => symbol) }));

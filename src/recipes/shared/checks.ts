@@ -9,9 +9,9 @@ export function unlessDaily({ calendar }: Market): string | undefined {
   return name === 'daily' ? undefined : `These bars are ${name}.`;
 }
 
-export function unlessBars({ stocks }: Market, least: number): string | undefined {
-  const most = Math.max(...stocks.map(({ time }) => time.length));
-  return most >= least ? undefined : `The longest history here has ${most} bars, and it takes ${least}.`;
+export function unlessBars({ stocks }: Market, minBars: number): string | undefined {
+  const longest = Math.max(...stocks.map(({ time }) => time.length));
+  return longest >= minBars ? undefined : `The longest history here has ${longest} bars, and it takes ${minBars}.`;
 }
 
 export function unlessRanges({ stocks }: Market): string | undefined {
@@ -25,7 +25,7 @@ export function unlessPresent({ stocks }: Market, symbols: readonly string[]): s
 }
 
 /** A test that starts on `day` needs bars to learn from, and an outcome to score. */
-export function unlessTestable({ calendar }: Market, day: number, leastBefore: number): string | undefined {
-  const hasRoom = day >= leastBefore && day < calendar.length - 2;
-  return hasRoom ? undefined : `testFrom must leave ${leastBefore} bars before it, and some after.`;
+export function unlessTestable({ calendar }: Market, day: number, minBefore: number): string | undefined {
+  const hasRoom = day >= minBefore && day < calendar.length - 2;
+  return hasRoom ? undefined : `testFrom must leave ${minBefore} bars before it, and some after.`;
 }

@@ -27,7 +27,7 @@ import { datedForecasts, modelOf } from '../shared/variant.ts';
 
 /** Outcomes overlap for a week, so fewer rows than this may all be one episode. */
 const MIN_RULE_ROWS = 20;
-const RARE_CALL = 0.01;
+const MIN_PREDICTION_RATE = 0.01;
 
 const options = z.strictObject({
   precision: z.number().gt(0.5).max(1).default(0.6).describe("The share of a rule's rows that must bear it out."),
@@ -87,7 +87,8 @@ function rulesSections(model: Fitted): Section[] {
 }
 
 /** After a call that a state hardly ever sees, the figure would be only the smoothing. */
-const chanceOfRise = (fell: number, rose: number) => (fell + rose < RARE_CALL ? null : rose / (fell + rose));
+const probabilityOfRise = (fell: number, rose: number) =>
+  fell + rose < MIN_PREDICTION_RATE ? null : rose / (fell + rose);
 
 function hiddenSection(model: Fitted): Section {
   const { hierarchy, logLikelihoods } = modelWithin<HiddenMarkov>(model, 'hidden-markov').model.state;
@@ -98,8 +99,8 @@ function hiddenSection(model: Fitted): Section {
     regimes[Math.floor(state / states)],
     1 + (state % states),
     (upFell + upRose) / sum([downFell, downRose, upFell, upRose]),
-    chanceOfRise(upFell, upRose),
-    chanceOfRise(downFell, downRose),
+    probabilityOfRise(upFell, upRose),
+    probabilityOfRise(downFell, downRose),
     moves[state][states],
   ];
   return {
@@ -121,7 +122,7 @@ function hiddenSection(model: Fitted): Section {
         title: 'Which regime follows',
         half: true,
         columns: [{ title: 'After' }, ...columnsOf('percent', ...regimes)],
-        rows: switches.map((chances, regime) => [regimes[regime], ...chances]),
+        rows: switches.map((probabilities, regime) => [regimes[regime], ...probabilities]),
       },
       {
         kind: 'lines',

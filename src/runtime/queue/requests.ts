@@ -23,11 +23,11 @@ export function requestSender(store: Store) {
 
   return async <Result>(request: TaskRequest, use: (parcel: Parcel) => Promise<Result>): Promise<Result> => {
     const { text, arrays } = splitData(request);
-    const held: string[] = [];
+    const acquired: string[] = [];
     const upload = (array: TypedArray) => {
       const hash = hashes.get(array) ?? contentHash(array);
       hashes.set(array, hash);
-      held.push(hash);
+      acquired.push(hash);
       return uploads.acquire(hash, array.byteLength, () => store.put(hash, array));
     };
     openRequests++;
@@ -36,7 +36,7 @@ export function requestSender(store: Store) {
       const parcel = await store.put(randomUUID(), { text, arrays: packed } satisfies PackedRequest);
       return await use(parcel).finally(() => store.remove(parcel));
     } finally {
-      for (const hash of held) uploads.release(hash);
+      for (const hash of acquired) uploads.release(hash);
       // With no job under way, the caller is free to change its arrays.
       if (--openRequests === 0) hashes = new WeakMap();
     }
@@ -49,16 +49,16 @@ export function requestReceiver(store: Store) {
 
   return async <Result>(parcel: Parcel, use: (request: TaskRequest) => Promise<Result>): Promise<Result> => {
     const { text, arrays: packed } = await store.get<PackedRequest>(parcel);
-    const held: string[] = [];
+    const acquired: string[] = [];
     const download = (array: Parcel) => {
-      held.push(array.name);
+      acquired.push(array.name);
       return downloads.acquire(array.name, array.size, () => store.get(array));
     };
     try {
       const arrays = await Promise.all(packed.map((array) => (ArrayBuffer.isView(array) ? array : download(array))));
       return await use(joinData({ text, arrays }) as TaskRequest);
     } finally {
-      for (const name of held) downloads.release(name);
+      for (const name of acquired) downloads.release(name);
     }
   };
 }

@@ -5,7 +5,7 @@ import type { Job } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Task } from '../../core/executor.ts';
 import { version } from '../../core/version.ts';
-import { priceTasks } from '../../io/prices/tasks.ts';
+import { priceTasks } from '../../io/prices/read-files.ts';
 import { replyTo } from '../tasks.ts';
 import { pooledExecutor, type TaskReply, type TaskRequest } from '../threads.ts';
 import { connect, loadQueueLibraries, parseQueueUrl } from './connection.ts';

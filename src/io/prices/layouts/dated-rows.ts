@@ -53,14 +53,8 @@ export function findDatedRows(sheet: Sheet): DatedRows | undefined {
     numeric.filter((column) => /[\p{L}\d]/u.test(String(row[column] ?? ''))).length > numeric.length / 2;
   const above = sheet.head.slice(0, start);
   const namingDates = above.findLastIndex((row) => namesNumbers(row) && namesDate(row[date]));
-  return {
-    sheet,
-    start,
-    date,
-    rows,
-    numeric,
-    headerIndex: namingDates < 0 ? above.findLastIndex(namesNumbers) : namingDates,
-  };
+  const headerIndex = namingDates < 0 ? above.findLastIndex(namesNumbers) : namingDates;
+  return { sheet, start, date, rows, numeric, headerIndex };
 }
 
 const isRowNumber = (rows: readonly Row[]) => rows.every(([first]) => /^\d+$/.test(String(first)));

@@ -8,9 +8,8 @@ import { findDatedRows } from './dated-rows.ts';
 import { findHeaderlessLayout } from './headerless-layout.ts';
 import { type Layout, mappedColumns, NoPricesError, NoRowsError } from './layout.ts';
 import { findNamedLayout } from './named-layout.ts';
-import { doubtAbout } from './not-prices.ts';
 import { priceHeaders } from './price-headers.ts';
-import { findWideLayout } from './wide-layout.ts';
+import { doubtAbout, findWideLayout } from './wide-layout.ts';
 
 const tradeHeaders = new HeaderNames({
   side: names('side, action, buy/sell, transaction type, type'),

@@ -49,7 +49,7 @@ function barOrder(four: readonly number[][], isReversed: boolean): number[] | un
 }
 
 /** Four prices, then perhaps an adjusted close or an average price, then the volume. A turnover may stand before them. */
-function usualPrices(data: DatedRows, numeric: readonly number[], options: ReadOptions): Columns | undefined {
+function inferPriceColumns(data: DatedRows, numeric: readonly number[], options: ReadOptions): Columns | undefined {
   if (numeric.length === 1) return { close: numeric[0] };
   for (const skipped of numeric.length > 5 ? [0, 1] : [0]) {
     const columns = numeric.slice(skipped);
@@ -67,31 +67,26 @@ function usualPrices(data: DatedRows, numeric: readonly number[], options: ReadO
   return undefined;
 }
 
-function usualColumns(data: DatedRows, options: ReadOptions): Columns | undefined {
-  const {
-    date,
-    rows: [first],
-  } = data;
+function inferColumns(data: DatedRows, options: ReadOptions): Columns | undefined {
+  const { date, rows } = data;
+  const [first] = rows;
   const next = first[date + 1];
   const isCompactClock =
-    /^\d{8}$/.test(cellText(first[date])) &&
-    data.rows.every((row) => /^[0-2]\d[0-5]\d00$/.test(cellText(row[date + 1])));
+    /^\d{8}$/.test(cellText(first[date])) && rows.every((row) => /^[0-2]\d[0-5]\d00$/.test(cellText(row[date + 1])));
   const time = next instanceof Date || /^\d\d?:\d\d/.test(cellText(next)) || isCompactClock ? date + 1 : undefined;
   const symbol = date > 0 && !isNumberLike(first[0]) && !isBlank(first[0]) ? 0 : undefined;
   const numeric = data.numeric.filter((column) => column > (time ?? date));
-  const prices = options.columns?.close ? {} : usualPrices(data, numeric, options);
+  const prices = options.columns?.close ? {} : inferPriceColumns(data, numeric, options);
   return prices && { date, time, symbol, ...prices };
 }
 
 export function findHeaderlessLayout(data: DatedRows, options: ReadOptions): Layout | undefined {
   const { sheet, start, rows } = data;
-  const header = Array.from(
-    { length: Math.max(...rows.map((row) => row.length)) },
-    (_, column) => `column ${column + 1}`,
-  );
+  const length = Math.max(...rows.map((row) => row.length));
+  const header = Array.from({ length }, (_, column) => `column ${column + 1}`);
   const mapped = mappedColumns(header, options);
   if (!mapped) return undefined;
-  const usual = usualColumns(data, options);
+  const usual = inferColumns(data, options);
   if (usual) return { sheet, header, start, series: [{ columns: withMapped(usual, mapped) }] };
   throw new NoPricesError(
     `${placeOf(sheet, start)}: there is no header, and the columns are not date, open, high, low, close. ` +

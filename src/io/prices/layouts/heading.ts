@@ -76,15 +76,12 @@ export function headingAt(sheet: Sheet, index: number, isMapped: boolean): Headi
   if (SIERRA_FIELDS.every((field, column) => texts[column] === field)) return { ...plain, fields: SIERRA_FIELDS };
   if (isRowOfTickers(texts) || isHeaderAgain(sheet.head[index + 1], texts)) return undefined;
   if (holdsClose(texts.slice(1))) return withTickerRow(sheet, index) ?? plain;
-  // Polygon's T is the ticker, and its t the time.
+  // Some services name fields by one letter. At Polygon, T is the ticker and t the time.
   const letters = texts.map((text) => text.toLowerCase());
   if (texts.length <= MAX_LETTER_COLUMNS && [...'ohlc'].every((letter) => letters.includes(letter))) {
-    return {
-      ...plain,
-      fields: texts.map((text, i) =>
-        text === 'T' && texts.includes('t') ? 'ticker' : (letterHeaders.get(letters[i]) ?? text),
-      ),
-    };
+    const fieldOf = (text: string) =>
+      text === 'T' && texts.includes('t') ? 'ticker' : (letterHeaders.get(text.toLowerCase()) ?? text);
+    return { ...plain, fields: texts.map(fieldOf) };
   }
   const parts = texts.map(splitHeader);
   const fields = texts.map((text, column) => parts[column]?.field ?? text);

@@ -34,14 +34,14 @@ export interface PriceReading<History extends PriceHistory = PriceHistory> {
 export type Columns = Partial<Record<Field, number>>;
 
 /** The columns of one symbol or, with a column of symbols, of many. */
-export interface Series {
+export interface SymbolColumns {
   readonly symbol?: string;
   readonly columns: Columns;
 }
 
 /** Where the prices stand in a sheet. */
 export interface Layout extends Body {
-  readonly series: readonly Series[];
+  readonly series: readonly SymbolColumns[];
   /** Why it may not be a table of prices after all. */
   readonly doubt?: string;
 }

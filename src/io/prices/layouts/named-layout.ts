@@ -13,7 +13,7 @@ import {
   type Field,
   type Layout,
   mappedColumns,
-  type Series,
+  type SymbolColumns,
   withMapped,
 } from './layout.ts';
 import { clockHeaders, namesDate, priceHeaders } from './price-headers.ts';
@@ -53,7 +53,7 @@ function auxiliaryColumns(
 }
 
 /** The columns of each symbol that has a close. A field may stand twice only where that leaves no doubt. */
-function findSeries(sheet: Sheet, heading: Heading, sample: readonly Row[], mapped: Columns): Series[] {
+function findSeries(sheet: Sheet, heading: Heading, sample: readonly Row[], mapped: Columns): SymbolColumns[] {
   const { fields, symbols, start } = heading;
   const isHarmless = (field: Field, first: number, second: number) =>
     mapped[field] !== undefined ||
@@ -132,7 +132,7 @@ function layoutAt(sheet: Sheet, index: number, options: ReadOptions, mayBeUnname
     if (!times || hasOwnDates) times = timeColumns(fields, sample, columns.close ?? 0, mayBeUnnamed);
     return { symbol, columns: withMapped({ ...times, ...columns }, mapped) };
   });
-  const isDated = ({ columns }: Series) =>
+  const isDated = ({ columns }: SymbolColumns) =>
     columns.date !== undefined && sample.some((row) => isTimeLike(row[columns.date ?? 0]));
   if (series.length === 0 || !series.every(isDated)) return undefined;
   checkEncoding(sheet, header, index);

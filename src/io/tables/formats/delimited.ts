@@ -59,14 +59,14 @@ export function delimitedSheet(content: string, fileName: string): Sheet {
   const unified = content.includes('\r') ? content.replace(/\r\n?/g, '\n') : content;
   const endsMidLine = !unified.endsWith('\n');
   const text = withoutLineQuotes(endsMidLine ? `${unified}\n` : unified);
-  const mostRows = countLines(text, fileName);
+  const maxRows = countLines(text, fileName);
   const lines = linesOf(text, fileName);
-  const delimiter = findDelimiter(lines, mostRows);
+  const delimiter = findDelimiter(lines, maxRows);
   const opening = text.slice(0, OPENING);
   return {
     fileName,
     head: readHead(new TextRow(lines, delimiter)),
-    mostRows,
+    maxRows,
     delimiter,
     favoursPoint: delimiter === ',' ? !/"[\d.]+"/.test(opening) : METATRADER_ROW.test(opening),
     endsMidLine,

@@ -6,7 +6,7 @@ import { isTimeLike } from '../stamps.ts';
 
 type JsonObject = Record<string, unknown>;
 
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 const HEADER_KEYS = ['columns', 'column_names', 'fields'];
 const PRICE_KEYS = ['mid', 'ohlc', 'bid', 'ask'];
 const FACT_KEYS = {
@@ -38,7 +38,7 @@ function recordRows(records: readonly JsonObject[], fileName: string): Row[] {
   const keys = new Set<string>();
   for (const record of records) for (const key in record) keys.add(key);
   checkLimit('columns', keys.size, fileName);
-  checkLimit('heldCells', keys.size * records.length, fileName);
+  checkLimit('cellsInMemory', keys.size * records.length, fileName);
   const header = [...keys];
   return [header, ...records.map((record) => header.map((key) => toCell(record[key])))];
 }
@@ -108,7 +108,7 @@ function findFact(value: JsonObject, key: RegExp): string | undefined {
 export function jsonSheets(value: unknown, fileName: string, depth = 0): Sheet[] {
   const rows = ownRows(value, fileName);
   if (rows) return [{ ...sheetOfRows(fileName, rows), favoursPoint: true }];
-  if (!isObject(value) || depth === DEEPEST) return [];
+  if (!isObject(value) || depth === MAX_DEPTH) return [];
   const symbol = findFact(value, FACT_KEYS.symbol);
   const currency = findFact(value, FACT_KEYS.currency);
   return Object.entries(value).flatMap(([tab, inner]) =>

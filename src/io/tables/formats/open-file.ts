@@ -50,10 +50,8 @@ async function openZip(bytes: Uint8Array, fileName: string, { encoding, isPacked
 async function openGzip(bytes: Uint8Array, fileName: string, { encoding, isPacked }: OpenOptions): Promise<Content[]> {
   if (isPacked) refuseNesting(fileName);
   try {
-    return await openFile(gunzipSync(bytes, { maxOutputLength: limitOf('text') }), fileName, {
-      encoding,
-      isPacked: true,
-    });
+    const unpacked = gunzipSync(bytes, { maxOutputLength: limitOf('text') });
+    return await openFile(unpacked, fileName, { encoding, isPacked: true });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') checkLimit('text', Infinity, fileName);
     throw error;

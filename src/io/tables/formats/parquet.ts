@@ -39,10 +39,10 @@ function makeColumn(element: SchemaElement, notes: TimeNotes, rowCount: number):
 const dateNames = new HeaderNames({ date: dateHeaders });
 
 /** A table that was split by date keeps its dates in the names of its folders. */
-function dateOfFolder(fileName: string, stored: readonly string[]): [string, Column][] {
+function dateOfFolder(fileName: string, stored: readonly SchemaElement[]): [string, Column][] {
   const [key, date] =
     partitionsOf(fileName).find(([name, value]) => dateNames.match(name) && isWrittenTime(value)) ?? [];
-  return key && !stored.some((name) => dateNames.match(name)) ? [[key, { store() {}, cell: () => date }]] : [];
+  return key && !stored.some(({ name }) => dateNames.match(name)) ? [[key, { store() {}, cell: () => date }]] : [];
 }
 
 export async function parquetSheet(bytes: Uint8Array, fileName: string): Promise<Sheet> {
@@ -59,10 +59,7 @@ export async function parquetSheet(bytes: Uint8Array, fileName: string): Promise
 
   const notes = timeNotesOf(metadata);
   const columns = new Map([
-    ...dateOfFolder(
-      fileName,
-      elements.map(({ name }) => name),
-    ),
+    ...dateOfFolder(fileName, elements),
     ...elements.map((element) => [element.name, makeColumn(element, notes, rowCount)] as const),
   ]);
   let rowStart = 0;
@@ -88,7 +85,7 @@ export async function parquetSheet(bytes: Uint8Array, fileName: string): Promise
   return {
     fileName,
     head: Array.from({ length: Math.min(HEAD_ROWS, rowCount + 1) }, (_, index) => rowAt(index)),
-    mostRows: rowCount + 1,
+    maxRows: rowCount + 1,
     favoursPoint: true,
     timeZone: notes.timeZone,
     scan(start, visit) {

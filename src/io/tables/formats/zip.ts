@@ -68,7 +68,7 @@ function withoutChartTabs(entries: Entries): Entries {
 export async function workbookSheets(entries: Entries, fileName: string): Promise<Sheet[]> {
   const tabs = Object.keys(entries).filter((name) => name.startsWith('xl/worksheets/'));
   const cells = tabs.reduce((sum, name) => sum + spannedCells(entries[name]), 0);
-  checkLimit('heldCells', cells, fileName);
+  checkLimit('cellsInMemory', cells, fileName);
   const { default: readWorkbook } = await import('read-excel-file/node');
   // Packed again, so that the reader sees only what was measured.
   const sheets = await readWorkbook(Buffer.from(zipSync(withoutChartTabs(entries), { level: 0 })));

@@ -12,12 +12,12 @@ import type { RecipeContext, RecipeFigure } from '../../recipe.ts';
 import { bothWays, eachWay, type Pair, VARIANT_TITLES } from '../../shared/both-ways.ts';
 import { columnsOf } from '../../shared/document.ts';
 import { accuracyOf, errorsOf, fitVariant, splitOf, upShareOf, type Variant } from '../../shared/variant.ts';
-import { VALIDATION_SHARE } from './inputs.ts';
+import { VALIDATION_FRACTION } from './inputs.ts';
 import { returnsOver, type Setting, testBothWays } from './markets.ts';
 
 const ZONES = ['Negative', 'Neutral', 'Positive'];
 /** The widths tried leave these shares of the days neutral. */
-const NEUTRAL_SHARES = Array.from({ length: 12 }, (_, i) => (i + 1) / 20);
+const NEUTRAL_FRACTIONS = Array.from({ length: 12 }, (_, i) => (i + 1) / 20);
 
 interface NeutralZone {
   readonly width: number;
@@ -33,10 +33,10 @@ export function zoneScores({ target, outputs }: Pick<Outcomes, 'target' | 'outpu
 /** Takes the width with the best mean F1 on the last training days, and scores it on the test days. */
 export async function neutralZone(regression: Variant, context: RecipeContext): Promise<NeutralZone> {
   const training = regression.folds[0].train();
-  const [train, validation] = holdOutRows(splitOf(regression).train, VALIDATION_SHARE, context.seed);
+  const [train, validation] = holdOutRows(splitOf(regression).train, VALIDATION_FRACTION, context.seed);
   const folds = [{ key: 0, train: () => pick(training, train), test: () => pick(training, validation) }];
   const { outcomes } = await fitVariant({ ...regression, folds }, { ...context, stage: 'The neutral zone' });
-  const widths = quantiles(outcomes.target.map(Math.abs), NEUTRAL_SHARES);
+  const widths = quantiles(outcomes.target.map(Math.abs), NEUTRAL_FRACTIONS);
   const width = widths[argMax(widths.map((tried) => mean(zoneScores(outcomes, tried).f1.map((f1) => f1 || 0))))];
   return { width, scores: zoneScores(regression.outcomes, width) };
 }

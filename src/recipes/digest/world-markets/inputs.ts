@@ -20,8 +20,8 @@ import { splitOf } from '../../shared/variant.ts';
 import { returnsOver, STUDY } from './markets.ts';
 
 const LAGS = [0, 1, 2, 3, 4, 5];
-const MOST = { screened: 6, chosen: 4 };
-export const VALIDATION_SHARE = 0.25;
+const MAX_INPUTS = { screened: 6, chosen: 4 };
+export const VALIDATION_FRACTION = 0.25;
 
 export interface InputStudy {
   readonly symbols: readonly string[];
@@ -39,14 +39,14 @@ export async function studyInputs(market: Market, { executor, seed }: RecipeCont
   const symbols = market.seriesNames ?? [];
   const study = parseStudy({ ...STUDY, features: returnsOver(symbols), label: { kind: 'return', horizon: 1 } });
   const { train, validation: test } = splitOf(prepareStudy(market, study));
-  const { correlations, columns: screened } = crossCorrelation(train, { lags: LAGS, most: MOST.screened });
+  const { correlations, columns: screened } = crossCorrelation(train, { lags: LAGS, most: MAX_INPUTS.screened });
   const signs = (moves: ArrayLike<number>) => Float64Array.from(moves, (move) => Number(move > 0));
   const signAccuracy = symbols.map((_, i) => classScores(signs(test.y), signs(Matrix.column(test.x, i)), 2).accuracy);
 
-  const split = holdOut({ ...train, y: signs(train.y), classCount: 2 }, VALIDATION_SHARE, seed);
+  const split = holdOut({ ...train, y: signs(train.y), classCount: 2 }, VALIDATION_FRACTION, seed);
   const scoring = { learner: withPreparedInputs({ kind: STUDY.learner }), metric: 'accuracy', seed } as const;
   const found =
-    split && (await forwardSelection(screened, subsetScorer(split, scoring, engineOn(executor)), MOST.chosen));
+    split && (await forwardSelection(screened, subsetScorer(split, scoring, engineOn(executor)), MAX_INPUTS.chosen));
   const chosen = found?.columns.map((column, step) => ({ symbol: symbols[column], accuracy: found.scores[step] }));
   return { symbols, correlations, screened, signAccuracy, chosen: chosen ?? [] };
 }
@@ -73,7 +73,7 @@ export function inputSection(title: string, studies: Pair<InputStudy>): Section 
       },
       {
         kind: 'text',
-        title: `Forward selection among the ${MOST.screened} most correlated, with the accuracy on the last training days`,
+        title: `Forward selection among the ${MAX_INPUTS.screened} most correlated, with the accuracy on the last training days`,
         text: eachWay(studies, (study, way) => `${way}: ${steps(study).join(', then ')}`),
       },
     ],
