@@ -3,7 +3,7 @@ import { formatTime, isIntraday } from '../core/time.ts';
 import { version } from '../core/version.ts';
 import { someOf } from '../core/words.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
-import { modelId } from '../io/results/refit-file.ts';
+import { modelId } from '../io/results/run-folder.ts';
 import { logSignals, signalLogPath } from '../io/results/signal-log.ts';
 import { type Forecasting, newcomerSignals, universeSignals } from '../live/daily-signals.ts';
 import type { DailySignals } from '../live/daily-view.ts';

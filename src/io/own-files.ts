@@ -21,7 +21,7 @@ const KIND_WORDS = {
 };
 
 /** What a file is part of. One kind never replaces a file of another. */
-export type OutputKind = keyof typeof KIND_WORDS;
+type OutputKind = keyof typeof KIND_WORDS;
 
 const entrySchema = z.object({ kind: z.string(), bytes: z.int(), crc32: z.int() });
 const manifestSchema = z.object({ folder: z.string(), files: z.record(z.string(), entrySchema) });

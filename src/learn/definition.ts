@@ -85,6 +85,8 @@ export interface LearnerDefinition<Schema extends z.ZodObject = z.ZodObject, Sta
   modelBytes?(options: z.output<Schema>, rowCount: number, innerBytes: (rowCount: number) => number): number;
   /** The column positions that its options name; `[Infinity]` if they depend on the position of every column. */
   namedColumns?(options: z.output<Schema>): readonly number[] | undefined;
+  /** For `compare`: the spec, with any option eased that would make a fit on a sample of these rows fail. */
+  solvableOn?(spec: LearnerSpec, trainingSets: readonly TrainingSet[]): LearnerSpec;
   fit(data: TrainingSet, options: z.output<Schema> & { seed: number }, engine: Engine): State | Promise<State>;
   /** For each row, the probability of each class, or the one value of a regression. A row never affects another. */
   outputs(fitted: Fitted<State>, x: Matrix, engine: Engine): Float64Array | Promise<Float64Array>;

@@ -154,7 +154,7 @@ export class ExtrasJoin {
 }
 
 /** Bars on some exchange's clock. */
-export interface Clocked {
+interface Clocked {
   readonly time: Float64Array;
   readonly exchange?: Exchange;
   readonly isUtc?: boolean;
@@ -174,7 +174,7 @@ export function asOf(time: Float64Array, values: Float64Array, knownAt: (row: nu
 }
 
 /** How long after its stamp a stock may use a series' bar. A stamp may be its bar's start, so the bar must pass. */
-export function delayOf(series: Clocked, stock: Clocked): number {
+function delayOf(series: Clocked, stock: Clocked): number {
   const [other, own] = [barLength(series.time), barLength(stock.time)];
   if (other.name === 'intraday') {
     const isSameClock = series.isUtc ? stock.isUtc : !stock.isUtc && series.exchange === stock.exchange;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { valueColumns } from './rows.ts';
 import { isTimeZone } from './zones.ts';
 
-export const priceFields = ['date', 'time', 'symbol', 'id', ...valueColumns, 'adjFactor', 'currency'] as const;
+const priceFields = ['date', 'time', 'symbol', 'id', ...valueColumns, 'adjFactor', 'currency'] as const;
 
 export type PriceField = (typeof priceFields)[number];
 

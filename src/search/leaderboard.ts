@@ -5,8 +5,6 @@ import { messagesOf } from '../core/notice.ts';
 import { trainingSetOf } from '../forecast/fit-forecaster.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
 import { completeSpec, definitionOf, specsWithin } from '../learn/engine.ts';
-import { highestNu } from '../learn/svm/svm.ts';
-import { presentClasses } from '../learn/targets.ts';
 import { byScore } from '../learn/tuning/ranking.ts';
 import { leaksIn } from '../study/leaks.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
@@ -35,8 +33,6 @@ export const TABLE_ONE: readonly Contender[] = [
 ];
 
 export const QUADRATIC_ROWS = 2000;
-/** A sample's classes can be less even than its fold's. */
-const NU_HEADROOM = 0.7;
 
 interface LeaderboardOptions extends TrialOptions {
   /** Default: those of Table 1. */
@@ -64,14 +60,6 @@ export interface Leaderboard {
   readonly leaks: readonly string[];
 }
 
-/** Lowers a Nu-SVC's nu to suit the classes of every fold. */
-function solvable(learner: LearnerSpec, { dataset, folds }: PreparedStudy): LearnerSpec {
-  if (typeof learner.nu !== 'number' || dataset.classCount === 0) return learner;
-  const limits = folds.map((fold) => highestNu(presentClasses(trainingSetOf(dataset, fold.train())).totals) || 1);
-  const nu = Number((NU_HEADROOM * Math.min(...limits)).toPrecision(2));
-  return { ...learner, nu: Math.min(nu, learner.nu) };
-}
-
 function capped(given: LearnerSpec, { maxRows = Infinity, quadraticRows = QUADRATIC_ROWS }: LeaderboardOptions) {
   const learner = completeSpec(given);
   const parts = specsWithin(learner);
@@ -86,15 +74,16 @@ function capped(given: LearnerSpec, { maxRows = Infinity, quadraticRows = QUADRA
 export async function rankLearners(prepared: PreparedStudy, options: LeaderboardOptions = {}): Promise<Leaderboard> {
   const { study, dataset, folds } = prepared;
   const { contenders = TABLE_ONE, onProgress, signal } = options;
-  const usual = dataset.classCount > 0 ? 'balanced-accuracy' : 'skill';
-  const objective = checkObjective(options.objective ?? usual, dataset.classCount);
+  const defaultObjective = dataset.classCount > 0 ? 'balanced-accuracy' : 'skill';
+  const objective = checkObjective(options.objective ?? defaultObjective, dataset.classCount);
   const tryStudy = studyTrials(options);
-  const mostRows = Math.max(...folds.map((fold) => fold.train().length));
+  const largestFold = Math.max(...folds.map((fold) => fold.train().length));
   const progress = { stage: 'Comparing', done: 0, total: contenders.length };
 
   async function standingOf({ name, learner: given }: Contender): Promise<Standing> {
     signal?.throwIfAborted();
-    const { learner, cap } = capped(solvable(given, prepared), options);
+    const trainingSets = () => folds.map((fold) => trainingSetOf(dataset, fold.train()));
+    const { learner, cap } = capped(definitionOf(given).solvableOn?.(given, trainingSets()) ?? given, options);
     const trial = await tryStudy({
       ...prepared,
       study: { ...study, learner, scorer: undefined, rangeWeight: undefined },
@@ -102,7 +91,7 @@ export async function rankLearners(prepared: PreparedStudy, options: Leaderboard
     return {
       name,
       learner,
-      rowCap: cap < mostRows ? cap : undefined,
+      rowCap: cap < largestFold ? cap : undefined,
       score: trial.scores[objective].estimate,
       ...trial,
     };

@@ -16,7 +16,7 @@ import type { TrialOptions } from './study-trial.ts';
 import { noLog, type Trial } from './trial-log.ts';
 
 /** For each validation row: the return that followed it, and which period, from 0, it falls in. */
-export interface Payoffs {
+interface Payoffs {
   readonly tradableReturn: Float64Array;
   readonly period: Int32Array;
 }

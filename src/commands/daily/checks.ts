@@ -3,7 +3,7 @@ import { messagesOf, type Notice, notice } from '../../core/notice.ts';
 import { DAY, formatTime } from '../../core/time.ts';
 import { someOf } from '../../core/words.ts';
 import { BarClock } from '../../io/bar-clock.ts';
-import type { ModelInUse } from '../../io/results/refit-file.ts';
+import type { ModelInUse } from '../../io/results/run-folder.ts';
 import type { WhenToAct } from '../../live/daily-view.ts';
 import { type Problem, problem, universeProblems } from '../../live/problems.ts';
 import { lastTimeOf, universeGaps } from '../../live/universe-gaps.ts';

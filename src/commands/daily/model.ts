@@ -1,8 +1,15 @@
 import { InputError } from '../../core/input-error.ts';
 import { type Notice, notice } from '../../core/notice.ts';
 import { someOf } from '../../core/words.ts';
-import { type ModelInUse, readRefit, saveRefit } from '../../io/results/refit-file.ts';
-import { type RunRecord, readRunModel, readRunRecord, readRunStudy } from '../../io/results/run-folder.ts';
+import {
+  type ModelInUse,
+  type RunRecord,
+  readRefit,
+  readRunModel,
+  readRunRecord,
+  readRunStudy,
+  saveRefit,
+} from '../../io/results/run-folder.ts';
 import { hasHindsight, isRefitDue } from '../../live/problems.ts';
 import { fitLastFold } from '../../live/refit.ts';
 import type { Market } from '../../market/market.ts';

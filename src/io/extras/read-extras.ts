@@ -11,7 +11,7 @@ import { readOwnColumns } from './own-columns.ts';
 const sectorHeaders = names('gics sector, sector name, sektor, secteur, setor, branche, 行业, industry, group');
 
 /** Each symbol's sector. */
-export async function readSectors(path: string, style?: StyleOptions): Promise<Map<string, string>> {
+async function readSectors(path: string, style?: StyleOptions): Promise<Map<string, string>> {
   const wanted = { symbol: symbolColumn, sector: { type: 'text', aliases: sectorHeaders } } as const;
   const { columns, place } = await readTable(path, wanted, style);
   const sectors = new Map<string, string>();

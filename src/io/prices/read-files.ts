@@ -38,7 +38,7 @@ async function readFile(path: string, { options, isAlone }: Request): Promise<So
   }
 }
 
-export const readFilesTask: Task<Request, SourcedReading[][]> = {
+const readFilesTask: Task<Request, SourcedReading[][]> = {
   name: 'read-price-files',
   async run(request) {
     const readings: SourcedReading[][] = [];

@@ -7,18 +7,8 @@ import { checkLimit } from '../tables/limits.ts';
 import { isMissing } from '../tables/numbers.ts';
 import type { ReadHistory } from './layouts/layout.ts';
 
-interface SymbolRows {
-  readonly symbol: string;
-  readonly rows: Int32Array;
-}
-
 /** The rows of each symbol in a long table. A column of symbols that is empty throughout gives `fallback`. */
-export function rowsBySymbol(
-  symbols: readonly string[],
-  rowCount: number,
-  fallback: string,
-  place: string,
-): SymbolRows[] {
+export function rowsBySymbol(symbols: readonly string[], rowCount: number, fallback: string, place: string) {
   const groups = new Map<string, number[]>();
   for (let row = 0; row < rowCount; row++) {
     const group = groups.get(symbols[row]);

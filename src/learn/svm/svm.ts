@@ -41,8 +41,11 @@ function scaledGamma(x: Matrix): number {
   return variance > 0 ? 1 / (x.columnCount * variance) : 1;
 }
 
+/** A sample's classes can be less even than its fold's. */
+const NU_HEADROOM = 0.7;
+
 /** A Nu-SVC has no solution where nu exceeds twice the smaller fraction in some pair of classes. */
-export function highestNu(classTotals: Float64Array): number {
+function highestNu(classTotals: Float64Array): number {
   const [smallest, largest] = [Math.min(...classTotals), Math.max(...classTotals)];
   return (2 * smallest) / (smallest + largest);
 }
@@ -100,6 +103,11 @@ export const svm = defineLearner({
   spreadsFit: true,
   workerTasks: [pairTask, regressorTask, marginsTask],
   defaultSpace: { cost: logRange(0.01, 10) },
+  solvableOn(spec, trainingSets) {
+    if (typeof spec.nu !== 'number' || trainingSets[0]?.classCount === 0) return spec;
+    const limits = trainingSets.map((data) => highestNu(presentClasses(data).totals) || 1);
+    return { ...spec, nu: Math.min(Number((NU_HEADROOM * Math.min(...limits)).toPrecision(2)), spec.nu) };
+  },
   async fit(given, asked, { executor }): Promise<SvmState> {
     const data = rowsWithinLimit(given, asked);
     const rbfGamma = asked.gamma === 'scale' ? scaledGamma(data.x) : asked.gamma;

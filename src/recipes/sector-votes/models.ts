@@ -19,13 +19,8 @@ export const MODEL_TITLES = {
 export type ModelName = keyof typeof MODEL_TITLES;
 export const MODEL_NAMES = Object.keys(MODEL_TITLES) as [ModelName, ...ModelName[]];
 
-export interface ModelOptions {
-  readonly members: number;
-  readonly minLeaf: number;
-  readonly costRatio: number;
-}
-
-export const DEFAULT_MODEL_OPTIONS: ModelOptions = { members: 100, minLeaf: 30, costRatio: 1 };
+export const DEFAULT_MODEL_OPTIONS = { members: 100, minLeaf: 30, costRatio: 1 };
+type ModelOptions = typeof DEFAULT_MODEL_OPTIONS;
 
 /** Given the number of stocks, a random subset draws whole stocks; without it, single returns. */
 export function sectorLearners(options: ModelOptions, stockCount?: number): Record<ModelName, LearnerSpec> {
@@ -49,7 +44,7 @@ export function sectorLearners(options: ModelOptions, stockCount?: number): Reco
   };
 }
 
-export const INDIVIDUAL_LEARNERS: Record<string, LearnerSpec> = {
+const INDIVIDUAL_LEARNERS: Record<string, LearnerSpec> = {
   Logistic: { kind: 'logistic-regression', penalty: 'none' },
   'Ridge logistic': { kind: 'logistic-regression', penalty: 'ridge', strength: 'auto' },
 };

@@ -1,21 +1,14 @@
 import { forEachDay, range } from '../../core/numeric/arrays.ts';
 import { studentTCdf } from '../../core/numeric/distributions.ts';
 import { mean, standardDeviation, sum } from '../../core/numeric/statistics.ts';
-import { type ClassScores, classScores } from '../../metrics/class-scores.ts';
+import { classScores } from '../../metrics/class-scores.ts';
 import { outcomesOf } from '../../verdict/outcomes.ts';
 import type { Variant } from '../shared/variant.ts';
 
 const [DOWN, UP] = [0, 1];
 
-interface StockScores extends ClassScores {
-  readonly symbol: string;
-  readonly rows: number;
-  /** The accuracy of always calling up. */
-  readonly upFraction: number;
-}
-
 /** Each stock's scores, counting only the calls that have at least this probability. */
-export function scoresByStock({ dataset, predictions }: Variant, confidence = 0): StockScores[] {
+export function scoresByStock({ dataset, predictions }: Variant, confidence = 0) {
   return dataset.market.stocks.flatMap(({ symbol }, stock) => {
     const { target, calls, outputs } = outcomesOf(dataset, predictions, (row) => dataset.stock[row] === stock);
     const confident = calls.map((call, row) => (call >= 0 && outputs[2 * row + call] >= confidence ? call : -1));
@@ -43,7 +36,7 @@ export function spreadOf(figures: readonly number[]): Spread {
   };
 }
 
-export function summarise(stocks: readonly StockScores[]) {
+export function summarise(stocks: ReturnType<typeof scoresByStock>) {
   return {
     up: spreadOf(stocks.map(({ precision }) => precision[UP])),
     down: spreadOf(stocks.map(({ precision }) => precision[DOWN])),

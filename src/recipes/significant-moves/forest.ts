@@ -12,7 +12,7 @@ import type { Market } from '../../market/market.ts';
 import { type ClassScores, classScores, scoresOfConfusion } from '../../metrics/class-scores.ts';
 import type { Column, Section } from '../../report/document.ts';
 import type { StudyConfig } from '../../study/schema.ts';
-import { type DatedForecast, dayOf } from '../recipe.ts';
+import { dayOf } from '../recipe.ts';
 import { eachWay, type Pair, VARIANT_TITLES } from '../shared/both-ways.ts';
 import { columnsOf } from '../shared/document.ts';
 import {
@@ -33,16 +33,6 @@ interface Shown {
   readonly from: string;
 }
 
-export interface TestedForest {
-  readonly scores: ClassScores;
-  readonly trainingAccuracy: number;
-  /** By feature. */
-  readonly importances: Readonly<Record<string, number>>;
-  readonly forecasts: readonly DatedForecast[];
-  /** For the stocks that were shown. */
-  readonly signals: Signals;
-}
-
 async function signalsFor(variant: Variant, { market, from }: Shown, { executor }: VariantOptions): Promise<Signals> {
   const forecaster = forecasterOf(variant);
   const rows = observe(market, variant.dataset.features, dayOf(market, from));
@@ -50,12 +40,9 @@ async function signalsFor(variant: Variant, { market, from }: Shown, { executor 
   return { day: rows.day, stock: rows.stock, signal };
 }
 
-export async function testForest(
-  market: Market,
-  study: StudyConfig,
-  shown: Shown,
-  options: VariantOptions,
-): Promise<TestedForest> {
+type TestedForest = Awaited<ReturnType<typeof testForest>>;
+
+export async function testForest(market: Market, study: StudyConfig, shown: Shown, options: VariantOptions) {
   const variant = await runVariant(market, study, { ...options, keepsModel: true });
   const { dataset, folds } = variant;
   const { model } = forecasterOf(variant);

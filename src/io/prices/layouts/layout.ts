@@ -10,13 +10,13 @@ import { isBlank, type Row } from '../../tables/sheet.ts';
 export const adjustmentColumns = ['adjFactor', 'dividendFactor', 'factor', 'totalReturn'] as const;
 export const numberColumns = [...valueColumns, ...adjustmentColumns] as const;
 
-export type AdjustmentColumn = (typeof adjustmentColumns)[number];
+type AdjustmentColumn = (typeof adjustmentColumns)[number];
 export type NumberColumn = (typeof numberColumns)[number];
 
 /** An `id` lasts for a security's life, while a `code` such as an ISIN may be replaced at a split. */
 export type Field = PriceField | AdjustmentColumn | 'code' | 'series';
 
-export interface SecurityId {
+interface SecurityId {
   readonly value: string;
   readonly isPermanent: boolean;
 }

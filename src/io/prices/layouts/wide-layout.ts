@@ -37,7 +37,7 @@ const figureHeaders = new HeaderNames({
 });
 
 /** EPS, ROE and RAIN are tickers too, but only as a few among others. */
-export function checkNotFigures({ sheet, headerIndex }: DatedRows, symbols: readonly string[]): void {
+function checkNotFigures({ sheet, headerIndex }: DatedRows, symbols: readonly string[]): void {
   const figures = symbols.filter(
     (symbol) => figureHeaders.match(symbol) || /^(temperature|precipitation|humidity|amount)/i.test(symbol),
   );

@@ -17,12 +17,6 @@ interface OpenOptions {
   readonly isPacked?: boolean;
 }
 
-interface Format {
-  readonly name: string;
-  readonly signature: string;
-  open(bytes: Uint8Array, fileName: string, options: OpenOptions): Promise<Content[]>;
-}
-
 /** Notes, hidden files and the lock files of spreadsheets, which lie beside the data in folders and archives. */
 export const isClutter = (name: string): boolean =>
   /^(\.|~\$|__MACOSX$|(readme|licen[cs]e|changelog)(\.(md|txt|rst))?$|thumbs\.db$|desktop\.ini$)|\.(md|lock)$/i.test(
@@ -68,7 +62,7 @@ async function refuseOldWorkbook(_bytes: Uint8Array, fileName: string): Promise<
   throw new InputError(`${fileName}: .xls and password-protected workbooks are not read. Save it as .xlsx or CSV.`);
 }
 
-const FORMATS: readonly Format[] = [
+const FORMATS = [
   { name: 'workbook or zip archive', signature: 'PK\x03\x04', open: openZip },
   { name: 'gzip archive', signature: '\x1f\x8b', open: openGzip },
   { name: 'Parquet file', signature: 'PAR1', open: openParquet },

@@ -19,11 +19,6 @@ const ZONES = ['Negative', 'Neutral', 'Positive'];
 /** The widths tried leave these shares of the days neutral. */
 const NEUTRAL_FRACTIONS = Array.from({ length: 12 }, (_, i) => (i + 1) / 20);
 
-interface NeutralZone {
-  readonly width: number;
-  readonly scores: ClassScores;
-}
-
 /** Forecasts and outcomes alike are neutral within `width` of zero. */
 export function zoneScores({ target, outputs }: Pick<Outcomes, 'target' | 'outputs'>, width: number): ClassScores {
   const zoneOf = (move: number) => 1 + Number(move > width) - Number(move < -width);
@@ -31,7 +26,7 @@ export function zoneScores({ target, outputs }: Pick<Outcomes, 'target' | 'outpu
 }
 
 /** Takes the width with the best mean F1 on the last training days, and scores it on the test days. */
-export async function neutralZone(regression: Variant, context: RecipeContext): Promise<NeutralZone> {
+async function neutralZone(regression: Variant, context: RecipeContext) {
   const training = regression.folds[0].train();
   const [train, validation] = holdOutRows(splitOf(regression).train, VALIDATION_FRACTION, context.seed);
   const folds = [{ key: 0, train: () => pick(training, train), test: () => pick(training, validation) }];
@@ -41,7 +36,8 @@ export async function neutralZone(regression: Variant, context: RecipeContext): 
   return { width, scores: zoneScores(regression.outcomes, width) };
 }
 
-export function zoneBlock({ width, scores: { precision, recall, f1 } }: NeutralZone, way: string): Block {
+function zoneBlock({ width, scores }: { width: number; scores: ClassScores }, way: string): Block {
+  const { precision, recall, f1 } = scores;
   return {
     kind: 'table',
     title: `Neutral within ${signedPercent(width).replace('+', '±')}. ${way}`,
