@@ -35,8 +35,8 @@ module.exports = {
     {
       name: 'no-cycles-of-types',
       severity: 'error',
-      // The definition of a learner names the types of what it is asked for, and those name learners.
-      from: { pathNot: inAny(['learn', 'forecast', 'io']) },
+      // Learners and forecasters hold others of their kind, so their types still form circles.
+      from: { pathNot: inAny(['learn', 'forecast']) },
       to: { circular: true, viaOnly: { dependencyTypesNot: ['dynamic-import'] } },
     },
     {

@@ -42,13 +42,18 @@ export default defineConfig([
     entry: {
       index: 'src/index.ts',
       browser: 'src/browser.ts',
+      learn: 'src/learn/public.ts',
+      indicators: 'src/indicators/public.ts',
+      metrics: 'src/metrics/public.ts',
+      threads: 'src/runtime/threads.ts',
+      'no-threads': 'src/core/no-threads.ts',
       cli: 'src/cli/main.ts',
       worker: 'src/runtime/worker.ts',
       job: 'src/server/job-process.ts',
     },
     // For 'node', the bundler imports node:module into a chunk that browsers share.
     platform: 'neutral',
-    deps: { neverBundle: [/^node:/] },
+    deps: { neverBundle: [/^node:/, '#threads'] },
     plugins: [pureIndicators],
     // In a chunk of their own, the indicators bring no schema or learner into a user's bundle. A group takes in
     // what it imports, so InputError, which --help loads, is set apart first.

@@ -5,6 +5,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build } from 'tsdown';
+import { unexportedTypes } from './unexported-types.mjs';
 
 const SHIPPED = /^(dist\/|docs\/|(package\.json|LICENSE|README\.md|CHANGELOG\.md|CONTRIBUTING\.md)$)/;
 const RSI_BUNDLE_BYTES = 6000;
@@ -25,11 +26,24 @@ const strays = files.map(({ path }) => path).filter((path) => !SHIPPED.test(path
 assert.deepEqual(strays, []);
 execute(project, tool('publint'), '--strict', filename);
 
-const reached = new Set(['./browser.js']);
-for (const file of reached) {
-  const code = readFileSync(join(root, 'dist', file), 'utf8');
-  assert.doesNotMatch(code, /["']node:/, `the browser entry reaches Node through ${file}`);
-  for (const [, chunk] of code.matchAll(/^import .*"(\.\/.+)";$/gm)) reached.add(chunk);
+const ENTRIES = ['index', 'browser', 'learn/public', 'indicators/public', 'metrics/public'];
+assert.deepEqual(unexportedTypes(ENTRIES.map((entry) => `src/${entry}.ts`)), []);
+
+/** The code of an entry, with every chunk that it loads. */
+function codeOf(entry) {
+  const reached = new Set([`./${entry}.js`]);
+  let code = '';
+  for (const file of reached) {
+    const own = readFileSync(join(root, 'dist', file), 'utf8');
+    for (const [, chunk] of own.matchAll(/^import .*"(\.\/.+)";$/gm)) reached.add(chunk);
+    code += own;
+  }
+  return code;
+}
+
+for (const entry of ['browser', 'learn']) assert.doesNotMatch(codeOf(entry), /["']node:/, `${entry} reaches Node`);
+for (const entry of ['indicators', 'metrics']) {
+  assert.doesNotMatch(codeOf(entry), /region src\/learn\/|from "zod"/, `${entry} loads a learner or a schema`);
 }
 
 cpSync(join(root, 'test/consumer'), project, { recursive: true });
@@ -38,15 +52,24 @@ assert.match(execute(project, 'npx', '--no', 'treecast', 'demo'), /^Verdict on S
 execFileSync(tool('tsc'), { cwd: project, stdio: 'inherit' });
 execute(project, process.execPath, 'required.cjs');
 
-await build({
-  cwd: project,
-  config: false,
-  entry: 'only-rsi.js',
-  platform: 'browser',
-  minify: true,
-  logLevel: 'error',
-  deps: { alwaysBundle: /./ },
-});
-const { size } = statSync(join(project, 'dist/only-rsi.js'));
+async function bundle(entry) {
+  await build({
+    cwd: project,
+    config: false,
+    entry,
+    platform: 'browser',
+    minify: true,
+    logLevel: 'error',
+    deps: { alwaysBundle: /./ },
+  });
+  return join(project, 'dist', entry);
+}
+
+const learnBundle = await bundle('only-learn.js');
+assert.doesNotMatch(readFileSync(learnBundle, 'utf8'), /["'`]node:|#threads/, 'a browser bundle of learn reaches Node');
+assert.equal(execute(project, process.execPath, learnBundle), '1 on no threads\n');
+assert.equal(execute(project, process.execPath, 'only-learn.js'), '1 on threads\n');
+
+const { size } = statSync(await bundle('only-rsi.js'));
 assert.ok(size < RSI_BUNDLE_BYTES, `a browser bundle of rsi alone has ${size} bytes`);
 console.log(`The package of ${files.length} files installs and runs. A bundle of rsi alone has ${size} bytes.`);

@@ -1,10 +1,7 @@
 // Everything that runs without Node.
 
 export * from './backtest/public.ts';
-export type { ComputeOptions, Executor } from './core/executor.ts';
-export { InputError } from './core/input-error.ts';
 export type { Notice, Notices, Severity } from './core/notice.ts';
-export { Matrix } from './core/numeric/matrix.ts';
 export type { Progress } from './core/progress.ts';
 export { alpha158 } from './dataset/features/alpha158.ts';
 export { paper15, paper24 } from './dataset/features/paper-features.ts';
@@ -13,6 +10,6 @@ export * from './formula/public.ts';
 export * from './indicators/public.ts';
 export * from './learn/public.ts';
 export * from './market/public.ts';
-export { deflatedSharpe, overfittingChance } from './metrics/overfitting.ts';
+export * from './metrics/public.ts';
 export * from './recipes/public.ts';
 export * from './study/public.ts';

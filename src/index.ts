@@ -1,25 +1,23 @@
-import { provideThreads } from './core/executor.ts';
-import { threadExecutor } from './runtime/threads.ts';
-
-provideThreads(threadExecutor);
-
 export * from './browser.ts';
 export { audit } from './commands/audit.ts';
 export { type BacktestFileOptions, backtestFile, type FileBacktest } from './commands/backtest.ts';
-export { type CompareOptions, compare } from './commands/compare.ts';
+export { type CompareDetails, type CompareOptions, compare } from './commands/compare.ts';
+export type { DailyPriceOptions } from './commands/daily/prices.ts';
 export { demo } from './commands/demo.ts';
-export { exportOnnx, exportRules } from './commands/export.ts';
-export { fetchPrices } from './commands/fetch.ts';
+export { exportOnnx, exportRules, type OnnxExport, type RunRules } from './commands/export.ts';
+export { type FetchOptions, fetchPrices } from './commands/fetch.ts';
 export { type LoadedMarket, type LoadOptions, loadMarket } from './commands/inputs/load-market.ts';
 export { readStudy } from './commands/inputs/study-config.ts';
-export { inspectPrices } from './commands/inspect.ts';
+export { type Inspection, inspectPrices } from './commands/inspect.ts';
 export { type ReplicateOptions, type Replication, replicate } from './commands/replicate.ts';
 export { type Run, type RunOptions, run } from './commands/run.ts';
 export type { SearchResult } from './commands/search/command.ts';
-export { type SelectOptions, select } from './commands/select.ts';
+export { type SelectDetails, type SelectOptions, select } from './commands/select.ts';
 export { type SignalsOptions, signals } from './commands/signals.ts';
 export { track } from './commands/track.ts';
-export { type TuneOptions, tune } from './commands/tune.ts';
+export { type TuneDetails, type TuneOptions, tune } from './commands/tune.ts';
+export type { SavedModel } from './forecast/saved-model.ts';
+export type { Downloads } from './io/download/download.ts';
 export * from './io/models/public.ts';
 export * from './io/prices/public.ts';
 export { type RunRecord, readRunModel, readRunRecord } from './io/results/run-folder.ts';

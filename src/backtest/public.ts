@@ -4,6 +4,6 @@ export type { Risk } from './analytics/risk.ts';
 export { type Backtest, type BacktestExtras, backtest } from './backtest.ts';
 export type { TradingOptions } from './options.ts';
 export { type Holdings, type OrderPlan, ordersFor } from './orders-for.ts';
-export { type SignalRecord, signalsFrom } from './signal-rows.ts';
+export { type MatchedSignals, type SignalRecord, signalsFrom } from './signal-rows.ts';
 export type { Strategy, StrategyView } from './strategies/custom.ts';
 export type { Curves, ExitReason, Order, Trade } from './types.ts';

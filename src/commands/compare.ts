@@ -19,7 +19,7 @@ const compareSchema = z.strictObject({
 
 export type CompareOptions = z.input<typeof compareSchema> & CommandOptions;
 
-interface Comparison {
+export interface CompareDetails {
   readonly objective: Objective;
   /** Best first, by scores from before the final test. */
   readonly leaderboard: readonly Omit<Standing, 'returns'>[];
@@ -35,9 +35,12 @@ function named(learners: readonly LearnerSpec[]): Contender[] {
 }
 
 /** Ranks learners on the same folds, and tests the best on later prices. A learner named in the study takes part too. */
-export async function compare(config: StudyConfig, options: CompareOptions = {}): Promise<SearchResult<Comparison>> {
+export async function compare(
+  config: StudyConfig,
+  options: CompareOptions = {},
+): Promise<SearchResult<CompareDetails>> {
   const { learners, rows, ...own } = ownOptions(compareSchema, options, 'compare');
-  const search: SearchCommand<Comparison>['search'] = async (prepared, given, running) => {
+  const search: SearchCommand<CompareDetails>['search'] = async (prepared, given, running) => {
     const contenders = [
       ...(learners ? named(learners) : TABLE_ONE),
       ...(given.learner ? [{ name: "The study's own", learner: given.learner }] : []),

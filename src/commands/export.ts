@@ -7,7 +7,7 @@ import { readRunModel } from '../io/results/run-folder.ts';
 import { formatRules, type Names, type Rule, treeRules } from '../learn/explain/rules.ts';
 import { toOnnx } from '../learn/onnx/to-onnx.ts';
 
-interface OnnxExport extends Required<Names> {
+export interface OnnxExport extends Required<Names> {
   readonly file: string;
   readonly bytes: number;
   /** A `score` above this is a buy, and one below minus this a sell. Null where the run's signals come otherwise. */
@@ -16,7 +16,7 @@ interface OnnxExport extends Required<Names> {
   readonly rangeWeight: number;
 }
 
-interface RunRules extends Required<Names> {
+export interface RunRules extends Required<Names> {
   readonly rules: readonly Rule[];
   /** One rule to a line. */
   readonly text: string;

@@ -11,7 +11,7 @@ const selectSchema = z.strictObject({ ...selectionOptions, ...periodOptions });
 
 export type SelectOptions = z.input<typeof selectSchema> & CommandOptions;
 
-interface SelectDetails extends Pick<Selection, 'objective' | 'features' | 'evidence'> {
+export interface SelectDetails extends Pick<Selection, 'objective' | 'features' | 'evidence'> {
   /** The winner's features. */
   readonly selected: readonly string[];
   readonly finalists: readonly Omit<Finalist, 'returns'>[];

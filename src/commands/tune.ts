@@ -9,7 +9,7 @@ import { type CommandOptions, ownOptions, runSearch, type SearchCommand, type Se
 const tuneSchema = z.strictObject({ ...tuningOptions, ...periodOptions });
 
 export type TuneOptions = z.input<typeof tuneSchema> & CommandOptions;
-type TuneDetails = Omit<Tuning, 'winner' | 'sample'>;
+export type TuneDetails = Omit<Tuning, 'winner' | 'sample'>;
 
 /** Searches a study's options, and tests the best on later prices. */
 export async function tune(config: StudyConfig, options: TuneOptions = {}): Promise<SearchResult<TuneDetails>> {

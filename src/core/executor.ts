@@ -1,3 +1,5 @@
+import { threadExecutor } from '#threads';
+
 /**
  * A named piece of heavy work. Its input and output are plain data (JSON values and typed arrays), so it runs the same
  * here, on a thread or on another machine. It may hand parts of its own work to the executor that it is given.
@@ -29,16 +31,9 @@ export interface ComputeOptions {
   readonly executor?: Executor;
 }
 
-let threadsFor: (count?: number, signal?: AbortSignal) => Executor = () => inline;
-
-/** The Node entry supplies threads, so that the layers that compute never import Node. */
-export function provideThreads(provider: typeof threadsFor): void {
-  threadsFor = provider;
-}
-
 /** `signal` stops the tasks that are running on threads. */
 export function executorFor({ executor, threads }: ComputeOptions, signal?: AbortSignal): Executor {
-  return executor ?? threadsFor(threads, signal);
+  return executor ?? threadExecutor(threads, signal) ?? inline;
 }
 
 /**

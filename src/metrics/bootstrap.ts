@@ -18,16 +18,17 @@ export interface Interval {
 export const NO_INTERVAL: Interval = { estimate: NaN, low: NaN, high: NaN };
 
 export interface BootstrapOptions {
+  /** How many days each outcome spans, and so overlaps its neighbours. */
   readonly horizon: number;
-  /** The chance that the interval misses the truth. Default: 0.05. */
+  /** The probability that the interval misses the truth. Default: 0.05. */
   readonly alpha?: number;
 }
 
-function studentQuantile(chance: number, degrees: number): number {
+function studentQuantile(probability: number, degrees: number): number {
   let [low, high] = [0, 1000];
   while (high - low > 1e-6) {
     const middle = (low + high) / 2;
-    if (studentTCdf(middle, degrees) < chance) low = middle;
+    if (studentTCdf(middle, degrees) < probability) low = middle;
     else high = middle;
   }
   return low;
@@ -66,7 +67,7 @@ export function blockBootstrap(
     }
     return statistic(totals);
   });
-  // With few blocks the resamples vary too little, just as a small sample's own deviation does.
+  // With few blocks the resamples vary too little, just as a small sample's own standard deviation does.
   const fewBlocks = (blocks - 1) / blocks;
   // Cutting outcomes that overlap for h days into blocks of L loses (h² − 1) / 3hL of their variance.
   const cutOverlaps = 1 - (overlap ** 2 - 1) / (3 * overlap * length);

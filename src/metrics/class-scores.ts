@@ -1,11 +1,11 @@
 import { InputError } from '../core/input-error.ts';
 import { mean, sum } from '../core/numeric/statistics.ts';
-import { checkSameLength } from './check-lengths.ts';
+import { checkSameLength } from './checks.ts';
 
 export interface ClassScores {
-  /** Rows with a call; the rest count towards nothing else here. */
+  /** Rows with a prediction; the rest count towards nothing else here. */
   readonly calls: number;
-  /** By true class, then called class. */
+  /** By true class, then predicted class. */
   readonly confusion: number[][];
   readonly accuracy: number;
   /** The mean recall of the classes that occurred. */
@@ -17,12 +17,12 @@ export interface ClassScores {
   readonly f1: number[];
 }
 
-const timesCalled = (confusion: number[][]) => confusion.map((_, k) => sum(confusion.map((row) => row[k])));
+const predictedCounts = (confusion: number[][]) => confusion.map((_, k) => sum(confusion.map((row) => row[k])));
 
 export function scoresOfConfusion(confusion: number[][]): ClassScores {
-  const hits = confusion.map((called, k) => called[k]);
+  const hits = confusion.map((predicted, k) => predicted[k]);
   const actual = confusion.map(sum);
-  const called = timesCalled(confusion);
+  const predicted = predictedCounts(confusion);
   const calls = sum(actual);
   const recall = hits.map((count, k) => count / actual[k]);
   return {
@@ -30,14 +30,14 @@ export function scoresOfConfusion(confusion: number[][]): ClassScores {
     confusion,
     accuracy: sum(hits) / calls,
     balancedAccuracy: mean(recall.filter(Number.isFinite)),
-    precision: hits.map((count, k) => count / called[k]),
+    precision: hits.map((count, k) => count / predicted[k]),
     recall,
-    specificity: hits.map((count, k) => 1 - (called[k] - count) / (calls - actual[k])),
-    f1: hits.map((count, k) => (2 * count) / (actual[k] + called[k])),
+    specificity: hits.map((count, k) => 1 - (predicted[k] - count) / (calls - actual[k])),
+    f1: hits.map((count, k) => (2 * count) / (actual[k] + predicted[k])),
   };
 }
 
-/** Scores calls against the truth. A negative call is no call. */
+/** Scores predicted classes against the true ones. A negative prediction is an abstention. */
 export function classScores(truth: ArrayLike<number>, calls: ArrayLike<number>, classCount: number): ClassScores {
   checkSameLength('classScores', truth, calls);
   const confusion = Array.from({ length: classCount }, () => Array<number>(classCount).fill(0));
@@ -53,9 +53,9 @@ export function classScores(truth: ArrayLike<number>, calls: ArrayLike<number>, 
   return scoresOfConfusion(confusion);
 }
 
-/** What the same calls would be expected to score if they were dealt to the rows at random. */
+/** The expected scores of the same predictions, shuffled among the rows. */
 export function chanceScores({ confusion, calls }: ClassScores): ClassScores {
-  const called = timesCalled(confusion);
-  const dealt = confusion.map((row) => called.map((count) => (sum(row) * count) / (calls || 1)));
-  return scoresOfConfusion(dealt);
+  const predicted = predictedCounts(confusion);
+  const expected = confusion.map((row) => predicted.map((count) => (sum(row) * count) / (calls || 1)));
+  return scoresOfConfusion(expected);
 }

@@ -1,5 +1,5 @@
 import { mean } from '../core/numeric/statistics.ts';
-import { checkSameLength } from './check-lengths.ts';
+import { checkSameLength } from './checks.ts';
 
 export interface RegressionScores {
   readonly rmse: number;
@@ -10,12 +10,12 @@ export interface RegressionScores {
 
 export function regressionScores(truth: ArrayLike<number>, forecasts: ArrayLike<number>): RegressionScores {
   checkSameLength('regressionScores', truth, forecasts);
-  const usual = mean(truth);
+  const meanTruth = mean(truth);
   const totals = { error: 0, spread: 0, relative: 0, nonZero: 0 };
   for (let row = 0; row < truth.length; row++) {
     const error = forecasts[row] - truth[row];
     totals.error += error ** 2;
-    totals.spread += (truth[row] - usual) ** 2;
+    totals.spread += (truth[row] - meanTruth) ** 2;
     if (truth[row] === 0) continue;
     totals.relative += Math.abs(error / truth[row]);
     totals.nonZero++;

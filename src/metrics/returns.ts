@@ -29,7 +29,7 @@ export interface CurveFigures {
 }
 
 /** One curve against another. */
-export interface Comparison {
+export interface BenchmarkScores {
   /** Yearly. */
   readonly alpha: number;
   readonly beta: number;
@@ -108,8 +108,8 @@ export function figuresOf(curve: Float64Array, { time, cash, periodsPerYear, ris
   };
 }
 
-export function compareCurves(curve: Float64Array, other: Float64Array, timeline: CurveBasis): Comparison {
-  const { periodsPerYear, riskFree } = timeline;
+export function compareCurves(curve: Float64Array, other: Float64Array, basis: CurveBasis): BenchmarkScores {
+  const { periodsPerYear, riskFree } = basis;
   const ours = excessReturns(curve, riskFree);
   const theirs = excessReturns(other, riskFree);
   const beta = ratio(covariance(ours, theirs), covariance(theirs, theirs));

@@ -1,6 +1,6 @@
 import { ascendingOrder } from '../core/numeric/ranks.ts';
 
-/** What happens when every score at or above a threshold is called positive. It starts at infinity, calling none. */
+/** What happens when every score at or above a threshold is predicted positive. It starts at infinity, where none is. */
 export interface RocCurve {
   readonly thresholds: number[];
   readonly truePositiveRates: number[];
@@ -32,7 +32,7 @@ export function rocCurve(
   return { thresholds, truePositiveRates: rates(hits), falsePositiveRates: rates(falseAlarms) };
 }
 
-/** The area under the curve: the chance that a positive row outscores a negative one. NaN without both. */
+/** The area under the curve: the probability that a positive row outscores a negative one. NaN without both. */
 export function auc({ truePositiveRates: heights, falsePositiveRates: offsets }: RocCurve): number {
   let area = heights[0] * offsets[0];
   for (let i = 1; i < heights.length; i++) area += ((offsets[i] - offsets[i - 1]) * (heights[i] + heights[i - 1])) / 2;

@@ -22,7 +22,7 @@ export const logLoss = (probability: number) => -Math.log(Math.max(probability, 
 /** A skill score: 1 − loss / the baseline's loss. */
 export const lossRemoved = ([loss, baselineLoss]: number[]) => 1 - loss / baselineLoss;
 
-/** Each day's log loss, of the forecasts and of the class shares known at the time. */
+/** Each day's log loss, of the forecasts and of the class frequencies known at the time. */
 export function dailyLogLosses({ day, outputs, target, classCount, priors, fold }: ClassForecasts): number[][] {
   return dailyTotals(day, 2, (row, totals) => {
     totals[0] += logLoss(outputs[row * classCount + target[row]]);
@@ -30,7 +30,7 @@ export function dailyLogLosses({ day, outputs, target, classCount, priors, fold 
   });
 }
 
-/** 0 is no better than the class shares; 1 is perfect. NaN for a regression. */
+/** 0 is no better than the class frequencies; 1 is perfect. NaN for a regression. */
 export function logLossSkill(forecasts: ClassForecasts): number {
   return forecasts.classCount > 0 ? lossRemoved(dailyLogLosses(forecasts).map(sum)) : NaN;
 }

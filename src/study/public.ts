@@ -1,9 +1,8 @@
 export type { Feature, FeatureContext } from '../dataset/features/feature.ts';
+export type { FeatureEntry } from '../dataset/features/feature-entries.ts';
 export type { Label } from '../dataset/labels.ts';
 export type { LatestSignal } from '../forecast/latest-signals.ts';
 export type { Signals } from '../forecast/signals.ts';
-export { type ClassScores, classScores } from '../metrics/class-scores.ts';
-export { type RegressionScores, regressionScores } from '../metrics/regression-scores.ts';
 export type { Finding, Status } from '../verdict/verdict.ts';
 export { type Audit, auditStudy } from './audit/audit-study.ts';
 export { type FeatureTable, featureTable } from './feature-table.ts';

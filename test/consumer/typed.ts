@@ -1,6 +1,9 @@
 // The calls that the docs show. It is type-checked against the installed package, and never run.
 import * as treecast from 'treecast';
 import { decodeModel, rsi } from 'treecast/browser';
+import { sma } from 'treecast/indicators';
+import { type Model, qda } from 'treecast/learn';
+import { type ReturnScores, returnScores } from 'treecast/metrics';
 
 const histories = treecast.simulatePrices({ stocks: 5, bars: 750 });
 const market = treecast.buildMarket(histories);
@@ -27,6 +30,9 @@ await treecast.saveModel('model.treecast', decodeModel(treecast.encodeModel(fore
 (await (await treecast.loadModel('model.treecast')).predictProbabilities(x)) satisfies Float64Array;
 // @ts-expect-error So is a learner's.
 treecast.extraTrees({ tree: 5 });
+
+(await qda().fit(x, [0, 1])) satisfies Model;
+returnScores(sma([0.01, -0.02], { period: 1 }), { periodsPerYear: 12 }) satisfies ReturnScores;
 
 const plugins: treecast.Plugins = {
   features: [{ name: 'mine', title: 'mine', warmUp: 0, compute: ({ close }) => close }],

@@ -1,7 +1,7 @@
 import { mean, sum } from '../../core/numeric/statistics.ts';
 import { YEAR } from '../../core/time.ts';
 import {
-  type Comparison,
+  type BenchmarkScores,
   type CurveBasis,
   type CurveFigures,
   compareCurves,
@@ -16,7 +16,7 @@ import type { Session } from '../session.ts';
 import type { Curves } from '../types.ts';
 
 /** Alpha, beta and the information ratio are against holding the same stocks. */
-export interface Performance extends CurveFigures, Comparison {
+export interface Performance extends CurveFigures, BenchmarkScores {
   /** The return of holding the same stocks over the same days. */
   readonly benchmarkReturn: number;
   /** Longs less shorts over equity, on average. */
@@ -36,7 +36,7 @@ export interface Performance extends CurveFigures, Comparison {
 export interface Benchmark extends CurveFigures {
   readonly title: string;
   /** The strategy's alpha, beta and information ratio against this benchmark. */
-  readonly strategy: Comparison;
+  readonly strategy: BenchmarkScores;
 }
 
 export interface Benchmarks {

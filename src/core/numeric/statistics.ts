@@ -52,10 +52,10 @@ export function evenLimits(sorted: Float64Array, count: number): number[] {
 }
 
 /** Quantiles of the values that are not NaN, interpolated as NumPy does. */
-export function quantiles(values: ArrayLike<number>, shares: readonly number[]): number[] {
+export function quantiles(values: ArrayLike<number>, fractions: readonly number[]): number[] {
   const sorted = sortedPresent(values);
-  return shares.map((share) => {
-    const position = share * (sorted.length - 1);
+  return fractions.map((fraction) => {
+    const position = fraction * (sorted.length - 1);
     const below = sorted[Math.floor(position)];
     return below + (sorted[Math.ceil(position)] - below) * (position % 1);
   });

@@ -1,3 +1,3 @@
 export type { ReadOptions } from '../../market/read-options.ts';
 export type { PriceReading } from './layouts/layout.ts';
-export { parsePrices, readPrices } from './read-prices.ts';
+export { parsePrices, type ReadPricesOptions, readPrices } from './read-prices.ts';

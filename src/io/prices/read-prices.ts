@@ -8,19 +8,23 @@ import { mergeReadings } from './merge-histories.ts';
 import { parseFile } from './parse-file.ts';
 import { readFiles } from './read-files.ts';
 
-type Options = ReadOptions & ComputeOptions & ProgressOptions;
+export type ReadPricesOptions = ReadOptions & ComputeOptions & ProgressOptions;
 
-function readOptionsOf({ threads, executor, onProgress, signal, ...options }: Options): ReadOptions {
+function readOptionsOf({ threads, executor, onProgress, signal, ...options }: ReadPricesOptions): ReadOptions {
   return parseOptions(readOptionsSchema, options, 'Reading prices');
 }
 
 /** Reads one file's content. The name gives the symbol where the file does not. */
-export async function parsePrices(bytes: Uint8Array, fileName: string, options: Options = {}): Promise<PriceReading> {
+export async function parsePrices(
+  bytes: Uint8Array,
+  fileName: string,
+  options: ReadPricesOptions = {},
+): Promise<PriceReading> {
   return mergeReadings(await parseFile(bytes, fileName, readOptionsOf(options)));
 }
 
 /** As `readPrices`, with the moment at which each symbol's newest file was saved. */
-export async function readSavedPrices(paths: readonly string[], options: Options) {
+export async function readSavedPrices(paths: readonly string[], options: ReadPricesOptions) {
   const readOptions = readOptionsOf(options);
   const files = await listFiles(paths);
   const readings = await readFiles(files, readOptions, options);
@@ -33,7 +37,10 @@ export async function readSavedPrices(paths: readonly string[], options: Options
 }
 
 /** Reads price files, and folders of them, as they are written: nothing is adjusted or mended. */
-export async function readPrices(paths: string | readonly string[], options: Options = {}): Promise<PriceReading> {
+export async function readPrices(
+  paths: string | readonly string[],
+  options: ReadPricesOptions = {},
+): Promise<PriceReading> {
   const { histories, warnings } = await readSavedPrices([paths].flat(), options);
   return { histories, warnings };
 }

@@ -1,6 +1,15 @@
 import { InputError } from '../../core/input-error.ts';
-import { currencyIn, type DecimalMark, isMissing, isNumberLike, parseNumber } from './numbers.ts';
-import { type Cell, checkEncoding, nameIn, placeOf, quote, type RowView, type Sheet } from './sheet.ts';
+import { currencyIn, isMissing, isNumberLike, parseNumber } from './numbers.ts';
+import {
+  type Cell,
+  checkEncoding,
+  type DecimalMark,
+  nameIn,
+  placeOf,
+  quote,
+  type RowView,
+  type Sheet,
+} from './sheet.ts';
 
 /** The cells of a column that were neither empty nor readable. */
 interface Unreadable {

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/input-error.ts';
 import { DAY, formatTime } from '../../core/time.ts';
-import { type DecimalMark, parseNumber } from './numbers.ts';
-import { type Cell, cellsOf, placeOf, quote, type Sheet } from './sheet.ts';
+import { parseNumber } from './numbers.ts';
+import { type Cell, cellsOf, type DecimalMark, placeOf, quote, type Sheet } from './sheet.ts';
 import { DATE_ORDERS, type DateOrder, isShortMonth, parseTime, timeText } from './times.ts';
 
 const ENOUGH_DATES = 5000;

@@ -1,7 +1,4 @@
-import type { ReadOptions } from '../../market/read-options.ts';
-import { type Cell, cellText } from './sheet.ts';
-
-export type DecimalMark = NonNullable<ReadOptions['decimal']>;
+import { type Cell, cellText, type DecimalMark } from './sheet.ts';
 
 const MAX_LENGTH = 64;
 

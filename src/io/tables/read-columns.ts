@@ -4,8 +4,8 @@ import { type ColumnReader, NumberReader } from './column-readers.ts';
 import { findDateOrder, findDecimalMark } from './file-style.ts';
 import { TextRow } from './formats/text-row.ts';
 import { checkLimit } from './limits.ts';
-import { type DecimalMark, isMissing } from './numbers.ts';
-import { cellsOf, cellText, isBlank, placeOf, type Row, type RowView, type Sheet } from './sheet.ts';
+import { isMissing } from './numbers.ts';
+import { cellsOf, cellText, type DecimalMark, isBlank, placeOf, type Row, type RowView, type Sheet } from './sheet.ts';
 import { TimeReader } from './time-readers.ts';
 
 /** The rows beneath a header. */

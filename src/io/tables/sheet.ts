@@ -1,6 +1,8 @@
 import { InputError } from '../../core/input-error.ts';
+import type { ReadOptions } from '../../market/read-options.ts';
 import { checkLimit } from './limits.ts';
-import type { DecimalMark } from './numbers.ts';
+
+export type DecimalMark = NonNullable<ReadOptions['decimal']>;
 
 /** A Date stands for the time as written, read as if it were UTC. */
 export type Cell = string | number | Date | null | undefined;

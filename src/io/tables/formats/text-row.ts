@@ -1,6 +1,5 @@
 import { checkLimit, limitOf } from '../limits.ts';
-import type { DecimalMark } from '../numbers.ts';
-import type { RowView } from '../sheet.ts';
+import type { DecimalMark, RowView } from '../sheet.ts';
 
 const NEWLINE = 10;
 const SPACE = 32;

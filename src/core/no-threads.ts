@@ -1,0 +1,2 @@
+/** What `#threads` is outside Node. In Node, package.json makes it `runtime/threads.ts`. */
+export function threadExecutor(_threads?: number, _signal?: AbortSignal): undefined {}
