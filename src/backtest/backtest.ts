@@ -23,7 +23,7 @@ import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
 import { type AccountHistory, replay } from './replay.ts';
 import { openSession } from './session.ts';
 import type { Strategy } from './strategies/custom.ts';
-import type { Curves, Order, Trade } from './types.ts';
+import type { Curves, Order, TargetWeight, Trade } from './types.ts';
 
 /** All but `curves` and `orders` is ready for JSON. A figure that does not exist is NaN. */
 export interface Backtest {
@@ -41,6 +41,8 @@ export interface Backtest {
   readonly trades: readonly Trade[];
   /** As placed at each close. Those of the last close have yet to fill. */
   readonly orders: readonly Order[];
+  /** The whole portfolio that was wanted after each close that changed it. Empty unless the strategy sets weights. */
+  readonly weights: readonly TargetWeight[];
   readonly curves: Curves;
 }
 
@@ -118,6 +120,7 @@ export function backtest(
       flags: () => flagsOf({ ...session, trading, firstDay, index }),
       trades: () => account.trades.toArray(),
       orders: () => manager.orders.toArray(),
+      weights: () => manager.weights.toArray(),
     },
   );
 }

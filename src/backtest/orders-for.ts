@@ -9,9 +9,9 @@ import type { Signals } from '../forecast/signals.ts';
 import type { Market } from '../market/market.ts';
 import { copiedOpensOf } from '../market/unavailable-prices.ts';
 import type { BacktestExtras } from './backtest.ts';
-import { wholePart } from './engine/broker.ts';
 import { minorUnitOf } from './engine/order-log.ts';
-import { asQuoted, type Position } from './engine/position.ts';
+import type { Position } from './engine/position.ts';
+import { asQuoted } from './engine/quoted-shares.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
 import { openSession, type Session } from './session.ts';
 import { LONG, type Order, SHORT } from './types.ts';
@@ -91,7 +91,7 @@ function fillEntries({ feed, account, broker }: Session, capped: Set<string>): S
     const instrument = feed.instruments[stock];
     const isReversing = account.positions.get(stock)?.side === -side;
     const count = Math.min(quantity, isReversing ? 0 : broker.volume.roomAhead(instrument) * instrument.quotedPerShare);
-    if (wholePart(count) < quantity) capped.add(instrument.prices.symbol);
+    if (instrument.inLots(count) < quantity) capped.add(instrument.prices.symbol);
     const rate = broker.rateAhead(instrument, count / instrument.quotedPerShare);
     return { instrument, side, count, rate, value: count * instrument.shareValue };
   });
@@ -99,7 +99,7 @@ function fillEntries({ feed, account, broker }: Session, capped: Set<string>): S
   const scale = broker.affordableFraction(sum(due.map(({ value }) => value)), cost, due.length, 'close');
   const sizes: Sizes = new Map();
   for (const { instrument, side, count, rate } of due) {
-    const shares = wholePart(count * scale);
+    const shares = instrument.inLots(count * scale);
     if (shares > 0) account.enter(instrument.stock, side, shares / instrument.quotedPerShare, instrument.close, rate);
     sizes.set(instrument.prices.symbol, shares);
   }

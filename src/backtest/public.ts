@@ -6,4 +6,4 @@ export type { TradingOptions } from './options.ts';
 export { type Holdings, type OrderPlan, ordersFor } from './orders-for.ts';
 export { type MatchedSignals, type SignalRecord, signalsFrom } from './signal-rows.ts';
 export type { Strategy, StrategyView } from './strategies/custom.ts';
-export type { Curves, ExitReason, Order, Trade } from './types.ts';
+export type { Curves, ExitReason, Order, TargetWeight, Trade } from './types.ts';

@@ -8,7 +8,7 @@ import { Broker } from './engine/broker.ts';
 import { MarketFeed } from './engine/market-feed.ts';
 import { OrderManager, type Policy } from './engine/order-manager.ts';
 import type { Trading } from './options.ts';
-import { customPolicy, type Strategy } from './strategies/custom.ts';
+import type { Strategy } from './strategies/custom.ts';
 import { createPolicy } from './strategies/registry.ts';
 
 /** The parts that trade together. A backtest and tomorrow's orders start from the same ones. */
@@ -20,16 +20,17 @@ export interface Session {
   readonly policy: Policy;
 }
 
-export function openSession(market: Market, signals: Signals, trading: Trading, day: number, own?: Strategy): Session {
+export function openSession(market: Market, given: Signals, trading: Trading, day: number, own?: Strategy): Session {
   checkOneCurrency(market.stocks);
   const symbols = market.stocks.map(({ symbol }) => symbol);
-  const unknown = Object.keys(trading.delistingPrices).find((symbol) => !symbols.includes(symbol));
-  if (unknown)
-    throw new InputError(`delistingPrices: there are no prices for "${unknown}". ${suggest(unknown, symbols)}`);
+  for (const option of ['delistingPrices', 'lotSize'] as const) {
+    const unknown = Object.keys(trading[option] ?? {}).find((symbol) => !symbols.includes(symbol));
+    if (unknown) throw new InputError(`${option}: there are no prices for "${unknown}". ${suggest(unknown, symbols)}`);
+  }
+  const { policy, signals } = createPolicy(market, given, trading, own);
   const feed = new MarketFeed(market, day, trading);
   const account = new Account(feed, trading);
   const broker = new Broker(feed, account, trading);
   const manager = new OrderManager(feed, account, broker, signals, trading);
-  const policy = own ? customPolicy(own, symbols) : createPolicy(trading.strategy, signals);
   return { feed, account, broker, manager, policy };
 }

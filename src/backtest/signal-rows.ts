@@ -17,6 +17,7 @@ interface SignalRows {
   readonly signal: readonly string[];
   readonly score?: Float64Array;
   readonly expectedReturn?: Float64Array;
+  readonly weight?: Float64Array;
   /** The chances of sell, hold and buy. */
   readonly probabilities?: readonly Float64Array[];
   /** Where they all came from, and where one did, to open a message. */
@@ -168,7 +169,7 @@ function interleaved(columns: readonly Float64Array[], kept: Int32Array, { place
 
 /** Lays the rows on a market's calendar. Of several for one stock and bar, the latest counts. */
 export function matchSignals(market: Market, rows: SignalRows): MatchedSignals {
-  const { time, score, expectedReturn, probabilities, source, place } = rows;
+  const { time, score, expectedReturn, weight, probabilities, source, place } = rows;
   if (time.length === 0) throw new InputError(`${source}: there are no signals. Give rows of date, symbol and signal.`);
   const warnings: Notice[] = [];
   const call = callsOf(rows);
@@ -178,7 +179,7 @@ export function matchSignals(market: Market, rows: SignalRows): MatchedSignals {
     (a, b) => day[a] - day[b] || stock[a] - stock[b] || time[a] - time[b] || a - b,
   );
   const differ = (a: number, b: number) =>
-    [call, score, expectedReturn].some((column) => column && !Object.is(column[a], column[b]));
+    [call, score, expectedReturn, weight].some((column) => column && !Object.is(column[a], column[b]));
   const kept = order.filter((row, i) => {
     const next = order[Math.min(i + 1, order.length - 1)];
     if (next === row || day[next] !== day[row] || stock[next] !== stock[row]) return true;
@@ -194,6 +195,7 @@ export function matchSignals(market: Market, rows: SignalRows): MatchedSignals {
     signal: new Int8Array(pick(call, kept)),
     score: score && pick(score, kept),
     expectedReturn: expectedReturn && pick(expectedReturn, kept),
+    weight: weight && pick(weight, kept),
     probabilities: probabilities && interleaved(probabilities, kept, rows),
   };
   return { signals, warnings: messagesOf(warnings), noticeDetails: warnings };
@@ -207,11 +209,13 @@ export interface SignalRecord {
   readonly signal?: SignalName;
   readonly score?: number;
   readonly expectedReturn?: number;
+  /** For the `weights` strategy: the fraction of equity wanted, negative for short. */
+  readonly weight?: number;
 }
 
 /** Your own signals, in any order, as `backtest` takes them. */
 export function signalsFrom(market: Market, records: readonly SignalRecord[]): MatchedSignals {
-  const numbers = (name: 'score' | 'expectedReturn') =>
+  const numbers = (name: 'score' | 'expectedReturn' | 'weight') =>
     records.some((record) => record[name] !== undefined)
       ? Float64Array.from(records, (record) => record[name] ?? NaN)
       : undefined;
@@ -221,6 +225,7 @@ export function signalsFrom(market: Market, records: readonly SignalRecord[]): M
     signal: records.map(({ signal }) => String(signal ?? 'hold')),
     score: numbers('score'),
     expectedReturn: numbers('expectedReturn'),
+    weight: numbers('weight'),
     source: 'signals',
     place: (row) => `signals[${row}]`,
   });

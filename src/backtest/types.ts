@@ -66,6 +66,13 @@ export interface Order {
   readonly reason: ExitReason;
 }
 
+/** The fraction of equity that a strategy wanted in a stock after a close, negative for short. */
+export interface TargetWeight {
+  readonly date: string;
+  readonly symbol: string;
+  readonly weight: number;
+}
+
 /** Values at each close, from the first signal's day on. Benchmarks start with the same cash. */
 export interface Curves {
   readonly time: Float64Array;

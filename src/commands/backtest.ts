@@ -4,7 +4,7 @@ import type { Strategy } from '../backtest/strategies/custom.ts';
 import type { Notice } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
-import { equityCsv, tradesCsv } from '../io/results/row-files.ts';
+import { equityCsv, tradesCsv, weightsCsv } from '../io/results/row-files.ts';
 import { readSignals } from '../io/signals-file.ts';
 import type { DataWarning } from '../market/market.ts';
 import { styleOf } from '../market/read-options.ts';
@@ -44,6 +44,10 @@ export async function backtestFile(
   const index = trading.benchmark ? await loadIndex(trading.benchmark, market, data) : undefined;
   const result = backtest(market, signals, trading, { strategy, index });
   if (output)
-    await writeFolder(output, { 'equity.csv': equityCsv(result.curves), 'trades.csv': tradesCsv(result.trades) });
+    await writeFolder(output, {
+      'equity.csv': equityCsv(result.curves),
+      'trades.csv': tradesCsv(result.trades),
+      'weights.csv': weightsCsv(result.weights),
+    });
   return Object.assign(result, { priceWarnings: market.warnings, signalWarnings: warnings, noticeDetails });
 }

@@ -20,4 +20,6 @@ export interface Signals {
   readonly probabilities?: Float64Array;
   /** The return that a regression expects over the label's horizon. */
   readonly expectedReturn?: Float64Array;
+  /** The fraction of equity wanted, negative for short. A day's rows are the whole portfolio; NaN leaves a stock as it is. */
+  readonly weight?: Float64Array;
 }

@@ -38,6 +38,7 @@ const DOWNLOAD = /^date,(open,)?(high,)?(low,)?close,adjClose\b/;
 const LEDGER = {
   'equity.csv': /^date,equity,cash,exposure,drawdown,benchmark,benchmark_at_exposure,/,
   'trades.csv': /^symbol,side,entry_date,entry_price,exit_date,exit_price,shares,/,
+  'weights.csv': /^date,symbol,weight\n/,
 };
 
 /**

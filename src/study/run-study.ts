@@ -97,7 +97,7 @@ async function concludeStudy(
   const { market } = dataset;
   const { trials = 1 } = options;
   const traded = tradeSignals(market, study, predictions, options);
-  const { performance, trades, orders, curves, ...trading } = traded;
+  const { performance, trades, orders, weights, curves, ...trading } = traded;
   const outcomes = outcomesOf(dataset, predictions);
   const levels = priceLevels(dataset);
   const leaks = [...leaksIn(study, dataset.horizon), ...levelLeaks(prepared, levels)];

@@ -41,7 +41,7 @@ export interface Summary extends Notices {
   readonly features: readonly string[];
   readonly forecast: ForecastScores;
   readonly backtest: Performance;
-  readonly trading: Omit<Backtest, 'performance' | 'trades' | 'orders' | 'curves'>;
+  readonly trading: Omit<Backtest, 'performance' | 'trades' | 'orders' | 'weights' | 'curves'>;
   readonly evidence: Evidence;
   readonly folds: readonly FoldSummary[];
   /** Today's, best score first. */

@@ -19,6 +19,9 @@ interface Evidence extends Session {
   readonly index?: Stock;
 }
 
+/** A fully invested account pays for purchases from sales, which costs and the night's move often leave a little short. */
+const MAX_USUAL_SHORTFALL = 0.02;
+
 const lastTime = ({ time }: Stock) => time[time.length - 1];
 
 function symbolsOf(stocks: Iterable<number>, { market }: MarketFeed): string {
@@ -46,15 +49,17 @@ const CHECKS = {
     );
   },
   'no-trades': ({ account }) => account.traded === 0 && 'No order filled, so the account stayed in cash.',
-  'short-of-cash': ({ broker: { counts } }) =>
-    counts.shortOfCash > 0 && `For want of cash, ${counts.shortOfCash} of the orders were cut or dropped.`,
+  'short-of-cash': ({ broker: { counts, maxShortfall }, manager }) =>
+    counts.shortOfCash > 0 &&
+    (manager.weights.isEmpty || maxShortfall > MAX_USUAL_SHORTFALL) &&
+    `For want of cash, ${counts.shortOfCash} of the orders were cut or dropped.`,
   'dearer-than-slot': ({ manager, feed }) => {
     const orders = [...manager.tooDear].map(
       ([stock, day]) => `${feed.market.stocks[stock].symbol} (${feed.dateOn(day)})`,
     );
     return (
       orders.length > 0 &&
-      `Orders for ${someOf(orders)} were dropped, as one share cost more than the slot. Add cash, or allow fractions.`
+      `Orders for ${someOf(orders)} were dropped, as one share or lot cost more than the slot. Add cash, or allow fractions.`
     );
   },
   'capped-by-volume': ({ broker: { counts } }) =>

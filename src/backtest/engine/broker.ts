@@ -33,11 +33,6 @@ interface Exit {
 
 const priceAt = ({ open, close }: InstrumentState, moment: Moment) => (moment === 'open' ? open : close);
 
-/** Rounds down, but not for an error in the last digits. */
-export function wholePart(shares: number): number {
-  return Math.floor(shares * (1 + 1e-9));
-}
-
 /** Holds orders until they can fill, and fills them within the limits of price, volume and buying power. */
 export class Broker {
   /** The orders that wait. */
@@ -47,6 +42,8 @@ export class Broker {
   readonly costs: CostModel;
   readonly stops: StopMonitor;
   readonly counts = { shortOfCash: 0, cappedByVolume: 0, marginCalls: 0, gappedStops: 0 };
+  /** The most that a bar's purchases lacked in cash, as a fraction of equity. */
+  maxShortfall = 0;
   /** The stocks in which an order met a locked bar, and those that were sold because their prices ended. */
   readonly locked = new Set<number>();
   readonly delisted = new Set<number>();
@@ -117,10 +114,9 @@ export class Broker {
   /** The adjusted shares that make up this fraction of a position. A rest too small to trade goes with them. */
   partOf({ instrument, shares, mark }: Position, fraction: number): number {
     if (fraction >= 1) return shares;
-    const oneShare = 1 / instrument.quotedPerShare;
-    const { wholeShares } = this.trading;
-    const part = wholeShares ? Math.max(oneShare, this.tradableLot(instrument, shares * fraction)) : shares * fraction;
-    const smallestRest = wholeShares ? oneShare / 2 : CENT / mark;
+    const oneLot = instrument.lotSize / instrument.quotedPerShare;
+    const part = Math.max(oneLot, this.tradableLot(instrument, shares * fraction));
+    const smallestRest = Math.min(oneLot, 1 / instrument.quotedPerShare) / 2 || CENT / mark;
     return shares - part < smallestRest ? shares : part;
   }
 
@@ -133,9 +129,9 @@ export class Broker {
   }
 
   tradableLot(instrument: InstrumentState, shares: number): number {
-    if (!this.trading.wholeShares) return shares;
+    if (instrument.lotSize === 0) return shares;
     const { quotedPerShare } = instrument;
-    return wholePart(shares * quotedPerShare) / quotedPerShare;
+    return instrument.inLots(shares * quotedPerShare) / quotedPerShare;
   }
 
   private isDue({ hasOpen, canTrade }: InstrumentState, moment: Moment): boolean {
@@ -205,6 +201,7 @@ export class Broker {
     if (due.length === 0) return;
     const scale = this.affordableFraction(value, cost, due.length, moment);
     const isCut = scale < 1 - 1e3 * ROUNDING;
+    if (isCut) this.maxShortfall = Math.max(this.maxShortfall, ((1 - scale) * value) / this.account.equity);
     for (const { order, price, wanted, allowed } of due) {
       const instrument = this.feed.instruments[order.stock];
       const shares = this.tradableLot(instrument, allowed * scale);

@@ -1,6 +1,7 @@
 import { quoteUnitsOf } from '../../market/currencies.ts';
 import { type Liquidity, liquidityOf, usualVolumeOf } from '../../market/liquidity.ts';
 import type { Stock } from '../../market/market.ts';
+import { asQuoted } from './quoted-shares.ts';
 
 /** 1 for yes and 0 for no. V8 tests a number in one step, and a stored boolean in several. */
 type Bit = number;
@@ -15,6 +16,8 @@ export class InstrumentState {
   readonly prices: Stock;
   /** 100 where its prices are in pence and the account is in pounds; otherwise 1. */
   readonly quoteUnits: number;
+  /** Orders are multiples of this many quoted shares; 0 allows any fraction. */
+  readonly lotSize: number;
   /** Its latest bar; -1 before the first. */
   bar = -1;
   /** It has a bar today. */
@@ -42,8 +45,9 @@ export class InstrumentState {
   private usualVolume: Float64Array | undefined = undefined;
   private estimates: Liquidity | undefined = undefined;
 
-  constructor(stock: number, prices: Stock, bar: number) {
+  constructor(stock: number, prices: Stock, bar: number, lotSize: number) {
     this.stock = stock;
+    this.lotSize = lotSize;
     this.prices = prices;
     this.quoteUnits = quoteUnitsOf(prices);
     this.bar = bar;
@@ -79,6 +83,12 @@ export class InstrumentState {
   get liquidity(): Liquidity {
     this.estimates ??= liquidityOf(this.prices);
     return this.estimates;
+  }
+
+  /** Rounds quoted shares down to whole lots, but not for an error in the last digits. */
+  inLots(shares: number): number {
+    const { lotSize } = this;
+    return lotSize > 0 ? asQuoted(Math.floor((shares / lotSize) * (1 + 1e-9)), lotSize) : shares;
   }
 
   usualVolumeAt(bar: number): number {

@@ -2,7 +2,7 @@ import { countBelow } from '../../core/numeric/arrays.ts';
 import { DAY, formatTime, isIntraday } from '../../core/time.ts';
 import type { Market, Stock } from '../../market/market.ts';
 import { InstrumentState } from './instrument-state.ts';
-import type { BrokerOptions } from './options.ts';
+import { type BrokerOptions, lotSizeOf } from './options.ts';
 import { PriceWindow } from './price-window.ts';
 
 /** Intraday, a thin stock misses many bars and is still listed. */
@@ -41,11 +41,13 @@ export class MarketFeed {
   private readonly dates: (string | undefined)[];
 
   /** Starts on `day`. */
-  constructor(market: Market, day: number, { delistAfter, delistingPrices, fill }: BrokerOptions) {
+  constructor(market: Market, day: number, trading: BrokerOptions) {
+    const { delistAfter, delistingPrices, fill } = trading;
     this.market = market;
     this.instruments = Array.from(
       market.stocks,
-      (prices, stock) => new InstrumentState(stock, prices, countBelow(prices.day, day) - 1),
+      (prices, stock) =>
+        new InstrumentState(stock, prices, countBelow(prices.day, day) - 1, lotSizeOf(prices.symbol, trading)),
     );
     this.withClock = isIntraday(market.calendar);
     this.dates = new Array(market.calendar.length);

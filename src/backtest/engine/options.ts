@@ -3,6 +3,8 @@ import * as z from 'zod';
 const AS_FRACTION = 'Give a fraction between 0 and 1, such as 0.05 for 5%.';
 const distance = () => z.number().gt(0, AS_FRACTION).lt(1, AS_FRACTION).optional();
 
+const lotSize = () => z.number().min(1e-8);
+
 const stopsSchema = z.strictObject({
   stopLoss: distance().describe('Exit this far against the fill: 0.05 is 5%.'),
   takeProfit: z.number().positive().optional().describe('Exit this far in favour of the fill: 0.1 is 10%.'),
@@ -39,6 +41,10 @@ export const brokerSchema = z.strictObject({
     .default('next-open')
     .describe('When orders fill. Prices without opens use the next close. No trader can get same-close fills.'),
   wholeShares: z.boolean().default(false).describe('Order whole shares, counted at quoted prices.'),
+  lotSize: z
+    .union([lotSize(), z.record(z.string(), lotSize())])
+    .optional()
+    .describe('Order multiples of this many shares: one size, or by symbol, with 1 for those left out.'),
   costBps: z
     .number()
     .min(0)
@@ -102,4 +108,10 @@ const DEFAULT_MAX_PARTICIPATION = 0.05;
 export function usualVolumeLimit({ maxVolumeShare, maxUsualVolumeShare }: BrokerOptions): number {
   const limit = maxUsualVolumeShare ?? (maxVolumeShare === undefined ? DEFAULT_MAX_PARTICIPATION : 'none');
   return limit === 'none' ? Infinity : limit;
+}
+
+/** The quoted shares that a stock's orders are multiples of, or 0 for any fraction. */
+export function lotSizeOf(symbol: string, { lotSize, wholeShares }: BrokerOptions): number {
+  if (typeof lotSize !== 'object') return lotSize ?? Number(wholeShares);
+  return Object.hasOwn(lotSize, symbol) ? lotSize[symbol] : 1;
 }

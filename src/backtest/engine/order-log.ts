@@ -3,7 +3,7 @@ import { quoteUnitsOf } from '../../market/currencies.ts';
 import type { Stock } from '../../market/market.ts';
 import { EXIT_REASONS, type ExitReason, LONG, type Order, type Side } from '../types.ts';
 import type { MarketFeed } from './market-feed.ts';
-import { asQuoted } from './position.ts';
+import { asQuoted } from './quoted-shares.ts';
 import { Records } from './records.ts';
 
 const ACTIONS = ['buy', 'short', 'sell', 'cover'] as const;
@@ -28,10 +28,11 @@ export class OrderLog {
   }
 
   /** Strikes out today's orders for a stock: one that is replaced at the close that placed it was never sent. */
-  withdraw(stock: number): void {
+  withdraw(stock: number, reason?: ExitReason): void {
     const { records, feed } = this;
     for (let order = records.count - 1; order >= 0 && records.get(order, DAY) === feed.day; order--) {
-      if (records.get(order, STOCK) === stock) records.set(order, SHARES, NaN);
+      const matches = !reason || EXIT_REASONS[records.get(order, REASON)] === reason;
+      if (matches && records.get(order, STOCK) === stock) records.set(order, SHARES, NaN);
     }
   }
 

@@ -2,12 +2,13 @@ import { countBelow } from '../../core/numeric/arrays.ts';
 import type { Signals } from '../../forecast/signals.ts';
 import type { ExitReason, Side } from '../types.ts';
 import type { Account } from './account.ts';
-import { type Broker, CENT, wholePart } from './broker.ts';
+import { type Broker, CENT } from './broker.ts';
 import type { MarketFeed } from './market-feed.ts';
 import type { BrokerOptions } from './options.ts';
 import { OrderLog } from './order-log.ts';
 import type { Position } from './position.ts';
 import { SIZERS, type Sizer } from './sizing.ts';
+import { WeightLog } from './weight-log.ts';
 
 /** Looks at a close and places its orders. */
 export type Policy = (manager: OrderManager) => void;
@@ -25,10 +26,11 @@ export class OrderManager {
   readonly account: Account;
   readonly signals: Signals;
   readonly orders: OrderLog;
+  readonly weights: WeightLog;
   /** Today's rows of `signals`, from `firstRow` up to `endRow`. */
   firstRow = 0;
   endRow: number;
-  /** By stock, the first day on which a new position was dropped because its money bought no whole share. */
+  /** By stock, the first day on which a new position was dropped because its money bought no whole lot. */
   readonly tooDear = new Map<number, number>();
 
   private readonly broker: Broker;
@@ -45,6 +47,7 @@ export class OrderManager {
     this.signals = signals;
     this.trading = trading;
     this.orders = new OrderLog(feed);
+    this.weights = new WeightLog(feed);
     this.sizer = SIZERS[trading.sizing.kind](feed, signals);
     this.barsToFill = trading.fill === 'same-close' ? 0 : 1;
     this.maxBars = trading.stops.maxBars ?? Infinity;
@@ -80,6 +83,27 @@ export class OrderManager {
     return (this.account.positions.get(stock)?.shares ?? 0) * this.feed.instruments[stock].close;
   }
 
+  /** The position's fraction of equity, negative when short. */
+  weightOf(stock: number): number {
+    const side = this.sideOf(stock);
+    return side && (side * this.marketValue(stock)) / this.account.equity;
+  }
+
+  /** The same once the orders that wait have filled at today's close. */
+  plannedWeight(stock: number): number {
+    const { close, shareValue } = this.feed.instruments[stock];
+    const [entry, exit] = [this.broker.entries.get(stock), this.broker.exits.get(stock)];
+    const bought = entry ? entry.side * entry.quantity * (entry.unit === 'money' ? 1 : shareValue) : 0;
+    const sold = exit ? this.sideOf(stock) * exit.shares * close : 0;
+    return this.weightOf(stock) + (bought - sold) / this.account.equity;
+  }
+
+  /** What a side of a trade for this much money can expect to cost, as a fraction of it, with the commission. */
+  costOf(stock: number, money: number): number {
+    const instrument = this.feed.instruments[stock];
+    return this.broker.rateAhead(instrument, money / instrument.close) + this.trading.commission / money;
+  }
+
   /** The money for a new position. `row` is its signal's, or -1; `slots` is how many the strategy means to fill. */
   slot(stock: number, side: Side, row: number, slots = this.feed.listedCount): number {
     const { sizing } = this.trading;
@@ -102,13 +126,13 @@ export class OrderManager {
       instrument.shareValue,
       broker.rateAhead(instrument, money / instrument.close),
     );
-    if (this.trading.wholeShares) this.addShares(stock, side, shares);
+    if (instrument.lotSize > 0) this.addShares(stock, side, shares);
     else if (this.clearForEntry(stock, side, shares)) this.placeEntry(stock, side, 'money', money, shares);
   }
 
   /** Opens or adds this many quoted shares, after closing any position on the other side. */
   addShares(stock: number, side: Side, count: number): void {
-    const shares = this.trading.wholeShares ? wholePart(count) : count;
+    const shares = this.feed.instruments[stock].inLots(count);
     const isDropped = shares === 0 && count > 0 && this.sideOf(stock) !== side && this.feed.instruments[stock].isListed;
     if (isDropped && !this.tooDear.has(stock)) this.tooDear.set(stock, this.feed.day);
     if (this.clearForEntry(stock, side, shares)) this.placeEntry(stock, side, 'shares', shares, shares);
@@ -125,6 +149,15 @@ export class OrderManager {
   keep(stock: number): void {
     if (this.broker.exits.get(stock)?.reason === 'signal') this.broker.exits.delete(stock);
     if (this.broker.entries.get(stock)?.side === -this.sideOf(stock)) this.broker.entries.delete(stock);
+  }
+
+  /** Withdraws all of the strategy's own orders for a stock, those of today included. */
+  withdraw(stock: number): void {
+    const { entries, exits } = this.broker;
+    const isOwnExit = exits.get(stock)?.reason === 'signal';
+    if (isOwnExit || entries.get(stock)) this.orders.withdraw(stock, 'signal');
+    if (isOwnExit) exits.delete(stock);
+    entries.delete(stock);
   }
 
   /** Withdraws every order to open or add. */

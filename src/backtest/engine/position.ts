@@ -21,8 +21,3 @@ export interface Position {
   /** The best price of the bars so far. The trailing stop follows it once it is better than the anchor. */
   best: number;
 }
-
-/** Adjusted shares as a broker counts them, to a hundred-millionth, so that whole numbers stay whole. */
-export function asQuoted(shares: number, quotedPerShare: number): number {
-  return Math.round(shares * quotedPerShare * 1e8) / 1e8;
-}

@@ -20,7 +20,6 @@ export class VolumeLimit {
   private readonly maxOfBar: number;
   private readonly maxOfUsual: number;
   private readonly ignoresUsual: boolean;
-  private readonly wholeShares: boolean;
   /** For each stock, the shares already taken, and the bar they were taken from. */
   private readonly taken: Float64Array;
   private readonly takenBar: Int32Array;
@@ -29,7 +28,6 @@ export class VolumeLimit {
     this.maxOfUsual = usualVolumeLimit(trading);
     this.maxOfBar = trading.maxVolumeShare ?? (this.maxOfUsual < Infinity ? 1 : Infinity);
     this.ignoresUsual = trading.maxUsualVolumeShare === 'none';
-    this.wholeShares = trading.wholeShares;
     this.taken = new Float64Array(stockCount);
     this.takenBar = new Int32Array(stockCount);
   }
@@ -63,7 +61,7 @@ export class VolumeLimit {
   /** A volume that is not known limits nothing. */
   private roomIn(instrument: InstrumentState, volume: number, usual: number): number {
     // Or else a stock that trades a few shares a day could never be sold.
-    const minLot = this.wholeShares ? 1 / instrument.quotedPerShare : 0;
+    const minLot = instrument.lotSize && instrument.lotSize / instrument.quotedPerShare;
     const limit = Math.min(this.maxOfBar * volume || Infinity, Math.max(minLot, this.maxOfUsual * usual || Infinity));
     const room = limit - this.takenToday(instrument);
     return room >= ROUNDING * limit ? room : 0;

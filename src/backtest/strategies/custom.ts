@@ -3,8 +3,10 @@ import { range } from '../../core/numeric/arrays.ts';
 import { suggest } from '../../core/words.ts';
 import { SIGNAL_NAMES, type SignalName } from '../../forecast/signals.ts';
 import type { Bars } from '../../market/market.ts';
-import type { OrderManager, Policy } from '../engine/order-manager.ts';
-import { LONG, SHORT } from '../types.ts';
+import type { OrderManager } from '../engine/order-manager.ts';
+import { moveWithinCaps } from '../portfolio/caps.ts';
+import { limitsSchema } from '../portfolio/limits.ts';
+import { defineStrategy } from './definition.ts';
 
 /** What is known at one close. All of it is a copy, so nothing leads to later bars. */
 export interface StrategyView {
@@ -40,9 +42,6 @@ export interface StrategyView {
 export type Strategy = (view: StrategyView) => Readonly<Record<string, number>> | undefined;
 
 type FindStock = (symbol: string) => number;
-
-/** A position that is this close to its target is left alone. */
-const TOLERANCE = 0.005;
 
 function viewOf({ feed, account, signals, firstRow, endRow }: OrderManager, find: FindStock): StrategyView {
   const { stocks } = feed.market;
@@ -81,35 +80,35 @@ function viewOf({ feed, account, signals, firstRow, endRow }: OrderManager, find
   };
 }
 
-function moveTo(manager: OrderManager, stock: number, weight: number): void {
-  const side = weight > 0 ? LONG : SHORT;
-  const target = Math.abs(weight) * manager.account.equity;
-  const held = manager.sideOf(stock) === side ? manager.marketValue(stock) : 0;
-  if (target <= 0) manager.close(stock);
-  else if (Math.abs(target - held) <= TOLERANCE * target) manager.keep(stock);
-  else if (target > held) manager.spend(stock, side, target - held);
-  else manager.close(stock, 1 - target / held);
+function targetsOf(weights: Readonly<Record<string, number>>, { feed }: OrderManager, find: FindStock): Float64Array {
+  if (Object.prototype.toString.call(weights) !== '[object Object]') {
+    throw new InputError('A strategy returns plain weights by symbol, such as { AAPL: 0.5 }, and cannot be async.');
+  }
+  const targets = new Float64Array(feed.instruments.length).fill(NaN);
+  for (const [symbol, weight] of Object.entries(weights)) {
+    if (!Number.isFinite(weight)) {
+      throw new InputError(
+        `The strategy gave ${symbol} a weight of ${weight} on ${feed.date}. Give a share of equity, such as 0.1.`,
+      );
+    }
+    targets[find(symbol)] = weight;
+  }
+  return targets;
 }
 
-export function customPolicy(strategy: Strategy, symbols: readonly string[]): Policy {
-  const positions = new Map(symbols.map((symbol, stock) => [symbol, stock]));
-  function find(symbol: string): number {
-    const stock = positions.get(symbol);
-    if (stock !== undefined) return stock;
-    throw new InputError(`The strategy named "${symbol}", which has no prices. ${suggest(symbol, symbols)}`);
-  }
-  return (manager) => {
-    const weights = strategy(viewOf(manager, find)) ?? {};
-    if (Object.prototype.toString.call(weights) !== '[object Object]') {
-      throw new InputError('A strategy returns plain weights by symbol, such as { AAPL: 0.5 }, and cannot be async.');
-    }
-    for (const [symbol, weight] of Object.entries(weights)) {
-      if (!Number.isFinite(weight)) {
-        throw new InputError(
-          `The strategy gave ${symbol} a weight of ${weight} on ${manager.feed.date}. Give a share of equity, such as 0.1.`,
-        );
+export const customStrategy = (strategy: Strategy) =>
+  defineStrategy(
+    limitsSchema,
+    (_limits, _signals, { market, caps }) => {
+      const symbols = market.stocks.map(({ symbol }) => symbol);
+      const positions = new Map(symbols.map((symbol, stock) => [symbol, stock]));
+      function find(symbol: string): number {
+        const stock = positions.get(symbol);
+        if (stock !== undefined) return stock;
+        throw new InputError(`The strategy named "${symbol}", which has no prices. ${suggest(symbol, symbols)}`);
       }
-      moveTo(manager, find(symbol), weight);
-    }
-  };
-}
+      return (manager) =>
+        moveWithinCaps(manager, targetsOf(strategy(viewOf(manager, find)) ?? {}, manager, find), caps);
+    },
+    { setsWeights: true },
+  );

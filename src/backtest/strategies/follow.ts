@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { BUY, SELL } from '../../forecast/signals.ts';
 import type { OrderManager } from '../engine/order-manager.ts';
+import { limitsSchema } from '../portfolio/limits.ts';
 import { LONG, SHORT } from '../types.ts';
 import { defineStrategy } from './definition.ts';
 
@@ -8,6 +9,7 @@ const schema = z.strictObject({
   kind: z.literal('follow').describe('Buy opens a slot, sell closes it, and hold changes nothing.'),
   short: z.boolean().default(false).describe('Sell also opens a short slot, which buy reverses.'),
   startInvested: z.boolean().default(false).describe('On the first day, buy every stock that has no sell signal.'),
+  ...limitsSchema.shape,
 });
 
 function buyUnsignalled(manager: OrderManager): void {

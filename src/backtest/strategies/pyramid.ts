@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { BUY, SELL } from '../../forecast/signals.ts';
 import type { OrderManager } from '../engine/order-manager.ts';
+import { limitsSchema } from '../portfolio/limits.ts';
 import { LONG, SHORT, type Side } from '../types.ts';
 import { defineStrategy } from './definition.ts';
 
@@ -11,6 +12,7 @@ const schema = z.strictObject({
     .default(100)
     .describe('The quoted shares that each call adds, or "slot" for one slot of money.'),
   short: z.boolean().default(true).describe('Sell builds a short position. Otherwise it only closes.'),
+  ...limitsSchema.shape,
 });
 
 export const pyramid = defineStrategy(schema, ({ unit, short }, { stock, signal }) => {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../../core/input-error.ts';
+import { limitsSchema } from '../portfolio/limits.ts';
 import { LONG } from '../types.ts';
 import { defineStrategy } from './definition.ts';
 
@@ -11,6 +12,7 @@ const schema = z.strictObject({
   buyAbove: z.number().default(0.01).describe('Fill the slot when the predicted return is above this.'),
   sellBelow: z.number().default(0).describe('Sell when the predicted return is below this.'),
   sellShare: z.number().positive().max(1).default(0.5).describe('The share of the position that each sale closes.'),
+  ...limitsSchema.shape,
 });
 
 export const threshold = defineStrategy(schema, ({ buyAbove, sellBelow, sellShare }, { stock, expectedReturn }) => {

@@ -1,6 +1,6 @@
 // The CSV files of results. One can have millions of lines, so the text is made a piece at a time.
 
-import type { Curves, Trade } from '../../backtest/types.ts';
+import type { Curves, TargetWeight, Trade } from '../../backtest/types.ts';
 import { type Cell, csvCell, csvLine, toCsv } from '../../core/csv.ts';
 import { formatTimes } from '../../core/time.ts';
 import { areDefaultThresholds, thresholdsOf } from '../../dataset/labels.ts';
@@ -121,5 +121,13 @@ export function equityCsv(curves: Curves): Iterable<string> {
   const dates = formatTimes(curves.time);
   return linesInPieces(['date', ...Object.keys(columns)], dates.length, (i) =>
     csvLine([dates[i], ...values.map((column) => column[i])]),
+  );
+}
+
+/** The text of weights.csv, or nothing for a strategy that set no weights. */
+export function weightsCsv(weights: readonly TargetWeight[]): Iterable<string> | undefined {
+  if (weights.length === 0) return undefined;
+  return linesInPieces(['date', 'symbol', 'weight'], weights.length, (i) =>
+    csvLine([weights[i].date, weights[i].symbol, weights[i].weight]),
   );
 }

@@ -17,7 +17,7 @@ import { type FileContent, jsonOrNothing, readText } from '../files.ts';
 import { loadData, saveData } from '../models/data-file.ts';
 import { settleFolder } from '../output-folder.ts';
 import { kindsIn } from '../own-files.ts';
-import { equityCsv, predictionsCsv, tradesCsv } from './row-files.ts';
+import { equityCsv, predictionsCsv, tradesCsv, weightsCsv } from './row-files.ts';
 import { checkSavedStudy } from './saved-study.ts';
 
 export const RUN_FORMAT = 1;
@@ -33,6 +33,7 @@ export const RUN_FILES = [
   'predictions.csv',
   'trades.csv',
   'equity.csv',
+  'weights.csv',
   'report.html',
   'charts.treecast',
 ] as const;
@@ -74,7 +75,7 @@ export function hashPrices({ stocks }: Market): string {
 }
 
 /** Every file of a run folder but the report. */
-export function runFiles(result: StudyResult, record: Required<RunRecord>): Record<string, FileContent> {
+export function runFiles(result: StudyResult, record: Required<RunRecord>): Record<string, FileContent | undefined> {
   return {
     'result.json': `${JSON.stringify(record, null, 1)}\n`,
     'study.yaml': toYaml(record.study),
@@ -83,6 +84,7 @@ export function runFiles(result: StudyResult, record: Required<RunRecord>): Reco
     'predictions.csv': predictionsCsv(result),
     'trades.csv': tradesCsv(result.backtest.trades),
     'equity.csv': equityCsv(result.backtest.curves),
+    'weights.csv': weightsCsv(result.backtest.weights),
   };
 }
 

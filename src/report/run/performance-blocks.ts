@@ -9,7 +9,7 @@ import type { ShownTrade } from './chart-data.ts';
 import type { ShownCurves } from './run-detail.ts';
 
 /** The part of a backtest that is stored and shown, whether a run or the `backtest` command made it. */
-export type BacktestSummary = Omit<Backtest, 'trades' | 'orders' | 'curves'>;
+export type BacktestSummary = Omit<Backtest, 'trades' | 'orders' | 'weights' | 'curves'>;
 
 export const backtestOf = ({ backtest, trading }: Summary): BacktestSummary => ({ ...trading, performance: backtest });
 

@@ -6,6 +6,7 @@ const CONTENTS = new Map([
   ['report.html', 'These results as one page that works offline, to keep or send.'],
   ['signals.csv', 'The signals as of the run. The Live tab saves newer ones.'],
   ['trades.csv', 'Every trade of the backtest.'],
+  ['weights.csv', 'The target weights at each rebalance.'],
   ['equity.csv', 'The account and its benchmarks at each close.'],
   ['predictions.csv', 'Every tested forecast, by stock and date.'],
   ['forecasts.csv', "The recipe's forecasts, for a spreadsheet."],
