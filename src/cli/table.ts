@@ -1,15 +1,9 @@
-import { stripVTControlCharacters } from 'node:util';
-import Table from 'cli-table3';
+import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { colors, widthOf } from './terminal.ts';
 
 const GAP = 2;
 const MIN_TEXT_WIDTH = 20;
-const NO_BORDERS = Object.fromEntries(
-  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid middle'
-    .split(' ')
-    .map((part) => [part, '']),
-);
 
 interface Column {
   /** The title, then a cell for each row. */
@@ -20,13 +14,12 @@ interface Column {
   readonly width: number;
 }
 
-const longest = (texts: readonly string[]) =>
-  texts.reduce((most, text) => Math.max(most, stripVTControlCharacters(text).length), 1);
+const longest = (texts: readonly string[]) => texts.reduce((most, text) => Math.max(most, stringWidth(text)), 1);
 const roomFor = (columns: readonly Column[], size: 'minWidth' | 'width') =>
   columns.reduce((total, column) => total + GAP + column[size], 0);
 
 function columnOf(title: string, body: string[], isText: boolean): Column {
-  const cells = [colors.bold(title), ...body];
+  const cells = [title && colors.bold(title), ...body];
   const longestWord = longest(cells.flatMap((cell) => cell.split(' ')));
   const minWidth = Math.max(longestWord, Math.min(longest(body), isText ? MIN_TEXT_WIDTH : Infinity));
   return { cells, isText, minWidth, width: longest(cells) };
@@ -55,18 +48,20 @@ function parts([first, ...others]: readonly Column[], room: number): Column[][] 
   return tables;
 }
 
-function drawn(columns: readonly Column[]): string {
-  const grid = new Table({
-    chars: NO_BORDERS,
-    colAligns: columns.map(({ isText }) => (isText ? 'left' : 'right')),
-    style: { head: [], border: [], 'padding-left': GAP, 'padding-right': 0 },
-  });
-  const cellAt = (row: number, { cells, width }: Column) => ({
-    content: longest([cells[row]]) > width ? wrapAnsi(cells[row], width) : cells[row],
-    vAlign: row === 0 ? ('bottom' as const) : ('top' as const),
-  });
-  for (const row of columns[0].cells.keys()) grid.push(columns.map((column) => cellAt(row, column)));
-  return grid.toString().replace(/ +$/gm, '');
+function padded(text: string, { width, isText }: Column): string {
+  const padding = ' '.repeat(Math.max(0, width - stringWidth(text)));
+  return ' '.repeat(GAP) + (isText ? text + padding : padding + text);
+}
+
+/** A cell that wraps makes its row taller. Titles sit at the bottom of theirs, and other cells at the top. */
+function rowText(columns: readonly Column[], row: number): string {
+  const cells = columns.map(({ cells: { [row]: text }, width }) =>
+    (stringWidth(text) > width ? wrapAnsi(text, width) : text).split('\n'),
+  );
+  const height = Math.max(...cells.map(({ length }) => length));
+  const lineAt = (line: number) =>
+    cells.map((lines, i) => padded(lines.at(row === 0 ? line - height : line) ?? '', columns[i]));
+  return Array.from({ length: height }, (_, line) => lineAt(line).join('').trimEnd()).join('\n');
 }
 
 /** Columns named in `textColumns` align left, the rest right. Cells may be coloured, so pass users' text through `plain`. */
@@ -79,6 +74,7 @@ export function table(
   const cellsOf = (column: number) => rows.map((row) => row[column]);
   const columns = head.map((title, i) => columnOf(title, cellsOf(i), textColumns.includes(i)));
   return parts(columns, room)
-    .map((part) => drawn(narrowed(part, room)))
+    .map((part) => narrowed(part, room))
+    .map((part) => part[0].cells.map((_, row) => rowText(part, row)).join('\n'))
     .join('\n\n');
 }

@@ -51,7 +51,10 @@ export const allowingWords = (trials: number) => (trials > 1 ? `, allowing for $
 export type Verdicts = Pick<Summary, 'verdict' | 'trials'>;
 
 /** What stands above any table of signals, unless direction is supported. */
-export function directionWarning({ verdict: { direction }, trials }: Verdicts): (Block & { text: string })[] {
+export function directionWarning({
+  verdict: { direction },
+  trials,
+}: Verdicts): { kind: 'text'; tone: Tone; text: string }[] {
   const warning = DIRECTION_WARNINGS[direction];
   const text = `${warning} ${widenedWords(trials) ?? ''}`.trim();
   return warning ? [{ kind: 'text', tone: direction === 'worse' ? 'bad' : 'warning', text }] : [];

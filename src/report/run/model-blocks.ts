@@ -1,8 +1,9 @@
 import { capitalised, counted } from '../../core/words.ts';
-import type { Summary } from '../../study/summary.ts';
+import type { FoldSummary, Summary } from '../../study/summary.ts';
 import type { ClassReport, Headline } from '../../verdict/scores.ts';
-import { exists, gainOrLoss } from '../cells.ts';
+import { exists, gainOrLoss, type RecordColumn, tableOf } from '../cells.ts';
 import type { Block, Cell, Format, MaybeNumber, TableBlock } from '../document.ts';
+import { classTitles } from '../run-words.ts';
 import { signalCell } from '../signal-table.ts';
 
 type Optional = Block | false | undefined;
@@ -216,4 +217,17 @@ export function steadinessBlocks(record: Summary): Optional[] {
       note: 'The test days in thirds, by how volatile the stocks were.',
     },
   ];
+}
+
+export function foldsTable(folds: readonly FoldSummary[]): TableBlock {
+  const columns: RecordColumn<FoldSummary>[] = [
+    { title: 'Trained on', cell: (fold) => `${fold.trainFrom} to ${fold.trainTo}` },
+    { title: 'Tested on', cell: (fold) => `${fold.testFrom} to ${fold.testTo}` },
+    { title: 'Training rows', format: 'whole', cell: (fold) => fold.trainRows },
+    { title: 'Test rows', format: 'whole', cell: (fold) => fold.testRows },
+    { title: 'Threshold', format: 'threePlaces', cell: (fold) => fold.threshold },
+  ];
+  if (folds.some(({ sellBelow }) => sellBelow !== undefined))
+    columns.push({ title: 'Classes', cell: (fold) => classTitles(fold).join('; ') });
+  return tableOf(columns, folds);
 }

@@ -1,6 +1,11 @@
-import { classBlocks, directionBlocks, scoresTable, steadinessBlocks } from '../../report/run/model-blocks.ts';
+import {
+  classBlocks,
+  directionBlocks,
+  foldsTable,
+  scoresTable,
+  steadinessBlocks,
+} from '../../report/run/model-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
-import { classTitles } from '../../report/run-words.ts';
 import type { FoldSummary } from '../../study/summary.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { MaxUnfoldedRows, TableView } from '../blocks/table.tsx';
@@ -44,31 +49,13 @@ function FoldsPicture({ folds }: { folds: readonly FoldSummary[] }) {
 }
 
 function Folds({ folds }: { folds: readonly FoldSummary[] }) {
-  const showsClasses = folds.some(({ sellBelow }) => sellBelow !== undefined);
   return (
     <Card title="Folds" note="Each fold fits a new model on its training period and forecasts its test period.">
       <FoldsPicture folds={folds} />
       <details>
         <summary>Dates and sizes</summary>
         <MaxUnfoldedRows value={Infinity}>
-          <TableView
-            columns={[
-              { title: 'Trained on' },
-              { title: 'Tested on' },
-              { title: 'Training rows', format: 'whole' },
-              { title: 'Test rows', format: 'whole' },
-              { title: 'Threshold', format: 'threePlaces' },
-              ...(showsClasses ? [{ title: 'Classes' }] : []),
-            ]}
-            rows={folds.map((fold) => [
-              `${fold.trainFrom} to ${fold.trainTo}`,
-              `${fold.testFrom} to ${fold.testTo}`,
-              fold.trainRows,
-              fold.testRows,
-              fold.threshold,
-              ...(showsClasses ? [classTitles(fold).join('; ')] : []),
-            ])}
-          />
+          <TableView {...foldsTable(folds)} />
         </MaxUnfoldedRows>
       </details>
     </Card>

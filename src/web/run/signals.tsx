@@ -11,11 +11,10 @@ import {
   signalCell,
   signalColumns,
 } from '../../report/signal-table.ts';
-import { directionWarning } from '../../report/verdict-blocks.ts';
-import { Blocks } from '../blocks/blocks.tsx';
+import { directionWarning, type Verdicts } from '../../report/verdict-blocks.ts';
 import { CellView } from '../blocks/table.tsx';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
-import { Card, Empty, Toggles } from '../parts/layout.tsx';
+import { Callout, Card, Empty, Toggles } from '../parts/layout.tsx';
 
 /** A table of up to this many signals has no filter buttons. */
 const FEW_SIGNALS = 5;
@@ -23,6 +22,9 @@ const FEW_SIGNALS = 5;
 export const SignalBadge = ({ signal }: { signal: SignalName }) => (
   <span class={`badge ${signalCell(signal).tone}`}>{signalCell(signal).value}</span>
 );
+
+export const DirectionWarning = ({ record }: { record: Verdicts }) =>
+  directionWarning(record).map(({ tone, text }) => <Callout key={text} tone={tone} title={text} />);
 
 export function Reasons({ reasons }: Pick<LatestSignal, 'reasons'>) {
   return (
@@ -110,7 +112,7 @@ export function SignalsTable(props: Props) {
     : '';
   return (
     <>
-      <Blocks blocks={directionWarning(props.record)} />
+      <DirectionWarning record={props.record} />
       {props.children}
       <Card note={`As of the close of ${readableTimes(latest)}, for acting on at the next bar.${aboutSize}`}>
         <DataTable columns={columnsOf(props, latest)} rows={rows} tools={signals.length > FEW_SIGNALS && tools} />

@@ -4,13 +4,11 @@ import type { PriceBasis } from '../../market/market.ts';
 import { type StockChart, unpackBars } from '../../report/run/chart-data.ts';
 import { tradesTable } from '../../report/run/performance-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
-import { directionWarning } from '../../report/verdict-blocks.ts';
-import { Blocks } from '../blocks/blocks.tsx';
 import { TableView } from '../blocks/table.tsx';
 import { PriceChart } from '../charts/price-chart.tsx';
 import { useLoaded } from '../parts/hooks.ts';
 import { Button, Card, Loaded, PageSection } from '../parts/layout.tsx';
-import { Reasons, SignalBadge } from './signals.tsx';
+import { DirectionWarning, Reasons, SignalBadge } from './signals.tsx';
 
 /** How a page reaches its stocks' charts: from inside the report, or from the server. */
 export interface StockSource {
@@ -71,7 +69,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
       title="Stocks"
       text={isTested ? 'Each stock, with the signal that the test gave at each close.' : undefined}
     >
-      {isTested && <Blocks blocks={directionWarning(record)} />}
+      {isTested && <DirectionWarning record={record} />}
       <Card>
         <div class="row toolbar">
           <div class="row">
