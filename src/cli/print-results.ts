@@ -8,12 +8,11 @@ import { formatTime } from '../core/time.ts';
 import type { Downloads } from '../io/download/download.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import type { Tracking } from '../live/track-record.ts';
-import { dailySections } from '../report/daily-blocks.ts';
+import { dailySections, trackBlocks } from '../report/daily-blocks.ts';
 import { dailyCsv } from '../report/daily-csv.ts';
 import { inspectedTable, stocksTable, warningsBlock } from '../report/price-blocks.ts';
 import { backtestSections } from '../report/run/performance-blocks.ts';
 import { runSections } from '../report/run/run-summary.ts';
-import { trackBlocks } from '../report/track-blocks.ts';
 import { printDataWarnings, printJson, warn } from './output.ts';
 import { printBlocks, printDocument, printSections } from './print-blocks.ts';
 

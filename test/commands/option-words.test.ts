@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { optionWords } from '../../src/report/search/option-words.ts';
+import { optionWords } from '../../src/report/search/tune-page.ts';
 import { parseStudy } from '../../src/study/schema.ts';
 
 const study = parseStudy({

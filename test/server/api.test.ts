@@ -56,6 +56,20 @@ async function refreshed(run, request) {
 }
 
 test.each([
+  ['a page', '', {}],
+  ['a failure', 'api/runs/none', {}],
+  ['a refusal', 'api/history', { origin: 'http://example.test' }],
+])('%s carries the security headers', async (_, path, headers) => {
+  const response = await fetch(new URL(path, app.url), { headers });
+  expect(Object.fromEntries(response.headers)).toMatchObject({
+    'content-security-policy': expect.stringMatching(/script-src 'self';.*default-src 'none';.*frame-ancestors 'none'/),
+    'cross-origin-resource-policy': 'same-origin',
+    'x-content-type-options': 'nosniff',
+    'cache-control': 'no-store',
+  });
+});
+
+test.each([
   { host: 'example.test' },
   { host: 'localhost.example.test' },
   { origin: 'http://example.test' },

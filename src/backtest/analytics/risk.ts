@@ -50,7 +50,7 @@ function capital({ history, performance }: Evidence): Risk {
       ),
       figure('Largest position', largest),
       figure('Worst closed trade', performance.worstTrade, 'money'),
-      figure('Deepest drawdown', performance.maxDrawdown),
+      figure('Max drawdown', performance.maxDrawdown),
     ],
     sentence:
       `Up to ${inWords(largest)} of the account was in one stock, ` +
@@ -147,7 +147,7 @@ function volatility({ performance, returns }: Evidence): Risk {
     figures: [
       figure('Yearly volatility', performance.volatility),
       figure('Value at risk, 1 bar in 20', valueAtRisk),
-      figure('Mean of the bars beyond it', shortfall),
+      figure('Expected shortfall', shortfall),
       figure('Worst bar', lowest(returns)),
     ],
     sentence: Number.isNaN(performance.volatility)

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { significant, whole } from '../../core/format.ts';
 import { InputError } from '../../core/input-error.ts';
 import { jsonOption } from '../arguments.ts';
 
@@ -10,8 +11,24 @@ interface Flags {
 
 async function exportRun(folder: string, { onnx, rules, json }: Flags): Promise<void> {
   if (!onnx && !rules) throw new InputError('Say what to export: --onnx FILE, or --rules for a single tree.');
-  const { writeOnnx, printRules } = await import('../print-export.ts');
-  await (onnx ? writeOnnx(folder, onnx, json) : printRules(folder, json));
+  const { exportOnnx, exportRules } = await import('../../commands/export.ts');
+  const { plain, print, printJson } = await import('../output.ts');
+  if (!onnx) {
+    const { text, ...tree } = await exportRules(folder);
+    return json ? printJson(tree) : print(plain(text));
+  }
+  const written = await exportOnnx(folder, onnx);
+  if (json) return printJson(written);
+  const { bytes, featureNames, signalThreshold, rangeWeight } = written;
+  print(plain(`Wrote ${onnx} (${whole(Math.ceil(bytes / 1000))} kB).`));
+  print(plain(`Its input, "features", has these ${featureNames.length} columns: ${featureNames.join(', ')}.`));
+  if (rangeWeight > 0)
+    print(
+      "Its probabilities are the learner's alone. The run's also draw on the range, unless the study sets rangeWeight: 0.",
+    );
+  if (signalThreshold === null) return;
+  const threshold = significant(signalThreshold);
+  print(`The signal is buy where "score" is above ${threshold}, and sell where it is below -${threshold}.`);
 }
 
 export function addExportCommands(program: Command): void {

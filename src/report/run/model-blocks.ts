@@ -12,34 +12,26 @@ type Optional = Block | false | undefined;
 const classNames = ({ names }: ClassReport) => (names.length === 3 ? ['big fall', 'neither', 'big rise'] : names);
 
 export function scoreRows({ forecast, evidence }: Summary): [string, Cell, Cell, string][] {
-  const { classes, regression } = forecast;
-  const row = (
-    title: string,
-    format: Format,
-    model: MaybeNumber,
-    baseline: MaybeNumber,
-    name: string,
-  ): [string, Cell, Cell, string] => [title, { value: model, format }, { value: baseline, format }, name];
-  const rows = [
-    classes &&
-      row(
-        'Log-loss skill',
-        'threePlaces',
-        forecast.logLossSkill,
-        evidence.baselines.volatilityOnlySkill,
-        'Volatility alone; no skill is 0',
-      ),
-    classes &&
-      row('Accuracy', 'percent', classes.called.accuracy, classes.majorityAccuracy, 'Always the commonest class'),
-    classes &&
-      row('Balanced accuracy', 'percent', classes.balanced.balancedAccuracy, classes.chance.balancedAccuracy, 'Chance'),
-    regression && row('RMSE', 'significant', regression.model.rmse, regression.naive.rmse, 'Naive forecast'),
-    regression && row('MAPE', 'percent', regression.model.mape, regression.naive.mape, 'Naive forecast'),
-    regression && row('R²', 'threePlaces', regression.model.r2, regression.naive.r2, 'Naive forecast'),
-    exists(forecast.rankIc) && row('Rank IC', 'threePlaces', forecast.rankIc, 0, 'Chance'),
-    exists(forecast.tradableRankIc) && row('Tradable rank IC', 'threePlaces', forecast.tradableRankIc, 0, 'Chance'),
-  ];
-  return rows.filter((one) => Array.isArray(one));
+  const { classes, regression, rankIc, tradableRankIc } = forecast;
+  const scores: [title: string, format: Format, model: MaybeNumber, baseline: MaybeNumber, baselineName: string][] = [];
+  if (classes) {
+    const { volatilityOnlySkill } = evidence.baselines;
+    scores.push(
+      ['Log-loss skill', 'threePlaces', forecast.logLossSkill, volatilityOnlySkill, 'Volatility alone; no skill is 0'],
+      ['Accuracy', 'percent', classes.called.accuracy, classes.majorityAccuracy, 'Always the commonest class'],
+      ['Balanced accuracy', 'percent', classes.balanced.balancedAccuracy, classes.chance.balancedAccuracy, 'Chance'],
+    );
+  }
+  if (regression) {
+    scores.push(
+      ['RMSE', 'significant', regression.model.rmse, regression.naive.rmse, 'Naive forecast'],
+      ['MAPE', 'percent', regression.model.mape, regression.naive.mape, 'Naive forecast'],
+      ['R²', 'threePlaces', regression.model.r2, regression.naive.r2, 'Naive forecast'],
+    );
+  }
+  if (exists(rankIc)) scores.push(['Rank IC', 'threePlaces', rankIc, 0, 'Chance']);
+  if (exists(tradableRankIc)) scores.push(['Tradable rank IC', 'threePlaces', tradableRankIc, 0, 'Chance']);
+  return scores.map(([title, format, value, base, name]) => [title, { value, format }, { value: base, format }, name]);
 }
 
 export function scoresTable(record: Summary): TableBlock {

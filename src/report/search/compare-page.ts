@@ -1,8 +1,9 @@
 import type { Leaderboard } from '../../search/leaderboard.ts';
 import { OBJECTIVES } from '../../search/objectives.ts';
+import { textBlocks } from '../cells.ts';
 import type { Block } from '../document.ts';
 import type { SearchPage } from './final-test.ts';
-import { baselineName, estimateOf, OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
+import { baselineName, estimateOf, OBJECTIVE_COLUMNS, objectiveName } from './final-test.ts';
 
 function tableOf({ objective, standings }: Leaderboard): Block {
   const [{ scores: best }] = standings;
@@ -45,8 +46,7 @@ export function comparePage(board: Leaderboard): SearchPage {
   const [{ name, scores }, second] = standings;
   const isClose = second && !(second.scores[objective].high < scores[objective].low);
   const text = failures.map(({ name, message }) => `${name}: ${message}`);
-  const failed: Block[] =
-    text.length > 0 ? [{ kind: 'text', title: 'Could not be fitted', text, tone: 'warning' }] : [];
+  const failed = textBlocks(text, { title: 'Could not be fitted', tone: 'warning' });
   return {
     title: 'Learners compared',
     outcome: `${name} came first of ${standings.length}${isClose ? `, but not clearly ahead of ${second.name}` : ''}.`,

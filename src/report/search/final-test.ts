@@ -1,15 +1,38 @@
 import type { Curves } from '../../backtest/types.ts';
 import { formatTimes } from '../../core/time.ts';
+import type { Score } from '../../search/objectives.ts';
 import { OBJECTIVES, type Objective, type Scores } from '../../search/objectives.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 import type { Study } from '../../study/schema.ts';
 import type { Summary } from '../../study/summary.ts';
 import { formatted } from '../cells.ts';
-import type { Block, Document, Section } from '../document.ts';
+import type { Block, Column, Document, Estimate, Section } from '../document.ts';
 import { stocksInWords } from '../run-words.ts';
 import { allowingWords, answersOf, STATUS_WORDS, widenedWords } from '../verdict-blocks.ts';
 import { type Luck, luckSection } from './luck.ts';
-import { baselineName, OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
+
+export const OBJECTIVE_COLUMNS: Readonly<Record<Objective, Required<Column>>> = {
+  'balanced-accuracy': {
+    title: 'Balanced accuracy',
+    format: 'percent',
+    help: 'The share of each class that was called right, averaged over the classes.',
+  },
+  accuracy: { title: 'Accuracy', format: 'percent', help: 'The share of calls that were right.' },
+  skill: { title: 'Skill', format: 'threePlaces', help: 'The share of the loss of a naive forecast that was removed.' },
+  direction: {
+    title: 'Direction',
+    format: 'threePlaces',
+    help: 'The correlation of the score with returns, net of the mean and scaled by volatility.',
+  },
+  sharpe: { title: 'Sharpe ratio', format: 'twoPlaces', help: 'Yearly return for the risk, after costs.' },
+};
+
+export const objectiveName = (objective: Objective) =>
+  objective === 'sharpe' ? 'Sharpe ratio' : OBJECTIVE_COLUMNS[objective].title.toLowerCase();
+
+export const baselineName = (objective: Objective) => (objective === 'sharpe' ? 'Holding' : 'No skill');
+
+export const estimateOf = ({ estimate, low, high }: Score): Estimate => ({ estimate, low, high });
 
 const POINTS_DRAWN = 1500;
 

@@ -7,7 +7,7 @@ import { highest } from '../../learn/tuning/ranking.ts';
 import type { Evidence, Finalist, Selection } from '../../search/select-features.ts';
 import type { Block, Cell, Column, Section } from '../document.ts';
 import type { SearchPage } from './final-test.ts';
-import { estimateOf, OBJECTIVE_COLUMNS } from './objective-words.ts';
+import { estimateOf, OBJECTIVE_COLUMNS } from './final-test.ts';
 
 const BARS_DRAWN = 40;
 const LINES_DRAWN = 6;

@@ -1,10 +1,51 @@
 import { whole } from '../../core/format.ts';
+import { capitalised } from '../../core/words.ts';
 import type { Tuning } from '../../search/tune-study.ts';
 import type { Study } from '../../study/schema.ts';
+import { studyJsonSchema } from '../../study/schema.ts';
+import type { JsonSchema, Options } from '../api-types.ts';
+import { textBlocks } from '../cells.ts';
 import type { Block, Cell } from '../document.ts';
+import { kindOf, resolved, titleOf } from '../option-schema.ts';
 import type { SearchPage } from './final-test.ts';
-import { OBJECTIVE_COLUMNS, objectiveName } from './objective-words.ts';
-import { type OptionWords, optionWords } from './option-words.ts';
+import { OBJECTIVE_COLUMNS, objectiveName } from './final-test.ts';
+
+export interface OptionWords {
+  readonly title: string;
+  /** Such as "Scorer, extra trees". */
+  readonly partOf: string;
+  readonly meaning: string;
+  /** A whole learner or label goes by its kind. */
+  readonly value: unknown;
+}
+
+/** The option at a path such as `scorer.learners.0.minLeaf`, as this study has it and as the set-up form words it. */
+export function optionWords(study: Study, path: string): OptionWords {
+  const root: JsonSchema = studyJsonSchema();
+  const keys = path.split('.');
+  let place = { schema: root, value: study as unknown, kind: undefined as unknown };
+
+  function enter(key: string): void {
+    const holder = (place.value ?? {}) as Options;
+    const { properties, items } = place.schema.oneOf?.find((one) => kindOf(one) === holder.kind) ?? place.schema;
+    const schema = resolved(properties?.[key] ?? items ?? {}, root);
+    place = { schema, value: holder[key], kind: holder.kind };
+    // A path may pass over the `scaled` that a study puts around a learner.
+    if (holder.kind !== 'scaled' || properties?.[key]) return;
+    place = { schema: resolved(properties?.learner ?? {}, root), value: holder.learner, kind: undefined };
+    enter(key);
+  }
+
+  keys.forEach(enter);
+  const names = keys.filter((key) => key !== 'kind' && !/^\d+$/.test(key));
+  const owners = [titleOf(keys[0]), ...(place.kind && keys.at(-1) !== 'kind' ? [place.kind] : [])];
+  return {
+    title: titleOf(names[names.length - 1]),
+    partOf: capitalised(owners.join(', ').replaceAll('-', ' ')),
+    meaning: place.schema.description?.replaceAll('`', '') ?? '',
+    value: (place.value as Options | undefined)?.kind ?? place.value,
+  };
+}
 
 const NAMES_IN_A_CELL = 3;
 
@@ -90,8 +131,7 @@ export function tunePage(tuning: Tuning, untuned: Study): SearchPage {
   const names = namesOf(tuning);
   const isChanged = Object.keys(settings).length > 0;
   const chosen = isChanged ? [winnerTable(tuning, untuned)] : [];
-  const failed: Block[] =
-    failures.length > 0 ? [{ kind: 'text', title: 'Some could not be run', text: failures, tone: 'warning' }] : [];
+  const failed = textBlocks(failures, { title: 'Some could not be run', tone: 'warning' });
   return {
     title: 'Tuning',
     outcome: isChanged

@@ -2,10 +2,9 @@ import type { DailySignals } from '../../live/daily-view.ts';
 import type { Tracking } from '../../live/track-record.ts';
 import type { RefreshJob } from '../../report/api-types.ts';
 import { textBlocks } from '../../report/cells.ts';
-import { modelWords, orderBlocks, problemBlocks } from '../../report/daily-blocks.ts';
+import { modelWords, orderBlocks, outcomesTable, problemBlocks, trackBlocks } from '../../report/daily-blocks.ts';
 import { dailyCsv } from '../../report/daily-csv.ts';
 import { warningsBlock } from '../../report/price-blocks.ts';
-import { outcomesTable, trackBlocks } from '../../report/track-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { Button, Callout, Card, PageSection } from '../parts/layout.tsx';
 import { SignalsTable } from '../run/signals.tsx';
@@ -44,16 +43,10 @@ function Fresh({ fresh, linkTo }: Linking & { fresh: DailySignals }) {
 }
 
 function Tracked({ record }: { record: Tracking }) {
-  const { notices, outcomes } = record;
+  const remarks = textBlocks(record.notices, { tone: 'muted' });
   return (
     <PageSection title="Track record">
-      <Blocks
-        blocks={[
-          notices.length > 0 && { kind: 'text', tone: 'muted', text: notices },
-          ...trackBlocks(record),
-          outcomes.length > 0 && outcomesTable(record),
-        ]}
-      />
+      <Blocks blocks={[...remarks, ...trackBlocks(record), record.outcomes.length > 0 && outcomesTable(record)]} />
     </PageSection>
   );
 }

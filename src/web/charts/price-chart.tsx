@@ -8,8 +8,7 @@ import { readableTimes } from '../../report/run-words.ts';
 import { Toggles } from '../parts/layout.tsx';
 import { Term } from '../parts/term.tsx';
 import { useTheme } from '../parts/theme.tsx';
-import { drawPrices, emptyChart } from './draw-prices.ts';
-import { OVERLAYS } from './overlays.ts';
+import { drawPrices, emptyChart, OVERLAYS } from './draw-prices.ts';
 
 const SPANS: Readonly<Record<string, number>> = {
   '1W': YEAR / 52,

@@ -1,23 +1,20 @@
 import { counted } from '../../core/words.ts';
+import { textBlocks } from '../../report/cells.ts';
 import { stocksTable, warningsBlock } from '../../report/price-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
 import { Blocks, Code } from '../blocks/blocks.tsx';
 import { Card, PageSection } from '../parts/layout.tsx';
 
 export function Data({ view: { record, config, omissions } }: { view: RunView }) {
+  const text = `Made by treecast ${record.version} on ${record.createdAt.slice(0, 10)}.`;
+  const blocks = [
+    ...textBlocks(omissions, { tone: 'muted', title: 'Left out of these pages' }),
+    warningsBlock(record.warnings),
+    { ...stocksTable(record.stocks), title: 'Prices used' },
+  ];
   return (
-    <PageSection
-      id="data"
-      title="Data"
-      text={`Made by treecast ${record.version} on ${record.createdAt.slice(0, 10)}.`}
-    >
-      <Blocks
-        blocks={[
-          omissions.length > 0 && { kind: 'text', tone: 'muted', title: 'Left out of these pages', text: omissions },
-          warningsBlock(record.warnings),
-          { ...stocksTable(record.stocks), title: 'Prices used' },
-        ]}
-      />
+    <PageSection id="data" title="Data" text={text}>
+      <Blocks blocks={blocks} />
       <Card title="The study">
         <details>
           <summary>{counted(record.features.length, 'feature')}</summary>
