@@ -46,6 +46,7 @@ describe('the default study', async () => {
         s.pBuy,
         s.score,
         ['sell', 'hold', 'buy'].indexOf(s.signal) - 1,
+        ...[s.volatility, s.q05, s.q25, s.q50, s.q75, s.q95],
       ].join();
     expect(signals.map(asRow).sort()).toEqual(today);
   });
@@ -153,7 +154,7 @@ describe('a feature with no value in training', () => {
   });
 
   test("the ONNX file takes every feature, and gives the study's forecasts", async () => {
-    const { model, dataset, predictions } = await runStudy(market, { features: withEmpty.features });
+    const { model, dataset, predictions } = await runStudy(market, { features: withEmpty.features, rangeWeight: 0 });
     const { model: classifier, scorer } = model.forecaster;
     const lastRow = Matrix.pickRows(dataset.x, predictions.row.slice(-1));
     const { probabilities, score } = await runOnnx(toOnnx(classifier, { scoreModel: scorer }), Matrix.dense(lastRow));
