@@ -21,7 +21,7 @@ const entrySchema = z.strictObject({
   date: z.string().optional().describe('The date of the first fill. Default: the last bar.'),
 });
 
-const holdingsSchema = z.strictObject({
+export const holdingsSchema = z.strictObject({
   cash: z.number().describe('Cash in the account, with what short sales brought in.'),
   shares: z.record(z.string(), z.number()).default({}).describe('Shares by symbol, negative when short.'),
   entries: z.record(z.string(), entrySchema).default({}).describe('By symbol, what stops are measured from.'),

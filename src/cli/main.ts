@@ -8,6 +8,7 @@ import { addDailyCommands } from './commands/daily.ts';
 import { addDataCommands } from './commands/data.ts';
 import { addExportCommands } from './commands/export.ts';
 import { addReplicateCommands } from './commands/replicate.ts';
+import { addRiskCommands } from './commands/risk.ts';
 import { addRunCommands } from './commands/run.ts';
 import { addAuditCommands, addSearchCommands } from './commands/search.ts';
 import { addServeCommands, addWorkerCommands } from './commands/serve.ts';
@@ -27,6 +28,7 @@ styleHelp(program);
 for (const add of [
   addRunCommands,
   addDailyCommands,
+  addRiskCommands,
   addDataCommands,
   addTradeCommands,
   addAuditCommands,

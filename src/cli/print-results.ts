@@ -3,6 +3,7 @@
 import type { Backtest } from '../backtest/backtest.ts';
 import type { Inspection } from '../commands/inspect.ts';
 import type { Replication } from '../commands/replicate.ts';
+import type { RiskResult } from '../commands/risk.ts';
 import type { Run } from '../commands/run.ts';
 import { formatTime } from '../core/time.ts';
 import type { Downloads } from '../io/download/download.ts';
@@ -11,6 +12,7 @@ import type { Tracking } from '../live/track-record.ts';
 import { dailySections, trackBlocks } from '../report/daily-blocks.ts';
 import { dailyCsv } from '../report/daily-csv.ts';
 import { inspectedTable, stocksTable, warningsBlock } from '../report/price-blocks.ts';
+import { riskDocument } from '../report/risk-blocks.ts';
 import { backtestSections } from '../report/run/performance-blocks.ts';
 import { runSections } from '../report/run/run-summary.ts';
 import { printDataWarnings, printJson, warn } from './output.ts';
@@ -42,6 +44,13 @@ export function printTracking(tracking: Tracking, json?: boolean): void {
   for (const notice of tracking.notices) warn(notice);
   if (json) printJson(tracking);
   else printBlocks(trackBlocks(tracking));
+}
+
+export function printRisk(result: RiskResult, json?: boolean): void {
+  printDataWarnings(result.warnings);
+  if (json) printJson(result);
+  else printDocument(riskDocument(result), undefined, Infinity);
+  for (const notice of result.notices) warn(notice);
 }
 
 export function printReplication(replication: Replication, json?: boolean): void {

@@ -35,11 +35,20 @@ function entryOf(lots: readonly Lot[]) {
   return { price: price > 0 && price < Infinity ? price : undefined, date: time ? formatTime(time) : undefined };
 }
 
-/** Reads an account's `symbol,shares` rows. `symbols` are the stocks that it may hold; `cash` overrides a CASH row. */
+interface HoldingsOptions extends StyleOptions {
+  /** In place of a CASH row. */
+  readonly cash?: number;
+  /** For a file with no CASH row, which is otherwise refused. */
+  readonly defaultCash?: number;
+  /** Keep a stock that is not among `symbols`, as it is written. */
+  readonly keepUnknown?: boolean;
+}
+
+/** Reads an account's `symbol,shares` rows. `symbols` are the stocks that it may hold. */
 export async function readHoldings(
   path: string,
   symbols: readonly string[],
-  { cash, ...style }: StyleOptions & { readonly cash?: number } = {},
+  { cash: givenCash, defaultCash, keepUnknown, ...style }: HoldingsOptions = {},
 ): Promise<Holdings> {
   const { columns, place } = await readTable(path, COLUMNS, style);
   const known = new Map(symbols.map((symbol) => [symbolKey(symbol), symbol]));
@@ -49,23 +58,25 @@ export async function readHoldings(
     const shares = columns.shares[row];
     if (written === '' || !Number.isFinite(shares))
       throw new InputError(`${place(row)}: each row needs a symbol and a number of shares.`);
-    const symbol = known.get(symbolKey(written));
+    const isCash = /^\$?cash$/i.test(written);
+    const symbol = known.get(symbolKey(written)) ?? (keepUnknown && !isCash ? written : undefined);
     const lot = { shares, price: columns.entry_price?.[row] ?? NaN, time: columns.entry_date?.[row] ?? NaN };
     if (symbol !== undefined) lots.set(symbol, [...(lots.get(symbol) ?? []), lot]);
-    else if (/^\$?cash$/i.test(written)) cashRows.push(shares);
+    else if (isCash) cashRows.push(shares);
     else if (shares !== 0) {
       throw new InputError(
         `${place(row)}: the tested strategy does not trade "${written}". Correct or remove that row. ${suggest(written, symbols)}`,
       );
     }
   });
-  if (cash === undefined && cashRows.length === 0)
+  const cash = givenCash ?? (cashRows.length > 0 ? sum(cashRows) : defaultCash);
+  if (cash === undefined)
     throw new InputError(
       `${path} does not say how much cash there is. Add a row such as $CASH,5000, or give \`cash\`.`,
     );
   const held = [...lots];
   return {
-    cash: cash ?? sum(cashRows),
+    cash,
     shares: Object.fromEntries(held.map(([symbol, own]) => [symbol, sum(own.map(({ shares }) => shares))])),
     entries: Object.fromEntries(held.map(([symbol, own]) => [symbol, entryOf(own)])),
   };
