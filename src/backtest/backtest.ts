@@ -108,7 +108,7 @@ export function backtest(
   };
   const performance = performanceOf(history, account, basis);
   account.logOpenTrades();
-  // A sweep reads only the performance of most of its backtests.
+  // A search reads only the performance of most of its backtests.
   return withLazy(
     { from, to: feed.date, performance, curves },
     {

@@ -20,17 +20,32 @@ export interface Session {
   readonly policy: Policy;
 }
 
-export function openSession(market: Market, given: Signals, trading: Trading, day: number, own?: Strategy): Session {
+export function openFeed(market: Market, trading: Trading, day: number): MarketFeed {
   checkOneCurrency(market.stocks);
   const symbols = market.stocks.map(({ symbol }) => symbol);
   for (const option of ['delistingPrices', 'lotSize'] as const) {
     const unknown = Object.keys(trading[option] ?? {}).find((symbol) => !symbols.includes(symbol));
     if (unknown) throw new InputError(`${option}: there are no prices for "${unknown}". ${suggest(unknown, symbols)}`);
   }
-  const { policy, signals } = createPolicy(market, given, trading, own);
-  const feed = new MarketFeed(market, day, trading);
+  return new MarketFeed(market, day, trading);
+}
+
+/** A new account on a feed. No account changes its feed, so many can share one. */
+export function joinFeed(feed: MarketFeed, given: Signals, trading: Trading, own?: Strategy): Session {
+  const { policy, signals } = createPolicy(feed.market, given, trading, own);
   const account = new Account(feed, trading);
   const broker = new Broker(feed, account, trading);
   const manager = new OrderManager(feed, account, broker, signals, trading);
   return { feed, account, broker, manager, policy };
+}
+
+export function openSession(market: Market, given: Signals, trading: Trading, day: number, own?: Strategy): Session {
+  return joinFeed(openFeed(market, trading, day), given, trading, own);
+}
+
+/** For an account of which only the equity is read. */
+export function withoutLogs(session: Session): Session {
+  const { account, broker, manager } = session;
+  for (const log of [account.trades, manager.orders, manager.weights, broker.costs.capacity]) log.isOn = false;
+  return session;
 }

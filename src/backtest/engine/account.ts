@@ -10,6 +10,8 @@ import { TradeLog } from './trade-log.ts';
 export class Account {
   cash = 0;
   readonly positions: ByStock<Position>;
+  /** By stock: 1 for a long position, -1 for a short one, 0 for none. */
+  readonly sides: Int8Array;
   readonly trades: TradeLog;
   readonly paid = { trading: 0, borrowing: 0, interest: 0 };
   /** The value of all fills so far. */
@@ -27,6 +29,7 @@ export class Account {
     this.cash = trading.cash;
     this.trades = new TradeLog(feed);
     this.positions = new ByStock(feed.instruments.length);
+    this.sides = new Int8Array(feed.instruments.length);
   }
 
   get equity(): number {
@@ -108,6 +111,7 @@ export class Account {
       best: side === LONG ? 0 : Infinity,
     };
     this.positions.set(position);
+    this.sides[stock] = side;
     this.hasShorted ||= side !== LONG;
     return position;
   }
@@ -118,7 +122,9 @@ export class Account {
     this.trades.add(position, shares, price, entryCosts + exitCosts, reason);
     position.costs -= entryCosts;
     position.shares -= shares;
-    if (position.shares === 0) this.positions.delete(position.stock);
+    if (position.shares !== 0) return;
+    this.positions.delete(position.stock);
+    this.sides[position.stock] = 0;
   }
 
   /** Ends the log of trades with the positions, at their latest closes and with no cost for an exit that has not happened. */

@@ -22,6 +22,7 @@ function costAt({ weight, halfSpread, impact }: Fills, floor: number, factor: nu
 
 /** Notes what each fill paid, to tell afterwards how large an account could have made the same fills and kept a lead. */
 export class CapacityMeter {
+  isOn = true;
   private readonly records = new Records(WIDTH);
   private readonly floor: number;
 
@@ -30,6 +31,7 @@ export class CapacityMeter {
   }
 
   add(day: number, value: number, halfSpread: number, impact: number, rate: number): void {
+    if (!this.isOn) return;
     const { records } = this;
     const fill = records.add();
     records.set(fill, DAY, day);

@@ -12,6 +12,7 @@ const [DAY, STOCK, ACTION, SHARES, PRICE, REASON, WIDTH] = range(0, 7);
 
 /** The orders as placed. There can be millions, which few callers read, so they are kept as numbers until asked for. */
 export class OrderLog {
+  isOn = true;
   private readonly records = new Records(WIDTH);
   private readonly feed: MarketFeed;
 
@@ -20,10 +21,12 @@ export class OrderLog {
   }
 
   addEntry(stock: number, side: Side, quotedShares: number): void {
+    if (!this.isOn) return;
     this.add(stock, side === LONG ? 0 : 1, quotedShares, 'signal');
   }
 
   addExit(stock: number, side: Side, shares: number, reason: ExitReason): void {
+    if (!this.isOn) return;
     this.add(stock, side === LONG ? 2 : 3, asQuoted(shares, this.feed.instruments[stock].quotedPerShare), reason);
   }
 

@@ -75,7 +75,15 @@ export class OrderManager {
 
   /** 1 for a long position, -1 for a short one, 0 for none. */
   sideOf(stock: number): number {
-    return this.account.positions.get(stock)?.side ?? 0;
+    return this.account.sides[stock];
+  }
+
+  get hasWaitingOrders(): boolean {
+    return this.broker.entries.size + this.broker.exits.size > 0;
+  }
+
+  hasWaitingOrder(stock: number): boolean {
+    return this.broker.entries.get(stock) !== undefined || this.broker.exits.get(stock) !== undefined;
   }
 
   /** What the position is worth, long or short. */

@@ -13,10 +13,11 @@ function quotedPrice(price: number, adjustment: number): number {
   return adjustment === 1 ? price : Number((price / adjustment).toPrecision(12));
 }
 
-/** The trades in order of exit. A sweep of settings reads only their totals, so they are kept as numbers until asked for. */
+/** The trades in order of exit. A search reads only their totals, so they are kept as numbers until asked for. */
 export class TradeLog {
   /** Of the closed trades. */
   readonly totals = { count: 0, wins: 0, gained: 0, lost: 0, returns: 0, bars: 0, worst: Infinity };
+  isOn = true;
   private readonly records = new Records(WIDTH);
   private readonly feed: MarketFeed;
 
@@ -25,6 +26,7 @@ export class TradeLog {
   }
 
   add(position: Position, shares: number, exitPrice: number, costs: number, reason: ExitReason): void {
+    if (!this.isOn) return;
     const { stock, instrument, side, entryBar, entryPrice } = position;
     const pnl = side * shares * (exitPrice - entryPrice) - costs;
     const { records } = this;

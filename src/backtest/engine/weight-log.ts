@@ -8,6 +8,7 @@ const [DAY, STOCK, WEIGHT, WIDTH] = range(0, 4);
 
 /** The target weights as placed, kept as numbers until asked for. */
 export class WeightLog {
+  isOn = true;
   private readonly records = new Records(WIDTH);
   private readonly feed: MarketFeed;
 
@@ -20,6 +21,7 @@ export class WeightLog {
   }
 
   add(stock: number, weight: number): void {
+    if (!this.isOn) return;
     const { records } = this;
     const record = records.add();
     records.set(record, DAY, this.feed.day);

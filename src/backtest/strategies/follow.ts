@@ -24,8 +24,14 @@ function buyUnsignalled(manager: OrderManager): void {
 
 export const follow = defineStrategy(schema, ({ short, startInvested }, { day, stock, signal }) => (manager) => {
   if (startInvested && manager.feed.day === day[0] && manager.account.positions.size === 0) buyUnsignalled(manager);
-  const { firstRow, endRow } = manager;
+  const { firstRow, endRow, hasWaitingOrders } = manager;
+  const { sides } = manager.account;
+  const lift = short ? 0 : 1;
   for (let row = firstRow; row < endRow; row++) {
+    // Most signals ask for what is already so. Arithmetic finds those, since a branch on a signal cannot be predicted.
+    const wanted = (signal[row] + lift) >> lift;
+    const isMet = ((wanted ^ sides[stock[row]]) & -(signal[row] & 1)) === 0;
+    if (isMet && !(hasWaitingOrders && manager.hasWaitingOrder(stock[row]))) continue;
     if (signal[row] === BUY) manager.hold(stock[row], LONG, row);
     else if (signal[row] === SELL && short) manager.hold(stock[row], SHORT, row);
     else if (signal[row] === SELL) manager.close(stock[row]);
