@@ -61,6 +61,7 @@ function takeOver(
   const side = quotedShares > 0 ? LONG : SHORT;
   const position = account.open(stock, side, entryPrice, entryBar, instrument.quoteUnits * adjustment);
   position.shares = Math.abs(quotedShares) / instrument.quotedPerShare;
+  broker.stops.arm(position, date === undefined ? last : Math.max(0, entryBar - 1));
   const hadOpen = prices.has.open && !prices.lacksOpen?.[entryBar] && !copiedOpensOf(prices)[entryBar];
   const firstWatched = fill === 'next-open' && hadOpen ? entryBar : entryBar + 1;
   for (let bar = firstWatched; bar <= last; bar++) if (prices.tradable[bar]) broker.stops.trail(position, bar);
@@ -100,7 +101,8 @@ function fillEntries({ feed, account, broker }: Session, capped: Set<string>): S
   const sizes: Sizes = new Map();
   for (const { instrument, side, count, rate } of due) {
     const shares = instrument.inLots(count * scale);
-    if (shares > 0) account.enter(instrument.stock, side, shares / instrument.quotedPerShare, instrument.close, rate);
+    const { stock, quotedPerShare, close, bar } = instrument;
+    if (shares > 0) broker.stops.arm(account.enter(stock, side, shares / quotedPerShare, close, rate), bar);
     sizes.set(instrument.prices.symbol, shares);
   }
   return sizes;

@@ -20,13 +20,52 @@ const flagsByPath = (): Record<string, Option> => ({
   'stops.stopLoss': share('--stop-loss <fraction>', 'exit this far against the fill, such as 0.05 or 5%'),
   'stops.takeProfit': share('--take-profit <fraction>', 'exit this far in favour of the fill'),
   'stops.trailing': share('--trailing-stop <fraction>', 'exit this far from the best price since entry'),
+  'stops.unit': choice('--stop-unit <unit>', 'what those three count', ['fraction', 'volatility', 'atr']),
   'stops.maxBars': counted('--max-bars <count>', 'exit after this many bars'),
-  'strategy.kind': new Option('--strategy <kind>', 'how signals become orders, such as top-k (default: follow)'),
+  'strategy.kind': new Option(
+    '--strategy <kind>',
+    'how signals become orders, such as top-k or portfolio (default: follow)',
+  ),
   'strategy.k': counted('--top <count>', 'how many stocks top-k holds (default: 10)'),
   'strategy.short': new Option('--short', 'sell short too'),
-  'sizing.kind': choice('--sizing <kind>', 'what a position gets', ['equal', 'inverse-volatility', 'confidence']),
+  'strategy.rebalance': new Option(
+    '--rebalance <period>',
+    'trade only at the first close of each (default: every bar; month for a portfolio)',
+  ).choices(['day', 'week', 'month', 'quarter']),
+  'strategy.maxWeight': share('--max-weight <fraction>', 'the most of equity in one stock'),
+  'strategy.maxSectorWeight': share(
+    '--max-sector-weight <fraction>',
+    'the most of equity in one sector; needs --sectors',
+  ),
+  'strategy.base': choice('--base <weights>', "a portfolio's weights before any score", [
+    'equal',
+    'inverse-volatility',
+    'risk-parity',
+    'minimum-variance',
+  ]),
+  'strategy.tilt': number('--tilt <strength>', "how far the score moves a portfolio's weights (default: 1.5)"),
+  'strategy.band': share('--band <fraction>', 'a portfolio leaves a weight this near its aim (default: 0.25)'),
+  'strategy.maxHoldings': counted('--max-holdings <count>', 'the most stocks in a portfolio'),
+  'strategy.volatilityTarget': share('--volatility-target <fraction>', 'scale a portfolio to this yearly volatility'),
+  'strategy.marketNeutral': new Option(
+    '--market-neutral',
+    "size a portfolio's longs and shorts so that their betas cancel",
+  ),
+  maxLeverage: number('--max-leverage <multiple>', 'the most in longs plus shorts, over equity (default: 1)'),
+  'sizing.kind': choice('--sizing <kind>', 'what a position gets', [
+    'equal',
+    'inverse-volatility',
+    'confidence',
+    'forecast-volatility',
+    'risk-to-stop',
+  ]),
+  'sizing.risk': share(
+    '--risk <fraction>',
+    'the equity that a position loses at its stop (default: 0.01), or on one forecast volatility',
+  ),
   'sizing.slots': counted('--slots <count>', 'cut equity into this many slots (default: one a stock)'),
   wholeShares: new Option('--whole-shares', 'no fractions of a share'),
+  lotSize: number('--lot-size <shares>', 'order multiples of this many shares'),
   fill: choice('--fill <when>', 'when orders fill', ['next-open', 'next-close', 'same-close']),
   maxVolumeShare: share('--max-volume-share <fraction>', "the most of a bar's own volume to trade"),
   maxUsualVolumeShare: new Option(
@@ -41,10 +80,13 @@ export function addTradingOptions(command: Command): Command {
   return command;
 }
 
+const PORTFOLIO_FLAGS = ['base', 'tilt', 'band', 'maxHoldings', 'volatilityTarget', 'marketNeutral'];
+
 /** The flags that were given, laid over a config file's options. Another `--strategy` starts from its own defaults. */
 export function tradingOptionsFrom(flags: object, configured: TradingOptions = {}): TradingOptions {
   const given = flags as Record<string, unknown>;
-  const kind = given.strategy ?? (given.top ? 'top-k' : (configured.strategy?.kind ?? 'follow'));
+  const implied = PORTFOLIO_FLAGS.some((name) => given[name] !== undefined) ? 'portfolio' : undefined;
+  const kind = given.strategy ?? (given.top ? 'top-k' : (implied ?? configured.strategy?.kind ?? 'follow'));
   if (given.top && kind !== 'top-k') throw new InputError(`--top needs --strategy top-k, not ${kind}.`);
   const strategy = configured.strategy?.kind === kind ? configured.strategy : { kind };
   const options: Record<string, unknown> = { ...configured, strategy };

@@ -39,7 +39,7 @@ export async function run(config: StudyConfig, options: RunOptions = {}): Promis
   const { out: folder = datedFolder(DEFAULT_WORKSPACE), onProgress, signal } = options;
   const study = withAbsolutePaths(parseStudy(config));
   const output = await runOutput(folder, study);
-  const setsWeights = study.customStrategy !== undefined || `${study.trading.strategy.kind}` === 'portfolio';
+  const setsWeights = study.customStrategy !== undefined || study.trading.strategy.kind === 'portfolio';
   await checkOutputFolder(
     output,
     RUN_FILES.filter((name) => setsWeights || name !== 'weights.csv'),

@@ -62,6 +62,9 @@ const CHECKS = {
       `Orders for ${someOf(orders)} were dropped, as one share or lot cost more than the slot. Add cash, or allow fractions.`
     );
   },
+  'caps-leave-cash': ({ manager: { maxUnplaced } }) =>
+    maxUnplaced > 0 &&
+    `The caps left no room for up to ${Math.ceil(100 * maxUnplaced - 1e-6)}% of equity, which stayed in cash. Raise them, or add stocks.`,
   'capped-by-volume': ({ broker: { counts } }) =>
     counts.cappedByVolume > 0 &&
     `For want of volume, ${counts.cappedByVolume} of the fills were cut short, and the rest of each order waited.`,

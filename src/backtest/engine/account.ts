@@ -1,3 +1,4 @@
+import type { Stock } from '../../market/market.ts';
 import { type ExitReason, LONG, ROUNDING, type Side } from '../types.ts';
 import { ByStock } from './by-stock.ts';
 import type { Moment } from './instrument-state.ts';
@@ -5,6 +6,12 @@ import type { MarketFeed } from './market-feed.ts';
 import type { BrokerOptions } from './options.ts';
 import type { Position } from './position.ts';
 import { TradeLog } from './trade-log.ts';
+
+export interface OutsideHolding {
+  /** In the account's money, negative when short. */
+  readonly value: number;
+  readonly prices?: Stock;
+}
 
 /** Cash and positions, and the books of what was done with them. It takes any fill that it is given. */
 export class Account {
@@ -18,6 +25,9 @@ export class Account {
   traded = 0;
   /** What the positions were worth when last valued. */
   readonly worth = { long: 0, short: 0, largest: 0 };
+
+  /** A real account's other holdings. They are no part of `equity`, which is the strategy's to trade. */
+  outside: readonly OutsideHolding[] = [];
 
   private hasShorted = false;
   private readonly feed: MarketFeed;
@@ -86,13 +96,14 @@ export class Account {
   }
 
   /** Opens a position, or adds to one on the same side. `rate` is the cost, as a fraction of the value. */
-  enter(stock: number, side: Side, shares: number, price: number, rate: number): void {
+  enter(stock: number, side: Side, shares: number, price: number, rate: number): Position {
     const { bar, quotedPerShare } = this.feed.instruments[stock];
     const position = this.positions.get(stock) ?? this.open(stock, side, price, bar, quotedPerShare);
     position.costs += this.settle(side * shares, price, rate);
     position.shares += shares;
     position.entryPrice += ((price - position.entryPrice) * shares) / position.shares;
     position.anchor = position.entryPrice;
+    return position;
   }
 
   /** A position with no shares yet. */
@@ -109,6 +120,7 @@ export class Account {
       mark: price,
       anchor: price,
       best: side === LONG ? 0 : Infinity,
+      stopUnit: 0,
     };
     this.positions.set(position);
     this.sides[stock] = side;

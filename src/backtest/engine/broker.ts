@@ -60,7 +60,7 @@ export class Broker {
     this.trading = trading;
     this.entries = new ByStock(feed.instruments.length);
     this.exits = new ByStock(feed.instruments.length);
-    this.stops = new StopMonitor(trading.stops);
+    this.stops = new StopMonitor(feed.market, trading.stops);
     this.volume = new VolumeLimit(feed.instruments.length, trading);
     this.costs = new CostModel(trading);
   }
@@ -206,7 +206,8 @@ export class Broker {
       const instrument = this.feed.instruments[order.stock];
       const shares = this.tradableLot(instrument, allowed * scale);
       if (shares * price >= CENT) {
-        this.account.enter(order.stock, order.side, shares, price, this.execute(instrument, shares, price));
+        const rate = this.execute(instrument, shares, price);
+        this.stops.arm(this.account.enter(order.stock, order.side, shares, price, rate), instrument.previousBar);
       }
       if (isCut && this.slowSaleDay !== this.feed.day) this.counts.shortOfCash++;
       else if (isCut || allowed < wanted) {

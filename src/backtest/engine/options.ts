@@ -1,35 +1,65 @@
 import * as z from 'zod';
 
-const AS_FRACTION = 'Give a fraction between 0 and 1, such as 0.05 for 5%.';
-const distance = () => z.number().gt(0, AS_FRACTION).lt(1, AS_FRACTION).optional();
-
+const distance = () => z.number().positive().optional();
 const lotSize = () => z.number().min(1e-8);
 
-const stopsSchema = z.strictObject({
-  stopLoss: distance().describe('Exit this far against the fill: 0.05 is 5%.'),
-  takeProfit: z.number().positive().optional().describe('Exit this far in favour of the fill: 0.1 is 10%.'),
-  trailing: distance().describe('Exit this far from the best price since entry.'),
-  maxBars: z.int().min(1).optional().describe('Close the whole position after this many bars.'),
-  exitShare: z.number().positive().max(1).default(1).describe('The share of a position that a price stop closes.'),
-  afterPartial: z
-    .enum(['from-exit', 'from-entry'])
-    .default('from-exit')
-    .describe('Where the stops of what is left are measured from. From the entry, they fire again on the next bar.'),
-  watch: z
-    .enum(['range', 'close'])
-    .default('range')
-    .describe('Stops rest in the market through each bar, or are checked at its close and become orders.'),
-});
+const stopsSchema = z
+  .strictObject({
+    unit: z
+      .enum(['fraction', 'volatility', 'atr'])
+      .optional()
+      .describe(
+        'What the next three count: fractions of the price (the default), forecast volatilities over 10 bars, or 14-bar ATRs.',
+      ),
+    stopLoss: distance().describe('Exit this far against the fill: 0.05 is 5%.'),
+    takeProfit: distance().describe('Exit this far in favour of the fill: 0.1 is 10%.'),
+    trailing: distance().describe('Exit this far from the best price since entry.'),
+    maxBars: z.int().min(1).optional().describe('Close the whole position after this many bars.'),
+    exitShare: z.number().positive().max(1).default(1).describe('The share of a position that a price stop closes.'),
+    afterPartial: z
+      .enum(['from-exit', 'from-entry'])
+      .default('from-exit')
+      .describe('Where the stops of what is left are measured from. From the entry, they fire again on the next bar.'),
+    watch: z
+      .enum(['range', 'close'])
+      .default('range')
+      .describe('Stops rest in the market through each bar, or are checked at its close and become orders.'),
+  })
+  .superRefine((stops, context) => {
+    for (const name of ['stopLoss', 'trailing'] as const) {
+      if ((stops.unit ?? 'fraction') !== 'fraction' || !(Number(stops[name]) >= 1)) continue;
+      const message =
+        'Give a fraction between 0 and 1, such as 0.05 for 5%. For a multiple, set the unit of the stops.';
+      context.addIssue({ code: 'custom', path: [name], message });
+    }
+  });
 
-const sizingSchema = z.strictObject({
-  kind: z
-    .enum(['equal', 'inverse-volatility', 'confidence'])
-    .default('equal')
-    .describe('Equal slots, larger ones for calmer stocks, or a slot times the confidence of the call.'),
-  slots: z.int().min(1).optional().describe('How many slots equity is cut into. Default: one for each listed stock.'),
-  scale: z.number().positive().default(1).describe('Multiplies each slot. Above 1, raise maxLeverage too.'),
-  amount: z.number().positive().optional().describe('A fixed sum of money for each slot, whatever the equity.'),
-});
+const SIZING_KINDS = ['equal', 'inverse-volatility', 'confidence', 'forecast-volatility', 'risk-to-stop'] as const;
+
+const sizingSchema = z
+  .strictObject({
+    kind: z
+      .enum(SIZING_KINDS)
+      .default('equal')
+      .describe(
+        'Equal slots; larger ones for stocks that were or are forecast to be calm, or for surer calls; or by the loss at the stop.',
+      ),
+    risk: z
+      .number()
+      .positive()
+      .max(1)
+      .optional()
+      .describe(
+        'The share of equity that a position loses at its stop (default: 0.01), or on a move of one forecast volatility.',
+      ),
+    slots: z.int().min(1).optional().describe('How many slots equity is cut into. Default: one for each listed stock.'),
+    scale: z.number().positive().default(1).describe('Multiplies each slot. Above 1, raise maxLeverage too.'),
+    amount: z.number().positive().optional().describe('A fixed sum of money for each slot, whatever the equity.'),
+  })
+  .refine(({ kind, risk }) => risk === undefined || kind === 'forecast-volatility' || kind === 'risk-to-stop', {
+    path: ['risk'],
+    message: 'Only the sizings risk-to-stop and forecast-volatility take a risk. Choose one of them.',
+  });
 
 /** Every trading option but the strategy, of which the engine knows nothing. */
 export const brokerSchema = z.strictObject({

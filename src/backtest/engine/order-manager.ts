@@ -32,6 +32,8 @@ export class OrderManager {
   endRow: number;
   /** By stock, the first day on which a new position was dropped because its money bought no whole lot. */
   readonly tooDear = new Map<number, number>();
+  /** The most of equity that a portfolio's caps have left in cash. */
+  maxUnplaced = 0;
 
   private readonly broker: Broker;
   private readonly trading: BrokerOptions;
@@ -48,7 +50,7 @@ export class OrderManager {
     this.trading = trading;
     this.orders = new OrderLog(feed);
     this.weights = new WeightLog(feed);
-    this.sizer = SIZERS[trading.sizing.kind](feed, signals);
+    this.sizer = SIZERS[trading.sizing.kind](feed, signals, trading);
     this.barsToFill = trading.fill === 'same-close' ? 0 : 1;
     this.maxBars = trading.stops.maxBars ?? Infinity;
     this.watchesCloses = trading.stops.watch === 'close' && broker.stops.isOn;
@@ -115,8 +117,9 @@ export class OrderManager {
   /** The money for a new position. `row` is its signal's, or -1; `slots` is how many the strategy means to fill. */
   slot(stock: number, side: Side, row: number, slots = this.feed.listedCount): number {
     const { sizing } = this.trading;
-    const money = sizing.amount ?? this.account.equity / (sizing.slots ?? slots);
-    return money * sizing.scale * this.sizer(stock, side, row);
+    const { equity } = this.account;
+    const money = sizing.amount ?? equity / (sizing.slots ?? slots);
+    return money * sizing.scale * this.sizer(stock, side, row, money / equity);
   }
 
   /** Makes sure of a position on this side: keeps the one there is, or opens a slot. */

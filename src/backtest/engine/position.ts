@@ -20,4 +20,6 @@ export interface Position {
   anchor: number;
   /** The best price of the bars so far. The trailing stop follows it once it is better than the anchor. */
   best: number;
+  /** The price distance that its stops are multiples of, fixed at the first fill; 0 where they are fractions. */
+  stopUnit: number;
 }

@@ -1,6 +1,8 @@
+import type { Market } from '../../market/market.ts';
 import { type ExitReason, LONG, ROUNDING } from '../types.ts';
 import type { BrokerOptions } from './options.ts';
 import type { Position } from './position.ts';
+import { type StopUnit, stopUnitOf } from './stop-units.ts';
 
 export interface StopHit {
   readonly reason: ExitReason;
@@ -11,22 +13,36 @@ function within(price: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, price));
 }
 
+/** The level this many units above a price, with both turned over for a short, so that lower is always worse. */
+function levelAt({ side, stopUnit }: Position, price: number, units: number): number {
+  return stopUnit > 0 ? side * price + units * stopUnit : price * (side + units);
+}
+
 /** Tells when a position's stop-loss, trailing stop or take-profit fills, and at what price. The broker books the fill. */
 export class StopMonitor {
   readonly isOn: boolean;
 
+  private readonly unit: StopUnit | undefined;
   private readonly watchesRange: boolean;
   // A level that is not set is infinitely far away.
   private readonly stopLoss: number;
   private readonly takeProfit: number;
   private readonly trailing: number;
 
-  constructor({ stopLoss = Infinity, takeProfit = Infinity, trailing = Infinity, watch }: BrokerOptions['stops']) {
+  constructor(market: Market, stops: BrokerOptions['stops']) {
+    const { stopLoss = Infinity, takeProfit = Infinity, trailing = Infinity, watch } = stops;
     this.isOn = Math.min(stopLoss, takeProfit, trailing) < Infinity;
+    this.unit = this.isOn ? stopUnitOf(market, stops) : undefined;
     this.watchesRange = watch === 'range';
     this.stopLoss = stopLoss;
     this.takeProfit = takeProfit;
     this.trailing = trailing;
+  }
+
+  /** Fixes the unit of a new position's stops, from the last bar that was over before its fill. */
+  arm(position: Position, bar: number): void {
+    if (this.unit && position.stopUnit === 0)
+      position.stopUnit = this.unit(position.instrument, bar, position.entryPrice);
   }
 
   /** What a move between these two prices reaches. One that reaches both a stop and the target takes the stop. */
@@ -67,17 +83,17 @@ export class StopMonitor {
     if (position.side * (price - position.best) > 0) position.best = price;
   }
 
-  /** This and the target are turned over for a short, so that lower is always worse. */
-  private stopOf({ side, anchor, best }: Position): number {
-    const trailed = (side * best > side * anchor ? best : anchor) * (side - this.trailing);
-    return Math.max(trailed, anchor * (side - this.stopLoss));
+  private stopOf(position: Position): number {
+    const { side, anchor, best } = position;
+    const trailed = levelAt(position, side * best > side * anchor ? best : anchor, -this.trailing);
+    return Math.max(trailed, levelAt(position, anchor, -this.stopLoss));
   }
 
-  private targetOf({ side, anchor }: Position): number {
-    return anchor * (side + this.takeProfit);
+  private targetOf(position: Position): number {
+    return levelAt(position, position.anchor, this.takeProfit);
   }
 
   private stopReason(position: Position): ExitReason {
-    return this.stopOf(position) > position.anchor * (position.side - this.stopLoss) ? 'trailing-stop' : 'stop-loss';
+    return this.stopOf(position) > levelAt(position, position.anchor, -this.stopLoss) ? 'trailing-stop' : 'stop-loss';
   }
 }

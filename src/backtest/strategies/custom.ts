@@ -1,6 +1,7 @@
 import { InputError } from '../../core/input-error.ts';
 import { range } from '../../core/numeric/arrays.ts';
 import { suggest } from '../../core/words.ts';
+import { riskModelOf } from '../../forecast/risk/covariance.ts';
 import { SIGNAL_NAMES, type SignalName } from '../../forecast/signals.ts';
 import type { Bars } from '../../market/market.ts';
 import type { OrderManager } from '../engine/order-manager.ts';
@@ -31,6 +32,10 @@ export interface StrategyView {
     readonly entryDate: string;
     readonly entryPrice: number;
   }[];
+  /** A stock's sector, where `sectors` gives one. */
+  sector(symbol: string): string | undefined;
+  /** The forecast standard deviation of a stock's log return over the next 10 bars; NaN before its first bar. */
+  volatility(symbol: string): number;
   /** A stock's last `count` adjusted bars, or as many as there are. The newest is last. */
   history(symbol: string, count: number): Bars & { readonly time: Float64Array };
 }
@@ -63,6 +68,11 @@ function viewOf({ feed, account, signals, firstRow, endRow }: OrderManager, find
       entryDate: feed.dateOn(instrument.prices.day[entryBar]),
       entryPrice,
     })),
+    sector: (symbol) => stocks[find(symbol)].sector,
+    volatility(symbol) {
+      const { stock, bar } = feed.instruments[find(symbol)];
+      return riskModelOf(feed.market).volatilityAt(stock, bar) ?? NaN;
+    },
     history(symbol, count) {
       const stock = find(symbol);
       const end = feed.instruments[stock].bar + 1;

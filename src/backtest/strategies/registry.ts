@@ -8,12 +8,13 @@ import { carriedForward, rebalanceDays } from '../portfolio/schedule.ts';
 import { customStrategy, type Strategy } from './custom.ts';
 import type { StrategyDefinition } from './definition.ts';
 import { follow } from './follow.ts';
+import { portfolio } from './portfolio.ts';
 import { pyramid } from './pyramid.ts';
 import { threshold } from './threshold.ts';
 import { topK } from './top-k.ts';
 import { weights } from './weights.ts';
 
-const STRATEGIES = [follow, threshold, pyramid, topK, weights];
+const STRATEGIES = [follow, threshold, pyramid, topK, portfolio, weights];
 
 type Schema = (typeof STRATEGIES)[number]['schema'];
 
