@@ -17,7 +17,7 @@ export {
 export * from './formula/public.ts';
 export * from './indicators/public.ts';
 export * from './learn/public.ts';
-export { type AccountRisk, type AccountRiskOptions, accountRisk } from './live/account-risk.ts';
+export { type AccountRisk, type AccountRiskOptions, accountRisk, type RiskResult } from './live/account-risk.ts';
 export * from './market/public.ts';
 export * from './metrics/public.ts';
 export * from './recipes/public.ts';

@@ -10,7 +10,7 @@ export { type LoadedMarket, type LoadOptions, loadMarket } from './commands/inpu
 export { readStudy } from './commands/inputs/study-config.ts';
 export { type Inspection, inspectPrices } from './commands/inspect.ts';
 export { type ReplicateOptions, type Replication, replicate } from './commands/replicate.ts';
-export { type RiskOptions, type RiskResult, risk } from './commands/risk.ts';
+export { type RiskOptions, risk } from './commands/risk.ts';
 export { type Run, type RunOptions, run } from './commands/run.ts';
 export type { SearchResult } from './commands/search/command.ts';
 export { type SelectDetails, type SelectOptions, select } from './commands/select.ts';

@@ -3,10 +3,10 @@
 import type { Backtest } from '../backtest/backtest.ts';
 import type { Inspection } from '../commands/inspect.ts';
 import type { Replication } from '../commands/replicate.ts';
-import type { RiskResult } from '../commands/risk.ts';
 import type { Run } from '../commands/run.ts';
 import { formatTime } from '../core/time.ts';
 import type { Downloads } from '../io/download/download.ts';
+import type { RiskResult } from '../live/account-risk.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import type { Tracking } from '../live/track-record.ts';
 import { dailySections, trackBlocks } from '../report/daily-blocks.ts';

@@ -4,16 +4,24 @@ import { parseOptions } from '../core/parse-options.ts';
 import { DAY, parseIsoTime } from '../core/time.ts';
 import { isTicker } from '../io/download/tickers.ts';
 import { readHoldings } from '../io/holdings-file.ts';
-import { type AccountRisk, type AccountRiskOptions, accountRisk, riskOptionsSchema } from '../live/account-risk.ts';
+import {
+  type AccountRisk,
+  type AccountRiskOptions,
+  accountRisk,
+  type RiskResult,
+  riskOptionsSchema,
+} from '../live/account-risk.ts';
 import type { RiskHoldings } from '../live/account-risk-positions.ts';
 import { barLength } from '../market/calendar.ts';
 import type { DataOptions } from '../market/data-options.ts';
-import type { DataWarning, Market } from '../market/market.ts';
+import type { Market } from '../market/market.ts';
 import { styleOf } from '../market/read-options.ts';
 import { type LoadOptions, loadMarket } from './inputs/load-market.ts';
 
 /** A weekend and a holiday or two. */
 const GRACE = 4 * DAY;
+/** These are said of all the stocks at once. The result says as much of those that are held. */
+const SUPERSEDED = ['no-sector', 'currency-doubt'];
 const MAX_EXAMPLE_TICKERS = 12;
 
 export interface RiskOptions extends AccountRiskOptions, Omit<LoadOptions, keyof DataOptions> {
@@ -23,11 +31,6 @@ export interface RiskOptions extends AccountRiskOptions, Omit<LoadOptions, keyof
   readonly cash?: number;
   /** How the prices are read, as in a study. */
   readonly data?: DataOptions;
-}
-
-export interface RiskResult extends AccountRisk {
-  /** About the prices of the stocks held. */
-  readonly warnings: readonly DataWarning[];
 }
 
 /** `cash` is left out where nothing states it. */
@@ -77,6 +80,6 @@ export async function risk(prices: string | readonly string[], options: RiskOpti
   return {
     ...result,
     ...listed([...result.noticeDetails, ...inputNotices(result, market, holdings, data)]),
-    warnings: market.warnings.filter(({ symbol }) => !unheld.has(symbol)),
+    warnings: market.warnings.filter(({ symbol, code }) => !unheld.has(symbol) && !SUPERSEDED.includes(code)),
   };
 }

@@ -104,6 +104,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
     warnings: recentWarnings(prices, market),
     signals: made.sort((a, b) => b.score - a.score),
     account: plan?.account,
+    risk: plan?.risk,
   };
   return { ...result, log: await addToLog(run, result, options) };
 }

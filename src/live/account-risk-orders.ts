@@ -5,10 +5,12 @@ import { quoteUnitsOf } from '../market/currencies.ts';
 import type { Market } from '../market/market.ts';
 import { type AccountRisk, accountRisk } from './account-risk.ts';
 
+export type RiskSummary = Omit<AccountRisk, 'worstPeriods' | 'selfTest'>;
+
 /** Each is absent for an account with no shares or no worth, and `afterOrders` also where there are no orders. */
 export interface RiskOfOrders {
-  readonly now?: AccountRisk;
-  readonly afterOrders?: AccountRisk;
+  readonly now?: RiskSummary;
+  readonly afterOrders?: RiskSummary;
 }
 
 /** As if each order filled at the last close, with no cost. */
@@ -24,9 +26,10 @@ function afterFills({ cash, shares = {} }: Holdings, orders: readonly Order[]): 
 }
 
 /** An account whose risk cannot be measured still gets its orders. */
-function measured(market: Market, holdings: Holdings): AccountRisk | undefined {
+function measured(market: Market, holdings: Holdings): RiskSummary | undefined {
   try {
-    return accountRisk(market, holdings);
+    const { worstPeriods, selfTest, ...summary } = accountRisk(market, holdings);
+    return summary;
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -12,7 +12,8 @@ import { type SelfTest, selfTestOf } from '../forecast/risk/self-test.ts';
 import { MAX_GAP, type PortfolioRisk, portfolioRisk, type RiskSettings } from '../forecast/risk/value-at-risk.ts';
 import { type WorstPeriod, worstPeriods } from '../forecast/risk/worst-periods.ts';
 import { barLength, calendarOf, daysOf } from '../market/calendar.ts';
-import { checkMarket, type Market, type Stock } from '../market/market.ts';
+import { currencyWarnings } from '../market/currencies.ts';
+import { checkMarket, type DataWarning, type Market, type Stock } from '../market/market.ts';
 import { type RiskHoldings, valueAccount } from './account-risk-positions.ts';
 
 /** With fewer bars than this, a stock's volatility and correlations are mostly those of a typical one. */
@@ -66,6 +67,11 @@ export interface AccountRisk extends PortfolioRisk, RiskSettings, Notices {
   readonly sectors: readonly Exposure[];
   readonly worstPeriods: readonly (WorstPeriod & { readonly amount: number })[];
   readonly selfTest: SelfTest;
+}
+
+export interface RiskResult extends AccountRisk {
+  /** About the prices of the stocks held. */
+  readonly warnings: readonly DataWarning[];
 }
 
 /** The held stocks on their own calendar, so that the figures do not depend on what else the prices hold. */
@@ -147,6 +153,6 @@ export function accountRisk(market: Market, holdings: RiskHoldings, options: Acc
     sectors: sectorsOf(positions),
     worstPeriods: worstPeriods(market, held, weights).map((period) => ({ ...period, amount: period.loss * equity })),
     selfTest: selfTestOf(history, calendar, settings),
-    ...listed(priceNotices(market, held)),
+    ...listed([...priceNotices(market, held), ...currencyWarnings(held)]),
   };
 }

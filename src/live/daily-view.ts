@@ -3,6 +3,7 @@ import type { Notices } from '../core/notice.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
 import type { DataWarning } from '../market/market.ts';
 import type { Summary } from '../study/summary.ts';
+import type { RiskOfOrders } from './account-risk-orders.ts';
 import type { Problem } from './problems.ts';
 
 export interface WhenToAct {
@@ -28,6 +29,8 @@ export interface DailySignals extends Notices, Pick<Summary, 'verdict' | 'trials
   readonly newcomers: readonly string[];
   /** Only where holdings or cash were given. */
   readonly account?: OrderPlan;
+  /** Of that account, over the next bar. */
+  readonly risk?: RiskOfOrders;
   /** `error` says why the signals could not be added. */
   readonly log: { readonly file: string; readonly added: number; readonly error?: string };
   readonly warnings: readonly DataWarning[];

@@ -8,6 +8,7 @@ import type { Figures, Tracking, TrackRecord } from '../live/track-record.ts';
 import { quoteUnitsOf } from '../market/currencies.ts';
 import { gainOrLoss, textBlocks } from './cells.ts';
 import type { Block, Cell, Column, Section } from './document.ts';
+import { riskOfOrdersBlocks } from './risk-blocks.ts';
 import { signalBlocks } from './signal-table.ts';
 import { leakBlocks } from './verdict-blocks.ts';
 
@@ -74,6 +75,7 @@ export function dailySections(daily: DailySignals): Section[] {
         ...leakBlocks(leaks),
         ...signalBlocks(daily),
         ...(account ? orderBlocks(account) : []),
+        ...riskOfOrdersBlocks(daily.risk),
         { kind: 'text', text: modelWords(model) },
         { kind: 'text', text: caution + act.text, tone: caution ? 'bad' : undefined },
       ],

@@ -4,7 +4,7 @@ import { percent, significant, twoPlaces, whole } from '../core/format.ts';
 import { capitalised, counted, someOf } from '../core/words.ts';
 import type { SelfTest } from '../forecast/risk/self-test.ts';
 import type { AccountRisk, PositionRisk } from '../live/account-risk.ts';
-import type { RiskOfOrders } from '../live/account-risk-orders.ts';
+import type { RiskOfOrders, RiskSummary } from '../live/account-risk-orders.ts';
 import { type RecordColumn, tableOf } from './cells.ts';
 import type { Block, Cell, Document, Section, Tone } from './document.ts';
 
@@ -16,12 +16,12 @@ const UNITS: Readonly<Record<string, string>> = {
   quarterly: 'quarter',
 };
 
-const unitOf = ({ barLength }: AccountRisk) => UNITS[barLength] ?? 'bar';
-const horizonOf = (risk: AccountRisk) => (risk.horizon === 1 ? unitOf(risk) : counted(risk.horizon, unitOf(risk)));
-const levelOf = ({ level }: AccountRisk) => `${significant(100 * level)}%`;
+const unitOf = ({ barLength }: RiskSummary) => UNITS[barLength] ?? 'bar';
+const horizonOf = (risk: RiskSummary) => (risk.horizon === 1 ? unitOf(risk) : counted(risk.horizon, unitOf(risk)));
+const levelOf = ({ level }: RiskSummary) => `${significant(100 * level)}%`;
 
 /** `one time in 20`, or a percentage where that is no whole number. */
-function oddsOf({ level }: AccountRisk): string {
+function oddsOf({ level }: RiskSummary): string {
   const times = 1 / (1 - level);
   return Math.abs(times - Math.round(times)) < 1e-6
     ? `one time in ${whole(times)}`
@@ -29,51 +29,54 @@ function oddsOf({ level }: AccountRisk): string {
 }
 
 /** A small account's risk would round to nothing without its cents. */
-const moneyFormat = ({ equity }: AccountRisk) => (equity < 10_000 ? 'twoPlaces' : 'money');
-const money = (risk: AccountRisk, amount: number) => (moneyFormat(risk) === 'money' ? whole : twoPlaces)(amount);
+const moneyFormat = ({ equity }: RiskSummary) => (equity < 10_000 ? 'twoPlaces' : 'money');
+const money = (risk: RiskSummary, amount: number) => (moneyFormat(risk) === 'money' ? whole : twoPlaces)(amount);
 
-function leadOf(risk: AccountRisk): string {
+function leadOf(risk: RiskSummary): string {
   const { equity, amounts, valueAtRisk } = risk;
   return (
-    `The account is worth ${money(risk, equity)}. Nine times in ten it ends the next ${horizonOf(risk)} between ` +
+    `As of ${risk.asOf} it is worth ${money(risk, equity)}. Nine times in ten it ends the next ${horizonOf(risk)} between ` +
     `${money(risk, equity + amounts.q05)} and ${money(risk, equity + amounts.q95)}. ${capitalised(oddsOf(risk))} it loses more than ` +
     `${money(risk, amounts.valueAtRisk)} (${percent(valueAtRisk)}), and then ${money(risk, amounts.expectedShortfall)} on average.`
   );
 }
 
-const measuresOf = (risk: AccountRisk) =>
+const measuresOf = (risk: RiskSummary) =>
   [
-    ['volatility', 'Volatility of the return', 'Its standard deviation: the size of an ordinary move.'],
-    ['valueAtRisk', `Value at risk, ${levelOf(risk)}`, `The loss that is passed ${oddsOf(risk)}.`],
-    ['expectedShortfall', `Expected shortfall, ${levelOf(risk)}`, 'The average of the losses that pass it.'],
+    ['volatility', 'Volatility of the return'],
+    ['valueAtRisk', `Value at risk, ${levelOf(risk)}`],
+    ['expectedShortfall', `Expected shortfall, ${levelOf(risk)}`],
   ] as const;
 
-function measuresTable(risk: AccountRisk): Block {
+const meaningsOf = (risk: RiskSummary) =>
+  `Volatility is the size of an ordinary move, ${percent(risk.annualVolatility)} a year at this pace. The value at risk is the loss that is passed ${oddsOf(risk)}, and the expected shortfall is the average of such losses. More can be lost than either.`;
+
+function measuresTable(risk: RiskSummary): Block {
   return {
     kind: 'table',
-    note: `At this pace, the volatility of a year is ${percent(risk.annualVolatility)}. None of these is the most that can be lost.`,
+    note: meaningsOf(risk),
     columns: [
       { title: '' },
       { title: 'Amount', format: moneyFormat(risk) },
       { title: 'Of the account', format: 'percent' },
-      { title: 'Meaning' },
     ],
-    rows: measuresOf(risk).map(([key, title, meaning]) => [title, risk.amounts[key], risk[key], meaning]),
+    rows: measuresOf(risk).map(([key, title]) => [title, risk.amounts[key], risk[key]]),
   };
 }
 
 type Exposure = AccountRisk['sectors'][number];
 const sectorOf = ({ sector }: Exposure) => sector ?? 'Not given';
 
-const exposureColumns = (risk: AccountRisk): RecordColumn<Exposure>[] => [
+const exposureColumns = (risk: RiskSummary): RecordColumn<Exposure>[] => [
   { title: 'Value', format: moneyFormat(risk), cell: ({ value }) => value },
   { title: 'Of the account', format: 'percent', cell: ({ weight }) => weight },
   { title: 'Of the risk', format: 'percent', cell: ({ riskShare }) => riskShare },
 ];
 
-function sharesSection(risk: AccountRisk): Section {
+function sharesSection(risk: RiskSummary): Section {
   const { positions, sectors, cash, equity } = risk;
-  const drawn = positions.toSorted((a, b) => Math.abs(b.riskShare) - Math.abs(a.riskShare)).slice(0, MAX_BARS_DRAWN);
+  const largest = positions.toSorted((a, b) => Math.abs(b.riskShare) - Math.abs(a.riskShare)).slice(0, MAX_BARS_DRAWN);
+  const drawn = positions.filter((position) => largest.includes(position));
   const columns: RecordColumn<PositionRisk>[] = [
     { title: 'Stock', cell: ({ symbol }) => symbol },
     {
@@ -98,7 +101,7 @@ function sharesSection(risk: AccountRisk): Section {
       { name: 'Of the risk', values: drawn.map(({ riskShare }) => riskShare) },
       { name: 'Of the account', values: drawn.map(({ weight }) => weight), muted: true },
     ],
-    format: 'wholePercent',
+    format: 'percent',
     horizontal: true,
   };
   const hedges = positions.some(({ riskShare }) => riskShare < 0)
@@ -204,7 +207,7 @@ function selfTestSection(risk: AccountRisk): Section {
 
 export function riskDocument(risk: AccountRisk): Document {
   return {
-    title: `The account's risk as of ${risk.asOf}`,
+    title: "The account's risk",
     lead: leadOf(risk),
     leaks: risk.leaks,
     sections: [
@@ -223,7 +226,7 @@ export function riskOfOrdersBlocks({ now, afterOrders }: RiskOfOrders = {}): Blo
   );
   if (accounts.length === 0) return [];
   const [{ risk: first }] = accounts;
-  const row = (title: string, cellOf: (risk: AccountRisk) => Cell) => [
+  const row = (title: string, cellOf: (risk: RiskSummary) => Cell) => [
     title,
     ...accounts.map(({ risk }) => cellOf(risk)),
   ];

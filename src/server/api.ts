@@ -15,12 +15,13 @@ import { runInChildProcess } from './child-process.ts';
 import type { Jobs } from './jobs.ts';
 import { liveUse, readRefresh } from './refresh.ts';
 import { listResults, readStockChart, viewDocument, viewRun } from './results.ts';
+import { readRiskRequest } from './risk-request.ts';
 import { checkStudyRequest, choices, readStudyRequest } from './study-requests.ts';
 import { Uploads } from './uploads.ts';
 import { resultPath } from './workspace.ts';
 
 const MAX_REQUEST_BYTES = 2_000_000;
-/** Further inspections queue rather than fail, since a page is waiting for each. */
+/** Further inspections and measures of risk queue rather than fail, since a page is waiting for each. */
 const INSPECTION_CONCURRENCY = 2;
 
 const smallBody = bodyLimit({
@@ -74,6 +75,10 @@ function studyRoutes(workspace: string, jobs: Jobs): Hono {
     .post('/inspect', smallBody, async (c) => {
       const { study } = await sentRequest(c);
       return c.json(await inTurn(() => runInChildProcess(workspace, 'inspect', study, { signal: c.req.raw.signal })));
+    })
+    .post('/risk', smallBody, async (c) => {
+      const request = await readRiskRequest(workspace, await sentJson(c));
+      return c.json(await inTurn(() => runInChildProcess(workspace, 'risk', request, { signal: c.req.raw.signal })));
     })
     .post('/check', smallBody, async (c) => c.json(await checkStudyRequest(workspace, await sentJson(c))))
     .post('/jobs', smallBody, async (c) => {

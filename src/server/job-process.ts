@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { inspectPrices } from '../commands/inspect.ts';
 import { replicate } from '../commands/replicate.ts';
+import { risk } from '../commands/risk.ts';
 import { run } from '../commands/run.ts';
 import { signalsOfRun } from '../commands/signals.ts';
 import { trackRun } from '../commands/track.ts';
@@ -14,11 +15,13 @@ import type { Tracking } from '../live/track-record.ts';
 import type { PricesRead, StudyRequest } from '../report/api-types.ts';
 import type { Study } from '../study/schema.ts';
 import { type Refresh, runToRefresh } from './refresh.ts';
+import type { RiskRequest } from './risk-request.ts';
 
 const MAX_OUTCOMES = 5000;
 
 const TASKS = {
   inspect: ({ prices, data }: Study): Promise<PricesRead> => inspectPrices(prices, data),
+  risk: ({ prices, ...options }: RiskRequest) => risk(prices, options),
   async study(
     { study, recipe, out }: { study: Study; recipe: StudyRequest['recipe']; out: string },
     options: ProgressOptions,

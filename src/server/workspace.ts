@@ -43,6 +43,8 @@ export async function checkInput(workspace: string, name: string): Promise<void>
   if (existsSync(path)) for (const file of await listFiles([path])) await check(file.path);
 }
 
+export const dataPaths = (data: Study['data']) => [...data.series, ...data.ownColumns, data.sectors, data.membership];
+
 /** Refuses a study that would read outside the workspace or needs code. Tickers pass as names of files that are not there. */
 export async function checkStudy(
   workspace: string,
@@ -50,6 +52,6 @@ export async function checkStudy(
 ): Promise<void> {
   if (label.kind === 'custom' || customStrategy !== undefined)
     throw new InputError('This study needs a plugin, and the web app runs no code of yours. Use the command line.');
-  const inputs = [...prices, ...data.series, ...data.ownColumns, data.sectors, data.membership, trading.benchmark];
+  const inputs = [...prices, ...dataPaths(data), trading.benchmark];
   for (const name of inputs) if (name !== undefined) await checkInput(workspace, name);
 }

@@ -1,3 +1,4 @@
+import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { describe, expect, it } from 'vitest';
 import { grid } from '../../src/core/numeric/grid.ts';
 import { Random } from '../../src/core/numeric/random.ts';
@@ -44,6 +45,31 @@ describe('principal factors', () => {
     const loadings = rowsOf(principalFactors(grid(5, 100, Float64Array.from(rows.flat())), 8));
     for (let i = 0; i < 5; i++) {
       for (let j = 0; j < i; j++) expect(inner(loadings[i], loadings[j])).toBeCloseTo(inner(rows[i], rows[j]), 8);
+    }
+  });
+
+  it('agree with the eigenvectors of the whole matrix', () => {
+    const factors = Array.from({ length: 3 }, () => noise(250));
+    const rows = Array.from({ length: 60 }, () => {
+      const betas = factors.map(() => 0.6 * random.normal());
+      return noise(250).map(
+        (own, t) =>
+          0.6 * own +
+          inner(
+            betas,
+            factors.map((factor) => factor[t]),
+          ),
+      );
+    });
+    const whole = new EigenvalueDecomposition(new Matrix(rows.map((a) => rows.map((b) => inner(a, b)))));
+    const eigenvalues = whole.realEigenvalues;
+    const floor = average(eigenvalues.slice(0, -3)) * (1 + 56 / 250);
+    const twin = rows.map((_, i) =>
+      [57, 58, 59].map((k) => whole.eigenvectorMatrix.get(i, k) * Math.sqrt(eigenvalues[k] - floor)),
+    );
+    const loadings = rowsOf(principalFactors(grid(60, 250, Float64Array.from(rows.flat())), 3));
+    for (let i = 0; i < 60; i++) {
+      for (let j = 0; j <= i; j++) expect(inner(loadings[i], loadings[j])).toBeCloseTo(inner(twin[i], twin[j]), 3);
     }
   });
 

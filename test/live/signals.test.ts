@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { backtest, loadMarket, signals, simulatePrices } from '../../dist/index.js';
+import { backtest, loadMarket, risk, signals, simulatePrices } from '../../dist/index.js';
 import { rowsBetween } from '../../src/market/rows.ts';
 import { priceService } from '../support/price-service.ts';
 import { priceFolder } from '../support/prices.ts';
@@ -64,6 +64,22 @@ test.each([
   const holdings = { cash: 10_000, shares: { [symbol]: count }, entries: { [symbol]: { price: times * close } } };
   const { notices } = await ask({ holdings, force: true });
   expect(notices.some((text) => text.includes(`already past the stop or target for ${symbol}`))).toBe(isTold);
+});
+
+test("orders come with the account's risk, as `risk` gives it before and after them", async () => {
+  const holdings = { cash: 100_000, shares: Object.fromEntries(histories.map(({ symbol }) => [symbol, 10])) };
+  const today = await ask({ holdings, force: true });
+  const after = structuredClone(holdings);
+  for (const { symbol, action, shares, price } of today.account.orders) {
+    const bought = ['buy', 'cover'].includes(action) ? shares : -shares;
+    after.shares[symbol] += bought;
+    after.cash -= bought * price;
+  }
+  expect(today.account.orders.length).toBeGreaterThan(0);
+  expect(today.risk.now.valueAtRisk).toBe((await risk(prices, { holdings })).valueAtRisk);
+  expect(today.risk.afterOrders.valueAtRisk).toBeCloseTo((await risk(prices, { holdings: after })).valueAtRisk, 10);
+  expect(today.risk.afterOrders.equity).toBeCloseTo(today.account.equity, 6);
+  expect((await ask({ cash: 1000, force: true })).risk.now).toBeUndefined();
 });
 
 describe('the universe', () => {

@@ -228,3 +228,14 @@ test('a port in use is refused with its cure', { timeout: 30_000 }, async () => 
   const { status, stderr } = await treecast(['serve', '--port', new URL(app.url).port, '--workspace', workspace]);
   expect([status, stderr]).toEqual([2, expect.stringContaining('Choose another with --port')]);
 });
+
+test("an account's risk is measured from files in the workspace alone", async () => {
+  const request = { prices: ['prices'], holdings: { shares: { SIM0001: 10 } } };
+  expect(await call('/api/risk', request)).toMatchObject({
+    status: 200,
+    positions: [{ symbol: 'SIM0001', weight: 1 }],
+  });
+  for (const change of [{ prices: ['shortcut'] }, { holdings: outsideFile }, { data: { sectors: outsideFile } }]) {
+    expect(JSON.stringify(await call('/api/risk', { ...request, ...change }))).toMatch(/outside the workspace/);
+  }
+});

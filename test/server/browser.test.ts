@@ -56,6 +56,25 @@ describe.runIf(hasProgram('chromium'))('the web app', { timeout: 90_000 }, () =>
     expect(readFileSync(await download.path(), 'utf8')).toMatch(/^date,symbol,.*,'=1\+1,/s);
   });
 
+  test("an account's risk needs no study, outlasts a reload, and goes when the account changes", async () => {
+    const page = await open(app.url, { viewport: { width: 375, height: 700 } });
+    await follow(page, 'My risk');
+    await page.getByRole('heading', { name: 'Holdings' }).waitFor();
+    await page.locator('[type=file]').first().setInputFiles(files);
+    await page.getByText('3 stocks ready').waitFor();
+    await press(page, 'Measure the risk');
+    expect(await page.getByRole('alert').innerText()).toMatch(/holds no shares/);
+    await press(page, 'Add a stock that you hold');
+    await page.getByLabel('Shares', { exact: true }).fill('10');
+    await press(page, 'Measure the risk');
+    await page.getByText(/Nine times in ten it ends the next trading day/).waitFor();
+    await page.reload();
+    await page.getByRole('cell', { name: '<script>' }).waitFor();
+    expect(await overflowOf(page)).toBe(0);
+    await page.getByLabel('Shares', { exact: true }).fill('20');
+    await page.locator('#risk').waitFor({ state: 'detached' });
+  });
+
   test('settings are checked by the schema and outlast a reload; a run can be cancelled, then run again and compared', async () => {
     const page = await open(app.url);
     await page.locator('[type=file]').setInputFiles(files);

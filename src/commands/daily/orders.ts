@@ -6,6 +6,7 @@ import { sum } from '../../core/numeric/statistics.ts';
 import { someOf } from '../../core/words.ts';
 import type { LatestSignal } from '../../forecast/latest-signals.ts';
 import { readHoldings } from '../../io/holdings-file.ts';
+import { type RiskOfOrders, riskOfOrders } from '../../live/account-risk-orders.ts';
 import { type Forecasting, lastBarSignals } from '../../live/daily-signals.ts';
 import type { Market } from '../../market/market.ts';
 import { styleOf } from '../../market/read-options.ts';
@@ -85,11 +86,11 @@ export async function planOrders(
   universe: Market | undefined,
   signals: readonly LatestSignal[],
   options: AccountOptions,
-): Promise<{ account: OrderPlan; notices: Notice[] }> {
+): Promise<{ account: OrderPlan; risk: RiskOfOrders; notices: Notice[] }> {
   if (!universe) throw new InputError("Orders need the prices of the study's own stocks. Give them as `prices`.");
   const holdings = await holdingsOf(options, universe);
   const strategy = customStrategyOf(by.study, by.plugins);
   const account = ordersFor(universe, lastBarSignals(universe, signals), by.study.trading, holdings, { strategy });
   const notices = [...entryNotices(by, holdings), ...cutOrderNotices(account), ...passedStopNotices(account, universe)];
-  return { account, notices };
+  return { account, risk: riskOfOrders(universe, holdings, account.orders), notices };
 }

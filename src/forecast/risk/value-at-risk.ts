@@ -1,6 +1,6 @@
 // The distribution of a portfolio's return, on each day of the past and today. See docs/risk.md.
 
-import { range, series } from '../../core/numeric/arrays.ts';
+import { series } from '../../core/numeric/arrays.ts';
 import { mean, sum } from '../../core/numeric/statistics.ts';
 import type { Market } from '../../market/market.ts';
 import { QUANTILE_LEVELS, QUANTILE_NAMES, type Range } from '../range/predict.ts';
@@ -11,6 +11,12 @@ import { StandardisedReturns } from './tails.ts';
 export const MAX_GAP = 5;
 /** The expected shortfall is the mean of this many evenly spaced quantiles of the tail. */
 const TAIL_POINTS = 1000;
+
+/**
+ * The spread follows the portfolio's own recent surprises, which show a change in correlations long before a refit does.
+ * Their mean square has this weight, and a half-life of this many horizons. None counts for more than `max` deviations.
+ */
+const SURPRISES = { weight: 0.5, halfLife: 30, max: 4 };
 
 export interface RiskSettings {
   readonly horizon: number;
@@ -72,23 +78,30 @@ export function portfolioRisk(
 ): PortfolioRisk & { readonly history: RiskHistory } {
   const model = riskModelOf(market, { horizon });
   const { length } = market.calendar;
-  const [limits, outcomes, standardised] = Array.from({ length: 3 }, () => new Float64Array(length).fill(NaN));
+  const [limits, outcomes, surprises, scales] = Array.from({ length: 4 }, () => new Float64Array(length).fill(NaN));
   const past = new StandardisedReturns(horizon);
   const portfolioOn = pastPortfolios(market, weights, horizon);
-  for (const day of range(0, length)) {
-    if (Number.isFinite(standardised[day - horizon])) past.add(standardised[day - horizon]);
+  const pace = 1 - 0.5 ** (1 / (SURPRISES.halfLife * horizon));
+  let meanSquare = 1;
+  for (let day = 0; day < length; day++) {
+    const surprise = surprises[day - horizon];
+    if (Number.isFinite(surprise)) {
+      past.add(surprise / scales[day - horizon]);
+      meanSquare += pace * (Math.min(surprise ** 2, SURPRISES.max ** 2) - meanSquare);
+    }
+    scales[day] = Math.sqrt(1 + SURPRISES.weight * (meanSquare - 1));
     const { held, outcome } = portfolioOn(day);
     const volatility = Math.sqrt(portfolioVariance(model.covarianceAt(day), held));
     if (!(volatility > 0)) continue;
     const { toLog, toSimple } = logScaleOf(held);
-    limits[day] = -toSimple(volatility * past.quantile(1 - level));
+    limits[day] = -toSimple(volatility * scales[day] * past.quantile(1 - level));
     outcomes[day] = outcome;
-    standardised[day] = toLog(outcome) / volatility;
+    surprises[day] = toLog(outcome) / volatility;
   }
 
   const volatility = Math.sqrt(portfolioVariance(model.covarianceAt(length - 1), weights));
   const { toSimple } = logScaleOf(weights);
-  const quantileAt = (probability: number) => toSimple(volatility * past.quantile(probability));
+  const quantileAt = (probability: number) => toSimple(volatility * scales[length - 1] * past.quantile(probability));
   const quantiles = Object.fromEntries(QUANTILE_NAMES.map((name) => [name, quantileAt(QUANTILE_LEVELS[name])]));
   return {
     ...({ volatility, ...quantiles } as Range),

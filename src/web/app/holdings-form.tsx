@@ -23,7 +23,7 @@ const BOXES = [
 
 const numberIn = (text: string) => (text === '' ? undefined : Number(text));
 
-/** The account as `signals` takes it. */
+/** The account as `signals` and `risk` take it. */
 export function accountOptions({ cash, rows, files }: Account) {
   const bySymbol = (value: (row: Holding) => unknown) =>
     Object.fromEntries(rows.map((row) => [row.symbol, value(row)]));
@@ -37,10 +37,11 @@ export function accountOptions({ cash, rows, files }: Account) {
 interface RowProps {
   readonly row: Holding;
   readonly symbols: readonly string[];
+  readonly isForRisk?: boolean;
   readonly onChange: (row?: Holding) => void;
 }
 
-function HoldingRow({ row, symbols, onChange }: RowProps) {
+function HoldingRow({ row, symbols, isForRisk, onChange }: RowProps) {
   return (
     <div class="holding">
       <label class="field">
@@ -53,7 +54,7 @@ function HoldingRow({ row, symbols, onChange }: RowProps) {
           ))}
         </select>
       </label>
-      {BOXES.map(({ name, title, ...attributes }) => (
+      {BOXES.filter(({ required }) => required || !isForRisk).map(({ name, title, ...attributes }) => (
         <label key={name} class="field">
           {title}
           <input
@@ -74,10 +75,12 @@ function HoldingRow({ row, symbols, onChange }: RowProps) {
 interface Props {
   readonly account: Account;
   readonly symbols: readonly string[];
+  /** Risk can do without the cash, and has no use for the price paid or its date. */
+  readonly isForRisk?: boolean;
   readonly onChange: (changes: Partial<Account>) => void;
 }
 
-export function HoldingsFields({ account: { cash, rows, files }, symbols, onChange }: Props) {
+export function HoldingsFields({ account: { cash, rows, files }, symbols, isForRisk, onChange }: Props) {
   const unheld = symbols.filter((symbol) => !rows.some((row) => row.symbol === symbol));
   const addRow = () => onChange({ rows: [...rows, { symbol: unheld[0], shares: '', price: '', date: '' }] });
   const chosen = { tickers: [], files };
@@ -90,7 +93,7 @@ export function HoldingsFields({ account: { cash, rows, files }, symbols, onChan
         <input
           type="number"
           step="any"
-          required={isTyped}
+          required={isTyped && !isForRisk}
           value={cash}
           onInput={({ currentTarget }) => onChange({ cash: currentTarget.value })}
         />
@@ -100,6 +103,7 @@ export function HoldingsFields({ account: { cash, rows, files }, symbols, onChan
           <HoldingRow
             key={i}
             row={row}
+            isForRisk={isForRisk}
             symbols={[row.symbol, ...unheld]}
             onChange={(changed) => onChange({ rows: changed ? rows.with(i, changed) : rows.toSpliced(i, 1) })}
           />

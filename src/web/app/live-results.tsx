@@ -5,6 +5,7 @@ import { textBlocks } from '../../report/cells.ts';
 import { modelWords, orderBlocks, outcomesTable, problemBlocks, trackBlocks } from '../../report/daily-blocks.ts';
 import { dailyCsv } from '../../report/daily-csv.ts';
 import { warningsBlock } from '../../report/price-blocks.ts';
+import { riskOfOrdersBlocks } from '../../report/risk-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { Button, Callout, Card, PageSection } from '../parts/layout.tsx';
 import { SignalsTable } from '../run/signals.tsx';
@@ -34,7 +35,7 @@ function Fresh({ fresh, linkTo }: Linking & { fresh: DailySignals }) {
     <PageSection title="Refreshed signals" text={`${act.text} ${modelWords(model)}`}>
       <Blocks blocks={[...problemBlocks(fresh), ...textBlocks(remarks, { tone: 'warning' })]} />
       <SignalsTable record={fresh} linkTo={linkTo}>
-        {account && <Blocks blocks={orderBlocks(account)} />}
+        {account && <Blocks blocks={[...orderBlocks(account), ...riskOfOrdersBlocks(fresh.risk)]} />}
         <SaveCsv fresh={fresh} />
       </SignalsTable>
       {warnings.length > 0 && <Blocks blocks={[warningsBlock(warnings)]} />}

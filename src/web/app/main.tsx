@@ -8,6 +8,7 @@ import { ComparePage } from './compare-page.tsx';
 import { useDraft } from './draft.ts';
 import { HistoryPage } from './history-page.tsx';
 import { JobPage } from './job-page.tsx';
+import { RiskPage } from './risk-page.tsx';
 import { DocumentPage, RunPage } from './run-page.tsx';
 import { SetupPage } from './setup-page.tsx';
 import { StartPage } from './start-page.tsx';
@@ -24,6 +25,7 @@ const PAGES = new Map<string, (parts: string[]) => ComponentChildren>([
   ['jobs', ([id]) => <JobPage key={id} id={id} />],
   ['runs', ([id, tab, symbol]) => <RunPage key={id} id={id} tab={tab} symbol={symbol} />],
   ['documents', ([id]) => <DocumentPage key={id} id={id} />],
+  ['risk', () => <NewStudy View={RiskPage} />],
   ['history', () => <HistoryPage />],
   ['compare', ([a, b]) => <ComparePage ids={[a, b]} />],
 ]);
@@ -46,7 +48,8 @@ function App() {
   const isNew = ['', 'setup', 'jobs'].includes(name);
   const links = [
     { href: pageLink(), title: 'New study', isCurrent: isNew },
-    { href: pageLink('history'), title: 'History', isCurrent: !isNew },
+    { href: pageLink('risk'), title: 'My risk', isCurrent: name === 'risk' },
+    { href: pageLink('history'), title: 'History', isCurrent: !isNew && name !== 'risk' },
   ];
   return <Page links={links}>{PAGES.get(name)?.(parts) ?? <Empty>There is no such page.</Empty>}</Page>;
 }

@@ -22,12 +22,13 @@ export interface DraftProps {
 }
 
 /** Reading stops as soon as its answer is no longer wanted. */
-function useInspection(draft: Draft) {
+export function useInspection(draft: Draft) {
   const request = defaultRequest(draft);
   const reading = useRef<AbortController>(undefined);
   useEffect(() => () => reading.current?.abort(), []);
   return useLoaded(async () => {
     reading.current?.abort();
+    if (pricesOf(draft).length === 0) return undefined;
     reading.current = new AbortController();
     const { signal } = reading.current;
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
@@ -63,12 +64,32 @@ function Findings({ read, draft }: { read: PricesRead; draft: Draft }) {
   );
 }
 
-function Inspection({ draft, change, choices: { schema } }: DraftProps) {
+export function ReadingOptions({ draft, change, choices: { schema } }: DraftProps) {
+  const [hasOptions] = useState(Object.keys(draft.data).length > 0);
+  return (
+    <details open={hasOptions}>
+      <summary>Reading options, for a file that was refused or misread</summary>
+      <div class="fields">
+        <Fields
+          context={{ root: schema, problems: [] }}
+          path={['data']}
+          schema={schema.properties?.data ?? {}}
+          names={READING_OPTIONS}
+          shown={Infinity}
+          value={draft.data}
+          onChange={(data = {}) => change({ data })}
+        />
+      </div>
+    </details>
+  );
+}
+
+function Inspection(props: DraftProps) {
+  const { draft, change } = props;
   const { value, error, isPending } = useInspection(draft);
   // How one set of files was read must not carry over to the next.
   const remove = (left: Partial<Prices>) =>
     change({ ...left, ...(pricesOf({ ...draft, ...left }).length === 0 && { data: {} }) });
-  const [hasOptions] = useState(Object.keys(draft.data).length > 0);
   // On a phone, all this is under the fold.
   useEffect(
     () => document.querySelector('#read :is(.next, .callout)')?.scrollIntoView({ block: 'nearest' }),
@@ -86,20 +107,7 @@ function Inspection({ draft, change, choices: { schema } }: DraftProps) {
       )}
       {value && !isPending && <Findings read={value} draft={draft} />}
       <div class="card">
-        <details open={hasOptions}>
-          <summary>Reading options, for a file that was refused or misread</summary>
-          <div class="fields">
-            <Fields
-              context={{ root: schema, problems: [] }}
-              path={['data']}
-              schema={schema.properties?.data ?? {}}
-              names={READING_OPTIONS}
-              shown={Infinity}
-              value={draft.data}
-              onChange={(data = {}) => change({ data })}
-            />
-          </div>
-        </details>
+        <ReadingOptions {...props} />
       </div>
     </PageSection>
   );

@@ -88,6 +88,18 @@ export function Blocks({ blocks }: { blocks: readonly (Block | false | undefined
   return <>{blocks.map((block, i) => block && <BlockView key={i} block={block} />)}</>;
 }
 
+export function DocumentSections({ sections }: Pick<Document, 'sections'>) {
+  return (
+    <>
+      {sections.map((section, i) => (
+        <PageSection key={i} id={`section-${i}`} title={section.title} text={section.text}>
+          <Blocks blocks={section.blocks} />
+        </PageSection>
+      ))}
+    </>
+  );
+}
+
 export function DocumentView({ document, children }: { document: Document; children?: ComponentChildren }) {
   const { title, lead, leaks, sections } = document;
   return (
@@ -95,11 +107,7 @@ export function DocumentView({ document, children }: { document: Document; child
       <PageTitle title={title}>{children}</PageTitle>
       <Leaks leaks={leaks} />
       <p class="lead">{lead}</p>
-      {sections.map((section, i) => (
-        <PageSection key={i} id={`section-${i}`} title={section.title} text={section.text}>
-          <Blocks blocks={section.blocks} />
-        </PageSection>
-      ))}
+      <DocumentSections sections={sections} />
     </>
   );
 }
