@@ -1,6 +1,6 @@
 import { percent } from './columns.ts';
 import { seriesIndicator } from './indicator.ts';
-import { lsma } from './lsma.ts';
+import { lsma } from './moving-averages.ts';
 
 /** Chande's forecast oscillator: how far the close is above its least-squares line, in percent of the close. */
 export const cfo = seriesIndicator({

@@ -1,5 +1,5 @@
 import { lagged } from '../core/numeric/columns.ts';
-import { donchian } from './donchian.ts';
+import { donchian } from './bands.ts';
 import { barsIndicator } from './indicator.ts';
 
 /**

@@ -1,6 +1,6 @@
 import { startOfDay } from '../core/time.ts';
 import { barsIndicator } from './indicator.ts';
-import { vwma } from './vwma.ts';
+import { vwma } from './moving-averages.ts';
 
 /** (high + low + close) / 3, summed about the close so that a flat bar gives exactly its price. */
 export function typicalPrice({ high, low, close }: Record<'high' | 'low' | 'close', Float64Array>): Float64Array {

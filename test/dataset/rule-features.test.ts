@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { DAY } from '../../src/core/time.ts';
 import { featureContexts } from '../../src/dataset/features/feature-context.ts';
 import { featuresNamed } from '../../src/dataset/features/feature-sets.ts';
-import { ruleFeatureSets } from '../../src/dataset/features/rule-features.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { marketBefore } from '../../src/search/search-period.ts';
@@ -19,7 +18,16 @@ function valuesOf(market, name, stock = market.stocks[0]) {
 
 const average = (values) => values.reduce((a, b) => a + b) / values.length;
 
-describe.each(Object.keys(ruleFeatureSets))('%s', (name) => {
+describe.each([
+  'ohlc-signs',
+  'cart-binary',
+  'cart-numeric',
+  'oscillators',
+  'oscillator-history',
+  'eigen-votes-1',
+  'eigen-votes-2',
+  'eigen-scores',
+])('%s', (name) => {
   test.each([
     ['daily', daily, 131],
     ['intraday', intraday, 18 * 33 + 13],

@@ -4,7 +4,7 @@ import { absolute, clamped, difference, lagged, logarithm, product, quotient } f
 import { rollingMax, rollingMin } from '../../indicators/rolling-range.ts';
 import type { OptionalColumn } from '../../market/market.ts';
 import { MIN_VOLATILITY, trailingMean, volatilityOf } from '../moves.ts';
-import type { Feature } from './feature.ts';
+import type { Feature, StockSeries } from './feature.ts';
 import {
   barRange,
   beta,
@@ -14,7 +14,6 @@ import {
   ownReturns,
   relativeVolume,
   returns,
-  type StockSeries,
   surprises,
   volatility,
   volumeSpikes,
@@ -102,46 +101,29 @@ const trend: Feature[] = [
   ),
 ];
 
+const ofVolume = [
+  feature('volume_5', 'recent volume against its usual level', (_, { shared }) =>
+    trailingMean(shared(relativeVolume), 5),
+  ),
+  feature('news_30', 'recent moves on heavy volume', (_, { shared }) =>
+    logarithm(trailingMean(shared(newsStrength), 30), 0.02),
+  ),
+  feature('quiet_return_10', '10-bar return on ordinary volume', (_, { shared }) => {
+    const spikes = shared(volumeSpikes);
+    const quietMoves = shared(surprises).map((move, bar) => (spikes[bar] > NEWS_VOLUME ? 0 : move));
+    return trailingMean(quietMoves, 10);
+  }),
+  feature('echo_news', 'news due, going by past quarters', (_, { shared }) =>
+    logarithm(echo(trailingMean(shared(newsStrength), 10), lastQuarters(8)), 0.02),
+  ),
+  feature('echo_volume', 'heavy volume due, going by past quarters', (_, { shared }) => {
+    const peaks = rollingMax(shared(volumeSpikes), 10);
+    return echo(difference(peaks, trailingMean(peaks, YEAR_BARS)), lastQuarters(12));
+  }),
+];
+
 const news: Feature[] = [
-  feature(
-    'volume_5',
-    'recent volume against its usual level',
-    (_, { shared }) => trailingMean(shared(relativeVolume), 5),
-    'volume',
-  ),
-  feature(
-    'news_30',
-    'recent moves on heavy volume',
-    (_, { shared }) => logarithm(trailingMean(shared(newsStrength), 30), 0.02),
-    'volume',
-  ),
-  feature(
-    'quiet_return_10',
-    '10-bar return on ordinary volume',
-    (_, { shared }) => {
-      const spikes = shared(volumeSpikes);
-      return trailingMean(
-        shared(surprises).map((move, bar) => (spikes[bar] > NEWS_VOLUME ? 0 : move)),
-        10,
-      );
-    },
-    'volume',
-  ),
-  feature(
-    'echo_news',
-    'news due, going by past quarters',
-    (_, { shared }) => logarithm(echo(trailingMean(shared(newsStrength), 10), lastQuarters(8)), 0.02),
-    'volume',
-  ),
-  feature(
-    'echo_volume',
-    'heavy volume due, going by past quarters',
-    (_, { shared }) => {
-      const peaks = rollingMax(shared(volumeSpikes), 10);
-      return echo(difference(peaks, trailingMean(peaks, YEAR_BARS)), lastQuarters(12));
-    },
-    'volume',
-  ),
+  ...ofVolume.map((plain): Feature => ({ ...plain, needs: ['volume'] })),
   feature('echo_move', 'size of moves at this time of year', (_, { shared }) => {
     const squares = product(shared(surprises), shared(surprises));
     return logarithm(echo(trailingMean(squares, 10), [4, 8, 12]), 0.02);

@@ -2,8 +2,8 @@ import { difference, lagged, product, quotient } from '../../core/numeric/column
 import type { Market } from '../../market/market.ts';
 import { atBars, marketMean } from '../market-index.ts';
 import { logReturns, trailingMean } from '../moves.ts';
-import type { Feature } from './feature.ts';
-import { marketMoves, returns, type StockSeries, volatility } from './stock-series.ts';
+import type { Feature, StockSeries } from './feature.ts';
+import { marketMoves, returns, volatility } from './stock-series.ts';
 
 /** Changes rather than returns, because rates and spreads can be zero or negative. */
 function seriesFeatures(name: string): Feature[] {

@@ -10,9 +10,10 @@ import type { Feature } from './feature.ts';
 import { checkFormulaNames, formulaFeature, isFormula } from './formula-features.ts';
 import { ownLags, peerLags, seriesReturns } from './lag-features.ts';
 import { levelFeatures } from './level-features.ts';
-import { paper15, paper24 } from './paper-features.ts';
-import { rebased } from './rebased-features.ts';
-import { ruleFeatureSets } from './rule-features.ts';
+import { paper15, paper24, rebased } from './paper-features.ts';
+import { eigenScores, eigenVotes } from './rules/eigen-features.ts';
+import { oscillatorHistory, oscillators } from './rules/oscillators.ts';
+import { binaryInputs, gauges, priceSigns } from './rules/signs.ts';
 
 const MAX_FEATURES = 2000;
 
@@ -24,7 +25,14 @@ const fixedSets: Readonly<Record<string, readonly Feature[]>> = {
   alpha158,
   'nvidia-14': levelFeatures,
   'own-lags': ownLags,
-  ...ruleFeatureSets,
+  'ohlc-signs': priceSigns,
+  'cart-binary': binaryInputs,
+  'cart-numeric': gauges,
+  oscillators,
+  'oscillator-history': oscillatorHistory,
+  'eigen-votes-1': eigenVotes(1),
+  'eigen-votes-2': eigenVotes(2),
+  'eigen-scores': eigenScores,
 };
 
 const builtInNames = new Set([defaultFeatures, ...Object.values(fixedSets)].flat().map(({ name }) => name));

@@ -29,3 +29,12 @@ export interface Feature {
   /** One value for each bar of the stock; NaN where there is none. */
   compute(stock: Stock, context: FeatureContext): ArrayLike<number>;
 }
+
+export type StockSeries = (stock: Stock, context: FeatureContext) => Float64Array;
+
+/** A built-in feature, from which others can be made. */
+export type SeriesFeature = ReturnType<typeof feature>;
+
+export function feature(name: string, title: string, warmUp: number, compute: StockSeries, ...needs: OptionalColumn[]) {
+  return { name, title, warmUp, compute, needs };
+}

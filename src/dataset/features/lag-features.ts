@@ -5,18 +5,16 @@ import type { Market, Stock } from '../../market/market.ts';
 import { atBars } from '../market-index.ts';
 import { pastReturns } from '../moves.ts';
 import type { Feature } from './feature.ts';
+import { feature } from './feature.ts';
 
 export const LAGS = [0, 1, 2, 3];
 const SPANS = [1, 2, 3, 5, 10, 20, 30];
 
 const ago = (lag: number) => ['latest return', 'return a bar ago'][lag] ?? `return ${lag} bars ago`;
 
-export const ownLags: readonly Feature[] = LAGS.map((lag) => ({
-  name: `lag_${lag}`,
-  title: ago(lag),
-  warmUp: lag + 1,
-  compute: (stock) => pastReturns(stock, lag + 1, lag),
-}));
+export const ownLags: readonly Feature[] = LAGS.map((lag) =>
+  feature(`lag_${lag}`, ago(lag), lag + 1, (stock) => pastReturns(stock, lag + 1, lag)),
+);
 
 function returnsByDay(stock: Stock, { calendar }: Market): Float64Array {
   const byDay = new Float64Array(calendar.length).fill(NaN);
@@ -29,12 +27,9 @@ export function peerLags({ stocks }: Market): Feature[] {
   return stocks.flatMap((peer) =>
     LAGS.map((lag): Feature => {
       const byDay = (market: Market) => lagged(returnsByDay(peer, market), lag);
-      return {
-        name: `${peer.symbol}_lag_${lag}`,
-        title: `${peer.symbol}'s ${ago(lag)}`,
-        warmUp: lag + 1,
-        compute: (stock, { marketWide }) => atBars(stock, marketWide(byDay)),
-      };
+      return feature(`${peer.symbol}_lag_${lag}`, `${peer.symbol}'s ${ago(lag)}`, lag + 1, (stock, { marketWide }) =>
+        atBars(stock, marketWide(byDay)),
+      );
     }),
   );
 }
@@ -44,11 +39,10 @@ export const seriesReturnName = (series: string, span: number) => `${series}_ret
 /** Each other market's relative change over each span of the stock's own bars. */
 export function seriesReturns({ seriesNames = [] }: Market): Feature[] {
   return seriesNames.flatMap((series) =>
-    SPANS.map((span) => ({
-      name: seriesReturnName(series, span),
-      title: `${span}-bar return of ${series}`,
-      warmUp: span,
-      compute: ({ extras }: Stock) => pastReturns({ close: extras[series] }, span),
-    })),
+    SPANS.map((span) =>
+      feature(seriesReturnName(series, span), `${span}-bar return of ${series}`, span, ({ extras }) =>
+        pastReturns({ close: extras[series] }, span),
+      ),
+    ),
   );
 }

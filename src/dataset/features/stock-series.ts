@@ -4,9 +4,7 @@ import { absolute, clamped, difference, logarithm, product, quotient } from '../
 import type { Market, Stock } from '../../market/market.ts';
 import { atBars, marketMean, marketReturns } from '../market-index.ts';
 import { logReturns, trailingMean, volatilityOf } from '../moves.ts';
-import type { FeatureContext } from './feature.ts';
-
-export type StockSeries = (stock: Stock, context: FeatureContext) => Float64Array;
+import type { StockSeries } from './feature.ts';
 
 export const YEAR_BARS = 250;
 const QUARTER_BARS = 62.9;

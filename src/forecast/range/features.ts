@@ -1,8 +1,8 @@
 // What the range is forecast from. None depends on the price's level, and a number in a name is a span in bars.
 
 import { lagged, product, quotient } from '../../core/numeric/columns.ts';
-import type { FeatureContext } from '../../dataset/features/feature.ts';
-import { type StockSeries, volumeSpikes } from '../../dataset/features/stock-series.ts';
+import type { FeatureContext, StockSeries } from '../../dataset/features/feature.ts';
+import { volumeSpikes } from '../../dataset/features/stock-series.ts';
 import type { Stock } from '../../market/market.ts';
 import { barSizes } from './bar-sizes.ts';
 import { type EarningsInputs, earningsInputs } from './earnings.ts';

@@ -2,8 +2,8 @@
 
 import { clamped, difference, logarithm, quotient } from '../../core/numeric/columns.ts';
 import { addScaled } from '../../core/numeric/grid.ts';
-import type { FeatureContext } from '../../dataset/features/feature.ts';
-import { type StockSeries, YEAR_BARS } from '../../dataset/features/stock-series.ts';
+import type { FeatureContext, StockSeries } from '../../dataset/features/feature.ts';
+import { YEAR_BARS } from '../../dataset/features/stock-series.ts';
 import { atBars, marketMean, marketReturns } from '../../dataset/market-index.ts';
 import { volatilityOf } from '../../dataset/moves.ts';
 import type { Market } from '../../market/market.ts';

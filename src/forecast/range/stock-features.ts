@@ -2,8 +2,8 @@
 
 import { series } from '../../core/numeric/arrays.ts';
 import { absolute, clamped, difference, lagged, logarithm, product, quotient } from '../../core/numeric/columns.ts';
-import type { FeatureContext } from '../../dataset/features/feature.ts';
-import { relativeVolume, type StockSeries, YEAR_BARS } from '../../dataset/features/stock-series.ts';
+import type { FeatureContext, StockSeries } from '../../dataset/features/feature.ts';
+import { relativeVolume, YEAR_BARS } from '../../dataset/features/stock-series.ts';
 import type { Stock } from '../../market/market.ts';
 import { barSizes, DEFAULT_VOLATILITY, isIntraday } from './bar-sizes.ts';
 import { echoOf } from './echo.ts';

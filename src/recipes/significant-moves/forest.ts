@@ -3,7 +3,7 @@
 import { atMost } from '../../core/numeric/random.ts';
 import { mean, sum } from '../../core/numeric/statistics.ts';
 import { observe } from '../../dataset/dataset.ts';
-import { paperNameOf } from '../../dataset/features/rebased-features.ts';
+import { paperNameOf } from '../../dataset/features/paper-features.ts';
 import { trainingSetOf } from '../../forecast/fit-forecaster.ts';
 import { forecast, signalsOf } from '../../forecast/forecaster.ts';
 import { SIGNAL_NAMES, type Signals } from '../../forecast/signals.ts';

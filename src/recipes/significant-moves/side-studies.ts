@@ -1,7 +1,7 @@
 // The paper's choices of model, features and options, each made again both ways on a sample of the rows.
 
 import { atMost } from '../../core/numeric/random.ts';
-import { paperNameOf } from '../../dataset/features/rebased-features.ts';
+import { paperNameOf } from '../../dataset/features/paper-features.ts';
 import { engineOn } from '../../learn/engine.ts';
 import { permutationImportance } from '../../learn/selection/permutation.ts';
 import { searchSubsets } from '../../learn/selection/subsets.ts';

@@ -9,10 +9,9 @@ import {
 } from 'lightweight-charts';
 import { significant } from '../../core/format.ts';
 import { isIntraday } from '../../core/time.ts';
-import { bollinger } from '../../indicators/bollinger.ts';
-import { ema } from '../../indicators/ema.ts';
+import { bollinger } from '../../indicators/bands.ts';
+import { ema, sma } from '../../indicators/moving-averages.ts';
 import { rsi } from '../../indicators/rsi.ts';
-import { sma } from '../../indicators/sma.ts';
 import type { ChartBars, ShownTrade } from '../../report/run/chart-data.ts';
 import { themeColor } from '../parts/theme.tsx';
 import { priceMarks } from './price-marks.ts';

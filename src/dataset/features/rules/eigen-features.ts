@@ -1,8 +1,8 @@
 import { positionsWhere, series } from '../../../core/numeric/arrays.ts';
-import { covariance, mean } from '../../../core/numeric/statistics.ts';
+import { covariance, mean, standardDeviation } from '../../../core/numeric/statistics.ts';
 import type { Stock } from '../../../market/market.ts';
-import type { Feature } from '../feature.ts';
-import type { StockSeries } from '../stock-series.ts';
+import type { Feature, StockSeries } from '../feature.ts';
+import { feature } from '../feature.ts';
 import { autocorrelationScore, bySlices, isSameDate, meanPrice, meanVolume, productScore, SLICES } from './slices.ts';
 
 export const MONTH = 30;
@@ -61,25 +61,20 @@ export function eigenVotes(scenario: Scenario): Feature[] {
 const SUMMARIES = {
   mean,
   variance: (scores: Float64Array) => covariance(scores, scores),
-  deviation: (scores: Float64Array) => Math.sqrt(covariance(scores, scores)),
+  deviation: standardDeviation,
 };
 
-function scoreFeatures(scenario: Scenario): Feature[] {
-  return [
-    {
-      name: `eigen${scenario}`,
-      title: 'eigenvalue score',
-      warmUp: SLICES,
-      compute: (_, { shared }) => shared(SCORES[scenario]),
-    },
-    ...Object.entries(SUMMARIES).map(([name, summary]) => ({
-      name: `eigen${scenario}_${name}`,
-      title: `30-day ${name} of the eigenvalue score`,
-      warmUp: SLICES + MONTH,
-      compute: ofPastMonth(scenario, summary),
-    })),
-  ];
-}
+const scoreFeatures = (scenario: Scenario): Feature[] => [
+  feature(`eigen${scenario}`, 'eigenvalue score', SLICES, (_, { shared }) => shared(SCORES[scenario])),
+  ...Object.entries(SUMMARIES).map(([name, summary]) =>
+    feature(
+      `eigen${scenario}_${name}`,
+      `30-day ${name} of the eigenvalue score`,
+      SLICES + MONTH,
+      ofPastMonth(scenario, summary),
+    ),
+  ),
+];
 
 const volumeFeature = (name: string, direction: 1 | -1): Feature => ({
   name: `${name}_volume`,
@@ -93,12 +88,7 @@ const volumeFeature = (name: string, direction: 1 | -1): Feature => ({
 export const eigenScores: readonly Feature[] = [
   ...scoreFeatures(1),
   ...scoreFeatures(2),
-  {
-    name: 'slice_mean',
-    title: 'mean price of the slices',
-    warmUp: SLICES,
-    compute: (stock) => bySlices(stock, meanPrice),
-  },
+  feature('slice_mean', 'mean price of the slices', SLICES, (stock) => bySlices(stock, meanPrice)),
   volumeFeature('rising', 1),
   volumeFeature('falling', -1),
 ];

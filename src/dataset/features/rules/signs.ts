@@ -3,9 +3,10 @@
 import { series } from '../../../core/numeric/arrays.ts';
 import { lagged, quotient } from '../../../core/numeric/columns.ts';
 import { atr, autocorrelation, sma } from '../../../indicators/registry.ts';
+import type { OptionalColumn } from '../../../market/market.ts';
 import { pastReturns } from '../../moves.ts';
-import type { Feature } from '../feature.ts';
-import type { StockSeries } from '../stock-series.ts';
+import type { Feature, StockSeries } from '../feature.ts';
+import { feature } from '../feature.ts';
 
 /** Adjusting for dividends leaves equal prices about this far apart. */
 const SAME_PRICE = 5e-6;
@@ -19,22 +20,19 @@ function againstLastClose(prices: Float64Array, close: Float64Array): Float64Arr
   );
 }
 
-function discretised(name: string, price: 'open' | 'high' | 'low' | 'close', needs: Feature['needs']): Feature {
+function discretised(name: string, price: 'open' | 'high' | 'low' | 'close', ...needs: OptionalColumn[]): Feature {
   const title = `the ${price} against the previous close`;
-  return { name, title, needs, warmUp: 1, compute: (stock) => againstLastClose(stock[price], stock.close) };
+  return feature(name, title, 1, (stock) => againstLastClose(stock[price], stock.close), ...needs);
 }
 
 export const priceSigns: readonly Feature[] = [
-  {
-    name: 'sign_previous',
-    title: 'the previous close against the one before',
-    warmUp: 2,
-    compute: ({ close }) => lagged(againstLastClose(close, close), 1),
-  },
-  discretised('sign_open', 'open', ['open']),
-  discretised('sign_max', 'high', ['range']),
-  discretised('sign_min', 'low', ['range']),
-  discretised('sign_last', 'close', []),
+  feature('sign_previous', 'the previous close against the one before', 2, ({ close }) =>
+    lagged(againstLastClose(close, close), 1),
+  ),
+  discretised('sign_open', 'open', 'open'),
+  discretised('sign_max', 'high', 'range'),
+  discretised('sign_min', 'low', 'range'),
+  discretised('sign_last', 'close'),
 ];
 
 /** A measure, and the level above which its binary input is 1. */
@@ -89,8 +87,8 @@ export const gauges: readonly Gauge[] = [
 /** A close in the very middle of its range must not tip either way by rounding. */
 const ROUNDING = 1e-9;
 
-export const binaryInputs: readonly Feature[] = gauges.map(({ input, level, compute, ...feature }) => ({
-  ...feature,
+export const binaryInputs: readonly Feature[] = gauges.map(({ input, level, compute, ...gauge }) => ({
+  ...gauge,
   name: input,
   compute: (_, { shared }) => shared(compute).map((value) => (Number.isNaN(value) ? NaN : +(value > level + ROUNDING))),
 }));
