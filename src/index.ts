@@ -1,6 +1,12 @@
 export * from './browser.ts';
 export { audit } from './commands/audit.ts';
-export { type BacktestFileOptions, backtestFile, type FileBacktest } from './commands/backtest.ts';
+export {
+  type BacktestFileOptions,
+  backtestFile,
+  backtestIdea,
+  type FileBacktest,
+  type IdeaOptions,
+} from './commands/backtest.ts';
 export { type CompareDetails, type CompareOptions, compare } from './commands/compare.ts';
 export type { DailyPriceOptions } from './commands/daily/prices.ts';
 export { demo } from './commands/demo.ts';

@@ -22,6 +22,7 @@ import { simpleRuleCurves } from './benchmarks/simple-rules.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';
 import { type AccountHistory, replay } from './replay.ts';
 import { openSession } from './session.ts';
+import { NO_SIGNALS } from './signal-edits.ts';
 import type { Strategy } from './strategies/custom.ts';
 import type { Curves, Order, TargetWeight, Trade } from './types.ts';
 
@@ -51,6 +52,8 @@ export interface BacktestExtras {
   readonly strategy?: Strategy;
   /** An index to compare with. Default: the market's own stock that the `benchmark` option names. */
   readonly index?: Stock;
+  /** Where there are no signals, the position in the calendar to start at. Default: 0. */
+  readonly firstDay?: number;
 }
 
 function namedIndex({ stocks }: Market, symbol: string | undefined): Stock | undefined {
@@ -86,7 +89,7 @@ function curvesOf(market: Market, history: AccountHistory, trading: Trading, ind
 /** Trades the signals from the day of the first one to the last close. Without any, it starts at the first close. */
 export function backtest(
   market: Market,
-  signals: Signals,
+  signals: Signals = NO_SIGNALS,
   options: TradingOptions = {},
   extra: BacktestExtras = {},
 ): Backtest {
@@ -94,7 +97,7 @@ export function backtest(
   const trading = parseOptions(tradingSchema, options, 'trading');
   const { cash } = trading;
   const index = extra.index ?? namedIndex(market, trading.benchmark);
-  const firstDay = signals.day[0] ?? 0;
+  const firstDay = signals.day[0] ?? extra.firstDay ?? 0;
   const session = openSession(market, signals, trading, firstDay, extra.strategy);
   const { feed, account, manager } = session;
   const from = feed.date;

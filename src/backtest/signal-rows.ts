@@ -9,12 +9,13 @@ import { companiesAt } from '../market/clean/reused-tickers.ts';
 import type { Market } from '../market/market.ts';
 
 /** Signals from anywhere, as columns in any order of rows. */
-interface SignalRows {
+export interface SignalRows {
   /** On the clock of the prices. */
   readonly time: Float64Array;
   /** May be left out for a market of one stock. */
   readonly symbol?: readonly string[];
-  readonly signal: readonly string[];
+  /** Default: hold. */
+  readonly signal?: readonly string[];
   readonly score?: Float64Array;
   readonly expectedReturn?: Float64Array;
   readonly weight?: Float64Array;
@@ -56,13 +57,14 @@ function decode(texts: readonly string[], read: (text: string, row: number) => n
   return values;
 }
 
-function callsOf({ signal, place }: SignalRows): Int32Array {
+function callsOf({ time, signal, place }: SignalRows): Int32Array {
+  if (!signal) return new Int32Array(time.length).fill(HOLD);
   return decode(signal, (text, row) => {
     const word = text.trim().toLowerCase().replace('−', '-');
     const call = WORDS.get(word.replace(/^\+|[.,]0+$/g, '').replace(/[\s_]+/g, ' '));
     if (call !== undefined) return call;
     throw new InputError(
-      `${place(row)}: "${text.slice(0, 40)}" is not a signal. Write buy, hold or sell, or 1, 0 or -1.`,
+      `${place(row)}: "${text.slice(0, 40)}" is not a signal. Write buy, hold or sell, or 1, 0 or -1.${Number(word) ? ' If these are scores, call the column score.' : ''}`,
     );
   });
 }

@@ -1,9 +1,10 @@
 // What each command prints: its warnings to stderr, then JSON or the blocks of src/report.
 
-import type { Backtest } from '../backtest/backtest.ts';
+import type { FileBacktest } from '../commands/backtest.ts';
 import type { Inspection } from '../commands/inspect.ts';
 import type { Replication } from '../commands/replicate.ts';
 import type { Run } from '../commands/run.ts';
+import { messagesOf } from '../core/notice.ts';
 import { formatTime } from '../core/time.ts';
 import type { Downloads } from '../io/download/download.ts';
 import type { RiskResult } from '../live/account-risk.ts';
@@ -13,7 +14,7 @@ import { dailySections, trackBlocks } from '../report/daily-blocks.ts';
 import { dailyCsv } from '../report/daily-csv.ts';
 import { inspectedTable, stocksTable, warningsBlock } from '../report/price-blocks.ts';
 import { riskDocument } from '../report/risk-blocks.ts';
-import { backtestSections } from '../report/run/performance-blocks.ts';
+import { ideaSections } from '../report/run/idea-blocks.ts';
 import { runSections } from '../report/run/run-summary.ts';
 import { printDataWarnings, printJson, warn } from './output.ts';
 import { printBlocks, printDocument, printSections } from './print-blocks.ts';
@@ -60,7 +61,15 @@ export function printReplication(replication: Replication, json?: boolean): void
   else printDocument(document, summary.folder, MAX_REPLICATION_ROWS);
 }
 
-export const printBacktest = (result: Backtest) => printSections(backtestSections(result));
+export function printBacktest({ summary, trades, folder }: FileBacktest, json?: boolean): void {
+  const { backtest, trading, stocks, ...judged } = summary;
+  printDataWarnings(summary.warnings, trading);
+  summary.notices.forEach(warn);
+  if (json) {
+    for (const message of [...summary.leaks, ...messagesOf(trading.flags)]) warn(message);
+    printJson({ ...backtest, ...judged, ...trading, trades, folder });
+  } else printSections(ideaSections(summary, trades), { leaks: summary.leaks, folder });
+}
 
 export function printInspection(inspection: Inspection, json?: boolean): void {
   const { symbols, warnings } = inspection;

@@ -49,7 +49,7 @@ export async function studyFromFlags(
   const { testFrom, features, learner, horizon, seed, threads, queue, out } = flags;
   const saved = flags.config === undefined ? {} : await readStudy(flags.config);
   // A saved scorer would go on making the signals in place of the learner that was asked for.
-  const config = overlay(
+  const config = overlay<StudyConfig>(
     learner === undefined ? saved : { ...saved, scorer: undefined, rangeWeight: undefined, maxTrainingRows: undefined },
     {
       prices: prices.length > 0 ? prices : undefined,

@@ -1,27 +1,38 @@
 import { type Backtest, backtest } from '../backtest/backtest.ts';
-import { type TradingOptions, tradingSchema } from '../backtest/options.ts';
+import type { TradingOptions } from '../backtest/options.ts';
 import type { Strategy } from '../backtest/strategies/custom.ts';
-import type { Notice } from '../core/notice.ts';
-import { parseOptions } from '../core/parse-options.ts';
+import type { ComputeOptions } from '../core/executor.ts';
+import { messagesOf, type Notice } from '../core/notice.ts';
+import type { ProgressOptions } from '../core/progress.ts';
 import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
 import { equityCsv, tradesCsv, weightsCsv } from '../io/results/row-files.ts';
-import { readSignals } from '../io/signals-file.ts';
-import type { DataWarning } from '../market/market.ts';
-import { styleOf } from '../market/read-options.ts';
+import { hashPrices } from '../io/results/run-folder.ts';
+import type { DataWarning, Market } from '../market/market.ts';
+import { excessReturns } from '../metrics/sharpe.ts';
+import { type Idea, type IdeaConfig, ideaInWords, parseIdea, savedIdea } from '../study/idea.ts';
+import { type IdeaSummary, judgeBacktest } from '../study/judge-signals.ts';
+import { checkPlugins, type Plugins } from '../study/plugins.ts';
+import { customStrategyOf } from '../study/run-study.ts';
+import { checkHasSomethingToTrade, signalsOfIdea, withPluginStrategy } from './inputs/idea-signals.ts';
 import { type LoadOptions, loadIndex, loadMarket } from './inputs/load-market.ts';
+import { withAbsolutePaths } from './inputs/study-paths.ts';
+import { storeBeside } from './search/counted-study.ts';
 
 const BACKTEST_FILES = ['equity.csv', 'trades.csv'];
 
-export interface BacktestFileOptions {
-  readonly trading?: TradingOptions;
-  readonly data?: LoadOptions;
-  /** Your own strategy, in place of the one in `trading`. */
-  readonly strategy?: Strategy;
-  /** A folder for trades.csv and equity.csv. */
+export interface IdeaOptions extends ComputeOptions, ProgressOptions {
+  /** Its strategy is traded: the one that `customStrategy` names, or its only one. */
+  readonly plugins?: Plugins;
+  /** A folder for the results. The backtest then counts as a trial in the folder that holds it. */
   readonly out?: string;
+  /** How many ideas were tried on these prices, this one included, if more than were counted. */
+  readonly trials?: number;
 }
 
 export interface FileBacktest extends Backtest {
+  /** The verdict and its evidence. */
+  readonly summary: IdeaSummary;
+  readonly folder?: string;
   readonly priceWarnings: readonly DataWarning[];
   /** The signals that were left out or moved. */
   readonly signalWarnings: readonly string[];
@@ -29,25 +40,63 @@ export interface FileBacktest extends Backtest {
   readonly noticeDetails: readonly Notice[];
 }
 
-/** Trades the signals in a file on any mix of price files, folders and tickers. */
-export async function backtestFile(
-  prices: string | readonly string[],
-  signalsPath: string,
-  { data = {}, strategy, out, ...options }: BacktestFileOptions = {},
-): Promise<FileBacktest> {
-  const trading = parseOptions(tradingSchema, options.trading ?? {}, 'trading');
-  const output = out === undefined ? undefined : ({ folder: out, kind: 'backtest' } as const);
+/** Stores the backtest as a trial, and counts all of those on these prices. A file or a plugin counts by what it gave. */
+async function countTrial(folder: string, market: Market, idea: Idea, { curves }: Backtest): Promise<number> {
+  const store = storeBeside(folder, market, hashPrices(market));
+  const { format, prices, data, ...candidate } = savedIdea(idea);
+  const returns = Float32Array.from(excessReturns(curves.equity, curves.riskFree));
+  const isOutsideConfig = (idea.signals ?? idea.weights ?? idea.customStrategy) !== undefined;
+  await store.log('backtest').remember(candidate, 'backtest', async () => ({ returns }), isOutsideConfig);
+  return store.count();
+}
+
+/** Trades and judges a rule, a file of signals, scores or weights, or a strategy, on price files, folders or tickers. */
+export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}): Promise<FileBacktest> {
+  const { out: folder, plugins = {}, threads, executor, onProgress, signal } = options;
+  const idea = withAbsolutePaths(parseIdea(withPluginStrategy(parseIdea(config), checkPlugins(plugins))));
+  const strategy = customStrategyOf(idea, plugins);
+  checkHasSomethingToTrade(idea);
+  const output = folder === undefined ? undefined : ({ folder, kind: 'backtest' } as const);
   if (output) await checkOutputFolder(output, BACKTEST_FILES);
-  const market = await loadMarket(prices, data);
-  const needsCalls = !strategy && ['follow', 'pyramid'].includes(trading.strategy.kind);
-  const { signals, warnings, noticeDetails } = await readSignals(signalsPath, market, { needsCalls, ...styleOf(data) });
+  const { trading, horizon } = idea;
+  const data = { ...idea.data, threads, executor, onProgress, signal };
+  const market = await loadMarket(idea.prices, data);
+  const { signals, notices, isCausal, firstDay } = await signalsOfIdea(market, idea);
   const index = trading.benchmark ? await loadIndex(trading.benchmark, market, data) : undefined;
-  const result = backtest(market, signals, trading, { strategy, index });
+  const traded = backtest(market, signals, trading, { strategy, index, firstDay });
+  const trials = Math.max(options.trials ?? 1, output ? await countTrial(output.folder, market, idea, traded) : 1);
+  const judged = judgeBacktest(market, signals, traded, { trading, horizon, strategy, trials, isCausal, notices });
+  const summary = { idea: ideaInWords(idea), ...judged };
   if (output)
     await writeFolder(output, {
-      'equity.csv': equityCsv(result.curves),
-      'trades.csv': tradesCsv(result.trades),
-      'weights.csv': weightsCsv(result.weights),
+      'equity.csv': equityCsv(traded.curves),
+      'trades.csv': tradesCsv(traded.trades),
+      'weights.csv': weightsCsv(traded.weights),
     });
-  return Object.assign(result, { priceWarnings: market.warnings, signalWarnings: warnings, noticeDetails });
+  const said = { priceWarnings: market.warnings, signalWarnings: messagesOf(notices), noticeDetails: notices };
+  return Object.assign(traded, { summary, folder, ...said });
+}
+
+export interface BacktestFileOptions extends Pick<IdeaOptions, 'out'> {
+  readonly trading?: TradingOptions;
+  readonly data?: LoadOptions;
+  /** Your own strategy, in place of the one in `trading`. */
+  readonly strategy?: Strategy;
+}
+
+/** `backtestIdea` for a file of signals. */
+export function backtestFile(
+  prices: string | readonly string[],
+  signalsPath: string,
+  { data: { threads, executor, onProgress, signal, ...data } = {}, trading, strategy, out }: BacktestFileOptions = {},
+): Promise<FileBacktest> {
+  const config = { prices: [prices].flat(), signals: signalsPath, data, trading, customStrategy: strategy && 'own' };
+  return backtestIdea(config, {
+    out,
+    threads,
+    executor,
+    onProgress,
+    signal,
+    plugins: strategy && { strategies: { own: strategy } },
+  });
 }

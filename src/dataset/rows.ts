@@ -41,10 +41,10 @@ export function layRows(market: Market, warmUp: number, firstDay = 0): Rows {
 }
 
 /** Lays a value for each bar of each stock out by row. */
-export function byRow(rows: Rows, valuesOf: (stock: Stock) => ArrayLike<number>): Float64Array {
+export function byRow(rows: Rows, valuesOf: (stock: Stock, index: number) => ArrayLike<number>): Float64Array {
   const laid = sharedArray(Float64Array, rows.day.length);
   rows.market.stocks.forEach((stock, index) => {
-    const values = valuesOf(stock);
+    const values = valuesOf(stock, index);
     const rowOf = rows.rowOfBar[index];
     for (let bar = 0; bar < rowOf.length; bar++) if (rowOf[bar] >= 0) laid[rowOf[bar]] = values[bar];
   });

@@ -1,10 +1,12 @@
-import { type MatchedSignals, matchSignals } from '../backtest/signal-rows.ts';
+import { withCallsFromScores } from '../backtest/signal-edits.ts';
+import { type MatchedSignals, matchSignals, type SignalRows } from '../backtest/signal-rows.ts';
 import { unprotected } from '../core/csv.ts';
+import { significant } from '../core/format.ts';
 import { InputError } from '../core/input-error.ts';
 import { messagesOf, type Notice, notice } from '../core/notice.ts';
-import { countBelow } from '../core/numeric/arrays.ts';
-import { distinctOf, sortedPresent } from '../core/numeric/statistics.ts';
-import { DAY } from '../core/time.ts';
+import { countBelow, forEachDay } from '../core/numeric/arrays.ts';
+import { distinctOf, sortedPresent, sum } from '../core/numeric/statistics.ts';
+import { DAY, formatTime } from '../core/time.ts';
 import { BARS_TO_TELL, barLength, isStampedAtStart } from '../market/calendar.ts';
 import type { Market } from '../market/market.ts';
 import type { StyleOptions } from '../market/read-options.ts';
@@ -13,11 +15,17 @@ import { dateColumn, readTable, symbolColumn } from './tables/read-table.ts';
 
 const optionalNumber = { type: 'number', optional: true } as const;
 
-const COLUMNS = {
-  date: dateColumn,
-  symbol: { ...symbolColumn, optional: true },
+const KEY_COLUMNS = { date: dateColumn, symbol: { ...symbolColumn, optional: true } } as const;
+
+const WEIGHT_COLUMNS = {
+  ...KEY_COLUMNS,
+  weight: { type: 'number', aliases: names('weights, target weight, allocation, position') },
+} as const;
+
+const SIGNAL_COLUMNS = {
+  ...KEY_COLUMNS,
   signal: { type: 'text', optional: true, aliases: names('signals, action, call, side, recommendation, decision') },
-  score: optionalNumber,
+  score: { ...optionalNumber, aliases: names('scores, prediction, pred, factor') },
   expected_return: { ...optionalNumber, aliases: ['predicted return'] },
   p_sell: optionalNumber,
   p_hold: optionalNumber,
@@ -38,27 +46,74 @@ function periodWarnings(path: string, times: Float64Array, { calendar }: Market)
   return [notice('signals-dated-early', 'high', message)];
 }
 
-/** Reads anyone's `date,symbol,signal` rows. `needsCalls` is false for a strategy that goes by the numbers alone. */
+const NUMBERS = { zero: /^[+-]?0([.,]0+)?$/, one: /^\+?1([.,]0+)?$/ };
+
+/** As pandas users write a position, 0 means "be out". As a signal it means "hold", which would never sell. */
+function refuseZerosAndOnes(path: string, signal: readonly string[]): void {
+  const texts = [...new Set(signal)].map((text) => text.trim()).filter((text) => text !== '');
+  const [zeros, ones] = [NUMBERS.zero, NUMBERS.one].map((number) => texts.filter((text) => number.test(text)).length);
+  if (zeros === 0 || ones === 0 || zeros + ones < texts.length) return;
+  throw new InputError(
+    `${path}: the signals are all 0 or 1, which is ambiguous. If 0 means "be out", as in a column of positions, write -1 or sell for it, or give the positions as \`weights\`. If it means "change nothing", write hold.`,
+  );
+}
+
+function matched(path: string, market: Market, rows: Omit<SignalRows, 'source'>): MatchedSignals {
+  const symbol = rows.symbol?.map(unprotected);
+  const { signals, noticeDetails: ofRows } = matchSignals(market, { ...rows, symbol, source: path });
+  const noticeDetails = [...periodWarnings(path, rows.time, market), ...ofRows];
+  return { signals, warnings: messagesOf(noticeDetails), noticeDetails };
+}
+
+/** Reads anyone's signals or scores. `needsCalls` is false for a strategy that goes by the numbers alone. */
 export async function readSignals(
   path: string,
   market: Market,
   { needsCalls = true, ...style }: StyleOptions & { readonly needsCalls?: boolean } = {},
-): Promise<MatchedSignals> {
-  const { columns, rowCount, place } = await readTable(path, COLUMNS, style);
+): Promise<MatchedSignals & { readonly hasCalls: boolean }> {
+  const { columns, place } = await readTable(path, SIGNAL_COLUMNS, style);
   const { date, symbol, signal, score, expected_return, p_sell, p_hold, p_buy } = columns;
-  if (!signal && needsCalls) {
-    throw new InputError(`${path}: no column is called signal. Give the file a header row with date, symbol, signal.`);
+  if (!signal && !score && !expected_return) {
+    throw new InputError(
+      `${path}: no column is called signal or score. Give the file a header row with date, symbol, signal. Positions and fractions of equity go in \`weights\` instead.`,
+    );
   }
-  const { signals, noticeDetails: ofRows } = matchSignals(market, {
+  if (signal && needsCalls) refuseZerosAndOnes(path, signal);
+  const read = matched(path, market, {
     time: date,
-    symbol: symbol?.map(unprotected),
-    signal: signal?.map(unprotected) ?? new Array(rowCount).fill('hold'),
+    symbol,
+    signal: signal?.map(unprotected),
     score,
     expectedReturn: expected_return,
     probabilities: p_sell && p_hold && p_buy && [p_sell, p_hold, p_buy],
-    source: path,
     place,
   });
-  const noticeDetails = [...periodWarnings(path, date, market), ...ofRows];
-  return { signals, warnings: messagesOf(noticeDetails), noticeDetails };
+  return signal
+    ? { ...read, hasCalls: true }
+    : { ...read, signals: withCallsFromScores(read.signals), hasCalls: false };
+}
+
+/** Weights rounded for a file may add up to a little over their limit. */
+const LEVERAGE_TOLERANCE = 1.02;
+
+/** Reads anyone's `date,symbol,weight` rows. Each date's rows are the whole portfolio. */
+export async function readWeights(
+  path: string,
+  market: Market,
+  { maxLeverage = 1, ...style }: StyleOptions & { readonly maxLeverage?: number } = {},
+): Promise<MatchedSignals> {
+  const { columns, place } = await readTable(path, WEIGHT_COLUMNS, style);
+  const { date, symbol, weight } = columns;
+  const empty = weight.findIndex(Number.isNaN);
+  if (empty >= 0) throw new InputError(`${place(empty)}: the weight is empty. Write 0 for no position.`);
+  const read = matched(path, market, { time: date, symbol, weight, place });
+  const { day, weight: kept = weight } = read.signals;
+  forEachDay(day, (start, end) => {
+    const gross = sum(kept.subarray(start, end).map(Math.abs));
+    if (gross <= LEVERAGE_TOLERANCE * maxLeverage) return;
+    throw new InputError(
+      `${path}: on ${formatTime(market.calendar[day[start]])} the weights, long and short, add up to ${significant(gross)} times the equity, and the limit is ${maxLeverage}. Write them as fractions of equity, such as 0.25 for 25%, or to borrow, raise trading.maxLeverage in a config file.`,
+    );
+  });
+  return read;
 }

@@ -50,6 +50,19 @@ function holdsOnlySurvivors(market: Market): boolean {
   return stocks.length > 1 && stocks.every(lastsToTheEnd);
 }
 
+/** What flatters or distorts any test on these prices. */
+export function marketCautions(market: Market): Notice[] {
+  return [
+    unevenEnding(market),
+    holdsOnlySurvivors(market) &&
+      notice(
+        'survivors-only',
+        'medium',
+        'Every stock here survived to the last day. Those that failed or were dropped are missing, which flatters both buying and holding.',
+      ),
+  ].filter((caution) => caution !== false);
+}
+
 function whyUntested({ study, dataset, folds }: PreparedStudy): string {
   if (folds.length > 0)
     return 'No fold has rows both to learn from and to test. Check validation.window against the horizon, and validation.testSymbols.';
@@ -78,12 +91,6 @@ export function cautionsFor(prepared: PreparedStudy, predictions: Predictions, l
         `Most of this label, the move over the past ${label.lookBack} bars, is known in advance. High accuracy on it is no sign of skill.`,
       ),
     fittedThresholds(predictions, market),
-    unevenEnding(market),
-    holdsOnlySurvivors(market) &&
-      notice(
-        'survivors-only',
-        'medium',
-        'Every stock here survived to the last day. Those that failed or were dropped are missing, which flatters both buying and holding.',
-      ),
+    ...marketCautions(market),
   ].filter((caution) => caution !== false);
 }

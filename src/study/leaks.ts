@@ -4,6 +4,11 @@ import { leaksOf } from '../validation/splitters.ts';
 import type { PreparedStudy } from './prepare.ts';
 import type { Study } from './schema.ts';
 
+export function fillLeaks({ fill }: Study['trading']): Notice[] {
+  if (fill !== 'same-close') return [];
+  return [leak('same-close', 'Orders fill at the very close that they were decided on, which no trader can do.')];
+}
+
 /** Why a study's results could not have been traded; empty if they could. */
 export function leaksIn({ validation, trading }: Study, horizon: number): Notice[] {
   return [
@@ -11,9 +16,7 @@ export function leaksIn({ validation, trading }: Study, horizon: number): Notice
     ...(horizon === 0
       ? [leak('same-bar', 'The label is of the same bar as its features, so nothing is forecast.')]
       : []),
-    ...(trading.fill === 'same-close'
-      ? [leak('same-close', 'Orders fill at the very close that they were decided on, which no trader can do.')]
-      : []),
+    ...fillLeaks(trading),
   ];
 }
 

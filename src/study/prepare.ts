@@ -44,7 +44,7 @@ function checkLength({ stocks }: Market, features: readonly Feature[], horizon: 
   );
 }
 
-function firstTestDayOf({ calendar }: Market, { testFrom, validation }: Study): number {
+export function firstTestDayOf({ calendar }: Market, { testFrom, validation }: Study): number {
   const day = testFrom ? countBelow(calendar, parseIsoTime(testFrom)) : 0;
   if (testFrom && day === 0 && validation.kind === 'holdout') {
     throw new InputError(`A holdout from ${testFrom} leaves nothing to learn from. Choose a later date.`);

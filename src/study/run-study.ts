@@ -18,14 +18,14 @@ import { checkMarket, type Market, type Stock } from '../market/market.ts';
 import { gatherEvidence } from '../verdict/evidence.ts';
 import { outcomesOf } from '../verdict/outcomes.ts';
 import { scoreForecasts } from '../verdict/scores.ts';
-import { type Judged, judge } from '../verdict/verdict.ts';
+import { type Judged, judge, statusesOf } from '../verdict/verdict.ts';
 import { priceLevels } from './audit/feature-habits.ts';
 import { cautionsFor } from './cautions.ts';
 import { leaksIn, levelLeaks } from './leaks.ts';
 import { checkPlugins, type Plugins } from './plugins.ts';
 import { type PreparedStudy, prepareStudy } from './prepare.ts';
 import { parseStudy, type Study, type StudyConfig } from './schema.ts';
-import { type Summary, summariseFolds, summariseStocks } from './summary.ts';
+import { type Summary, summariseFolds, summariseTrading } from './summary.ts';
 
 export interface StudyOptions extends ComputeOptions, ProgressOptions {
   readonly plugins?: Plugins;
@@ -75,8 +75,7 @@ export function tradeSignals(
 
 function verdictOn(judged: Judged): Pick<Summary, 'verdict' | 'findings'> {
   const findings = judge(judged);
-  const { size, direction, profit } = findings;
-  return { verdict: { size: size.status, direction: direction.status, profit: profit.status }, findings };
+  return { verdict: statusesOf(findings), findings };
 }
 
 /** The result, judged again as one of so many trials. */
@@ -97,7 +96,6 @@ async function concludeStudy(
   const { market } = dataset;
   const { trials = 1 } = options;
   const traded = tradeSignals(market, study, predictions, options);
-  const { performance, trades, orders, weights, curves, ...trading } = traded;
   const outcomes = outcomesOf(dataset, predictions);
   const levels = priceLevels(dataset);
   const leaks = [...leaksIn(study, dataset.horizon), ...levelLeaks(prepared, levels)];
@@ -116,13 +114,10 @@ async function concludeStudy(
     horizon: dataset.horizon,
     features: dataset.features.map(({ name }) => name),
     forecast: scoreForecasts(outcomes, study.label),
-    backtest: performance,
-    trading,
+    ...summariseTrading(market, traded),
     evidence: gatherEvidence(dataset, predictions, outcomes, traded),
     folds: summariseFolds(market, folds),
     signals: model ? await signalsAt(model, dataset, today, engineOn(inline)) : [],
-    stocks: summariseStocks(market),
-    warnings: market.warnings,
   };
   return { study, summary, dataset, predictions, backtest: traded, model };
 }

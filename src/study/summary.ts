@@ -66,6 +66,14 @@ export function summariseStocks(market: Market): StockSummary[] {
   }));
 }
 
+/** The parts of a summary that a run and a backtest share. */
+export function summariseTrading(
+  market: Market,
+  { performance, trades, orders, weights, curves, ...trading }: Backtest,
+): Pick<Summary, 'backtest' | 'trading' | 'stocks' | 'warnings'> {
+  return { backtest: performance, trading, stocks: summariseStocks(market), warnings: market.warnings };
+}
+
 export function summariseFolds(market: Market, folds: readonly FoldRecord[]): FoldSummary[] {
   const dateOf = dateWriter(market);
   return folds.map(({ trainDays, testDays, trainRows, testRows, threshold, thresholds }) => {

@@ -55,8 +55,11 @@ function reliabilityOf({ outputs, target, classCount }: Outcomes, label: number)
     .map(({ total, hits, rows }) => ({ forecast: total / rows, observed: hits / rows, rows }));
 }
 
-function returnsByScore(outcomes: Outcomes): Evidence['byScore'] {
-  const groups = scoreRanks(outcomes).map((rank) => Math.floor((rank + 0.5) * SCORE_GROUPS));
+/** From 0 to 4, for a rank from -0.5 to 0.5. */
+export const fifthOf = (rank: number) => Math.floor((rank + 0.5) * SCORE_GROUPS);
+
+export function returnsByScore(outcomes: Pick<Outcomes, 'day' | 'score' | 'tradableReturn'>): Evidence['byScore'] {
+  const groups = scoreRanks(outcomes).map(fifthOf);
   return Array.from({ length: SCORE_GROUPS }, (_, group) => {
     const moves = pick(
       outcomes.tradableReturn,
@@ -87,17 +90,24 @@ function regimeOfDays({ market }: Dataset, { day, volatility }: Outcomes): Float
   return levels.map((level) => Number(level > calm) + Number(level > normal));
 }
 
-export function gatherEvidence(
-  dataset: Dataset,
-  predictions: Predictions,
-  outcomes: Outcomes,
-  { curves }: Backtest,
-): Evidence {
-  const years = dataset.market.calendar.map((time) => new Date(time).getUTCFullYear());
+export function sharpeConfidence({ curves }: Backtest): Evidence['probabilisticSharpe'] {
   const strategy = sharpeSample(excessReturns(curves.equity, curves.riskFree));
   const hurdles = [curves.benchmark, curves.rebalanced].map((curve) =>
     sharpeRatio(excessReturns(curve, curves.riskFree)),
   );
+  return {
+    aboveZero: probabilisticSharpe(strategy),
+    aboveBenchmark: probabilisticSharpe(strategy, Math.max(...hurdles)),
+  };
+}
+
+export function gatherEvidence(
+  dataset: Dataset,
+  predictions: Predictions,
+  outcomes: Outcomes,
+  backtest: Backtest,
+): Evidence {
+  const years = dataset.market.calendar.map((time) => new Date(time).getUTCFullYear());
   return {
     reliability: Array.from({ length: dataset.classCount }, (_, label) => reliabilityOf(outcomes, label)),
     byScore: returnsByScore(outcomes),
@@ -112,9 +122,6 @@ export function gatherEvidence(
       momentumRankIc: momentumRankIc(dataset, outcomes),
       reversalRankIc: reversalRankIc(dataset, outcomes),
     },
-    probabilisticSharpe: {
-      aboveZero: probabilisticSharpe(strategy),
-      aboveBenchmark: probabilisticSharpe(strategy, Math.max(...hurdles)),
-    },
+    probabilisticSharpe: sharpeConfidence(backtest),
   };
 }

@@ -1,6 +1,8 @@
 import type { Backtest } from '../backtest/backtest.ts';
 import { periodsPerYear } from '../core/time.ts';
 import type { Dataset } from '../dataset/dataset.ts';
+import type { Moves } from '../forecast/direction.ts';
+import type { Market } from '../market/market.ts';
 import { type BootstrapOptions, type Interval, NO_INTERVAL } from '../metrics/bootstrap.ts';
 import { excessReturns } from '../metrics/sharpe.ts';
 import type { Outcomes } from './outcomes.ts';
@@ -22,6 +24,8 @@ export interface Finding extends Interval {
 }
 
 export type Findings = Readonly<Record<Question, Finding>>;
+export type TradingFindings = Partial<Pick<Findings, 'direction'>> & Pick<Findings, 'profit'>;
+export type Verdict<Some> = { readonly [Name in keyof Some]: Status };
 
 const WORDS: Record<Question, Record<Status | 'measure', string>> = {
   size: {
@@ -74,9 +78,11 @@ function profitOf({ curves, trades }: Backtest, barsInYear: number, options: Boo
   };
 }
 
-export interface Judged {
-  readonly dataset: Dataset;
-  readonly outcomes: Outcomes;
+export interface Tested {
+  readonly market: Market;
+  readonly horizon: number;
+  /** Absent for a strategy that says nothing of which way prices will move. */
+  readonly outcomes?: Moves & Pick<Outcomes, 'score' | 'horizon'>;
   readonly backtest: Backtest;
   /** How many studies were tried on these prices, this one included. The intervals widen to allow for picking the best. */
   readonly trials: number;
@@ -84,8 +90,14 @@ export interface Judged {
   readonly leaks: boolean;
 }
 
-export function judge({ dataset, outcomes, backtest, trials, leaks }: Judged): Findings {
-  const options: Required<BootstrapOptions> = { horizon: dataset.horizon, alpha: ALPHA / trials };
+export interface Judged extends Pick<Tested, 'backtest' | 'trials' | 'leaks'> {
+  readonly dataset: Dataset;
+  readonly outcomes: Outcomes;
+}
+
+/** How a test's intervals are drawn, and how one becomes a finding. */
+function standardOf({ horizon, backtest, trials, leaks }: Tested) {
+  const options: Required<BootstrapOptions> = { horizon, alpha: ALPHA / trials };
   // Beating a falling market is no profit, so the returns themselves stand beside that finding.
   const [own, held] = [backtest.performance.totalReturn, backtest.performance.benchmarkReturn].map((move) =>
     move.toLocaleString('en-US', { style: 'percent', minimumFractionDigits: 1, signDisplay: 'negative' }),
@@ -106,17 +118,33 @@ export function judge({ dataset, outcomes, backtest, trials, leaks }: Judged): F
       confidence: 1 - options.alpha,
     };
   };
+  return { options, finding };
+}
 
-  const isTested = outcomes.row.length > 0;
-  const forecastsSize = dataset.classCount === 3;
-  const profit = profitOf(backtest, periodsPerYear(dataset.market.calendar), options);
+/** The findings that any signals can have, a model's or anyone's. */
+export function judgeTrading(tested: Tested): TradingFindings {
+  const { market, outcomes, backtest } = tested;
+  const { options, finding } = standardOf(tested);
+  const direction = outcomes && (outcomes.day.length > 0 ? directionSkill(outcomes, options) : NO_INTERVAL);
+  const profit = profitOf(backtest, periodsPerYear(market.calendar), options);
   return {
-    size: finding(
-      'size',
-      forecastsSize ? sizeSkill(dataset, outcomes, options) : NO_INTERVAL,
-      isTested && !forecastsSize && 'This label does not forecast how far prices move.',
-    ),
-    direction: finding('direction', isTested ? directionSkill(outcomes, options) : NO_INTERVAL),
+    ...(direction && { direction: finding('direction', direction) }),
     profit: finding('profit', profit.interval, profit.doubt),
   };
+}
+
+export function judge({ dataset, ...judged }: Judged): Findings {
+  const tested = { ...judged, market: dataset.market, horizon: dataset.horizon };
+  const { options, finding } = standardOf(tested);
+  const forecastsSize = dataset.classCount === 3;
+  const size = finding(
+    'size',
+    forecastsSize ? sizeSkill(dataset, judged.outcomes, options) : NO_INTERVAL,
+    judged.outcomes.row.length > 0 && !forecastsSize && 'This label does not forecast how far prices move.',
+  );
+  return { size, ...(judgeTrading(tested) as Required<TradingFindings>) };
+}
+
+export function statusesOf<Some extends Partial<Findings>>(findings: Some): Verdict<Some> {
+  return Object.fromEntries(Object.entries(findings).map(([name, { status }]) => [name, status])) as Verdict<Some>;
 }

@@ -4,6 +4,7 @@ import { InputError } from '../../core/input-error.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
 import { readConfig } from '../../io/config-file.ts';
 import type { Market, Stock } from '../../market/market.ts';
+import { type Idea, parseIdea } from '../../study/idea.ts';
 import { bytesNeeded } from '../../study/memory-needed.ts';
 import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
 import { type LoadedMarket, loadIndex, loadMarket } from './load-market.ts';
@@ -14,14 +15,19 @@ export async function readStudy(path: string): Promise<Study> {
   return locateInputs(parseStudy(await readConfig(path), path), dirname(path)).study;
 }
 
+/** The same for a backtest, which may also have a rule or a file to trade. */
+export async function readIdea(path: string): Promise<Idea> {
+  return locateInputs(parseIdea(await readConfig(path), path), dirname(path)).study;
+}
+
 /** Lays `changes` over a config: sections are merged key by key, and what is undefined changes nothing. */
-export function overlay(config: StudyConfig, changes: StudyConfig): StudyConfig {
-  const merged: Record<string, unknown> = { ...config };
+export function overlay<Config extends StudyConfig>(config: Config, changes: Config): Config {
+  const merged: Record<string, unknown> = { ...(config as object) };
   for (const [key, change] of Object.entries(changes)) {
     const isSection = ['data', 'label', 'trading', 'validation', 'signal'].includes(key);
     if (change !== undefined) merged[key] = isSection ? { ...(merged[key] as object), ...(change as object) } : change;
   }
-  return merged;
+  return merged as Config;
 }
 
 /** A study's prices, and those of its index. */

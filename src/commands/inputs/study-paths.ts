@@ -4,21 +4,27 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { portablePath } from '../../io/files.ts';
 import { readManifest } from '../../io/own-files.ts';
+import type { Idea } from '../../study/idea.ts';
 import type { Study } from '../../study/schema.ts';
 import { namesTickers } from './gather-prices.ts';
+
+/** A study, or a backtest's config. */
+type WithPaths = Study & Pick<Idea, 'signals' | 'weights'>;
 
 /** A benchmark may also be a symbol, so only what can be nothing but a path is taken for one. */
 const looksLikePath = (text: string) => /[/\\]|\.(csv|tsv|txt|json|xlsx|parquet)$/i.test(text);
 
 /** Tickers stay as they are. A file of the same name in `folder` wins over one. */
-function mapPaths(study: Study, folder: string, change: (path: string) => string): Study {
-  const { data, trading } = study;
+function mapPaths<Config extends WithPaths>(study: Config, folder: string, change: (path: string) => string): Config {
+  const { data, trading, signals, weights } = study;
   const { sectors, membership } = data;
   const { benchmark } = trading;
   const source = (text: string) => (namesTickers(text, folder) ? text : change(text));
   return {
     ...study,
     prices: study.prices.map(source),
+    ...(signals && { signals: change(signals) }),
+    ...(weights && { weights: change(weights) }),
     data: {
       ...data,
       series: data.series.map(source),
@@ -31,12 +37,12 @@ function mapPaths(study: Study, folder: string, change: (path: string) => string
 }
 
 /** The study with every path absolute, counted from `folder`. */
-export function withAbsolutePaths(study: Study, folder = '.'): Study {
+export function withAbsolutePaths<Config extends WithPaths>(study: Config, folder = '.'): Config {
   return mapPaths(study, folder, (path) => resolve(folder, path));
 }
 
 /** The study as it is saved in `folder`. */
-export function withRelativePaths(study: Study, folder: string): Study {
+export function withRelativePaths<Config extends WithPaths>(study: Config, folder: string): Config {
   return mapPaths(study, folder, (path) => portablePath(path, folder));
 }
 
@@ -44,7 +50,10 @@ export function withRelativePaths(study: Study, folder: string): Study {
  * The study of a file in `folder`, with every path absolute. Where a result was moved without its inputs, they are
  * looked for from where it was written, and listed in `leftBehind`.
  */
-export function locateInputs(saved: Study, folder: string): { study: Study; leftBehind: string[] } {
+export function locateInputs<Config extends WithPaths>(
+  saved: Config,
+  folder: string,
+): { study: Config; leftBehind: string[] } {
   const { folder: origin, files } = readManifest(folder);
   const leftBehind: string[] = [];
   const study = mapPaths(saved, folder, (path) => {

@@ -1,6 +1,7 @@
+import { sum } from '../../core/numeric/statistics.ts';
 import { capitalised, counted } from '../../core/words.ts';
 import type { FoldSummary, Summary } from '../../study/summary.ts';
-import type { ClassReport, Headline } from '../../verdict/scores.ts';
+import type { ClassReport, Headline, SignalOutcome } from '../../verdict/scores.ts';
 import { exists, gainOrLoss, type RecordColumn, tableOf } from '../cells.ts';
 import type { Block, Cell, Format, MaybeNumber, TableBlock } from '../document.ts';
 import { classTitles } from '../run-words.ts';
@@ -46,13 +47,17 @@ export function scoresTable(record: Summary): TableBlock {
   };
 }
 
-/** The mean over all forecasts, from the mean after each signal. */
-const overall = ({ bySignal, rows }: Summary['forecast'], field: 'meanReturn' | 'upShare') =>
-  bySignal.reduce((total, one) => total + one.rows * (one[field] || 0), 0) / rows;
+const rowsIn = (bySignal: readonly SignalOutcome[]) => sum(bySignal.map(({ rows }) => rows));
 
-export function signalOutcomesTable({ forecast, horizon }: Summary): TableBlock {
-  const from =
-    forecast.tradableRankIc === undefined ? "the signal's close" : 'the first price that a trader could have got';
+/** The mean over all forecasts, from the mean after each signal. */
+const overall = (bySignal: readonly SignalOutcome[], field: 'meanReturn' | 'upShare') =>
+  sum(bySignal.map((one) => one.rows * (one[field] || 0))) / rowsIn(bySignal);
+
+export const signalOutcomesTable = ({ forecast, horizon }: Summary) =>
+  whatFollowedTable(forecast.bySignal, horizon, forecast.tradableRankIc !== undefined);
+
+export function whatFollowedTable(bySignal: readonly SignalOutcome[], horizon: number, isTradable = true): TableBlock {
+  const from = isTradable ? 'the first price that a trader could have got' : "the signal's close";
   return {
     kind: 'table',
     title: 'What followed each signal',
@@ -64,34 +69,42 @@ export function signalOutcomesTable({ forecast, horizon }: Summary): TableBlock 
       { title: 'Rose', format: 'percent' },
     ],
     rows: [
-      ...forecast.bySignal.map(({ signal, rows, meanReturn, upShare }) => [
+      ...bySignal.map(({ signal, rows, meanReturn, upShare }) => [
         signalCell(signal),
         rows,
         gainOrLoss(meanReturn),
         upShare,
       ]),
-      ['Any', forecast.rows, gainOrLoss(overall(forecast, 'meanReturn')), overall(forecast, 'upShare')],
+      ['Any', rowsIn(bySignal), gainOrLoss(overall(bySignal, 'meanReturn')), overall(bySignal, 'upShare')],
     ],
+  };
+}
+
+export function returnByScoreBars(
+  byScore: Summary['evidence']['byScore'],
+  bySignal: readonly SignalOutcome[],
+  horizon: number,
+): Block {
+  return {
+    kind: 'bars',
+    title: 'Return by score',
+    note: 'Forecasts in five equal groups. With skill at direction, the returns rise with the score.',
+    format: 'signedPercent',
+    labels: ['Lowest', '2', '3', '4', 'Highest'],
+    series: [
+      { name: `Mean return over ${counted(horizon, 'bar')}`, values: byScore.map(({ meanReturn }) => meanReturn) },
+    ],
+    reference: { value: overall(bySignal, 'meanReturn'), label: 'All forecasts' },
   };
 }
 
 export function directionBlocks(record: Summary): Optional[] {
   const { forecast, evidence, horizon } = record;
   const { byScore, rankIc, baselines } = evidence;
-  const ahead = counted(horizon, 'bar');
   const isTradable = forecast.tradableRankIc !== undefined;
   return [
     signalOutcomesTable(record),
-    {
-      kind: 'bars',
-      title: 'Return by score',
-      note: 'Forecasts in five equal groups. With skill at direction, the returns rise with the score.',
-      half: exists(rankIc.estimate),
-      format: 'signedPercent',
-      labels: ['Lowest', '2', '3', '4', 'Highest'],
-      series: [{ name: `Mean return over ${ahead}`, values: byScore.map(({ meanReturn }) => meanReturn) }],
-      reference: { value: overall(forecast, 'meanReturn'), label: 'All forecasts' },
-    },
+    { ...returnByScoreBars(byScore, forecast.bySignal, horizon), half: exists(rankIc.estimate) },
     exists(rankIc.estimate) && {
       kind: 'bars',
       title: 'Ranking against simple rules',

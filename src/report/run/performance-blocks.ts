@@ -11,7 +11,10 @@ import type { ShownCurves } from './run-detail.ts';
 /** The part of a backtest that is stored and shown, whether a run or the `backtest` command made it. */
 export type BacktestSummary = Omit<Backtest, 'trades' | 'orders' | 'weights' | 'curves'>;
 
-export const backtestOf = ({ backtest, trading }: Summary): BacktestSummary => ({ ...trading, performance: backtest });
+export const backtestOf = ({ backtest, trading }: Pick<Summary, 'backtest' | 'trading'>): BacktestSummary => ({
+  ...trading,
+  performance: backtest,
+});
 
 export const ACCOUNT_METRICS: readonly { title: string; field: keyof CurveFigures; format: Format }[] = [
   { title: 'Total return', field: 'totalReturn', format: 'signedPercent' },
