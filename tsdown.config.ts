@@ -42,7 +42,7 @@ export default defineConfig([
     entry: {
       index: 'src/index.ts',
       browser: 'src/browser.ts',
-      learn: 'src/learn/public.ts',
+      learn: 'src/learn.ts',
       indicators: 'src/indicators/public.ts',
       metrics: 'src/metrics/public.ts',
       threads: 'src/runtime/threads.ts',

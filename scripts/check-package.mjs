@@ -26,7 +26,7 @@ const strays = files.map(({ path }) => path).filter((path) => !SHIPPED.test(path
 assert.deepEqual(strays, []);
 execute(project, tool('publint'), '--strict', filename);
 
-const ENTRIES = ['index', 'browser', 'learn/public', 'indicators/public', 'metrics/public'];
+const ENTRIES = ['index', 'browser', 'learn', 'indicators/public', 'metrics/public'];
 assert.deepEqual(unexportedTypes(ENTRIES.map((entry) => `src/${entry}.ts`)), []);
 
 /** The code of an entry, with every chunk that it loads. */

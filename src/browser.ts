@@ -16,7 +16,7 @@ export {
 } from './forecast/risk/covariance.ts';
 export * from './formula/public.ts';
 export * from './indicators/public.ts';
-export * from './learn/public.ts';
+export * from './learn.ts';
 export { type AccountRisk, type AccountRiskOptions, accountRisk, type RiskResult } from './live/account-risk.ts';
 export * from './market/public.ts';
 export * from './metrics/public.ts';

@@ -72,6 +72,12 @@ export function withOutcomes<Laid extends Rows>(rows: Laid, horizon: number): La
   return { ...rows, horizon, labelEnd, forwardReturn, tradableReturn };
 }
 
+/** What the splitters need to know of the rows. */
+export function timelineOf({ market, day, labelEnd, horizon, forwardReturn }: OutcomeRows) {
+  const hasOutcome = (row: number) => !Number.isNaN(forwardReturn[row]);
+  return { calendar: market.calendar, day, labelEnd, horizon, hasOutcome };
+}
+
 function labelValues({ name, classCount, compute }: Label, stock: Stock): Float64Array {
   const values = new Float64Array(compute(stock));
   const isWrong = (value: number) => classCount > 0 && (value < 0 || value >= classCount || value % 1 > 0);

@@ -2,9 +2,10 @@ import { InputError } from '../core/input-error.ts';
 import { nextGap, sharedArray } from '../core/numeric/arrays.ts';
 import { Matrix } from '../core/numeric/matrix.ts';
 import { sum } from '../core/numeric/statistics.ts';
+import { type ClassLabel, classPositions, shown } from '../metrics/classes.ts';
 import type { LearningTask, TrainingSet } from './definition.ts';
+import { classesOf } from './labels.ts';
 
-const MAX_CLASSES = 1000;
 const MAX_COLUMNS = 1_000_000;
 
 /** Row and column of the first cell that is infinite or, if that matters, missing. */
@@ -40,45 +41,63 @@ export function checkComplete(x: Matrix, kind: string): void {
   );
 }
 
-function checkMatrix(x: Matrix): void {
-  if (x?.values instanceof Float32Array && x.rowCount >= 0 && x.storedRows !== undefined) return;
-  throw new InputError('x is not a Matrix. Make one with Matrix.fromRows(rows) or Matrix.fromRowMajor(values, width).');
+/** A table of features: a Matrix, or its rows. NaN, null and undefined are missing values. */
+export type FeatureRows = Matrix | readonly ArrayLike<number | null | undefined>[];
+
+function checkedMatrix(given: FeatureRows): Matrix {
+  const x = Array.isArray(given) ? matrixOfRows(given) : (given as Matrix);
+  if (!(x?.values instanceof Float32Array && x.rowCount >= 0 && x.storedRows !== undefined)) {
+    throw new InputError('x is not a table. Give an array of rows, or Matrix.fromRowMajor(values, width).');
+  }
+  checkFinite(x);
+  return x;
+}
+
+/** Text would otherwise become a missing value, or 0, in silence. */
+function matrixOfRows(rows: readonly ArrayLike<number | null | undefined>[]): Matrix {
+  for (const [row, cells] of rows.entries()) {
+    if (typeof cells !== 'object' || cells?.length === undefined) {
+      throw new InputError(`x[${row}] is not an array. Give each row as an array of numbers, even if it has only one.`);
+    }
+    for (let column = 0; column < cells.length; column++) {
+      const cell: unknown = cells[column];
+      if (typeof cell === 'number' || typeof cell === 'boolean' || cell === null || cell === undefined) continue;
+      throw new InputError(
+        `x[${row}][${column}] is ${shown(cell)}, not a number. Convert it, or use NaN for a missing value.`,
+      );
+    }
+  }
+  return Matrix.fromRows(rows);
 }
 
 /** A user's rows for a fitted model. */
-export function checkInputs(x: Matrix, columnCount: number): void {
-  checkMatrix(x);
-  checkFinite(x);
-  if (x.columnCount === columnCount || x.rowCount === 0) return;
+export function checkedInputs(given: FeatureRows, columnCount: number): Matrix {
+  const x = checkedMatrix(given);
+  if (x.columnCount === columnCount || x.rowCount === 0) return x;
   throw new InputError(
     `x has ${x.columnCount} columns but the model was fitted on ${columnCount}. Give it the same ones, in order.`,
   );
 }
 
+export function checkOneForEach(name: string, given: ArrayLike<unknown>, rowCount: number): void {
+  if (given?.length === rowCount) return;
+  throw new InputError(`${name} has ${given?.length ?? 'no'} values but x has ${rowCount} rows. Give one for each.`);
+}
+
 /** One finite number for each row, in shared memory. */
-function perRow(name: string, given: ArrayLike<number | boolean>, rowCount: number): Float64Array {
-  if (given?.length !== rowCount) {
-    throw new InputError(`${name} has ${given?.length ?? 'no'} values but x has ${rowCount} rows. Give one for each.`);
-  }
+function perRow(name: string, given: ArrayLike<unknown>, rowCount: number): Float64Array {
+  checkOneForEach(name, given, rowCount);
   const values = sharedArray(Float64Array, rowCount);
   for (let row = 0; row < rowCount; row++) {
     const value: unknown = given[row];
     if (!Number.isFinite(value) && typeof value !== 'boolean') {
-      const shown = typeof value === 'number' || typeof value === 'bigint' ? value : JSON.stringify(value);
-      throw new InputError(`${name}[${row}] is ${shown}, not a finite number. Correct it or leave that row out.`);
+      throw new InputError(
+        `${name}[${row}] is ${shown(value)}, not a finite number. Correct it or leave that row out.`,
+      );
     }
     values[row] = Number(given[row]);
   }
   return values;
-}
-
-function countClasses(y: Float64Array): number {
-  const row = y.findIndex((label) => !Number.isInteger(label) || label < 0 || label >= MAX_CLASSES);
-  if (row < 0) return y.reduce((largest, label) => Math.max(largest, label)) + 1;
-  throw new InputError(
-    `y[${row}] is ${y[row]}, but classes are whole numbers from 0 to ${MAX_CLASSES - 1}. ` +
-      "Number them 0, 1, 2... or, to predict a quantity, set task: 'regression'.",
-  );
 }
 
 function checkedWeights(given: ArrayLike<number>, rowCount: number): Float64Array {
@@ -101,17 +120,26 @@ export function checkSize(x: Matrix): void {
   );
 }
 
-/** A user's rows as learners expect them. The engine checks for missing values, since it knows who needs them all. */
+/** A user's rows as learners expect them, with what the user calls each class. */
+export interface LabelledSet extends TrainingSet {
+  readonly classes: readonly ClassLabel[];
+}
+
+/**
+ * With no `task` it is a classification, unless the targets could be quantities. The engine checks for missing values,
+ * since it knows who needs them all.
+ */
 export function checkedTrainingSet(
-  task: LearningTask,
-  x: Matrix,
-  targets: ArrayLike<number | boolean>,
-  weights?: ArrayLike<number>,
-): TrainingSet {
-  checkMatrix(x);
+  task: LearningTask | undefined,
+  rows: FeatureRows,
+  targets: ArrayLike<ClassLabel>,
+  given: { readonly weights?: ArrayLike<number>; readonly classes?: readonly ClassLabel[] } = {},
+): LabelledSet {
+  const x = checkedMatrix(rows);
   checkSize(x);
-  checkFinite(x);
-  const y = perRow('y', targets, x.rowCount);
-  const classCount = task === 'regression' ? 0 : countClasses(y);
-  return { x, y, classCount, weights: weights && checkedWeights(weights, x.rowCount) };
+  checkOneForEach('y', targets, x.rowCount);
+  const classes = task === 'regression' ? [] : Array.from(given.classes ?? classesOf(targets, task !== undefined));
+  const y = task === 'regression' ? perRow('y', targets, x.rowCount) : classPositions('y', targets, classes);
+  const weights = given.weights && checkedWeights(given.weights, x.rowCount);
+  return { x, y, classCount: classes.length, classes, weights };
 }

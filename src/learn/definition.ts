@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import type { Executor, Task } from '../core/executor.ts';
 import type { Matrix } from '../core/numeric/matrix.ts';
+import type { ClassLabel } from '../metrics/classes.ts';
 import type { Outline } from './explain/describe-tree.ts';
 import type { Rule } from './explain/rules.ts';
 import type { InnerModel } from './explain/unwrap.ts';
+import { namingOurs } from './foreign-options.ts';
 import type { Converter, Outputs } from './onnx/graph.ts';
 import type { SpaceConfig } from './tuning/space.ts';
 
@@ -31,6 +33,8 @@ export interface TrainingSet {
 export interface Fitted<State = unknown> {
   readonly spec: LearnerSpec;
   readonly classCount: number;
+  /** What the user calls each class. Default: 0, 1, 2... */
+  readonly classes?: readonly ClassLabel[];
   readonly columnCount: number;
   readonly state: State;
 }
@@ -112,15 +116,18 @@ export type ModelMethods<State> = Pick<
 
 /** A learner's options, with those that every learner has. Give each a default and a description. */
 export function learnerSchema<const Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) {
-  return z.strictObject({
-    kind: z.literal(kind),
-    task: z
-      .enum(['classification', 'regression'])
-      .optional()
-      .describe('What the targets are. A study sets it from its label.'),
-    seed: z.int().optional().describe('Fixes every random choice.'),
-    ...shape,
-  });
+  return z.strictObject(
+    {
+      kind: z.literal(kind),
+      task: z
+        .enum(['classification', 'regression'])
+        .optional()
+        .describe('What the targets are. A study sets it from its label.'),
+      seed: z.int().optional().describe('Fixes every random choice.'),
+      ...shape,
+    },
+    namingOurs,
+  );
 }
 
 /** Infers the types of the options and the state. */

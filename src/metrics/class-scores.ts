@@ -45,7 +45,7 @@ export function classScores(truth: ArrayLike<number>, calls: ArrayLike<number>, 
     if (calls[row] < 0) continue;
     if (confusion[truth[row]]?.[calls[row]] === undefined) {
       throw new InputError(
-        `classScores got ${truth[row]} and ${calls[row]} in row ${row}. Number the classes from 0, and give their count as the third argument.`,
+        `classScores got ${truth[row]} and ${calls[row]} in row ${row}. Number the classes from 0, and give their count as the third argument, or else give their list.`,
       );
     }
     confusion[truth[row]][calls[row]]++;

@@ -3,7 +3,10 @@ import { InputError } from '../core/input-error.ts';
 import { YEAR } from '../core/time.ts';
 import type { BootstrapOptions, Interval } from './bootstrap.ts';
 import { checkedNumbers, checkNumber, checkSameLength, type Requirement } from './checks.ts';
+import type { ClassLabel } from './classes.ts';
+import { checkedForecasts, type Probabilities } from './label-scores.ts';
 import * as overfitting from './overfitting.ts';
+import { meanAuc } from './probability-scores.ts';
 import {
   type BenchmarkScores,
   type CurveFigures,
@@ -18,7 +21,10 @@ import * as skill from './skill.ts';
 
 export { InputError } from '../core/input-error.ts';
 export type { BootstrapOptions, Interval } from './bootstrap.ts';
-export { type ClassScores, classScores } from './class-scores.ts';
+export type { ClassScores } from './class-scores.ts';
+export type { ClassLabel } from './classes.ts';
+export { brierScore, classScores, logLoss, type Probabilities, probabilityScores } from './label-scores.ts';
+export type { ProbabilityScores } from './probability-scores.ts';
 export { type RegressionScores, regressionScores } from './regression-scores.ts';
 export type { BenchmarkScores, CurveFigures, TailRisk } from './returns.ts';
 export type { RocCurve } from './roc.ts';
@@ -102,9 +108,16 @@ export function rocCurve(truth: ArrayLike<number>, scores: ArrayLike<number>): r
   return roc.rocCurve(checkedNumbers('rocCurve: scores', scores), (row) => classes[row] === 1);
 }
 
-/** The area under `rocCurve`. NaN unless both classes occur. */
-export function rocAuc(truth: ArrayLike<number>, scores: ArrayLike<number>): number {
-  return roc.auc(rocCurve(truth, scores));
+/**
+ * The area under `rocCurve`; NaN unless both classes occur. Given `classes` or rows of probabilities, it takes any labels,
+ * and averages each class's area against the rest.
+ *
+ * @example
+ * console.log(rocAuc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])); // 0.75
+ */
+export function rocAuc(truth: ArrayLike<ClassLabel>, scores: Probabilities, classes?: readonly ClassLabel[]): number {
+  if (classes || typeof scores?.[0] === 'object') return meanAuc(checkedForecasts('rocAuc', truth, scores, classes));
+  return roc.auc(rocCurve(truth as ArrayLike<number>, scores as ArrayLike<number>));
 }
 
 /** The mean of a series in time, with its interval from a circular block bootstrap. Default horizon: 1. */

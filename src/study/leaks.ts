@@ -1,6 +1,6 @@
 import { leak, type Notice } from '../core/notice.ts';
 import { someOf } from '../core/words.ts';
-import { leaksOf } from '../validation/splitters.ts';
+import { leaksOf } from './folds.ts';
 import type { PreparedStudy } from './prepare.ts';
 import type { Study } from './schema.ts';
 

@@ -2,7 +2,7 @@ import { InputError } from '../core/input-error.ts';
 import type { Notice } from '../core/notice.ts';
 import { countBelow, pick } from '../core/numeric/arrays.ts';
 import { formatTime, parseIsoTime } from '../core/time.ts';
-import { type Dataset, type ObservedRows, observe, withOutcomes, withTargets } from '../dataset/dataset.ts';
+import { type Dataset, type ObservedRows, observe, timelineOf, withOutcomes, withTargets } from '../dataset/dataset.ts';
 import type { Feature } from '../dataset/features/feature.ts';
 import { warmUpOf } from '../dataset/features/feature-matrix.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/features/feature-sets.ts';
@@ -19,8 +19,9 @@ import { lastNamedColumn } from '../learn/specs.ts';
 import type { Market } from '../market/market.ts';
 import type { Fold } from '../validation/fold.ts';
 import { MIN_TRAINING } from '../validation/schedule.ts';
-import { lastTrainingRows, planFolds } from '../validation/splitters.ts';
+import { lastTrainingRows } from '../validation/splitters.ts';
 import { refuseLookAhead } from './audit/look-ahead.ts';
+import { planFolds } from './folds.ts';
 import type { Plugins } from './plugins.ts';
 import type { Study } from './schema.ts';
 
@@ -76,7 +77,7 @@ export function labelAndSplit(observed: ObservedRows, study: Study, firstTestDay
   const { validation, seed } = study;
   const settled = withThresholds(
     study.label,
-    pick(rows.forwardReturn, lastTrainingRows(validation, rows, firstTestDay)),
+    pick(rows.forwardReturn, lastTrainingRows(validation, timelineOf(rows), firstTestDay)),
   );
   const dataset = withTargets(rows, makeLabel(settled, labels));
   const staysOpen = fitsThresholds(study.label) && validation.kind === 'walk-forward' && validation.balance === 'none';

@@ -2,7 +2,7 @@
 
 import { countBelow } from '../core/numeric/arrays.ts';
 import { DAY, YEAR } from '../core/time.ts';
-import { hasOutcome, type Timeline } from './fold.ts';
+import type { Timeline } from './fold.ts';
 
 export const MIN_TRAINING = { days: 120, rows: 200 };
 /** Left to itself, a study keeps no model for longer than about a third of the history behind it. */
@@ -32,16 +32,16 @@ const days = (count: number): Period => ({
 const periods = { year: months(12), quarter: months(3), month: months(1), week: days(7), day: days(1) };
 
 export const PERIOD_NAMES = Object.keys(periods) as (keyof typeof periods)[];
-type Refit = 'auto' | keyof typeof periods;
+export type Refit = 'auto' | keyof typeof periods;
 
 const periodAfter = (history: number) =>
   Object.values(periods).find(({ length }) => PERIODS_OF_HISTORY * length <= history) ?? periods.day;
 
 /** The first day by which enough outcomes are known to learn from; Infinity if there is none. */
 function firstTrainableDay(timeline: Timeline): number {
-  const knownOn = new Int32Array(timeline.market.calendar.length);
+  const knownOn = new Int32Array(timeline.calendar.length);
   timeline.labelEnd.forEach((day, row) => {
-    if (day < knownOn.length && hasOutcome(timeline, row)) knownOn[day]++;
+    if (day < knownOn.length && timeline.hasOutcome(row)) knownOn[day]++;
   });
   const seen = { days: 0, rows: 0 };
   for (const [day, count] of knownOn.entries()) {
@@ -65,7 +65,7 @@ interface TestWindow {
 
 /** Each window depends only on the history before it, so later prices add windows and never move one. */
 export function testWindows(timeline: Timeline, refit: Refit): TestWindow[] {
-  const { calendar } = timeline.market;
+  const { calendar } = timeline;
   const firstDay = firstTrainableDay(timeline);
   if (firstDay === Infinity) return [];
   const nextStart = (period: Period, day: number) => period.start(calendar[day], 1);
@@ -82,4 +82,14 @@ export function testWindows(timeline: Timeline, refit: Refit): TestWindow[] {
     cutOff = end;
   }
   return windows;
+}
+
+/** So many windows of one length that end with the calendar. Without a first day, as much again is left for training. */
+export function equalWindows({ calendar }: Timeline, count: number, firstDay: number): TestWindow[] {
+  const start = firstDay || calendar.length - count * Math.floor(calendar.length / (count + 1));
+  const edge = (window: number) => start + Math.round((window * (calendar.length - start)) / count);
+  return Array.from({ length: count }, (_, window) => {
+    const [cutOff, end] = [edge(window), edge(window + 1)];
+    return { cutOff, end, startTime: calendar[cutOff], endTime: calendar[end] ?? Infinity };
+  });
 }

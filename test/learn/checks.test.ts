@@ -10,22 +10,36 @@ const x = Matrix.fromRows([
 const refusal = (words) => ({ name: 'InputError', message: expect.stringContaining(words) });
 
 test.each([
+  ['what is not a table', [{ rows: 2 }, [0, 1]], 'x is not a table'],
   [
-    'rows that are not a Matrix',
+    'a flat list of numbers',
     [
-      [[1], [2]],
+      [1, 2],
       [0, 1],
     ],
-    'Matrix.fromRows',
+    'x[0] is not an array',
+  ],
+  [
+    'text in a row',
+    [
+      [[1], ['']],
+      [0, 1],
+    ],
+    'x[1][0] is "", not a number',
   ],
   ['no targets', [x], 'y has no values'],
   ['too few targets', [x, [0]], 'y has 1 values but x has 2 rows'],
   ['a fraction as a class', [x, [0, 0.5]], "set task: 'regression'"],
-  ['a negative class', [x, [-1, 1]], 'y[0] is -1'],
-  ['an absurd class', [x, [0, 20240101]], 'from 0 to 999'],
   ['a missing target', [x, [0, NaN]], 'y[1] is NaN'],
   ['a null target', [x, [0, null]], 'y[1] is null'],
-  ['a word as a target', [x, ['buy', 'sell']], 'y[0] is "buy"'],
+  ['words among numbers', [x, [1, 'sell']], 'y[1] is "sell"'],
+  [
+    'a label outside the classes',
+    [x, ['a', 'b'], { classes: ['a', 'c'] }],
+    'y[1] is "b", but the classes are "a", "c"',
+  ],
+  ['a class listed twice', [x, [0, 1], { classes: [0, 1, 1] }], 'each class once'],
+  ["scikit-learn's name for weights", [x, [0, 1], { sample_weight: [1, 2] }], 'Ours is called "weights"'],
   ['too few weights', [x, [0, 1], { weights: [1] }], 'weights has 1 values'],
   ['a negative weight', [x, [0, 1], { weights: [1, -1] }], 'weights[1] is -1'],
   ['weights that are all 0', [x, [0, 1], { weights: [0, 0] }], 'Every weight is 0'],
@@ -34,16 +48,11 @@ test.each([
   await expect(trees.fit(...input)).rejects.toMatchObject(refusal(words));
 });
 
-test('true and false are classes 1 and 0', async () => {
-  expect([...(await (await trees.fit(x, [true, false])).predict(x))]).toEqual([1, 0]);
-});
-
-test('a model refuses another width, plain rows, and the probabilities of a regression', async () => {
+test('a model refuses another width and the probabilities of a regression', async () => {
   const model = await learner({ ...trees, task: 'regression' }).fit(x, [0.5, 1.5]);
   await expect(model.predict(Matrix.fromRows([[1]]))).rejects.toMatchObject(
     refusal('1 columns but the model was fitted on 2'),
   );
-  await expect(model.predict([[1, 2]])).rejects.toMatchObject(refusal('not a Matrix'));
   await expect(model.predictProbabilities(x)).rejects.toMatchObject(refusal('use predict'));
 });
 

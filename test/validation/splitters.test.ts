@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { formatTime } from '../../src/core/time.ts';
 import { observe, withOutcomes, withTargets } from '../../src/dataset/dataset.ts';
 import { labelSchema, makeLabel } from '../../src/dataset/labels.ts';
+import { leaksOf, planFolds } from '../../src/study/folds.ts';
 import { validationSchema } from '../../src/validation/options.ts';
-import { leaksOf, planFolds } from '../../src/validation/splitters.ts';
 import { simulatedMarket } from '../support/market.ts';
 
 function datasetOf(simulation, horizon = 5) {

@@ -3,7 +3,7 @@ import { InputError } from '../../core/input-error.ts';
 import { countBelow } from '../../core/numeric/arrays.ts';
 import { parseOptions } from '../../core/parse-options.ts';
 import { formatTime, parseIsoTime } from '../../core/time.ts';
-import { withOutcomes } from '../../dataset/dataset.ts';
+import { timelineOf, withOutcomes } from '../../dataset/dataset.ts';
 import { layRows, type Rows } from '../../dataset/rows.ts';
 import { checkMarket, type Market } from '../../market/market.ts';
 import { rowsKnownBy, rowsOfDays } from '../../validation/fold.ts';
@@ -45,8 +45,9 @@ export function forecastRanges(market: Market, options: RangeOptions = {}): Rang
     );
   }
   const inputs = sharedRangeInputs(market, horizon);
-  const timeline = withOutcomes(layRows(market, WARM_UP), horizon);
-  const { day, stock, bar } = timeline;
+  const outcomes = withOutcomes(layRows(market, WARM_UP), horizon);
+  const { day, stock, bar } = outcomes;
+  const timeline = timelineOf(outcomes);
   const first = countBelow(day, firstDay);
   const ranges = emptyRanges(day.length - first);
   const windows = testWindows(timeline, 'auto');

@@ -2,7 +2,8 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { type DataFormat, decodeChunks, encodeChunks } from '../../core/codec.ts';
 import type { Fitted } from '../../learn/definition.ts';
 import { type Model, toModel } from '../../learn/learner.ts';
-import { MODEL_FORMAT, plainModel } from '../../learn/stored-model.ts';
+import { formatOf, MODEL_FORMAT, plainModel } from '../../learn/stored-model.ts';
+import type { ClassLabel } from '../../metrics/classes.ts';
 import { explainFileError, saveFile } from '../files.ts';
 import { checkModelPath } from '../own-files.ts';
 
@@ -31,10 +32,13 @@ export async function loadData<Data>(path: string, format: DataFormat): Promise<
 /** Writes the whole model or leaves the old file, making its folder if need be. Only a model is ever replaced. */
 export async function saveModel(path: string, model: Fitted): Promise<void> {
   checkModelPath(path, 'model');
-  await saveData(path, MODEL_FORMAT, plainModel(model));
+  const plain = plainModel(model);
+  await saveData(path, formatOf(plain), plain);
 }
 
-/** The file is only data, so loading it runs no code. */
-export async function loadModel(path: string): Promise<Model> {
+/** The file is only data, so loading it runs no code. `Label` is the type of its classes. */
+export async function loadModel<Label extends ClassLabel | null = number>(
+  path: string,
+): Promise<Model<unknown, Label>> {
   return toModel(await loadData<Fitted>(path, MODEL_FORMAT));
 }

@@ -21,7 +21,7 @@ export interface TreeNode {
   readonly condition?: Condition;
   /** The fraction of the training rows that reach the node, by weight. */
   readonly support: number;
-  /** Their commonest class or, in a regression, their mean. */
+  /** The position of their commonest class among the model's `classes` or, in a regression, their mean. */
   readonly prediction: number;
   /** The fraction of them that are of that class. A regression has none. */
   readonly confidence?: number;

@@ -1,18 +1,23 @@
 import { InputError } from '../../core/input-error.ts';
 import type { Fitted } from '../definition.ts';
+import { ownClasses } from '../labels.ts';
 import { type Condition, describeTree, type TreeNode } from './describe-tree.ts';
 
 export interface Names {
   /** Default: x0, x1, x2... */
   readonly featureNames?: readonly string[];
-  /** Default: class 0, class 1... */
+  /** Default: the model's own labels, or class 0, class 1... */
   readonly classNames?: readonly string[];
 }
 
 /** The given names, checked against the model, or else numbered ones. Classes past the last that had rows are dropped. */
-export function namesFor({ columnCount, classCount }: Fitted, given: Names): Required<Names> {
+export function namesFor(model: Fitted, given: Names): Required<Names> {
+  const { columnCount, classCount } = model;
   const numbered = (prefix: string, length: number) => Array.from({ length }, (_, i) => prefix + i);
-  const { featureNames = numbered('x', columnCount), classNames = numbered('class ', classCount) } = given;
+  const {
+    featureNames = numbered('x', columnCount),
+    classNames = ownClasses(model)?.map(String) ?? numbered('class ', classCount),
+  } = given;
   if (featureNames.length !== columnCount) {
     throw new InputError(
       `featureNames has ${featureNames.length} names for ${columnCount} columns. Give one for each.`,

@@ -1,10 +1,11 @@
 import { PbfWriter } from 'pbf';
 import { InputError } from '../../core/input-error.ts';
-import type { Fitted } from '../definition.ts';
+import { type Fitted, NO_CALL } from '../definition.ts';
 import { definitionOf, kindOf, learners } from '../engine.ts';
 import { type Names, namesFor } from '../explain/rules.ts';
+import { ownClasses } from '../labels.ts';
 import { plainModel } from '../stored-model.ts';
-import { type Convert, FLOAT, Graph, INT64 } from './graph.ts';
+import { type Convert, FLOAT, Graph, INT64, type Tensor } from './graph.ts';
 import { modelProto, valueInfoProto, writeMessage } from './protobuf.ts';
 
 const INPUT = 'features';
@@ -26,6 +27,15 @@ function converterOn(graph: Graph): Convert {
   };
 }
 
+/** Classes that are numbers come out as themselves. Text and booleans stay positions among `class_names`. */
+function asLabels(graph: Graph, positions: Tensor, model: Fitted): Tensor {
+  const labels = ownClasses(model) as readonly number[] | undefined;
+  if (!labels?.every(Number.isInteger)) return positions;
+  // Gather reads NO_CALL, -1, as the last entry.
+  const noCall = labels.includes(NO_CALL) ? Math.min(...labels) - 1 : NO_CALL;
+  return graph.apply('Gather', [graph.integers([...labels, noCall]), positions]);
+}
+
 /**
  * The bytes of an ONNX file. It reads `features`, rows of 32-bit floats, and gives `label` and `probabilities` or, for a
  * regression, `value`.
@@ -43,7 +53,7 @@ export function toOnnx(model: Fitted, options: OnnxOptions = {}): Uint8Array {
   if (classCount === 0) {
     graph.expose(outputs, 'value', FLOAT);
   } else {
-    graph.expose(decide(), 'label', INT64);
+    graph.expose(asLabels(graph, decide(), model), 'label', INT64);
     graph.expose(outputs, 'probabilities', FLOAT, classCount);
   }
   if (scoreModel) graph.expose(convert(scoreModel, INPUT).outputs, 'score', FLOAT);

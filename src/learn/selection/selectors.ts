@@ -5,7 +5,7 @@ import type { ValidationSplit } from '../training-set.ts';
 import type { Scoring, SubsetScorer } from '../tuning/validation-score.ts';
 import { correlationSelection, crossCorrelation, type ScreeningOptions } from './correlations.ts';
 import { lassoOrder } from './lasso-order.ts';
-import { permutationImportance } from './permutation.ts';
+import { importanceAgainstControl } from './permutation.ts';
 import { forwardSelection, searchSubsets } from './subsets.ts';
 
 /** For the methods that only rank, or would take long to stop by themselves. */
@@ -33,7 +33,7 @@ export interface Selecting extends Scoring, z.output<z.ZodObject<typeof selector
 /** Each gives its evidence, and the `columns` that it would keep, best first. */
 export const selectors = {
   async permutation(selecting: Selecting) {
-    const found = await permutationImportance(selecting.split, selecting, selecting.engine);
+    const found = await importanceAgainstControl(selecting.split, selecting, selecting.engine);
     return { ...found, columns: found.columns.slice(0, selecting.most) };
   },
   subsets: (selecting: Selecting) => searchSubsets(selecting.split.train.x.columnCount, selecting.judge, selecting),

@@ -4,7 +4,7 @@ import { pick } from '../../core/numeric/arrays.ts';
 import { formatTimes } from '../../core/time.ts';
 import { engineOn, importancesOf } from '../../learn/engine.ts';
 import type { Forest } from '../../learn/forest/forests.ts';
-import { permutationImportance } from '../../learn/selection/permutation.ts';
+import { importanceAgainstControl } from '../../learn/selection/permutation.ts';
 import { regressionScores } from '../../metrics/regression-scores.ts';
 import type { Block, Section } from '../../report/document.ts';
 import type { RecipeContext, RecipeFigure } from '../recipe.ts';
@@ -70,7 +70,7 @@ function actualAgainstPredicted({ dataset, outcomes }: Variant, title: string): 
 /** The skill that a smaller forest loses on its test rows when each feature is shuffled. */
 async function shuffleLosses(variant: Variant, { executor, seed, signal }: RecipeContext): Promise<number[]> {
   const scoring = { learner: forestOf(SHUFFLED_TREES), metric: 'skill', repeats: 3, seed, signal } as const;
-  const { importances } = await permutationImportance(splitOf(variant), scoring, engineOn(executor));
+  const { importances } = await importanceAgainstControl(splitOf(variant), scoring, engineOn(executor));
   return importances.map(({ mean }) => mean);
 }
 

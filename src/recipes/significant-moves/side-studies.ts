@@ -3,7 +3,7 @@
 import { atMost } from '../../core/numeric/random.ts';
 import { paperNameOf } from '../../dataset/features/paper-features.ts';
 import { engineOn } from '../../learn/engine.ts';
-import { permutationImportance } from '../../learn/selection/permutation.ts';
+import { importanceAgainstControl } from '../../learn/selection/permutation.ts';
 import { searchSubsets } from '../../learn/selection/subsets.ts';
 import { searchSpace } from '../../learn/tuning/search-space.ts';
 import { type Settings, spaceSchema, withSettings } from '../../learn/tuning/space.ts';
@@ -90,7 +90,7 @@ async function rankFeatures(setting: Setting): Promise<Section> {
   const scoring = { ...scoringOf(setting, MAX_TREES.importances), repeats: 2, signal: setting.signal };
   const engine = engineOn(setting.executor);
   const falls = await onSamples(setting, { stage: 'importances' }, async (prepared) => {
-    const { importances, control } = await permutationImportance(splitOf(prepared), scoring, engine);
+    const { importances, control } = await importanceAgainstControl(splitOf(prepared), scoring, engine);
     const names = [...namesOf(prepared).map(paperNameOf), 'random'];
     return new Map(names.map((name, i) => [name, (importances[i] ?? control).mean]));
   });

@@ -1,6 +1,5 @@
 import { countBelow, positionsWhere, range } from '../core/numeric/arrays.ts';
-import type { Random } from '../core/numeric/random.ts';
-import { type Fold, hasOutcome, type Timeline } from './fold.ts';
+import type { Fold, Timeline } from './fold.ts';
 
 /** Every way to choose `count` of the numbers below `total`, each ascending. */
 function combinations(total: number, count: number): number[][] {
@@ -26,7 +25,7 @@ export function purgedFolds(timeline: Timeline, { groups, testGroups, embargo }:
     const [first, end] = [edge(group), edge(group + 1)];
     let lastKnown = end + horizon;
     for (const row of range(countBelow(day, first), countBelow(day, end))) {
-      if (labelEnd[row] < timeline.market.calendar.length) lastKnown = Math.max(lastKnown, labelEnd[row]);
+      if (labelEnd[row] <= timeline.calendar.length) lastKnown = Math.max(lastKnown, labelEnd[row]);
     }
     return { first, end, clearFrom: lastKnown + embargo };
   });
@@ -36,7 +35,7 @@ export function purgedFolds(timeline: Timeline, { groups, testGroups, embargo }:
       tested.every(({ first, clearFrom }) => labelEnd[row] <= first || day[row] >= clearFrom);
     return {
       key,
-      train: () => positionsWhere(day.length, (row) => hasOutcome(timeline, row) && isClear(row)),
+      train: () => positionsWhere(day.length, (row) => timeline.hasOutcome(row) && isClear(row)),
       test: () =>
         positionsWhere(day.length, (row) => tested.some(({ first, end }) => day[row] >= first && day[row] < end)),
     };
@@ -50,28 +49,4 @@ export function unpurgedFold(rows: Int32Array, start: number, end: number): Fold
     train: () => rows.filter((_, i) => i < start || i >= end).sort(),
     test: () => rows.slice(start, end).sort(),
   };
-}
-
-/** The rows, with as many of each class: pruned to the rarest class's count, or that many drawn with replacement. */
-export function balancedRows(
-  rows: Int32Array,
-  target: Float64Array,
-  method: 'prune' | 'resample',
-  random: Random,
-): Int32Array {
-  const classes = [...new Set(Array.from(rows, (row) => target[row]))].sort();
-  const byClass = classes.map((label) => rows.filter((row) => target[row] === label));
-  const count = Math.min(...byClass.map(({ length }) => length));
-  const balanced = new Int32Array(count * classes.length);
-  byClass.forEach((members, i) => {
-    const drawn =
-      method === 'prune'
-        ? random.sample(members.length, count)
-        : range(0, count).map(() => random.below(members.length));
-    balanced.set(
-      drawn.map((position) => members[position]),
-      i * count,
-    );
-  });
-  return balanced.sort();
 }
