@@ -5,7 +5,7 @@ import type { Fitted } from './definition.ts';
 import { ownClasses } from './labels.ts';
 import { type Model, toModel } from './learner.ts';
 
-/** Raise the version, and migrate the older ones, whenever the state of any learner changes shape. */
+/** Raise this version and that of a run's model, and migrate the older ones, whenever the state of any learner changes shape. */
 export const MODEL_FORMAT: DataFormat = { name: 'model', version: 2 };
 
 /** Version 2 added `classes`. A model without them is still written as version 1, which earlier releases open. */

@@ -6,7 +6,6 @@ import { encodeChunks } from '../../core/codec.ts';
 import { InputError } from '../../core/input-error.ts';
 import { leak, notice } from '../../core/notice.ts';
 import type { SavedModel } from '../../forecast/saved-model.ts';
-import { MODEL_FORMAT } from '../../learn/stored-model.ts';
 import type { Market } from '../../market/market.ts';
 import { signalsCsv } from '../../report/daily-csv.ts';
 import type { StudyResult } from '../../study/run-study.ts';
@@ -21,8 +20,8 @@ import { equityCsv, predictionsCsv, tradesCsv, weightsCsv } from './row-files.ts
 import { checkSavedStudy } from './saved-study.ts';
 
 export const RUN_FORMAT = 1;
-/** A run's model holds learners' states, so its version moves with theirs. */
-export const RUN_MODEL_FORMAT = { name: 'run model', version: MODEL_FORMAT.version };
+/** A run's model holds learners' states, so raise its version whenever one of those changes shape. */
+export const RUN_MODEL_FORMAT = { name: 'run model', version: 1 };
 
 /** The first marks a folder as a run. */
 export const RUN_FILES = [
