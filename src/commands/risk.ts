@@ -1,7 +1,7 @@
 import { InputError } from '../core/input-error.ts';
 import { listed, type Notice, notice } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
-import { DAY, parseIsoTime } from '../core/time.ts';
+import { DAY, formatTime, parseIsoTime } from '../core/time.ts';
 import { isTicker } from '../io/download/tickers.ts';
 import { readHoldings } from '../io/holdings-file.ts';
 import {
@@ -20,8 +20,9 @@ import { type LoadOptions, loadMarket } from './inputs/load-market.ts';
 
 /** A weekend and a holiday or two. */
 const GRACE = 4 * DAY;
-/** These are said of all the stocks at once. The result says as much of those that are held. */
-const SUPERSEDED = ['no-sector', 'currency-doubt'];
+/** These are said of all the stocks at once, held or not. The result itself deals with each for those that are held. */
+const SUPERSEDED = ['no-sector', 'currency-doubt', 'closing-hours'];
+const RECENT_BARS = 250;
 const MAX_EXAMPLE_TICKERS = 12;
 
 export interface RiskOptions extends AccountRiskOptions, Omit<LoadOptions, keyof DataOptions> {
@@ -66,6 +67,15 @@ function inputNotices({ asOf }: AccountRisk, { calendar }: Market, { cash }: Ris
   return notices;
 }
 
+function relevantWarnings({ stocks, calendar, warnings }: Market, { positions }: AccountRisk) {
+  const unheld = new Set(stocks.map(({ symbol }) => symbol));
+  for (const { symbol } of positions) unheld.delete(symbol);
+  const since = formatTime(calendar[Math.max(0, calendar.length - RECENT_BARS)]);
+  return warnings
+    .filter(({ symbol, code }) => !unheld.has(symbol) && !SUPERSEDED.includes(code))
+    .filter(({ date, severity }) => date === null || date >= since || severity === 'high');
+}
+
 /** How far an account may move, and which positions carry that risk. `prices` are files, folders or tickers. */
 export async function risk(prices: string | readonly string[], options: RiskOptions): Promise<RiskResult> {
   const { holdings: _, cash, data = {}, threads, executor, onProgress, signal, ...own } = options ?? {};
@@ -75,11 +85,9 @@ export async function risk(prices: string | readonly string[], options: RiskOpti
   const symbols = market.stocks.map(({ symbol }) => symbol);
   const holdings = await holdingsOf(options ?? {}, symbols);
   const result = accountRisk(market, holdings, settings);
-  const held = new Set(result.positions.map(({ symbol }) => symbol));
-  const unheld = new Set(symbols.filter((symbol) => !held.has(symbol)));
   return {
     ...result,
     ...listed([...result.noticeDetails, ...inputNotices(result, market, holdings, data)]),
-    warnings: market.warnings.filter(({ symbol, code }) => !unheld.has(symbol) && !SUPERSEDED.includes(code)),
+    warnings: relevantWarnings(market, result),
   };
 }

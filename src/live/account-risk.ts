@@ -70,14 +70,22 @@ export interface AccountRisk extends PortfolioRisk, RiskSettings, Notices {
 }
 
 export interface RiskResult extends AccountRisk {
-  /** About the prices of the stocks held. */
+  /** About the prices of the stocks held: those of the last 250 bars, and the serious ones before. */
   readonly warnings: readonly DataWarning[];
 }
 
+/** The latest of each market, so that other amounts of the same stocks share its risk model. */
+const heldMarkets = new WeakMap<Market, { readonly held: readonly Stock[]; readonly own: Market }>();
+
 /** The held stocks on their own calendar, so that the figures do not depend on what else the prices hold. */
-function marketOf(held: readonly Stock[]): Market {
+function heldMarketOf(market: Market, held: readonly Stock[]): Market {
+  const latest = heldMarkets.get(market);
+  if (latest?.held.length === held.length && latest.held.every((stock, i) => stock === held[i])) return latest.own;
   const calendar = calendarOf(held.map(({ time }) => time));
-  return { calendar, warnings: [], stocks: held.map((stock) => ({ ...stock, day: daysOf(stock.time, calendar) })) };
+  const stocks = held.map((stock) => ({ ...stock, day: daysOf(stock.time, calendar) }));
+  const own = { calendar, stocks, warnings: [] };
+  heldMarkets.set(market, { held, own });
+  return own;
 }
 
 const byRiskShare = (a: Exposure, b: Exposure) => b.riskShare - a.riskShare;
@@ -121,7 +129,7 @@ export function accountRisk(market: Market, holdings: RiskHoldings, options: Acc
   const { positions: valued, cash, equity } = valueAccount(market, holdings);
   const held = valued.map(({ stock }) => stock);
   const weights = Float64Array.from(valued, ({ value }) => value / equity);
-  const own = marketOf(held);
+  const own = heldMarketOf(market, held);
   const { calendar } = own;
   const withClock = isIntraday(calendar);
   const lastDateOf = (time: Float64Array) => formatTime(time[time.length - 1], withClock);

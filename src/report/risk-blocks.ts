@@ -68,9 +68,9 @@ type Exposure = AccountRisk['sectors'][number];
 const sectorOf = ({ sector }: Exposure) => sector ?? 'Not given';
 
 const exposureColumns = (risk: RiskSummary): RecordColumn<Exposure>[] => [
-  { title: 'Value', format: moneyFormat(risk), cell: ({ value }) => value },
-  { title: 'Of the account', format: 'percent', cell: ({ weight }) => weight },
   { title: 'Of the risk', format: 'percent', cell: ({ riskShare }) => riskShare },
+  { title: 'Of the account', format: 'percent', cell: ({ weight }) => weight },
+  { title: 'Value', format: moneyFormat(risk), cell: ({ value }) => value },
 ];
 
 function sharesSection(risk: RiskSummary): Section {
@@ -79,13 +79,13 @@ function sharesSection(risk: RiskSummary): Section {
   const drawn = positions.filter((position) => largest.includes(position));
   const columns: RecordColumn<PositionRisk>[] = [
     { title: 'Stock', cell: ({ symbol }) => symbol },
+    ...exposureColumns(risk),
     {
       title: 'Shares',
       format: 'whole',
       cell: ({ shares }) => (Number.isInteger(shares) ? shares : { value: shares, format: 'significant' }),
     },
     { title: 'Last close', format: 'price', cell: ({ price }) => price },
-    ...exposureColumns(risk),
     {
       title: 'Own volatility',
       format: 'percent',
@@ -136,10 +136,10 @@ function worstSection(risk: AccountRisk): Section[] {
   if (worstPeriods.length === 0) return [];
   const columns: RecordColumn<Period>[] = [
     { title: `${capitalised(unitOf(risk))}s`, format: 'whole', cell: ({ bars }) => bars },
-    { title: 'From', cell: ({ from }) => from },
-    { title: 'To', cell: ({ to }) => to },
     { title: 'Loss', format: moneyFormat(risk), cell: ({ amount }) => amount },
     { title: 'Of the account', format: 'percent', cell: ({ loss }) => loss },
+    { title: 'From', cell: ({ from }) => from },
+    { title: 'To', cell: ({ to }) => to },
     ...(worstPeriods.some(remarksOn) ? [{ title: 'Note', cell: remarksOn }] : []),
   ];
   const note = worstPeriods.some(({ standIns }) => standIns.length > 0)

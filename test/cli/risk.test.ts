@@ -35,6 +35,12 @@ test('the terminal says it in words, and that the prices are old and no cash was
   expect(stderr).toMatch(/The prices end on 2001-07-13.*No cash is counted.*--cash/s);
 });
 
+test('faults in prices that are not held go unmentioned', async () => {
+  const spiked = histories.map((history) => ({ ...history, close: history.close.with(390, 100 * history.close[390]) }));
+  const { stdout } = await risk('symbol,shares\nSIM0002,1', priceFolder(spiked), '--json');
+  expect([...new Set(JSON.parse(stdout).warnings.map(({ symbol }) => symbol))]).toEqual(['SIM0002']);
+});
+
 test.each([
   ['symbol,shares\nAAPL,1\nmsft,2', [], /No prices were given.*write AAPL,MSFT/],
   ['symbol,shares\nAAPL,1\nSIM0001,2', [prices], /no prices for "AAPL"/],
