@@ -3,18 +3,20 @@ import { messagesOf, notice } from '../core/notice.ts';
 import { countBelow } from '../core/numeric/arrays.ts';
 import { formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
-import { tradableReturns } from '../dataset/moves.ts';
+import { forwardReturns, tradableReturns } from '../dataset/moves.ts';
 import { BarClock } from '../io/bar-clock.ts';
 import { type LoggedBatch, readSignalLog } from '../io/results/signal-log.ts';
 import type { Tracking } from '../live/track-record.ts';
 import { expectedFigures, readingOf, type SettledSignal, trackRecord } from '../live/track-record.ts';
 import { companiesAt } from '../market/clean/reused-tickers.ts';
 import type { Stock } from '../market/market.ts';
+import { isCovered } from '../metrics/range-scores.ts';
 import { openRun, type SavedRun } from './daily/model.ts';
 import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily/prices.ts';
 
-interface Entry extends Omit<SettledSignal, 'return'> {
+interface Entry extends Omit<SettledSignal, 'return' | 'isInRange'> {
   readonly isLive: boolean;
+  readonly range?: readonly [low: number, high: number];
 }
 
 /** For each stock and bar, the last signal that was in time to act on or, if none was, the first. */
@@ -22,10 +24,11 @@ function decisiveEntries(batches: readonly LoggedBatch[], { histories, options }
   const clocks = new Map(histories.map((history) => [history.symbol, new BarClock(history, options.exchanges)]));
   const entries = new Map<string, Entry>();
   for (const { signals, loggedAt } of batches) {
-    for (const { date, symbol, signal, score } of signals) {
+    for (const { date, symbol, signal, score, q05, q95 } of signals) {
       const isLive = clocks.get(symbol)?.isInTime(parseIsoTime(date), Date.parse(loggedAt)) ?? false;
       const key = `${date} ${symbol}`;
-      if (isLive || !entries.has(key)) entries.set(key, { date, symbol, signal, score: score ?? NaN, isLive });
+      const range = typeof q05 === 'number' && typeof q95 === 'number' ? ([q05, q95] as const) : undefined;
+      if (isLive || !entries.has(key)) entries.set(key, { date, symbol, signal, score: score ?? NaN, isLive, range });
     }
   }
   return [...entries].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry);
@@ -33,7 +36,11 @@ function decisiveEntries(batches: readonly LoggedBatch[], { histories, options }
 
 /** Both ends of each return come from these prices, since dividends and splits rewrite adjusted history. */
 function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: number) {
-  const priced = stocks.map((stock) => ({ ...stock, ...tradableReturns(stock, horizon) }));
+  const priced = stocks.map((stock) => ({
+    ...stock,
+    ...tradableReturns(stock, horizon),
+    fromClose: forwardReturns(stock, Math.max(1, horizon)),
+  }));
   const positions = new Map(stocks.map(({ symbol }, position) => [symbol, position]));
   const named = Int32Array.from(entries, ({ symbol }) => positions.get(symbol) ?? -1);
   const times = Float64Array.from(entries, ({ date }) => parseIsoTime(date));
@@ -41,13 +48,14 @@ function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: nu
   const lastDay = stocks.reduce((last, { day }) => Math.max(last, day[day.length - 1]), 0);
   const sorted = { live: [] as SettledSignal[], late: [] as SettledSignal[], pending: 0, lost: [] as Entry[] };
   for (const [row, entry] of entries.entries()) {
-    const { isLive, ...signal } = entry;
+    const { isLive, range, ...signal } = entry;
     const stock = companies[row] < 0 ? undefined : priced[companies[row]];
     const time = times[row];
     const bar = stock ? countBelow(stock.time, time) : -1;
     const move = stock?.time[bar] === time ? stock.returns[bar] : NaN;
     const isTrading = stock !== undefined && lastDay - stock.day[stock.day.length - 1] <= horizon;
-    if (!Number.isNaN(move)) sorted[isLive ? 'live' : 'late'].push({ ...signal, return: move });
+    const held = stock && range && { isInRange: isCovered(stock.fromClose[bar], ...range) };
+    if (!Number.isNaN(move)) sorted[isLive ? 'live' : 'late'].push({ ...signal, return: move, ...held });
     else if (isTrading && (stock.end[bar] ?? Infinity) >= stock.time.length) sorted.pending++;
     else sorted.lost.push(entry);
   }

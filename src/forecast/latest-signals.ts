@@ -5,6 +5,7 @@ import type { Feature } from '../dataset/features/feature.ts';
 import { type Thresholds, thresholdsOf } from '../dataset/labels.ts';
 import { MIN_CROSS_SECTION } from '../dataset/market-index.ts';
 import type { Engine } from '../learn/definition.ts';
+import { futureBars } from '../market/future-bars.ts';
 import type { Market } from '../market/market.ts';
 import { forecast, signalsOf, withRanges } from './forecaster.ts';
 import { pickObservations } from './observations.ts';
@@ -41,6 +42,10 @@ export interface LatestSignal extends Partial<Thresholds>, Range {
   readonly score: number;
   /** As quoted. */
   readonly close: number;
+  /** `q05` and `q95` as quoted prices, and the date or time at which the horizon ends. Absent without a range. */
+  readonly rangeLow?: number;
+  readonly rangeHigh?: number;
+  readonly rangeEnd?: string;
   readonly reasons: readonly Reason[];
 }
 
@@ -81,7 +86,8 @@ export async function signalsAt(
   const withClock = isIntraday(calendar);
   return Array.from(rows, (row, i) => {
     const [pSell, pHold, pBuy] = probabilities?.subarray(3 * i, 3 * i + 3) ?? [NaN, NaN, NaN];
-    const { symbol, quotedClose } = stocks[observed.stock[row]];
+    const { symbol, quotedClose } = stocks[stock[row]];
+    const [close, range] = [quotedClose[bar[row]], rangeAt(made.ranges, i)];
     return {
       date: formatTime(calendar[observed.day[row]], withClock),
       symbol,
@@ -92,8 +98,13 @@ export async function signalsAt(
       ...thresholdsOf(forecaster.label),
       expectedReturn: expectedReturn?.[i],
       score: made.score[i],
-      ...rangeAt(made.ranges, i),
-      close: quotedClose[observed.bar[row]],
+      ...range,
+      close,
+      ...(made.ranges && {
+        rangeLow: close * (1 + range.q05),
+        rangeHigh: close * (1 + range.q95),
+        rangeEnd: formatTime(futureBars(stocks[stock[row]], bar[row], horizon)[horizon - 1], withClock),
+      }),
       reasons: reasons[i],
     };
   }).sort((a, b) => b.score - a.score);

@@ -1,4 +1,5 @@
 import type { Notice } from '../core/notice.ts';
+import { pick, positionsWhere } from '../core/numeric/arrays.ts';
 import { mean } from '../core/numeric/statistics.ts';
 import { BUY, SELL, SIGNAL_NAMES, type SignalName } from '../forecast/signals.ts';
 import type { DataWarning } from '../market/market.ts';
@@ -15,6 +16,8 @@ export interface SettledSignal {
   readonly score: number;
   /** Over the horizon, from the first price that a trader could have got, on adjusted prices and before costs. */
   readonly return: number;
+  /** Whether the return from the signal's own close fell in its 90% range. Absent if it was logged without one. */
+  readonly isInRange?: boolean;
 }
 
 /** The figures that a backtest and a log both have. */
@@ -23,6 +26,9 @@ export interface Figures {
   /** The buys' mean return less the sells'. */
   readonly spread: number;
   readonly rankIc: number;
+  /** How many 90% ranges have an outcome, and the fraction that held it. */
+  readonly ranges: number;
+  readonly coverage: number;
 }
 
 export interface TrackRecord extends Figures {
@@ -33,6 +39,8 @@ export interface TrackRecord extends Figures {
   readonly to: string | null;
   /** The 95% interval of `spread`; NaN while the record is too short to have one. */
   readonly interval: Interval;
+  /** The same of `coverage`. */
+  readonly coverageInterval: Interval;
 }
 
 function spreadOf(bySignal: readonly SignalOutcome[]): number {
@@ -40,9 +48,21 @@ function spreadOf(bySignal: readonly SignalOutcome[]): number {
   return meanOf('buy') - meanOf('sell');
 }
 
-export function expectedFigures({ forecast }: Pick<Summary, 'forecast'>): Figures {
+export function expectedFigures({ forecast, evidence }: Pick<Summary, 'forecast' | 'evidence'>): Figures {
   const { bySignal, rankIc, tradableRankIc = rankIc } = forecast;
-  return { bySignal, spread: spreadOf(bySignal), rankIc: tradableRankIc ?? NaN };
+  const { rows: ranges = 0, coverage = NaN } = evidence.ranges ?? {};
+  return { bySignal, spread: spreadOf(bySignal), rankIc: tradableRankIc ?? NaN, ranges, coverage };
+}
+
+function coverageOf(settled: readonly SettledSignal[], day: Int32Array, horizon: number) {
+  const ranged = positionsWhere(settled.length, (row) => settled[row].isInRange !== undefined);
+  const held = Float64Array.from(ranged, (row) => Number(settled[row].isInRange));
+  const daily = dailyTotals(pick(day, ranged), 2, (row, totals) => {
+    totals[0] += held[row];
+    totals[1]++;
+  });
+  const coverageInterval = blockBootstrap(daily, ([hits, ranges]) => hits / ranges, { horizon });
+  return { ranges: held.length, coverage: mean(held), coverageInterval };
 }
 
 /** `settled` is in order of date. */
@@ -68,6 +88,7 @@ export function trackRecord(settled: readonly SettledSignal[], horizon: number):
     spread: spreadOf(bySignal),
     rankIc: mean(dailyRankIc({ day, score }, tradableReturn)),
     interval: blockBootstrap(daily, ([bought, buys, sold, sells]) => bought / buys - sold / sells, { horizon }),
+    ...coverageOf(settled, day, horizon),
   };
 }
 

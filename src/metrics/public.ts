@@ -1,5 +1,7 @@
 // The `treecast/metrics` entry: the scores over plain arrays, each checking what it is given.
+
 import { InputError } from '../core/input-error.ts';
+import { mean } from '../core/numeric/statistics.ts';
 import { YEAR } from '../core/time.ts';
 import type { BootstrapOptions, Interval } from './bootstrap.ts';
 import { checkedNumbers, checkNumber, checkSameLength, type Requirement } from './checks.ts';
@@ -7,6 +9,7 @@ import type { ClassLabel } from './classes.ts';
 import { checkedForecasts, type Probabilities } from './label-scores.ts';
 import * as overfitting from './overfitting.ts';
 import { meanAuc } from './probability-scores.ts';
+import { isCovered, pinballOf, qlikeOf } from './range-scores.ts';
 import {
   type BenchmarkScores,
   type CurveFigures,
@@ -152,4 +155,30 @@ export function overfittingChance(trials: readonly ArrayLike<number>[], blockCou
     checkedNumbers(`overfittingChance: trials[${i}]`, returns),
   );
   return overfitting.overfittingChance(checked, blockCount);
+}
+
+/** The mean QLIKE loss of forecast variances. 0 is perfect. */
+export function qlike(realised: ArrayLike<number>, forecasts: ArrayLike<number>): number {
+  checkSameLength('qlike', realised, forecasts);
+  const variances = checkedNumbers('qlike: forecasts', forecasts, POSITIVE);
+  return mean(checkedNumbers('qlike: realised', realised, POSITIVE).map((value, i) => qlikeOf(value, variances[i])));
+}
+
+/** The mean pinball loss of forecasts of the quantile at `level`, such as 0.05. */
+export function pinballLoss(truth: ArrayLike<number>, forecasts: ArrayLike<number>, level: number): number {
+  checkSameLength('pinballLoss', truth, forecasts);
+  checkNumber('pinballLoss: level', level, FRACTION);
+  const quantiles = checkedNumbers('pinballLoss: forecasts', forecasts);
+  return mean(checkedNumbers('pinballLoss: truth', truth).map((value, i) => pinballOf(value, quantiles[i], level)));
+}
+
+/** The fraction of true values that lie from `low` to `high`, ends included. */
+export function coverage(truth: ArrayLike<number>, low: ArrayLike<number>, high: ArrayLike<number>): number {
+  for (const ends of [low, high]) checkSameLength('coverage', truth, ends);
+  const [lows, highs] = [checkedNumbers('coverage: low', low), checkedNumbers('coverage: high', high)];
+  const crossed = lows.findIndex((value, i) => value > highs[i]);
+  if (crossed >= 0)
+    throw new InputError(`coverage: low[${crossed}] is above high[${crossed}]. Give the lower ends first.`);
+  const values = checkedNumbers('coverage: truth', truth);
+  return mean(values.map((value, i) => Number(isCovered(value, lows[i], highs[i]))));
 }

@@ -8,6 +8,7 @@ import type { Figures, Tracking, TrackRecord } from '../live/track-record.ts';
 import { quoteUnitsOf } from '../market/currencies.ts';
 import { gainOrLoss, textBlocks } from './cells.ts';
 import type { Block, Cell, Column, Section } from './document.ts';
+import { trackedRangeBlocks } from './range-blocks.ts';
 import { riskOfOrdersBlocks } from './risk-blocks.ts';
 import { signalBlocks } from './signal-table.ts';
 import { leakBlocks } from './verdict-blocks.ts';
@@ -122,7 +123,7 @@ export function trackBlocks(tracking: Tracking): Block[] {
     ...(late.signals > 0 ? [`Logged too late to act on, and so no evidence of live skill: ${spanOf(late)}`] : []),
     `${counted(pending, 'signal')} still without an outcome.`,
   ];
-  return [{ kind: 'text', title: reading, text: counts }, recordsTable(tracking)];
+  return [{ kind: 'text', title: reading, text: counts }, recordsTable(tracking), ...trackedRangeBlocks(tracking)];
 }
 
 export function outcomesTable({ outcomes }: Tracking): Block {

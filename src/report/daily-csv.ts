@@ -26,6 +26,9 @@ export function signalsCsv(signals: readonly LatestSignal[], cautions: Readonly<
       buy_above: ({ buyAbove }: LatestSignal) => buyAbove,
     }),
     ...Object.fromEntries(RANGE_NAMES.map((name) => [name, (signal: LatestSignal) => signal[name]])),
+    range_low: ({ rangeLow }) => rangeLow,
+    range_high: ({ rangeHigh }) => rangeHigh,
+    range_end: ({ rangeEnd }) => rangeEnd,
   });
 }
 

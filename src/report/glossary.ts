@@ -21,6 +21,7 @@ const TERMS: Readonly<Record<string, string>> = {
   'Cost that ends all profit, basis points': 'For each buy or sale, in basis points (0.01%).',
   'Correlation with holding': 'How closely the account moved with the stocks, from -1 to 1. 0 is not at all.',
   Drawdown: 'How far the account stood below its highest value so far.',
+  EWMA: 'The usual simple forecast of risk: an average of squared returns in which the latest count most.',
   Equity: 'The value of the account: its cash and its stocks.',
   'Expected shortfall': 'The average return of the worst bar in 20: those at or beyond the value at risk.',
   'Fills capped by volume': 'Orders that were cut, because too few shares traded in that bar.',
@@ -40,6 +41,8 @@ const TERMS: Readonly<Record<string, string>> = {
   'Probabilistic Sharpe ratio':
     'The confidence that the true Sharpe ratio is above a hurdle, given the length of the test and its extreme days.',
   'Profit factor': 'What winning trades gained, divided by what losing trades lost. 1 is even.',
+  QLIKE:
+    'The error of the forecast volatility, where too low a forecast costs most. Lower is better, and 0 is perfect.',
   'Rank IC':
     "How well each day's ranking of stocks by score matched their ranking by return since that close, from -1 to 1. 0 is chance.",
   Recall: 'Of the rows that really were this class, the share that were given it.',

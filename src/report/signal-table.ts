@@ -3,6 +3,7 @@ import type { LatestSignal } from '../forecast/latest-signals.ts';
 import type { SignalName } from '../forecast/signals.ts';
 import { exists, type RecordColumn, tableOf } from './cells.ts';
 import type { Block, Format } from './document.ts';
+import { endInWords, rangeInWords } from './range-words.ts';
 import { classTitles, readableTimes } from './run-words.ts';
 import { directionWarning, type Verdicts } from './verdict-blocks.ts';
 
@@ -35,8 +36,20 @@ function forecastColumns(signals: readonly LatestSignal[], horizon: number): Sig
   const [fall, rise] = classTitles(signals[0]);
   return [
     numeric(fall, 'pSell', 'wholePercent', `The chance of a big fall ${within}.`),
-    numeric('Neither', 'pHold', 'wholePercent', `The chance of a move between the two thresholds ${within}.`),
     numeric(rise, 'pBuy', 'wholePercent', `The chance of a big rise ${within}.`),
+  ];
+}
+
+/** The title has the date of the latest signals. A range that ends on another says so. */
+function rangeColumns(signals: readonly LatestSignal[]): SignalColumn[] {
+  const latest = latestDate(signals);
+  const end = signals.find(({ date }) => date === latest)?.rangeEnd;
+  if (!end) return [];
+  const cell = ({ rangeLow = NaN, rangeHigh = NaN, rangeEnd = end }: LatestSignal) =>
+    rangeInWords(rangeLow, rangeHigh).join(' to ') + (rangeEnd === end ? '' : ` by ${endInWords(rangeEnd, 'short')}`);
+  const help = 'The close on that date should lie in this range nine times in ten. On the way it may go further.';
+  return [
+    { title: `Nine times in ten, by ${endInWords(end, 'short')}`, field: 'rangeLow', format: 'price', help, cell },
   ];
 }
 
@@ -56,6 +69,8 @@ export function signalColumns(signals: readonly LatestSignal[], horizon: number)
       cell: ({ symbol, date }) => (date === latest ? symbol : `${symbol} (as of ${readableTimes(date)})`),
     },
     { title: 'Signal', field: 'signal', cell: ({ signal }) => signalCell(signal) },
+    numeric('Close', 'close', 'price'),
+    ...rangeColumns(signals),
     numeric(
       'Score',
       'score',
@@ -63,7 +78,6 @@ export function signalColumns(signals: readonly LatestSignal[], horizon: number)
       'The expected direction: higher means a better return for the risk. Signals come from it.',
     ),
     ...forecastColumns(signals, horizon),
-    numeric('Close', 'close', 'price'),
     ...(signals.some(({ reasons }) => reasons.length > 0) ? [why] : []),
   ];
 }

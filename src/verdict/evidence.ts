@@ -7,6 +7,7 @@ import type { Interval } from '../metrics/bootstrap.ts';
 import { excessReturns, probabilisticSharpe, sharpeRatio, sharpeSample } from '../metrics/sharpe.ts';
 import { momentumRankIc, rankIcInterval, reversalRankIc, volatilityOnlySkill } from './baselines.ts';
 import { type Outcomes, outcomesOf } from './outcomes.ts';
+import { type RangeEvidence, rangeEvidence } from './range-evidence.ts';
 import { type Headline, headline } from './scores.ts';
 import { scoreRanks } from './significance.ts';
 
@@ -31,6 +32,8 @@ export interface Evidence {
   readonly byYear: readonly (Headline & { year: number })[];
   /** The test days in thirds, by the stocks' mean volatility on each. */
   readonly byRegime: readonly (Headline & { regime: (typeof REGIMES)[number] })[];
+  /** Absent from runs of release 0.1, and where no range has an outcome. */
+  readonly ranges?: RangeEvidence<(typeof REGIMES)[number]>;
   readonly rankIc: Interval;
   readonly baselines: {
     readonly volatilityOnlySkill: number;
@@ -108,14 +111,16 @@ export function gatherEvidence(
   backtest: Backtest,
 ): Evidence {
   const years = dataset.market.calendar.map((time) => new Date(time).getUTCFullYear());
+  const regimes = regimeOfDays(dataset, outcomes);
   return {
     reliability: Array.from({ length: dataset.classCount }, (_, label) => reliabilityOf(outcomes, label)),
     byScore: returnsByScore(outcomes),
     byYear: scoresByGroup(dataset, predictions, years).map(([year, scores]) => ({ year, ...scores })),
-    byRegime: scoresByGroup(dataset, predictions, regimeOfDays(dataset, outcomes)).map(([i, scores]) => ({
+    byRegime: scoresByGroup(dataset, predictions, regimes).map(([i, scores]) => ({
       regime: REGIMES[i],
       ...scores,
     })),
+    ranges: rangeEvidence(dataset, predictions, { years, regimes, regimeNames: REGIMES }),
     rankIc: rankIcInterval(outcomes),
     baselines: {
       volatilityOnlySkill: volatilityOnlySkill(dataset, predictions, outcomes),

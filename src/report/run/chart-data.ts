@@ -28,6 +28,25 @@ interface PackedBars {
   readonly volume?: readonly number[];
 }
 
+/** A 90% range whose horizon ended `barsAgo` before the last bar. Its ends are multiples of that close, so fit any scale. */
+export interface PastRange {
+  readonly barsAgo: number;
+  readonly low: number;
+  readonly high: number;
+}
+
+export interface ChartRanges {
+  readonly horizon: number;
+  /** Latest first. */
+  readonly past: readonly PastRange[];
+  /** When each bar of the horizon is expected, and the five quantiles of the return from the last close. */
+  readonly fan?: { readonly time: readonly number[]; readonly quantiles: readonly number[] };
+}
+
+interface PackedRanges extends Omit<ChartRanges, 'past'> {
+  readonly past: Readonly<Record<keyof PastRange, readonly number[]>>;
+}
+
 type Quotes = 'quotedEntryPrice' | 'quotedExitPrice' | 'quotedShares';
 
 /** It has the quotes only where they differ from its prices, which are on its chart's scale. */
@@ -38,6 +57,8 @@ export interface StockChart {
   /** Absent from the first stored charts, whose prices were mended without a word. */
   readonly basis?: PriceBasis;
   readonly trades: readonly ShownTrade[];
+  /** Absent from the charts of release 0.1. */
+  readonly ranges?: PackedRanges;
 }
 
 function listOf(length: number, valueAt: (i: number) => number): number[] {
@@ -82,4 +103,18 @@ export function unpackBars({ time, close, signal, candles, volume }: PackedBars)
       candles && mapCandles(candles, (gaps) => closes.map((steps, i) => Math.exp((steps + gaps[i]) * PRICE_STEP))),
     volume: volume && levelsOf(volume).map((steps) => Math.expm1(steps * VOLUME_STEP)),
   };
+}
+
+export function packRanges({ past, ...ranges }: ChartRanges): PackedRanges {
+  const [low, high] = [past.map((one) => priceSteps(one.low)), past.map((one) => priceSteps(one.high))];
+  return { ...ranges, past: { barsAgo: changes(past.map(({ barsAgo }) => barsAgo)), low, high } };
+}
+
+export function unpackRanges({ past: { barsAgo, low, high }, ...ranges }: PackedRanges): ChartRanges {
+  const past = Array.from(levelsOf(barsAgo), (bars, i) => ({
+    barsAgo: bars,
+    low: Math.exp(low[i] * PRICE_STEP),
+    high: Math.exp(high[i] * PRICE_STEP),
+  }));
+  return { ...ranges, past };
 }

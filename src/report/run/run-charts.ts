@@ -3,7 +3,8 @@ import { whole } from '../../core/format.ts';
 import { sum } from '../../core/numeric/statistics.ts';
 import type { PriceBasis, Stock } from '../../market/market.ts';
 import type { StudyResult } from '../../study/run-study.ts';
-import { type ChartBars, packBars, type StockChart } from './chart-data.ts';
+import { type ChartBars, type ChartRanges, packBars, packRanges, type StockChart } from './chart-data.ts';
+import { chartRanges } from './chart-ranges.ts';
 import { shownTrade } from './run-detail.ts';
 
 /** What a browser draws without stalling. */
@@ -16,6 +17,7 @@ export interface ChartedStock {
   readonly bars: ChartBars;
   readonly basis?: PriceBasis;
   readonly trades: readonly Trade[];
+  readonly ranges?: ChartRanges;
 }
 
 /** Rescaled prices are in no file, so such a stock is drawn as it was quoted. */
@@ -39,12 +41,15 @@ function chartBars({ time, open, high, low, close, volume, has }: Stock) {
   };
 }
 
-export function chartedStocks({ dataset, predictions, backtest }: StudyResult): ChartedStock[] {
-  const stocks = dataset.market.stocks.map((stock) => ({
+export function chartedStocks(result: StudyResult): ChartedStock[] {
+  const { dataset, predictions, backtest } = result;
+  const ranges = chartRanges(result);
+  const stocks = dataset.market.stocks.map((stock, index) => ({
     symbol: stock.symbol,
     bars: chartBars(onFileScale(stock)),
     basis: stock.basis,
     trades: [] as Trade[],
+    ranges: ranges[index],
   }));
   predictions.row.forEach((row, i) => {
     stocks[dataset.stock[row]].bars.signal[dataset.bar[row]] = predictions.signal[i];
@@ -56,7 +61,7 @@ export function chartedStocks({ dataset, predictions, backtest }: StudyResult): 
 
 /** The stock's latest bars and trades. */
 export function stockChart(
-  { bars, basis, trades }: ChartedStock,
+  { bars, basis, trades, ranges }: ChartedStock,
   maxBars = MAX_CHART_BARS,
   maxTrades = MAX_CHART_BARS,
 ): StockChart {
@@ -64,6 +69,7 @@ export function stockChart(
     bars: packBars(bars, Math.max(0, bars.time.length - maxBars)),
     basis,
     trades: trades.slice(-maxTrades).map(shownTrade),
+    ranges: ranges && packRanges(ranges),
   };
 }
 

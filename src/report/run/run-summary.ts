@@ -2,7 +2,9 @@ import { counted } from '../../core/words.ts';
 import type { Summary } from '../../study/summary.ts';
 import { exists } from '../cells.ts';
 import type { Block, Section } from '../document.ts';
-import { spanInWords, stocksInWords } from '../run-words.ts';
+import { findingsWithRanges } from '../range-blocks.ts';
+import { openingRanges } from '../range-words.ts';
+import { readableTimes, spanInWords, stocksInWords } from '../run-words.ts';
 import { latestDate, signalBlocks } from '../signal-table.ts';
 import { allowingWords, verdictBlocks } from '../verdict-blocks.ts';
 import { scoresTable, signalOutcomesTable } from './model-blocks.ts';
@@ -32,11 +34,20 @@ function testSections(record: Summary): Section[] {
 
 /** A run in about one screen of text. */
 export function runSections(record: Summary): Section[] {
-  const { findings, signals, folds, trials, stocks } = record;
+  const { signals, folds, trials, stocks } = record;
   const title = `Verdict on ${stocksInWords(stocks)}, ${spanInWords(stocks)}${allowingWords(trials)}`;
   const latest = `Latest signals, as of ${latestDate(signals)}, for the next bar`;
+  const ranges = openingRanges(signals);
   return [
-    { title, blocks: verdictBlocks(findings) },
+    ...(ranges.length > 0
+      ? [
+          {
+            title: `Likely range, as of ${readableTimes(latestDate(signals))}`,
+            blocks: [{ kind: 'text' as const, text: ranges.join('\n') }],
+          },
+        ]
+      : []),
+    { title, blocks: verdictBlocks(findingsWithRanges(record)) },
     ...(folds.length > 0 ? testSections(record) : []),
     ...(signals.length > 0 ? [{ title: latest, blocks: signalBlocks(record, MAX_SIGNALS) }] : []),
   ];

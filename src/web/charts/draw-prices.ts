@@ -12,9 +12,10 @@ import { isIntraday } from '../../core/time.ts';
 import { bollinger } from '../../indicators/bands.ts';
 import { ema, sma } from '../../indicators/moving-averages.ts';
 import { rsi } from '../../indicators/rsi.ts';
-import type { ChartBars, ShownTrade } from '../../report/run/chart-data.ts';
+import type { ChartBars, ChartRanges, ShownTrade } from '../../report/run/chart-data.ts';
 import { themeColor } from '../parts/theme.tsx';
 import { priceMarks } from './price-marks.ts';
+import { rangeMarks } from './range-marks.ts';
 
 export interface Overlay {
   readonly help: string;
@@ -138,12 +139,13 @@ function addPrices(chart: IChartApi, bars: ChartBars) {
 interface PriceDrawing {
   readonly bars: ChartBars;
   readonly trades: readonly ShownTrade[];
+  readonly ranges?: ChartRanges;
   readonly overlays: readonly Overlay[];
   readonly isLog: boolean;
 }
 
 /** Replaces whatever the chart showed. */
-export function drawPrices(chart: IChartApi, { bars, trades, overlays, isLog }: PriceDrawing): void {
+export function drawPrices(chart: IChartApi, { bars, trades, ranges, overlays, isLog }: PriceDrawing): void {
   for (const series of chart.panes().flatMap((pane) => pane.getSeries())) chart.removeSeries(series);
   restyle(chart, bars, isLog);
   if (bars.volume) {
@@ -156,6 +158,10 @@ export function drawPrices(chart: IChartApi, { bars, trades, overlays, isLog }: 
     volume.setData(points(bars, bars.volume));
   }
   const prices = addPrices(chart, bars);
+  if (ranges) prices.attachPrimitive(rangeMarks(chart, prices, bars, ranges));
+  // Points without a value put the dates that are still to come on the axis.
+  if (ranges?.fan)
+    chart.addSeries(LineSeries, UNMARKED).setData(ranges.fan.time.map((time) => ({ time: stamp(time) })));
   prices.attachPrimitive(priceMarks(chart, prices, bars, trades));
   for (const { color, hasOwnPane, lines } of overlays) {
     for (const values of lines(bars.close)) {

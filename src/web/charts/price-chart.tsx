@@ -3,12 +3,13 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { significant } from '../../core/format.ts';
 import { countBelow } from '../../core/numeric/arrays.ts';
 import { formatTime, YEAR } from '../../core/time.ts';
-import type { ChartBars, ShownTrade } from '../../report/run/chart-data.ts';
+import type { ChartBars, ChartRanges, ShownTrade } from '../../report/run/chart-data.ts';
 import { readableTimes } from '../../report/run-words.ts';
 import { Toggles } from '../parts/layout.tsx';
 import { Term } from '../parts/term.tsx';
 import { useTheme } from '../parts/theme.tsx';
 import { drawPrices, emptyChart, OVERLAYS } from './draw-prices.ts';
+import { MISS_COLOR, RANGE_COLOR } from './range-marks.ts';
 
 const SPANS: Readonly<Record<string, number>> = {
   '1W': YEAR / 52,
@@ -29,10 +30,12 @@ const KEY_MOVES: Readonly<Record<string, [number, number]>> = {
 
 const firstBarOf = ({ time }: ChartBars, span: string) => countBelow(time, time[time.length - 1] - SPANS[span]);
 
-function showSpan(chart: IChartApi, bars: ChartBars, span: string): void {
+function showSpan(chart: IChartApi, bars: ChartBars, span: string, ranges?: ChartRanges): void {
   const [from, last] = [firstBarOf(bars, span), bars.time.length - 1];
   const margin = (last - from) / 50;
-  chart.timeScale().setVisibleLogicalRange({ from: from - margin, to: last + 1 + margin });
+  chart
+    .timeScale()
+    .setVisibleLogicalRange({ from: from - margin, to: last + (ranges?.fan?.time.length ?? 0) + 1 + margin });
 }
 
 function moveByKey(chart: IChartApi | undefined, event: KeyboardEvent): void {
@@ -57,20 +60,39 @@ function Readout({ bars: { time, close, candles }, bar }: { bars: ChartBars; bar
   );
 }
 
+function RangeLegend() {
+  const help =
+    'Each cone starts at a close, and ends at the range that was then forecast. The darker part of the last one should hold half of outcomes.';
+  return (
+    <>
+      <span>
+        <i class={`series ${RANGE_COLOR}`} />
+        <Term name="90% range" help={help} />
+      </span>
+      <span>
+        <i class={`series ${MISS_COLOR}`} />
+        <Term name="Missed" help="The ringed close ended outside its range, as one in ten should." />
+      </span>
+    </>
+  );
+}
+
 export function PriceChart({
   bars,
   trades,
+  ranges,
   firstSpan = 'All',
 }: {
   bars: ChartBars;
   trades?: readonly ShownTrade[];
+  ranges?: ChartRanges;
   firstSpan?: string;
 }) {
   const holder = useRef<HTMLDivElement>(null);
   const chart = useRef<IChartApi>(undefined);
   const drawnBars = useRef<ChartBars>(undefined);
   const [chosenSpan, setSpan] = useState(firstSpan);
-  const [layers, setLayers] = useState(['Trades']);
+  const [layers, setLayers] = useState(['Ranges', 'Trades']);
   const [pointed, setPointed] = useState<number>();
   const theme = useTheme();
   const count = bars.time.length;
@@ -94,17 +116,18 @@ export function PriceChart({
     drawPrices(drawn, {
       bars,
       trades: (isOn('Trades') && trades) || [],
+      ranges: isOn('Ranges') ? ranges : undefined,
       overlays: overlays.map(([, overlay]) => overlay),
       isLog: isOn('Log'),
     });
     if (view) drawn.timeScale().setVisibleLogicalRange(view);
-    else showSpan(drawn, bars, span);
+    else showSpan(drawn, bars, span, ranges);
     drawnBars.current = bars;
   }, [bars, layers, theme]);
 
   const chooseSpan = (name: string) => {
     setSpan(name);
-    showSpan(chart.current as IChartApi, bars, name);
+    showSpan(chart.current as IChartApi, bars, name, ranges);
   };
   // The wheel zooms only once the chart has focus, so that the page can be scrolled past it.
   const letWheelZoom = (mouseWheel: boolean) => chart.current?.applyOptions({ handleScale: { mouseWheel } });
@@ -115,7 +138,7 @@ export function PriceChart({
         <Toggles label="Period" names={spans} isOn={(name) => name === span} onPress={chooseSpan} />
         <Toggles
           label="Overlays"
-          names={[...(hasTrades ? ['Trades'] : []), ...Object.keys(OVERLAYS), 'Log']}
+          names={[...(ranges ? ['Ranges'] : []), ...(hasTrades ? ['Trades'] : []), ...Object.keys(OVERLAYS), 'Log']}
           isOn={isOn}
           onPress={(name) => setLayers(isOn(name) ? layers.filter((other) => other !== name) : [...layers, name])}
         />
@@ -139,6 +162,7 @@ export function PriceChart({
         <span class="good">▲ Buy</span>
         <span class="bad">▼ Sell</span>
         {hasTrades && isOn('Trades') && <span>○ Entry ● Exit</span>}
+        {ranges && isOn('Ranges') && <RangeLegend />}
         {overlays.map(([name, { help, color }]) => (
           <span key={name}>
             <i class={`series ${color}`} />

@@ -1,3 +1,4 @@
+import { rangeBlocks } from '../../report/range-blocks.ts';
 import {
   classBlocks,
   directionBlocks,
@@ -70,6 +71,7 @@ export function Model({ view: { record } }: { view: RunView }) {
         <Blocks
           blocks={[
             scoresTable(record),
+            ...rangeBlocks(record),
             ...directionBlocks(record),
             ...classBlocks(record),
             ...steadinessBlocks(record),

@@ -1,13 +1,16 @@
 import type { ComponentChildren, FunctionComponent } from 'preact';
 import { DAY } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
+import { findingsWithRanges } from '../../report/range-blocks.ts';
+import { openingRanges } from '../../report/range-words.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
-import { labelInWords, spanInWords, stocksInWords } from '../../report/run-words.ts';
+import { labelInWords, readableTimes, spanInWords, stocksInWords } from '../../report/run-words.ts';
+import { latestDate } from '../../report/signal-table.ts';
 import { verdictBlocks, widenedWords } from '../../report/verdict-blocks.ts';
 import type { Summary } from '../../study/summary.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { timeOf } from '../charts/scale.ts';
-import { Callout, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
+import { Callout, Card, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
 import { Data } from './data.tsx';
 import { Model } from './model.tsx';
 import { Performance, Risks } from './performance.tsx';
@@ -22,10 +25,10 @@ interface Props {
 }
 
 function Verdict({ record, dataLink }: { record: Summary; dataLink: string }) {
-  const { findings, trials, notices, warnings } = record;
+  const { trials, notices, warnings } = record;
   return (
     <PageSection id="verdict" title="Verdict" text={widenedWords(trials)}>
-      <Blocks blocks={verdictBlocks(findings)} />
+      <Blocks blocks={verdictBlocks(findingsWithRanges(record))} />
       {notices.length + warnings.length > 0 && (
         <Callout tone="muted" title="Bear in mind">
           <ul>
@@ -46,6 +49,7 @@ function Verdict({ record, dataLink }: { record: Summary; dataLink: string }) {
 
 function Overview({ view: { record }, source }: Props) {
   const { signals, stocks } = record;
+  const ranges = openingRanges(signals);
   const missing = signals.length > 0 ? stocks.length - signals.length : 0;
   const age = Math.floor((Date.now() - Math.max(...signals.map(({ date }) => timeOf(date)))) / DAY);
   const isOld = signals.length > 0 && age > MAX_FRESH_DAYS;
@@ -59,6 +63,15 @@ function Overview({ view: { record }, source }: Props) {
   );
   return (
     <>
+      {ranges.length > 0 && (
+        <Card title={`Likely range, as of ${readableTimes(latestDate(signals))}`}>
+          {ranges.map((sentence) => (
+            <p key={sentence} class="lead">
+              {sentence}
+            </p>
+          ))}
+        </Card>
+      )}
       <Verdict record={record} dataLink={source.dataLink} />
       <PageSection id="signals" title="Latest signals" text={text}>
         <SignalsTable record={record} linkTo={source.linkTo} />

@@ -67,6 +67,7 @@ function columnsOf({ record: { signals, horizon }, linkTo }: Props, latest: stri
       ),
     },
     signal: { value: ({ signal }) => signal, draw: ({ signal }) => <SignalBadge signal={signal} /> },
+    rangeLow: { value: ({ q05, q95 }) => q95 - q05 },
     reasons: {
       look: 'prose',
       value: ({ reasons }) => reasons.map(({ text }) => text).join(),

@@ -1,7 +1,8 @@
 import { threePlaces, whole } from '../../core/format.ts';
 import { isIntraday } from '../../core/time.ts';
 import type { PriceBasis } from '../../market/market.ts';
-import { type StockChart, unpackBars } from '../../report/run/chart-data.ts';
+import { rangeSentence } from '../../report/range-words.ts';
+import { type StockChart, unpackBars, unpackRanges } from '../../report/run/chart-data.ts';
 import { tradesTable } from '../../report/run/performance-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
 import { TableView } from '../blocks/table.tsx';
@@ -57,8 +58,8 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
   const symbol = chosen ?? record.signals.find((one) => linkTo(one.symbol))?.symbol ?? symbols[0];
   const today = record.signals.find((one) => one.symbol === symbol);
   const loading = useLoaded(async () => {
-    const { bars, basis, trades } = await load(symbol);
-    return { symbol, bars: unpackBars(bars), basis, trades };
+    const { bars, basis, trades, ranges } = await load(symbol);
+    return { symbol, bars: unpackBars(bars), basis, trades, ranges: ranges && unpackRanges(ranges) };
   }, [symbol]);
   const { value: shown } = loading;
   const count = record.stocks.find((stock) => stock.symbol === shown?.symbol)?.bars ?? 0;
@@ -79,10 +80,11 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
           </div>
           {symbols.length > 1 && <StockPicker symbol={symbol} source={source} />}
         </div>
+        {today?.rangeEnd && <p>{rangeSentence(today)}</p>}
         {today && <Reasons reasons={today.reasons} />}
         <Loaded from={loading}>
-          {({ bars, trades }) => (
-            <PriceChart bars={bars} trades={trades} firstSpan={isIntraday(bars.time) ? '1W' : '1Y'} />
+          {({ bars, trades, ranges }) => (
+            <PriceChart bars={bars} trades={trades} ranges={ranges} firstSpan={isIntraday(bars.time) ? '1W' : '1Y'} />
           )}
         </Loaded>
         {shown?.basis && <p class="note">{CAPTIONS[shown.basis]}</p>}
