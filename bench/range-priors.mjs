@@ -1,8 +1,19 @@
 // Rewrites the range model's prior from real prices up to 2017. Build first, and format the result.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildMarket, fitRange, loadMarket, RANGE_FEATURES, rangeInputs } from '../dist/index.js';
+import { pathToFileURL } from 'node:url';
+import { build } from 'tsdown';
+import { buildMarket, loadMarket } from '../dist/index.js';
 import { sharedPath } from './harness.mjs';
+
+// The package does not export the parts of the model, so they are built apart.
+const PARTS = ['features', 'fit', 'inputs'];
+const outDir = join(import.meta.dirname, '../node_modules/.cache/range-priors');
+const entry = PARTS.map((name) => join(import.meta.dirname, `../src/forecast/range/${name}.ts`));
+await build({ config: false, entry, outDir, dts: false, fixedExtension: true, logLevel: 'error' });
+const [{ RANGE_FEATURES }, { fitRange }, { rangeInputs }] = await Promise.all(
+  PARTS.map((name) => import(pathToFileURL(join(outDir, `${name}.mjs`)))),
+);
 
 const END = Date.parse(process.argv[2] ?? '2018-01-01');
 const WEEK = 7 * 86_400_000;

@@ -3,6 +3,7 @@ import { formatTime, isIntraday } from '../core/time.ts';
 import { version } from '../core/version.ts';
 import { someOf } from '../core/words.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
+import { unusualInputNotices } from '../forecast/unusual-inputs.ts';
 import { modelId } from '../io/results/run-folder.ts';
 import { logSignals, signalLogPath } from '../io/results/signal-log.ts';
 import { type Forecasting, newcomerSignals, universeSignals } from '../live/daily-signals.ts';
@@ -56,7 +57,7 @@ async function addToLog({ folder, record }: SavedRun, result: Omit<DailySignals,
       version,
       model: { id, run: record.createdAt, trainedThrough, horizon: result.horizon },
       problems: [...new Set(result.problems.map(({ kind }) => kind))],
-      signals: result.signals.map(({ reasons, ...signal }) => signal),
+      signals: result.signals.map(({ reasons, unusualInputs, ...signal }) => signal),
     });
     return { file, added };
   } catch (error) {
@@ -99,6 +100,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
       ...notices,
       ...gaps.notices,
       ...stockNotices(newcomers, shown, made),
+      ...unusualInputNotices(made),
       ...(plan?.notices ?? []),
     ]),
     warnings: recentWarnings(prices, market),

@@ -15,6 +15,7 @@ import { type Range, rangeAt } from './range/predict.ts';
 import { type Reason, reasonsFor } from './reasons.ts';
 import type { SavedModel } from './saved-model.ts';
 import { SIGNAL_NAMES, type SignalName } from './signals.ts';
+import { type UnusualInput, unusualInputs } from './unusual-inputs.ts';
 
 const MAX_DAYS_BEHIND = 5;
 const RECENT_DAYS = 60;
@@ -47,6 +48,8 @@ export interface LatestSignal extends Partial<Thresholds>, Range {
   readonly rangeHigh?: number;
   readonly rangeEnd?: string;
   readonly reasons: readonly Reason[];
+  /** Those far outside what the model was trained on, the furthest first. Absent if the model has no bounds. */
+  readonly unusualInputs?: readonly UnusualInput[];
 }
 
 /** The row of each stock's last bar, for the stocks that are still trading. */
@@ -82,7 +85,8 @@ export async function signalsAt(
   const made = withRanges(forecaster, await forecast(forecaster, observations, engine), inputs, { stock, bar, rows });
   const signals = signalsOf(forecaster, made);
   const { probabilities, expectedReturn } = tradingColumns(made, forecaster.model.classCount);
-  const reasons = reasonsFor(model, titledFeatures(model, observed), observations.x, made.score, engine);
+  const features = titledFeatures(model, observed);
+  const reasons = reasonsFor(model, features, observations.x, made.score, engine);
   const withClock = isIntraday(calendar);
   return Array.from(rows, (row, i) => {
     const [pSell, pHold, pBuy] = probabilities?.subarray(3 * i, 3 * i + 3) ?? [NaN, NaN, NaN];
@@ -106,6 +110,7 @@ export async function signalsAt(
         rangeEnd: formatTime(futureBars(stocks[stock[row]], bar[row], horizon)[horizon - 1], withClock),
       }),
       reasons: reasons[i],
+      unusualInputs: model.bounds && unusualInputs(model.bounds, features, observations.x, i),
     };
   }).sort((a, b) => b.score - a.score);
 }

@@ -5,6 +5,7 @@ import { formatTime } from '../core/time.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Fold } from '../validation/fold.ts';
 import type { Forecaster } from './forecaster.ts';
+import { type InputBounds, inputBounds } from './unusual-inputs.ts';
 
 const ROWS_FOR_MEDIANS = 2000;
 
@@ -15,6 +16,8 @@ export interface SavedModel {
   readonly features: readonly string[];
   /** Each feature's median in training, which reasons call a value high or low against. */
   readonly medians: Float64Array;
+  /** Models of release 0.1 have none. */
+  readonly bounds?: InputBounds;
   /** The stocks that features across stocks were measured against. */
   readonly universe: readonly string[];
   /** The date of the last row it learnt from. */
@@ -30,6 +33,7 @@ export function savedModelOf(dataset: Dataset, forecaster: Forecaster, fold: Fol
     forecaster,
     features: dataset.features.map(({ name }) => name),
     medians: Float64Array.from(dataset.features, (_, column) => quantiles(Matrix.column(sample, column), [0.5])[0]),
+    bounds: inputBounds(dataset.x, train),
     universe: dataset.market.stocks.map(({ symbol }) => symbol),
     trainedThrough: formatTime(dataset.market.calendar[dataset.day[train[train.length - 1]]]),
     refitDue: fold.refitTime === undefined ? null : formatTime(fold.refitTime),

@@ -29,6 +29,7 @@ export function signalsCsv(signals: readonly LatestSignal[], cautions: Readonly<
     range_low: ({ rangeLow }) => rangeLow,
     range_high: ({ rangeHigh }) => rangeHigh,
     range_end: ({ rangeEnd }) => rangeEnd,
+    unusual_inputs: ({ unusualInputs = [] }) => unusualInputs.map(({ text }) => text).join(' | '),
   });
 }
 

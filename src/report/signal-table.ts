@@ -15,6 +15,9 @@ const SIGNAL_CELLS = {
 
 export const signalCell = (signal: SignalName) => SIGNAL_CELLS[signal];
 
+export const UNUSUAL = 'Outside its training';
+export const isUnusual = ({ unusualInputs = [] }: LatestSignal) => unusualInputs.length > 0;
+
 export interface SignalColumn extends RecordColumn<LatestSignal> {
   readonly field: keyof LatestSignal;
 }
@@ -60,7 +63,8 @@ export function signalColumns(signals: readonly LatestSignal[], horizon: number)
     title: 'Why',
     field: 'reasons',
     help: 'The inputs that moved the score most, and which way.',
-    cell: ({ reasons }) => reasons[0]?.text ?? '',
+    cell: ({ reasons, unusualInputs: [unusual] = [] }) =>
+      unusual ? { value: `${UNUSUAL}: ${unusual.text}`, tone: 'warning' } : (reasons[0]?.text ?? ''),
   };
   return [
     {
@@ -78,7 +82,7 @@ export function signalColumns(signals: readonly LatestSignal[], horizon: number)
       'The expected direction: higher means a better return for the risk. Signals come from it.',
     ),
     ...forecastColumns(signals, horizon),
-    ...(signals.some(({ reasons }) => reasons.length > 0) ? [why] : []),
+    ...(signals.some((signal) => signal.reasons.length > 0 || isUnusual(signal)) ? [why] : []),
   ];
 }
 

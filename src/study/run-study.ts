@@ -12,6 +12,7 @@ import { latestRows, signalsAt } from '../forecast/latest-signals.ts';
 import { type Predictions, predictFolds } from '../forecast/predictions.ts';
 import { type SavedModel, savedModelOf } from '../forecast/saved-model.ts';
 import type { Signals } from '../forecast/signals.ts';
+import { unusualInputNotices } from '../forecast/unusual-inputs.ts';
 import { engineOn } from '../learn/engine.ts';
 import { checkOneCurrency } from '../market/currencies.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
@@ -106,9 +107,15 @@ async function concludeStudy(
   const today = latestRows(dataset).filter(
     (row) => testSymbols.length === 0 || testSymbols.includes(market.stocks[dataset.stock[row]].symbol),
   );
+  const signals = model ? await signalsAt(model, dataset, today, engineOn(inline)) : [];
   const summary: Summary = {
     ...verdictOn({ dataset, outcomes, backtest: traded, trials, leaks: leaks.length > 0 }),
-    ...listed([...leaks, ...prepared.notices, ...cautionsFor(prepared, predictions, levels)]),
+    ...listed([
+      ...leaks,
+      ...prepared.notices,
+      ...cautionsFor(prepared, predictions, levels),
+      ...unusualInputNotices(signals),
+    ]),
     trials,
     label: forecaster?.label ?? withThresholds(study.label, new Float64Array()),
     horizon: dataset.horizon,
@@ -117,7 +124,7 @@ async function concludeStudy(
     ...summariseTrading(market, traded),
     evidence: gatherEvidence(dataset, predictions, outcomes, traded),
     folds: summariseFolds(market, folds),
-    signals: model ? await signalsAt(model, dataset, today, engineOn(inline)) : [],
+    signals,
   };
   return { study, summary, dataset, predictions, backtest: traded, model };
 }

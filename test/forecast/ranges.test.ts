@@ -5,15 +5,12 @@ import { Random } from '../../src/core/numeric/random.ts';
 import { mean } from '../../src/core/numeric/statistics.ts';
 import { DAY } from '../../src/core/time.ts';
 import { layRows } from '../../src/dataset/rows.ts';
+import { ewmaRanges } from '../../src/forecast/range/ewma.ts';
+import { fitRange } from '../../src/forecast/range/fit.ts';
+import { forecastRanges } from '../../src/forecast/range/forecast-ranges.ts';
+import { rangeInputs } from '../../src/forecast/range/inputs.ts';
+import { classProbabilities, predictRange } from '../../src/forecast/range/predict.ts';
 import { priorModel } from '../../src/forecast/range/prior.ts';
-import {
-  classProbabilities,
-  ewmaRanges,
-  fitRange,
-  forecastRanges,
-  predictRange,
-  rangeInputs,
-} from '../../src/forecast/range/public.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { marketOfCloses, simulatedMarket, upTo, withOtherFuture } from '../support/market.ts';

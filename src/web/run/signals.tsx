@@ -1,15 +1,18 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { someOf } from '../../core/words.ts';
 import type { LatestSignal } from '../../forecast/latest-signals.ts';
 import type { SignalName } from '../../forecast/signals.ts';
 import { plainValue } from '../../report/cells.ts';
 import { readableTimes } from '../../report/run-words.ts';
 import {
   hasThreeClasses,
+  isUnusual,
   latestDate,
   type SignalRecord,
   signalCell,
   signalColumns,
+  UNUSUAL,
 } from '../../report/signal-table.ts';
 import { directionWarning, type Verdicts } from '../../report/verdict-blocks.ts';
 import { CellView } from '../blocks/table.tsx';
@@ -26,9 +29,14 @@ export const SignalBadge = ({ signal }: { signal: SignalName }) => (
 export const DirectionWarning = ({ record }: { record: Verdicts }) =>
   directionWarning(record).map(({ tone, text }) => <Callout key={text} tone={tone} title={text} />);
 
-export function Reasons({ reasons }: Pick<LatestSignal, 'reasons'>) {
+export function Reasons({ reasons, unusualInputs = [] }: Pick<LatestSignal, 'reasons' | 'unusualInputs'>) {
   return (
     <span class="reasons">
+      {unusualInputs.length > 0 && (
+        <span class="warning">
+          {UNUSUAL}: {someOf(unusualInputs.map(({ text }) => text))}
+        </span>
+      )}
       {reasons.map(({ text, effect }) => (
         <span key={text}>
           <b
@@ -66,12 +74,20 @@ function columnsOf({ record: { signals, horizon }, linkTo }: Props, latest: stri
         </>
       ),
     },
-    signal: { value: ({ signal }) => signal, draw: ({ signal }) => <SignalBadge signal={signal} /> },
+    signal: {
+      value: ({ signal }) => signal,
+      draw: (row) => (
+        <>
+          <SignalBadge signal={row.signal} />
+          {isUnusual(row) && <small class="interval warning">unusual inputs</small>}
+        </>
+      ),
+    },
     rangeLow: { value: ({ q05, q95 }) => q95 - q05 },
     reasons: {
       look: 'prose',
-      value: ({ reasons }) => reasons.map(({ text }) => text).join(),
-      draw: ({ reasons }) => <Reasons reasons={reasons} />,
+      value: ({ reasons, unusualInputs = [] }) => [...unusualInputs, ...reasons].map(({ text }) => text).join(),
+      draw: (row) => <Reasons {...row} />,
     },
   };
   return signalColumns(signals, horizon).map(({ title, help, field, format, cell }) => ({

@@ -81,7 +81,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
           {symbols.length > 1 && <StockPicker symbol={symbol} source={source} />}
         </div>
         {today?.rangeEnd && <p>{rangeSentence(today)}</p>}
-        {today && <Reasons reasons={today.reasons} />}
+        {today && <Reasons {...today} />}
         <Loaded from={loading}>
           {({ bars, trades, ranges }) => (
             <PriceChart bars={bars} trades={trades} ranges={ranges} firstSpan={isIntraday(bars.time) ? '1W' : '1Y'} />
