@@ -95,6 +95,24 @@ describe('track', () => {
     expect(outcomes[0].return).toBeCloseTo(close[bar + 10] / (0.98 * open[bar + 1]) - 1, 12);
   });
 
+  test("scores each range from its signal's close, and passes over signals logged without one", async () => {
+    const folder = copyOf(tested.folder);
+    await logOn(folder, '2001-05-01');
+    const batch = JSON.parse(readFileSync(logOf(folder), 'utf8'));
+    const bar = histories[0].time.indexOf(Date.parse('2001-05-01'));
+    batch.signals.forEach((signal, i) => {
+      const { close } = histories.find(({ symbol }) => symbol === signal.symbol);
+      const q05 = close[bar + 10] / close[bar] - 1 + (i < 2 ? 1e-6 : -1e-6);
+      Object.assign(signal, i < 5 ? { q05, q95: q05 + 2e-6 } : { q05: undefined, q95: undefined });
+    });
+    writeFileSync(logOf(folder), JSON.stringify(batch));
+    expect(await track(folder, { prices })).toMatchObject({
+      live: { signals: 6, ranges: 5, coverage: 0.6 },
+      expected: { coverage: tested.summary.evidence.ranges.coverage },
+    });
+    expect((await treecast(['track', folder, prices])).stdout).toMatch(/Live +5 +60\.0%\n +Backtest/);
+  }, 60_000);
+
   test('settles a signal on the company that had the ticker then, though another has it now', async () => {
     const folder = copyOf(tested.folder);
     await logOn(folder, '2001-05-01');
