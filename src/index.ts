@@ -19,6 +19,7 @@ export { type ReplicateOptions, type Replication, replicate } from './commands/r
 export { type RiskOptions, risk } from './commands/risk.ts';
 export { type Run, type RunOptions, run } from './commands/run.ts';
 export type { SearchResult } from './commands/search/command.ts';
+export { sweep } from './commands/search/sweep.ts';
 export { type SelectDetails, type SelectOptions, select } from './commands/select.ts';
 export { type SignalsOptions, signals } from './commands/signals.ts';
 export { track } from './commands/track.ts';

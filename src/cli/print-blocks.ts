@@ -8,12 +8,14 @@ import type {
   Document,
   FactsBlock,
   Format,
+  HeatMapBlock,
   MaybeNumber,
   Section,
   TableBlock,
   Tone,
 } from '../report/document.ts';
 import { SHORT_MEANINGS } from '../report/glossary.ts';
+import { thinned } from '../report/heat-map.ts';
 import { type Answer, answersOf, leakBlocks } from '../report/verdict-blocks.ts';
 import { plain, print } from './output.ts';
 import { table } from './table.ts';
@@ -21,6 +23,8 @@ import { colors } from './terminal.ts';
 import { asFlag } from './wording.ts';
 
 const DEFAULT_MAX_ROWS = 15;
+/** What fits in 80 columns. */
+const HEAT_MAP_SIZE = { rows: 15, columns: 9 };
 const TONES = { good: colors.green, bad: colors.red, warning: colors.yellow, muted: colors.dim };
 
 const toned = (text: string, tone?: Tone) => (tone ? TONES[tone](plain(text)) : plain(text));
@@ -55,12 +59,30 @@ function factsText({ facts }: FactsBlock): string {
   return table(['', '', '', '', ''], rows, [0, 3]).replace(/^\n/, '');
 }
 
+function heatMapText(block: HeatMapBlock): string {
+  const { rows, columns, cells, format, reference, marked } = thinned(block, HEAT_MAP_SIZE);
+  const cellAt = (value: MaybeNumber, row: number, column: number) =>
+    toned(
+      `${row === marked.row && column === marked.column ? '*' : ''}${formatted(value, format)}`,
+      Number(value ?? NaN) > (reference.value ?? 0) ? 'good' : 'muted',
+    );
+  const drawn = table(
+    [plain(`${rows.title} \\ ${columns.title}`), ...columns.values.map(String)],
+    cells.map((line, row) => [String(rows.values[row]), ...line.map((value, column) => cellAt(value, row, column))]),
+    [0],
+  );
+  const isThinned = cells.flat().length < block.cells.flat().length;
+  const key = `* ${marked.label}. ${reference.label}: ${formatted(reference.value, format)}.`;
+  return lines(drawn, indented(plain(isThinned ? `${key} The report has more rows and columns.` : key)));
+}
+
 const answerText = ({ title, answer, tone, summary, interval, measure }: Answer) =>
   lines(`  ${title}: ${toned(answer, tone)}`, `    ${summary}`, interval && colors.dim(`    ${interval}: ${measure}`));
 
 /** Empty for a chart, which is left to the report page. */
 function bodyOf(block: Block, maxRows: number): string {
   if (block.kind === 'table') return tableText(block, maxRows);
+  if (block.kind === 'heat-map') return heatMapText(block);
   if (block.kind === 'facts') return factsText(block);
   if (block.kind === 'verdict') return lines(...answersOf(block.findings).map(answerText));
   if (block.kind === 'code') return indented(plain(block.code.trimEnd()));

@@ -1,7 +1,6 @@
 import { type Backtest, backtest } from '../backtest/backtest.ts';
 import type { TradingOptions } from '../backtest/options.ts';
 import type { Strategy } from '../backtest/strategies/custom.ts';
-import type { ComputeOptions } from '../core/executor.ts';
 import { messagesOf, type Notice } from '../core/notice.ts';
 import type { ProgressOptions } from '../core/progress.ts';
 import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
@@ -9,6 +8,8 @@ import { equityCsv, tradesCsv, weightsCsv } from '../io/results/row-files.ts';
 import { hashPrices } from '../io/results/run-folder.ts';
 import type { DataWarning, Market } from '../market/market.ts';
 import { excessReturns } from '../metrics/sharpe.ts';
+import type { SweepRecord } from '../report/search/sweep-sections.ts';
+import type { WorkerOptions } from '../runtime/threads.ts';
 import { type Idea, type IdeaConfig, ideaInWords, parseIdea, savedIdea } from '../study/idea.ts';
 import { type IdeaSummary, judgeBacktest } from '../study/judge-signals.ts';
 import { checkPlugins, type Plugins } from '../study/plugins.ts';
@@ -17,10 +18,11 @@ import { checkHasSomethingToTrade, signalsOfIdea, withPluginStrategy } from './i
 import { type LoadOptions, loadIndex, loadMarket } from './inputs/load-market.ts';
 import { withAbsolutePaths } from './inputs/study-paths.ts';
 import { storeBeside } from './search/counted-study.ts';
+import { gridOfIdea, sweepIdea } from './search/sweep.ts';
 
 const BACKTEST_FILES = ['equity.csv', 'trades.csv'];
 
-export interface IdeaOptions extends ComputeOptions, ProgressOptions {
+export interface IdeaOptions extends WorkerOptions, ProgressOptions {
   /** Its strategy is traded: the one that `customStrategy` names, or its only one. */
   readonly plugins?: Plugins;
   /** A folder for the results. The backtest then counts as a trial in the folder that holds it. */
@@ -30,8 +32,8 @@ export interface IdeaOptions extends ComputeOptions, ProgressOptions {
 }
 
 export interface FileBacktest extends Backtest {
-  /** The verdict and its evidence. */
-  readonly summary: IdeaSummary;
+  /** The verdict and its evidence. After a sweep, they and the backtest are of the winner's final test. */
+  readonly summary: IdeaSummary & Partial<SweepRecord>;
   readonly folder?: string;
   readonly priceWarnings: readonly DataWarning[];
   /** The signals that were left out or moved. */
@@ -40,33 +42,48 @@ export interface FileBacktest extends Backtest {
   readonly noticeDetails: readonly Notice[];
 }
 
-/** Stores the backtest as a trial, and counts all of those on these prices. A file or a plugin counts by what it gave. */
-async function countTrial(folder: string, market: Market, idea: Idea, { curves }: Backtest): Promise<number> {
-  const store = storeBeside(folder, market, hashPrices(market));
+function candidateOf(idea: Idea): object {
   const { format, prices, data, ...candidate } = savedIdea(idea);
+  return candidate;
+}
+
+/** Stores the backtest as a trial, and counts all of those on these prices. A file or a plugin counts by what it gave. */
+async function countTrial(
+  folder: string,
+  market: Market,
+  idea: Idea,
+  { curves }: Backtest,
+  swept?: readonly Idea[],
+): Promise<number> {
+  const store = storeBeside(folder, market, hashPrices(market));
+  if (swept) await store.addSweep('backtest', swept.map(candidateOf));
   const returns = Float32Array.from(excessReturns(curves.equity, curves.riskFree));
   const isOutsideConfig = (idea.signals ?? idea.weights ?? idea.customStrategy) !== undefined;
-  await store.log('backtest').remember(candidate, 'backtest', async () => ({ returns }), isOutsideConfig);
+  await store.log('backtest').remember(candidateOf(idea), 'backtest', async () => ({ returns }), isOutsideConfig);
   return store.count();
 }
 
 /** Trades and judges a rule, a file of signals, scores or weights, or a strategy, on price files, folders or tickers. */
 export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}): Promise<FileBacktest> {
   const { out: folder, plugins = {}, threads, executor, onProgress, signal } = options;
-  const idea = withAbsolutePaths(parseIdea(withPluginStrategy(parseIdea(config), checkPlugins(plugins))));
-  const strategy = customStrategyOf(idea, plugins);
-  checkHasSomethingToTrade(idea);
+  const given = withAbsolutePaths(parseIdea(withPluginStrategy(parseIdea(config), checkPlugins(plugins))));
+  const strategy = customStrategyOf(given, plugins);
+  checkHasSomethingToTrade(given);
+  const grid = gridOfIdea(given, options);
   const output = folder === undefined ? undefined : ({ folder, kind: 'backtest' } as const);
   if (output) await checkOutputFolder(output, BACKTEST_FILES);
-  const { trading, horizon } = idea;
-  const data = { ...idea.data, threads, executor, onProgress, signal };
-  const market = await loadMarket(idea.prices, data);
-  const { signals, notices, isCausal, firstDay } = await signalsOfIdea(market, idea);
+  const { trading, horizon } = given;
+  const data = { ...given.data, threads, executor, onProgress, signal };
+  const market = await loadMarket(given.prices, data);
   const index = trading.benchmark ? await loadIndex(trading.benchmark, market, data) : undefined;
+  const swept = grid && (await sweepIdea(market, given, grid, options));
+  const idea = swept?.winner ?? given;
+  const { signals, notices, isCausal, firstDay } = await signalsOfIdea(market, idea);
   const traded = backtest(market, signals, trading, { strategy, index, firstDay });
-  const trials = Math.max(options.trials ?? 1, output ? await countTrial(output.folder, market, idea, traded) : 1);
+  const stored = output ? await countTrial(output.folder, market, idea, traded, swept?.tried) : 1;
+  const trials = Math.max(options.trials ?? 1, stored, swept?.tried.length ?? 1);
   const judged = judgeBacktest(market, signals, traded, { trading, horizon, strategy, trials, isCausal, notices });
-  const summary = { idea: ideaInWords(idea), ...judged };
+  const summary = { idea: ideaInWords(idea), ...judged, ...swept?.recordFor(trials) };
   if (output)
     await writeFolder(output, {
       'equity.csv': equityCsv(traded.curves),

@@ -17,7 +17,7 @@ export interface Notice {
 
 /** The options that messages name. Every shell has a wording for each. */
 export const NAMED_OPTIONS =
-  `cash force out plugins port prices refit rows rule set signals space strict testFrom weights
+  `cash force out plugins port prices refit rows rule set signals space strict sweep testFrom weights
   data.columns
   data.dateOrder data.decimal data.encoding data.exchanges data.from data.ownColumns data.sectors data.series
   data.sheet data.source data.timeZone data.to`.split(/\s+/);

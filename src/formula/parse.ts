@@ -79,7 +79,8 @@ const matching = (typed: string, names: readonly string[]) =>
   names.find((name) => name === typed) ?? names.find((name) => name.toLowerCase() === typed.toLowerCase());
 
 class FormulaChecker implements Checker {
-  readonly usedParameters = new Set<string>();
+  /** The parameter at each place that names one. */
+  readonly usedParameters = new Map<Syntax, string>();
   readonly #text: string;
   readonly #parameters: Readonly<Record<string, number>>;
   readonly #columns: readonly string[];
@@ -178,7 +179,7 @@ class FormulaChecker implements Checker {
     if (truth >= 0) return constant(truth, true);
     const parameter = matching(name, Object.keys(this.#parameters));
     if (parameter !== undefined) {
-      this.usedParameters.add(parameter);
+      this.usedParameters.set(at, parameter);
       return constant(this.#parameters[parameter]);
     }
     const column = matching(name, BAR_COLUMNS) as keyof Bars | undefined;
@@ -226,7 +227,20 @@ export function parseFormula(text: string, options: FormulaOptions = {}): Formul
     warmUp: expression.warmUp,
     needs: [...new Set(parts.flatMap((part) => (part.kind === 'bars' && NEEDS[part.name]) || []))],
     columns: [...new Set(parts.flatMap((part) => (part.kind === 'extra' ? part.name : [])))],
-    parameters: [...checker.usedParameters],
+    parameters: [...new Set(checker.usedParameters.values())],
     expression,
   };
+}
+
+/** The same formula with each parameter's value in place of its name. */
+export function withParameterValues(text: string, options: Required<FormulaOptions>): string {
+  const checker = new FormulaChecker(text, options);
+  checker.check(parseSyntax(text));
+  return [...checker.usedParameters]
+    .map(([at, name]) => ({ ...spanOf(at), value: options.parameters[name] }))
+    .sort((a, b) => b.start - a.start)
+    .reduce(
+      (rest, { start, end, value }) => rest.slice(0, start) + (value < 0 ? `(${value})` : value) + rest.slice(end),
+      text,
+    );
 }

@@ -1,5 +1,6 @@
 import { argMax } from '../core/numeric/arrays.ts';
 import { normalQuantile } from '../core/numeric/distributions.ts';
+import { addScaled, dot } from '../core/numeric/grid.ts';
 import { mean, sum } from '../core/numeric/statistics.ts';
 import { probabilisticSharpe, type SharpeSample, sharpeOfTotals } from './sharpe.ts';
 
@@ -19,18 +20,38 @@ export function deflatedSharpe(best: SharpeSample, trials: number, variance: num
   return probabilisticSharpe(best, expectedBestSharpe(trials, variance));
 }
 
-/** Each trial's Sharpe ratio on the blocks whose bits are set. An idle account's is 0. */
-function ratiosOn(blocks: readonly { sums: number[]; squares: number[] }[], bits: number, count: number): Float64Array {
-  const totals = new Float64Array(blocks[0].sums.length);
-  const totalSquares = new Float64Array(totals.length);
-  blocks.forEach(({ sums, squares }, block) => {
-    if (((bits >> block) & 1) === 0) return;
-    for (let trial = 0; trial < totals.length; trial++) {
-      totals[trial] += sums[trial];
-      totalSquares[trial] += squares[trial];
+/** For each trial, the sum of its returns and of their squares. */
+interface Totals {
+  readonly sums: Float64Array;
+  readonly squares: Float64Array;
+}
+
+/** The totals of every subset of the blocks, at the index whose bits are that subset. */
+function subsetTotals(blocks: readonly Totals[], trialCount: number): Totals[] {
+  const subsets: Totals[] = [{ sums: new Float64Array(trialCount), squares: new Float64Array(trialCount) }];
+  for (const block of blocks) {
+    for (const { sums, squares } of [...subsets]) {
+      subsets.push({ sums: addScaled(sums.slice(), block.sums), squares: addScaled(squares.slice(), block.squares) });
     }
-  });
-  return totals.map((total, trial) => sharpeOfTotals(count, total, totalSquares[trial]) || 0);
+  }
+  return subsets;
+}
+
+/** Each trial's Sharpe ratio on two sets of blocks, which hold `count` returns. An idle account's is 0. */
+function ratiosInto(ratios: Float64Array, one: Totals, other: Totals, count: number): void {
+  for (let trial = 0; trial < ratios.length; trial++) {
+    const squares = one.squares[trial] + other.squares[trial];
+    ratios[trial] = sharpeOfTotals(count, one.sums[trial] + other.sums[trial], squares) || 0;
+  }
+}
+
+/** 1 if the best trial on one half is below the median on the other, 0.5 if it is the median, and otherwise 0. */
+function isOverfit(chosenOn: Float64Array, testedOn: Float64Array): number {
+  const chosen = testedOn[argMax(chosenOn)];
+  let balance = 0;
+  for (let trial = 0; trial < testedOn.length; trial++)
+    balance += +(testedOn[trial] > chosen) - +(testedOn[trial] < chosen);
+  return (1 + Math.sign(balance)) / 2;
 }
 
 /**
@@ -44,18 +65,21 @@ export function overfittingChance(trials: readonly (Float32Array | Float64Array)
   const blocks = Array.from({ length: blockCount }, (_, block) => {
     const parts = trials.map((returns) => {
       const end = returns.length - block * length;
-      return Array.from(returns.subarray(end - length, end));
+      return new Float64Array(returns.subarray(end - length, end));
     });
-    return { sums: parts.map(sum), squares: parts.map((part) => sum(part.map((move) => move ** 2))) };
+    return { sums: Float64Array.from(parts, sum), squares: Float64Array.from(parts, (part) => dot(part, part)) };
   });
-  const isOverfit = (chosenOn: Float64Array, testedOn: Float64Array) => {
-    const chosen = testedOn[argMax(chosenOn)];
-    return (1 + Math.sign(testedOn.reduce((above, ratio) => above + Math.sign(ratio - chosen), 0))) / 2;
-  };
+  // Any half is a subset of the late blocks and one of the early, so its totals take one addition.
+  const split = blockCount >> 1;
+  const [late, early] = [blocks.slice(0, split), blocks.slice(split)].map((some) => subsetTotals(some, trials.length));
+  const ratiosOn = (ratios: Float64Array, bits: number) =>
+    ratiosInto(ratios, late[bits & (late.length - 1)], early[(bits >> split) & (early.length - 1)], length * split);
+  const [half, rest] = [new Float64Array(trials.length), new Float64Array(trials.length)];
   const verdicts: number[] = [];
   for (let bits = 0; bits < 2 ** (blockCount - 1); bits++) {
     if (bits.toString(2).replaceAll('0', '').length !== blockCount / 2) continue;
-    const [half, rest] = [bits, ~bits].map((chosen) => ratiosOn(blocks, chosen, (length * blockCount) / 2));
+    ratiosOn(half, bits);
+    ratiosOn(rest, ~bits);
     verdicts.push(isOverfit(half, rest), isOverfit(rest, half));
   }
   return mean(verdicts);

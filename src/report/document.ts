@@ -147,6 +147,25 @@ export interface ConfusionBlock extends Captioned {
   readonly counts: readonly (readonly number[])[];
 }
 
+/** A name, and its value in each row or each column. */
+export interface HeatMapAxis {
+  readonly title: string;
+  readonly values: readonly number[];
+}
+
+export interface HeatMapBlock extends Captioned {
+  readonly kind: 'heat-map';
+  readonly rows: HeatMapAxis;
+  readonly columns: HeatMapAxis;
+  /** By row, then column. */
+  readonly cells: readonly (readonly MaybeNumber[])[];
+  readonly format?: Format;
+  /** Cells above it are drawn in one colour, and cells below it in another. */
+  readonly reference: Reference;
+  /** The cell that stands out, such as a winner's. */
+  readonly marked: { readonly row: number; readonly column: number; readonly label: string };
+}
+
 export interface TreeBlock extends Captioned {
   readonly kind: 'tree';
   /** From `describeTree`. Levels that do not fit are folded, and open on a click. */
@@ -173,6 +192,7 @@ export type Block =
   | HistogramBlock
   | PricesBlock
   | ConfusionBlock
+  | HeatMapBlock
   | TreeBlock
   | CodeBlock;
 

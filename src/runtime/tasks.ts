@@ -4,10 +4,11 @@ import { foldTask } from '../forecast/fit-forecaster.ts';
 import { priceTasks } from '../io/prices/read-files.ts';
 import { learnerTasks } from '../learn/engine.ts';
 import { subsetTask } from '../search/subset-trials.ts';
+import { sweepTask } from '../search/sweep/task.ts';
 import type { TaskReply, TaskRequest } from './threads.ts';
 
 /** All that a worker can be asked to do. A request names one of these; it never carries code. */
-const tasks: readonly Task<never, unknown>[] = [foldTask, subsetTask, ...learnerTasks, ...priceTasks];
+const tasks: readonly Task<never, unknown>[] = [foldTask, subsetTask, sweepTask, ...learnerTasks, ...priceTasks];
 
 export async function replyTo(work: () => unknown): Promise<TaskReply> {
   try {

@@ -7,6 +7,7 @@ import { betweenDays } from '../study/audit/altered-markets.ts';
 import type { Plugins } from '../study/plugins.ts';
 import { type PreparedStudy, prepareStudy } from '../study/prepare.ts';
 import type { Study } from '../study/schema.ts';
+import { DEFAULT_FINAL_SHARE, finalShareSchema } from '../study/sweep-options.ts';
 import type { Fold } from '../validation/fold.ts';
 
 /** The market as it stood before a day. Stocks that list later are not in it. */
@@ -18,18 +19,13 @@ export function marketBefore(market: Market, endDay: number): Market {
 }
 
 export const periodOptions = {
-  finalShare: z
-    .number()
-    .gt(0)
-    .lt(1)
-    .default(0.25)
-    .describe('The last share of days, kept from the search to test its winner. `testFrom` overrides it.'),
+  finalShare: finalShareSchema.default(DEFAULT_FINAL_SHARE),
   folds: z.int().min(1).default(3).describe('The most walk-forward fits in a trial.'),
 };
 
 export type PeriodOptions = z.output<z.ZodObject<typeof periodOptions>>;
 
-function finalDayOf({ calendar }: Market, { testFrom }: Study, finalShare: number): number {
+export function finalDayOf({ calendar }: Market, { testFrom }: Pick<Study, 'testFrom'>, finalShare: number): number {
   const day = testFrom ? countBelow(calendar, parseIsoTime(testFrom)) : Math.floor((1 - finalShare) * calendar.length);
   if (day > 0 && day < calendar.length) return day;
   const span = `${formatTime(calendar[0])} to ${formatTime(calendar[calendar.length - 1])}`;

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { InputError } from '../core/input-error.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { parseStudy, type Study, type StudyConfig } from './schema.ts';
+import { finalShareSchema, sweepSchema } from './sweep-options.ts';
 
 export const DEFAULT_HORIZON = 10;
 
@@ -13,6 +14,8 @@ const text = z.string().min(1).optional();
 export const ideaSchema = z.object({
   rule: text.describe('A formula. A condition buys where true and sells where false; a number is a score.'),
   exit: text.describe('A condition to sell on, in place of the rule being false.'),
+  sweep: sweepSchema.optional(),
+  finalShare: finalShareSchema.optional(),
   signals: text.describe('A file of date, symbol and signal or score.'),
   weights: text.describe('A file of date, symbol and weight.'),
   horizon: z.int().min(1).max(10_000).optional().describe('The bars over which Direction is judged. Default: 10.'),

@@ -1,7 +1,8 @@
 import { withCallsFromScores } from '../backtest/signal-edits.ts';
 import { InputError } from '../core/input-error.ts';
 import { pick, positionsWhere } from '../core/numeric/arrays.ts';
-import { byRow, layRows } from '../dataset/rows.ts';
+import { sum } from '../core/numeric/statistics.ts';
+import { byRow, layRows, type Rows } from '../dataset/rows.ts';
 import { BUY, HOLD, SELL, type Signals } from '../forecast/signals.ts';
 import { extraColumnsOf } from '../formula/columns.ts';
 import { FormulaEvaluator } from '../formula/evaluator.ts';
@@ -13,7 +14,7 @@ export interface Rule {
   readonly exit?: Formula;
 }
 
-interface RuleText {
+export interface RuleText {
   readonly rule: string;
   readonly exit?: string;
 }
@@ -37,24 +38,52 @@ export function callOf(entry: number, exit = 1 - entry): number {
   return entry === 0 ? HOLD : NaN;
 }
 
-/** A row for each close at which the rule is known. A rule that gives a number is a score. */
-export function signalsOfRule(
-  market: Market,
-  { entry, exit }: Rule,
-  evaluator = new FormulaEvaluator(market),
-): Signals {
-  const rows = layRows(market, Math.max(entry.warmUp, exit?.warmUp ?? 0));
-  const valuesOf = (formula: Formula) => {
-    const columns = evaluator.evaluate(formula);
-    return byRow(rows, (_stock, index) => columns[index]);
-  };
-  const [entries, exits] = [valuesOf(entry), exit && valuesOf(exit)];
-  const values = entry.isCondition ? entries.map((value, row) => callOf(value, exits?.[row])) : entries;
-  const known = positionsWhere(values.length, (row) => Number.isFinite(values[row]));
-  const [day, stock, said] = [pick(rows.day, known), pick(rows.stock, known), pick(values, known)];
-  if (entry.isCondition) return { day, stock, signal: new Int8Array(said) };
-  return withCallsFromScores({ day, stock, signal: new Int8Array(day.length), score: said });
+/** Stands for NaN in a column of signals. */
+const UNKNOWN = 2;
+
+/** Writes one stock's signals to its rows, and returns how many are unknown. */
+function layCalls(signal: Int8Array, rowOf: Int32Array, entries: Float64Array, exits?: Float64Array): number {
+  let unknown = 0;
+  for (let bar = 0; bar < rowOf.length; bar++) {
+    if (rowOf[bar] < 0) continue;
+    const call = callOf(entries[bar], exits === undefined ? 1 - entries[bar] : exits[bar]);
+    if (Number.isNaN(call)) unknown++;
+    signal[rowOf[bar]] = Number.isNaN(call) ? UNKNOWN : call;
+  }
+  return unknown;
 }
+
+function conditionSignals({ day, stock, rowOfBar }: Rows, entries: Float64Array[], exits?: Float64Array[]): Signals {
+  const signal = new Int8Array(day.length);
+  const unknown = sum(rowOfBar.map((rowOf, index) => layCalls(signal, rowOf, entries[index], exits?.[index])));
+  if (unknown === 0) return { day, stock, signal };
+  const known = positionsWhere(signal.length, (row) => signal[row] !== UNKNOWN);
+  return { day: pick(day, known), stock: pick(stock, known), signal: pick(signal, known) };
+}
+
+function scoreSignals(rows: Rows, columns: Float64Array[]): Signals {
+  const values = byRow(rows, (_stock, index) => columns[index]);
+  const known = positionsWhere(values.length, (row) => Number.isFinite(values[row]));
+  const [day, stock, score] = [pick(rows.day, known), pick(rows.stock, known), pick(values, known)];
+  return withCallsFromScores({ day, stock, signal: new Int8Array(day.length), score });
+}
+
+/** Gives any rule's signals on those of the rows at which it is known. The rules share their indicators and memory. */
+export function ruleSignalsOn(rows: Rows, evaluator = new FormulaEvaluator(rows.market)): (rule: Rule) => Signals {
+  let entries: Float64Array[] | undefined;
+  let exits: Float64Array[] | undefined;
+  return ({ entry, exit }) => {
+    entries = evaluator.evaluate(entry, entries);
+    exits = exit && evaluator.evaluate(exit, exits);
+    return entry.isCondition ? conditionSignals(rows, entries, exits) : scoreSignals(rows, entries);
+  };
+}
+
+export const warmUpOf = ({ entry, exit }: Rule) => Math.max(entry.warmUp, exit?.warmUp ?? 0);
+
+/** A row for each close at which the rule is known. A rule that gives a number is a score. */
+export const signalsOfRule = (market: Market, rule: Rule): Signals =>
+  ruleSignalsOn(layRows(market, warmUpOf(rule)))(rule);
 
 /** The signals of a formula, as `backtest` takes them. */
 export const ruleSignals = (market: Market, rule: string, exit?: string): Signals =>

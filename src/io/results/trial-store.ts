@@ -6,6 +6,8 @@ import type { Trial, TrialLog } from '../../search/trial-log.ts';
 import { portablePath, saveFile } from '../files.ts';
 
 const TRIAL_FORMAT = { name: 'trial', version: 1 };
+const SWEEP_FORMAT = { name: 'sweep trials', version: 1 };
+const SWEEPS_FOLDER = 'sweeps';
 const STORE_FOLDER = '.treecast-trials';
 const KEY_LENGTH = 24;
 /** KEY-STAGE or, where a user's own code took part, KEY-STAGE-OUTPUT. */
@@ -20,6 +22,12 @@ function canonical(_key: string, value: unknown): unknown {
 }
 
 const list = (folder: string) => readdir(folder).catch((): string[] => []);
+
+/** A file that is missing or damaged is work still to do. */
+const readStored = <Stored>(format: typeof TRIAL_FORMAT, path: string) =>
+  readFile(path)
+    .then((bytes) => decode(format, bytes, path) as Stored)
+    .catch(() => undefined);
 
 const hashOf = (value: unknown, length: number) =>
   createHash('sha256').update(JSON.stringify(value, canonical)).digest('hex').slice(0, length);
@@ -48,6 +56,8 @@ export class TrialStore {
   saveError?: Error;
   /** Their files' names. They still count while this process lasts. */
   readonly #unsaved = new Set<string>();
+  /** The keys of the sweeps of this process, whether or not they were written. */
+  readonly #swept = new Set<string>();
   /** Holds an empty file for each set of prices with the same origin, named as its folder is. */
   readonly #editions: string;
   #isListed = false;
@@ -76,7 +86,7 @@ export class TrialStore {
           );
         await this.#listEdition();
         const known = pathOf(userValues && hashOf(userValues, PART_LENGTH));
-        const stored = runsUserCode ? undefined : await this.#read(known);
+        const stored = runsUserCode ? undefined : (await readStored<{ trial: Trial }>(TRIAL_FORMAT, known))?.trial;
         if (stored) return stored as Awaited<ReturnType<typeof work>>;
         const trial = await work();
         const path = runsUserCode ? pathOf(hashOfReturns(trial)) : known;
@@ -89,21 +99,49 @@ export class TrialStore {
     };
   }
 
+  /**
+   * Counts these candidates as `log(setting)` would. They are too many and too quick to be worth a file each, so one
+   * file lists their keys.
+   */
+  async addSweep(setting: unknown, candidates: readonly object[]): Promise<void> {
+    const settingHash = hashOf(setting, KEY_LENGTH);
+    const keys: string[] = [];
+    for (const candidate of candidates) keys.push(await this.#keyOf([settingHash, candidate]));
+    for (const key of keys.sort()) this.#swept.add(key);
+    await this.#listEdition();
+    const path = join(this.folder, SWEEPS_FOLDER, hashOf(keys, KEY_LENGTH));
+    await saveFile(path, encode(SWEEP_FORMAT, { keys })).catch((error) => {
+      this.saveError ??= error;
+    });
+  }
+
   /** How many distinct trials there have been, on any edition of the prices. */
   async count(): Promise<number> {
     const folders = await this.#folders();
     const unsaved = [...this.#unsaved];
     const shards = [...(await Promise.all(folders.map(list))).flat(), ...unsaved.map((name) => name.slice(0, 2))];
-    let count = 0;
+    const swept = await this.#sweptKeys(folders);
+    let count = swept.size;
     for (const shard of new Set(shards)) {
       const [own, ...earlier] = await Promise.all(folders.map((folder) => list(join(folder, shard))));
       const most = outputsByKey([...own, ...unsaved.filter((name) => name.startsWith(shard))]);
       // Other prices give other outputs, so editions do not add up.
       for (const [key, outputs] of earlier.flatMap((names) => [...outputsByKey(names)]))
         most.set(key, Math.max(outputs, most.get(key) ?? 0));
-      for (const outputs of most.values()) count += outputs;
+      for (const [key, outputs] of most) count += outputs - Number(swept.has(key));
     }
     return count;
+  }
+
+  async #sweptKeys(folders: readonly string[]): Promise<Set<string>> {
+    const swept = new Set(this.#swept);
+    for (const folder of folders.map((edition) => join(edition, SWEEPS_FOLDER))) {
+      for (const path of (await list(folder)).map((name) => join(folder, name))) {
+        const sweep = await readStored<{ keys: string[] }>(SWEEP_FORMAT, path);
+        for (const key of sweep?.keys ?? []) swept.add(key);
+      }
+    }
+    return swept;
   }
 
   /** Of each edition of the prices, this one first. */
@@ -128,12 +166,5 @@ export class TrialStore {
     this.#isListed = true;
     // Where this fails, so do the trials, which say so.
     await saveFile(join(this.#editions, basename(this.folder)), '').catch(() => {});
-  }
-
-  /** A file that is missing or damaged is a trial still to do. */
-  #read(path: string): Promise<Trial | undefined> {
-    return readFile(path)
-      .then((bytes) => (decode(TRIAL_FORMAT, bytes, path) as { trial: Trial }).trial)
-      .catch(() => undefined);
   }
 }

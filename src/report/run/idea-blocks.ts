@@ -4,6 +4,7 @@ import type { RankIcs, ScoreEvidence } from '../../verdict/score-evidence.ts';
 import { exists, tableOf } from '../cells.ts';
 import type { Block, Section } from '../document.ts';
 import { stocksInWords } from '../run-words.ts';
+import { sweepSections } from '../search/sweep-sections.ts';
 import { allowingWords, verdictBlocks } from '../verdict-blocks.ts';
 import { returnByScoreBars, whatFollowedTable } from './model-blocks.ts';
 import { backtestOf, backtestSections } from './performance-blocks.ts';
@@ -54,6 +55,7 @@ export function ideaSections(summary: IdeaSummary, trades: readonly Trade[]): Se
   const { idea, findings, stocks, trials } = summary;
   const evidence = evidenceBlocks(summary);
   return [
+    ...sweepSections(summary),
     ...backtestSections({ ...backtestOf(summary), trades }),
     ...(evidence.length > 0 ? [{ title: 'Evidence', blocks: evidence }] : []),
     {

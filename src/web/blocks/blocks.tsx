@@ -9,6 +9,7 @@ import { timeOf } from '../charts/scale.ts';
 import { Bullets, Button, Callout, Card, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
 import { Term } from '../parts/term.tsx';
 import { Confusion } from './confusion.tsx';
+import { HeatMap } from './heat-map.tsx';
 import { TableView } from './table.tsx';
 import { Tree } from './tree.tsx';
 import { VerdictCards } from './verdict.tsx';
@@ -61,6 +62,7 @@ const VIEWS: { [Kind in Block['kind']]: FunctionComponent<Block & { kind: Kind }
   histogram: Histogram,
   prices: Prices,
   confusion: Confusion,
+  'heat-map': HeatMap,
   tree: Tree,
   code: Code,
 };

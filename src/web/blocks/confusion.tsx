@@ -2,10 +2,10 @@ import { percent, whole } from '../../core/format.ts';
 import { sum } from '../../core/numeric/statistics.ts';
 import type { ConfusionBlock } from '../../report/document.ts';
 
-/** A cell's background, stronger as `share` nears 1. */
-export function shade(color: string, share: number) {
+/** A cell's background, stronger as `share` nears 1, up to `maxPercent` of the colour. */
+export function shade(color: string, share: number, maxPercent = 55) {
   return {
-    background: `color-mix(in srgb, var(--${color}) ${Math.round(55 * Math.min(1, share || 0))}%, transparent)`,
+    background: `color-mix(in srgb, var(--${color}) ${Math.round(maxPercent * Math.min(1, share || 0))}%, transparent)`,
   };
 }
 
