@@ -1,92 +1,74 @@
-import { notice } from '../core/notice.ts';
-import { countBelow } from '../core/numeric/arrays.ts';
-import { DAY, formatTime, HOUR, isWeekend, startOfDay } from '../core/time.ts';
+import { countBelow, range } from '../core/numeric/arrays.ts';
+import { DAY, HOUR, isWeekend, startOfDay } from '../core/time.ts';
 import { barLength, lastDateOf } from '../market/calendar.ts';
-import { type Exchange, exchangeOf, NEW_YORK } from '../market/exchanges.ts';
-import type { DataWarning, PriceHistory } from '../market/market.ts';
-import { rowsBetween } from '../market/rows.ts';
+import { AROUND_THE_CLOCK, type Exchange, exchangeOf, NEW_YORK } from '../market/exchanges.ts';
+import type { PriceHistory } from '../market/market.ts';
 import { zoneClock } from '../market/zones.ts';
+import { type HolidayTest, holidaysOf } from './holidays.ts';
 
 /** The closing auction takes some minutes, and free quotes run up to 20 behind. Round-the-clock markets have neither. */
-const settlingTime = ({ closesAt }: Exchange): number => (closesAt < 24 ? HOUR / 2 : 0);
-
-/** The moment at which an exchange closes on a date. */
-function closingMoment({ timeZone, closesAt }: Exchange, date: number): number {
-  const toLocal = zoneClock(timeZone);
-  const noons = [0, 122, 244].map((days) => date + DAY / 2 + days * DAY);
-  const offsets = noons.map((noon) => toLocal(noon) - noon);
-  const summerShift = offsets[0] - Math.min(...offsets);
-  return date + closesAt * HOUR - summerShift;
-}
+export const settlingTime = ({ closesAt }: Exchange): number => (closesAt < 24 ? HOUR / 2 : 0);
 
 /** Puts a real moment on the clock that a history's intraday bars are stamped by. */
-function intradayClock({ isUtc, timeZone }: PriceHistory, exchange: Exchange): (moment: number) => number {
+export function intradayClock({ isUtc, timeZone }: PriceHistory, exchange: Exchange): (moment: number) => number {
   return isUtc ? (moment) => moment : zoneClock(timeZone ?? exchange.timeZone);
 }
 
-/** A stamp may be its bar's start, so the bar's length must pass, unless the close cuts it short. */
-function intradayCutOff(history: PriceHistory, exchange: Exchange, savedAt: number): number {
-  const { time, isUtc } = history;
-  const last = time[time.length - 1];
-  if (Math.abs(savedAt - last) > 2 * DAY) return Infinity;
-  const { lasts } = barLength(time);
-  const onClock = intradayClock(history, exchange);
-  const now = onClock(savedAt);
-  const closing = onClock(closingMoment(exchange, startOfDay(last)));
-  const hasClosed = !isUtc && last <= closing && closing <= now;
-  // A stamp well past that moment is on another clock, or invented.
-  return hasClosed || last > now + lasts ? Infinity : now - lasts + 1;
-}
-
-function dailyCutOff({ time }: PriceHistory, exchange: Exchange, savedAt: number): number {
-  const last = time[time.length - 1];
-  const lastDate = lastDateOf(last, barLength(time).name);
-  // Dates well past that moment are invented ones, as in a simulation.
-  const isRecent = last < savedAt + DAY && savedAt < lastDate + 2 * DAY;
-  return isRecent && savedAt < closingMoment(exchange, lastDate) + settlingTime(exchange) ? last : Infinity;
-}
-
-/** Leaves out a last bar that was still trading at the moment `savedAt`, when the prices were taken. */
-export function withoutUnfinishedBar(
-  history: PriceHistory,
-  savedAt: number,
-  timeZones?: Readonly<Record<string, string>>,
-): { history: PriceHistory; warnings: DataWarning[] } {
-  const { symbol, time } = history;
-  const exchange = exchangeOf(history, timeZones) ?? NEW_YORK;
-  const cutOff = barLength(time).name === 'intraday' ? intradayCutOff : dailyCutOff;
-  const end = cutOff(history, exchange, savedAt);
-  const unfinished = time.at(countBelow(time, end));
-  if (unfinished === undefined) return { history, warnings: [] };
-  const message = `This bar was taken before its close was final (${history.isUtc ? 'UTC' : exchange.timeZone}); it is left out as unfinished`;
-  return {
-    history: rowsBetween(history, -Infinity, end),
-    warnings: [notice('unfinished-bar', 'low', message, { symbol, date: formatTime(unfinished) })],
-  };
-}
-
-const DEFAULT_SESSION_HOURS = 6.5;
-/** Enough daily bars to show whether a market trades at weekends. */
-const RECENT_BARS = 10;
+/** Enough to show a market's week, whatever one holiday or special session does. */
+const RECENT_DAYS = 28;
+/** Holidays fall next to each other only in some years. */
+const HOLIDAY_CYCLE_DAYS = 3 * 366;
+/** China's New Year is the longest, in trading days. A longer gap is a halt. */
+const MAX_HOLIDAY_LENGTH = 7;
+/** Vendors write a few false bars on holidays. With more, the prices are another exchange's. */
+const MAX_HOLIDAYS_TRADED = 0.25;
 const [SUNDAY, FRIDAY] = [0, 5];
 
 const weekdayOf = (time: number) => new Date(time).getUTCDay();
+const datesUpTo = (date: number, count: number) => Array.from(range(0, count), (back) => date - back * DAY);
 
-/** Sets a stock's bars against real time. It knows weekends and closing hours, but not holidays. */
+type TimeZones = Readonly<Record<string, string>>;
+
+/** Sets a stock's bars against real time: its exchange's hours, the week that its bars show and, if loaded, holidays. */
 export class BarClock {
   readonly #time: Float64Array;
   readonly #length: ReturnType<typeof barLength>;
-  readonly #opensAt: number;
-  readonly #finalAt: number;
+  readonly #exchange: Exchange;
+  readonly #localTime: (moment: number) => number;
   readonly #onBarClock: (moment: number) => number;
+  #isHoliday: HolidayTest | undefined;
+  /** Where holidays are not known, how many trading days in a row may be holidays. */
+  #maxHolidayLength = 0;
 
-  constructor(history: PriceHistory, timeZones?: Readonly<Record<string, string>>) {
-    const exchange = exchangeOf(history, timeZones) ?? NEW_YORK;
+  constructor(history: PriceHistory, timeZones?: TimeZones) {
+    this.#exchange = exchangeOf(history, timeZones) ?? NEW_YORK;
     this.#time = history.time;
     this.#length = barLength(history.time);
-    this.#opensAt = (exchange.closesAt - (exchange.sessionHours ?? DEFAULT_SESSION_HOURS)) * HOUR;
-    this.#finalAt = exchange.closesAt * HOUR + settlingTime(exchange);
-    this.#onBarClock = intradayClock(history, exchange);
+    this.#localTime = zoneClock(this.#exchange.timeZone);
+    this.#onBarClock = intradayClock(history, this.#exchange);
+  }
+
+  /** A clock that also knows holidays: the exchange's if the recent bars keep them, or else how long they last. */
+  static async withHolidays(history: PriceHistory, timeZones?: TimeZones): Promise<BarClock> {
+    const clock = new BarClock(history, timeZones);
+    if (clock.#length.lasts > DAY) return clock;
+    const isHoliday = await holidaysOf(clock.#exchange);
+    const lastDate = startOfDay(history.time[history.time.length - 1]);
+    const isInWeek = clock.#weekAt(lastDate);
+    const dates = datesUpTo(lastDate, HOLIDAY_CYCLE_DAYS).filter((date) => date >= history.time[0] && isInWeek(date));
+    const holidays = isHoliday ? dates.filter(isHoliday) : [];
+    const traded = holidays.filter((date) => clock.#hasBarOn(date));
+    if (isHoliday && traded.length <= MAX_HOLIDAYS_TRADED * holidays.length) clock.#isHoliday = isHoliday;
+    else {
+      const hasHolidays = !isHoliday && clock.#exchange !== AROUND_THE_CLOCK;
+      clock.#maxHolidayLength = Math.max(Number(hasHolidays), clock.#longestHoliday(dates));
+    }
+    return clock;
+  }
+
+  /** Whether `nextAfter` passes over holidays. */
+  get knowsHolidays(): boolean {
+    return this.#isHoliday !== undefined;
   }
 
   /** When the bar after this one is expected: its time or, for daily and longer bars, its first date. */
@@ -98,12 +80,21 @@ export class BarClock {
     return endsSession ? this.#tradingDateAfter(startOfDay(stamp)) + (this.#time[firstOfDay] % DAY) : stamp + lasts;
   }
 
-  /** Whether a later bar should have finished by this moment. */
+  /** Whether a later bar should have finished by this moment, unless there was a holiday that is not known. */
   isOvertaken(stamp: number, moment: number): boolean {
     const { name, lasts } = this.#length;
-    if (name === 'intraday') return this.#onBarClock(moment) > this.nextAfter(stamp) + lasts;
-    const lastDate = name === 'daily' ? this.nextAfter(stamp) : lastDateOf(stamp, name) + lasts;
-    return moment > lastDate + this.#finalAt;
+    return this.#hasEnded(lasts <= DAY ? this.nextAfter(stamp) : lastDateOf(stamp, name) + lasts, moment);
+  }
+
+  /** Whether more bars are missing by this moment than any holiday could explain. */
+  isStale(stamp: number, moment: number): boolean {
+    if (!this.isOvertaken(stamp, moment)) return false;
+    let due = this.nextAfter(stamp);
+    if (this.#maxHolidayLength === 0 || startOfDay(due) === startOfDay(stamp)) return true;
+    const lastDate = startOfDay(stamp);
+    for (let day = 0; day < this.#maxHolidayLength; day++)
+      due = this.#tradingDateAfter(startOfDay(due), lastDate) + (due % DAY);
+    return this.#hasEnded(due, moment);
   }
 
   /** Whether a signal made at this moment was in time: before the next session, or the end of the next intraday bar. */
@@ -112,18 +103,40 @@ export class BarClock {
     if (name === 'intraday') return !this.isOvertaken(stamp, moment);
     // The prices themselves know of holidays.
     const actual = name === 'daily' ? this.#time[countBelow(this.#time, stamp + 1)] : undefined;
-    return moment <= (actual ?? this.nextAfter(stamp)) + this.#opensAt;
+    return this.#localTime(moment) <= (actual ?? this.nextAfter(stamp)) + this.#exchange.opensAt * HOUR;
   }
 
-  #tradingDateAfter(date: number): number {
-    const end = countBelow(this.#time, date + DAY);
-    const start = Math.min(end - RECENT_BARS, countBelow(this.#time, date - 7 * DAY));
-    const recent = this.#length.lasts <= DAY ? this.#time.subarray(Math.max(0, start), end) : [];
-    const traded = new Set(Array.from(recent, weekdayOf));
+  /** Of the intraday bar at that time, or the session on that date. */
+  #hasEnded(time: number, moment: number): boolean {
+    if (this.#length.name === 'intraday') return this.#onBarClock(moment) > time + this.#length.lasts;
+    return moment > time + this.#exchange.closesAt * HOUR + settlingTime(this.#exchange);
+  }
+
+  #hasBarOn(date: number): boolean {
+    return this.#time[countBelow(this.#time, date)] < date + DAY;
+  }
+
+  #longestHoliday(dates: readonly number[]): number {
+    const traded = dates.flatMap((date, i) => (this.#hasBarOn(date) ? i : []));
+    const gaps = traded.slice(1).map((position, i) => position - traded[i] - 1);
+    return Math.max(0, ...gaps.filter((gap) => gap <= MAX_HOLIDAY_LENGTH));
+  }
+
+  /** Tells the days of the market's week, as the bars up to a date show it. */
+  #weekAt(lastDate: number): (date: number) => boolean {
+    const counts = new Array<number>(7).fill(0);
+    const recent = this.#length.lasts <= DAY ? datesUpTo(lastDate, RECENT_DAYS) : [];
+    for (const date of recent) counts[weekdayOf(date)] += Number(this.#hasBarOn(date));
+    const isUsual = (weekday: number) => counts[weekday] >= Math.max(1, ...counts) / 2;
     // Where the week starts on Sunday, it may end on Thursday.
-    const mayBeShut = (day: number) => isWeekend(day) || (weekdayOf(day) === FRIDAY && traded.has(SUNDAY));
+    const mayBeShut = (date: number) => isWeekend(date) || (weekdayOf(date) === FRIDAY && isUsual(SUNDAY));
+    return (date) => !mayBeShut(date) || isUsual(weekdayOf(date));
+  }
+
+  #tradingDateAfter(date: number, lastDate = date): number {
+    const isInWeek = this.#weekAt(lastDate);
     let next = date + DAY;
-    while (mayBeShut(next) && !traded.has(weekdayOf(next))) next += DAY;
+    while (!isInWeek(next) || this.#isHoliday?.(next)) next += DAY;
     return next;
   }
 }

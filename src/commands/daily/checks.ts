@@ -16,22 +16,35 @@ import { type DailyPrices, symbolsOf } from './prices.ts';
 const SERIES_GRACE = 4 * DAY;
 const RECENT_BARS = 10;
 
-const clockOf = ({ latest, options }: DailyPrices) => new BarClock(latest, options.exchanges);
-
-export function whenToAct(prices: DailyPrices, { trading }: Study): WhenToAct {
-  const clock = clockOf(prices);
-  const at = trading.fill === 'next-open' && prices.latest.open ? 'open' : 'close';
-  const date = formatTime(clock.nextAfter(prices.asOf));
-  const text = clock.isOvertaken(prices.asOf, Date.now())
-    ? `The time to act was the ${at} of the next bar (${date}). It has passed.`
-    : `Act at the ${at} of the next bar (${date}, holidays aside).`;
-  return { at, date, text };
+interface Timing {
+  readonly act: WhenToAct;
+  readonly problems: Problem[];
+  /** A bar is missing, but a holiday that is not known could explain that. */
+  readonly mayBeHoliday: boolean;
+  readonly notices: Notice[];
 }
 
-export function staleProblems(prices: DailyPrices): Problem[] {
-  if (!clockOf(prices).isOvertaken(prices.asOf, Date.now())) return [];
-  const message = `The prices end on ${formatTime(prices.asOf)}. Unless the market has been shut since, these signals are out of date: update the prices.`;
-  return [problem('stale-prices', message)];
+/** Sets the last bar against the present moment. */
+export async function checkTiming({ latest, options, asOf }: DailyPrices, { trading }: Study): Promise<Timing> {
+  const clock = await BarClock.withHolidays(latest, options.exchanges);
+  const isStale = clock.isStale(asOf, Date.now());
+  const mayBeHoliday = !isStale && clock.isOvertaken(asOf, Date.now());
+  const at = trading.fill === 'next-open' && latest.open ? 'open' : 'close';
+  const date = formatTime(clock.nextAfter(asOf));
+  const ended = `The prices end on ${formatTime(asOf)}.`;
+  const stale = `${ended} Unless the market has been shut since, these signals are out of date: update the prices.`;
+  const shut = `${ended} This exchange's holidays are not known, so ${date} is taken to be one. If it was not, update the prices. Orders are listed only with \`force\`.`;
+  const text = isStale
+    ? `The time to act was the ${at} of the next bar (${date}). It has passed.`
+    : mayBeHoliday
+      ? `If the market was shut on ${date}, act at the ${at} of the next bar.`
+      : `Act at the ${at} of the next bar (${date}${clock.knowsHolidays ? '' : ', holidays aside'}).`;
+  return {
+    act: { at, date, text },
+    problems: isStale ? [problem('stale-prices', stale)] : [],
+    mayBeHoliday,
+    notices: mayBeHoliday ? [notice('possible-holiday', 'medium', shut)] : [],
+  };
 }
 
 export function checkUniverse(prices: DailyPrices, { stocks }: ModelInUse): { problems: Problem[]; notices: Notice[] } {

@@ -4,7 +4,7 @@ import type * as z from 'zod';
 import type { ComputeOptions } from '../../core/executor.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
-import { withoutUnfinishedBar } from '../../io/bar-clock.ts';
+import { withoutUnfinishedBar } from '../../io/unfinished-bar.ts';
 import { type DownloadFailure, download, failureError, fetchSchema } from '../../io/download/download.ts';
 import { isTicker, spellingOf } from '../../io/download/tickers.ts';
 import { readSavedPrices } from '../../io/prices/read-prices.ts';

@@ -6,7 +6,7 @@ import { type ProgressOptions, stoppingTogether } from '../../core/progress.ts';
 import { DAY, formatTime, HOUR, MINUTE } from '../../core/time.ts';
 import { downloadSchema } from '../../market/data-options.ts';
 import type { DataWarning } from '../../market/market.ts';
-import { withoutUnfinishedBar } from '../bar-clock.ts';
+import { withoutUnfinishedBar } from '../unfinished-bar.ts';
 import { type CacheEntry, readCache, type StoredEntry, writeCache } from './cache.ts';
 import {
   DownloadError,
