@@ -10,7 +10,7 @@ import { type Forecasting, newcomerSignals, universeSignals } from '../live/dail
 import type { DailySignals } from '../live/daily-view.ts';
 import { modelProblems, newStockProblems } from '../live/problems.ts';
 import { checkPlugins } from '../study/plugins.ts';
-import { checkUniverse, recentWarnings, refuse, staleProblems, whenToAct } from './daily/checks.ts';
+import { checkTiming, checkUniverse, recentWarnings, refuse } from './daily/checks.ts';
 import { chooseModel, type ModelOptions, openRun, type SavedRun } from './daily/model.ts';
 import { type AccountOptions, planOrders } from './daily/orders.ts';
 import { type DailyPrices, symbolsOf } from './daily/prices.ts';
@@ -48,7 +48,11 @@ function stockNotices(newcomers: readonly string[], shown: ReadonlySet<string>, 
     .map(([symbols, code, text]) => notice(code, 'low', `${text} ${someOf(symbols)}.`));
 }
 
-async function addToLog({ folder, record }: SavedRun, result: Omit<DailySignals, 'log'>, options: SignalsOptions) {
+async function addToLog(
+  { folder, record }: SavedRun,
+  result: Omit<DailySignals, 'log' | 'status'>,
+  options: SignalsOptions,
+) {
   const file = signalLogPath(folder);
   if (options.log === false) return { file, added: 0 };
   const { id, trainedThrough } = result.model;
@@ -71,7 +75,8 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   const { prices, inUse, universe, market, newcomers, notices = [] } = await chooseModel(run, options);
   const by = { study: run.study, model: inUse.model, plugins };
   const gaps = checkUniverse(prices, inUse);
-  const priceProblems = [...staleProblems(prices), ...gaps.problems];
+  const timing = await checkTiming(prices, run.study);
+  const priceProblems = [...timing.problems, ...gaps.problems];
   const problems = [...priceProblems, ...modelProblems(by.model, market), ...addedStocks(by, prices, newcomers)];
   const wantsOrders = options.holdings !== undefined || options.cash !== undefined;
   if (options.strict) refuse(problems, 'No signals were given, because of `strict`.');
@@ -91,13 +96,14 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
     asOf: formatTime(prices.asOf, isIntraday(market.calendar)),
     isCurrent: problems.length === 0,
     problems,
-    act: whenToAct(prices, run.study),
+    act: timing.act,
     model: { id: modelId(by.model), trainedThrough: by.model.trainedThrough, refitDue: by.model.refitDue },
     ...{ verdict, trials, horizon, newcomers },
     ...listed([
       ...noticeDetails.filter(isLeak),
       ...run.notices,
       ...notices,
+      ...timing.notices,
       ...gaps.notices,
       ...stockNotices(newcomers, shown, made),
       ...unusualInputNotices(made),
@@ -108,7 +114,13 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
     account: plan?.account,
     risk: plan?.risk,
   };
-  return { ...result, log: await addToLog(run, result, options) };
+  const log = await addToLog(run, result, options);
+  const wasLogged = options.log !== false && log.added === 0 && !log.error;
+  const status = !result.isCurrent ? 'problem' : wasLogged || timing.mayBeHoliday ? 'nothing-new' : 'new';
+  // If that was no holiday, the time for these orders has passed.
+  const isWithheld = timing.mayBeHoliday && !options.force;
+  const account = result.account && isWithheld ? { ...result.account, orders: [], wanted: [] } : result.account;
+  return { status, ...result, account, log };
 }
 
 /** The latest signals of a run's model, on updated prices, and the orders that follow from them. */

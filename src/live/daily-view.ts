@@ -8,13 +8,15 @@ import type { Problem } from './problems.ts';
 
 export interface WhenToAct {
   readonly at: 'open' | 'close';
-  /** When the next bar is expected. A holiday puts it off. */
+  /** When the next bar is expected. A holiday that is not known puts it off. */
   readonly date: string;
   readonly text: string;
 }
 
 /** What `signals` gives, ready for JSON. A figure that does not exist is NaN. */
 export interface DailySignals extends Notices, Pick<Summary, 'verdict' | 'trials' | 'horizon'> {
+  /** `nothing-new`: these signals were logged before, or the market may have been shut since. `problem`: see `problems`. */
+  readonly status: 'new' | 'nothing-new' | 'problem';
   /** The last bar of the prices. */
   readonly asOf: string;
   /** True when there are no `problems`. */

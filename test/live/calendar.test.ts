@@ -102,7 +102,12 @@ describe.runIf(hasSharedPrices())('on real trading days', () => {
   test('no Indian holiday of five years makes the prices stale', async () => {
     const traded = tradedDates('dirty/INFY.NS.csv', 'Close');
     const holidays = datesFrom(traded.at(-1250), traded.at(-1)).filter((date) => !traded.includes(date));
-    const stateOn = (holiday) => statesAt('INFY.NS', traded.filter((date) => date < holiday), [`${holiday}T20:00Z`]);
+    const stateOn = (holiday) =>
+      statesAt(
+        'INFY.NS',
+        traded.filter((date) => date < holiday),
+        [`${holiday}T20:00Z`],
+      );
     expect(holidays.length).toBeGreaterThan(50);
     const states = (await Promise.all(holidays.map(stateOn))).flat();
     expect(holidays.filter((_, i) => states[i] !== 'maybe shut')).toEqual([]);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { backtest, loadMarket, risk, signals, simulatePrices } from '../../dist/index.js';
 import { rowsBetween } from '../../src/market/rows.ts';
+import { upTo } from '../support/market.ts';
 import { priceService } from '../support/price-service.ts';
 import { priceFolder } from '../support/prices.ts';
 import { copyOf, forecastsOf, kindsOf, predictedOn, pricesTo, runOn, setNow } from './support.ts';
@@ -163,6 +164,30 @@ describe('signals that are not current', () => {
     expect(await ask()).toMatchObject({ isCurrent: true, act: { at: 'open', date: '2001-07-16' } });
     setNow('2001-07-16T22:00Z');
     expect(await ask()).toMatchObject({ isCurrent: false, problems: [{ kind: 'stale-prices' }] });
+  });
+
+  test('a script can tell new signals from nothing new, and both from a problem', async () => {
+    const folder = copyOf(full.folder);
+    const statuses = [];
+    for (const now of [EVENING, '2001-07-14T23:00Z', '2001-07-16T23:00Z']) {
+      setNow(now);
+      statuses.push((await signals(folder)).status);
+    }
+    expect(statuses).toEqual(['new', 'nothing-new', 'problem']);
+  });
+
+  test("strict passes on what may be a holiday, with no orders, where the exchange's are not known", async () => {
+    const known = upTo(histories, Date.parse('2001-07-03')).map((history) => ({
+      ...history,
+      symbol: `${history.symbol}.NS`,
+    }));
+    const { folder } = await runOn(priceFolder(known));
+    setNow('2001-07-04T23:00Z');
+    const shut = await ask({ strict: true, cash: 1e6 }, folder);
+    expect(shut).toMatchObject({ status: 'nothing-new', problems: [], account: { orders: [] } });
+    expect(shut.noticeDetails.map(({ code }) => code)).toContain('possible-holiday');
+    setNow('2001-07-05T23:00Z');
+    await expect(ask({ strict: true }, folder)).rejects.toThrow('The prices end on 2001-07-03');
   });
 
   test('stale prices give orders only if forced, and nothing if strict', async () => {
