@@ -5,7 +5,9 @@ import { periodsPerYear } from '../core/time.ts';
 import type { Signals } from '../forecast/signals.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
 import { drawdownsOf, type PeriodReturn, periodReturns } from '../metrics/returns.ts';
+import { type Attribution, attributionOf } from './analytics/attribution.ts';
 import { type Flag, flagsOf } from './analytics/flags.ts';
+import { largestWeights, sectorWeights } from './analytics/held-weights.ts';
 import {
   averageExposureOf,
   type Benchmarks,
@@ -16,6 +18,7 @@ import {
   performanceOf,
 } from './analytics/performance.ts';
 import { type Risk, risksOf } from './analytics/risk.ts';
+import { type Yardstick, yardstickOf } from './analytics/yardstick.ts';
 import { atExposure } from './benchmarks/buy-and-hold.ts';
 import { indexCurve } from './benchmarks/index-benchmark.ts';
 import { simpleRuleCurves } from './benchmarks/simple-rules.ts';
@@ -32,8 +35,11 @@ export interface Backtest {
   readonly from: string;
   readonly to: string;
   readonly performance: Performance;
+  /** What it has to beat, going by what it held. */
+  readonly yardstick: Yardstick;
   readonly benchmarks: Benchmarks;
   readonly costs: Costs;
+  readonly attribution: Attribution;
   readonly monthly: readonly PeriodReturn[];
   readonly yearly: readonly PeriodReturn[];
   readonly risk: readonly Risk[];
@@ -79,9 +85,12 @@ function curvesOf(market: Market, history: AccountHistory, trading: Trading, ind
     },
     {
       drawdown: () => drawdownsOf(equity, trading.cash),
-      benchmarkAtExposure: () => atExposure(benchmark, averageExposureOf(history), riskFree),
+      benchmarkAtExposure: () =>
+        yardstickOf(history) === 'cash' ? riskFree : atExposure(benchmark, averageExposureOf(history), riskFree),
       rebalanced: () => simpleRules().rebalanced,
       lastMove: () => simpleRules().lastMove,
+      largestWeights: () => largestWeights(market, history),
+      sectorWeights: () => sectorWeights(market, history),
     },
   );
 }
@@ -113,10 +122,11 @@ export function backtest(
   account.logOpenTrades();
   // A search reads only the performance of most of its backtests.
   return withLazy(
-    { from, to: feed.date, performance, curves },
+    { from, to: feed.date, performance, yardstick: yardstickOf(history), curves },
     {
       benchmarks: () => benchmarksOf(curves, basis, index?.symbol),
       costs: () => costsOf(history, session, curves.benchmarkAtExposure, cash),
+      attribution: () => attributionOf(market, history, account, trading),
       monthly: () => periodReturns('month', history.equity, history.benchmark, basis),
       yearly: () => periodReturns('year', history.equity, history.benchmark, basis),
       risk: () => risksOf({ session, history, performance }, cash),

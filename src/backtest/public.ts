@@ -1,6 +1,8 @@
+export type { Attribution } from './analytics/attribution.ts';
 export type { Flag } from './analytics/flags.ts';
 export type { Benchmark, Benchmarks, Costs, Performance } from './analytics/performance.ts';
 export type { Risk } from './analytics/risk.ts';
+export type { Yardstick } from './analytics/yardstick.ts';
 export { type Backtest, type BacktestExtras, backtest } from './backtest.ts';
 export type { TradingOptions } from './options.ts';
 export { type Holdings, type OrderPlan, ordersFor } from './orders-for.ts';

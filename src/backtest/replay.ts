@@ -2,6 +2,7 @@ import { DAY, YEAR } from '../core/time.ts';
 import type { Signals } from '../forecast/signals.ts';
 import type { Market } from '../market/market.ts';
 import { excessReturns } from '../metrics/sharpe.ts';
+import { PositionLog } from './analytics/position-log.ts';
 import { BuyAndHold } from './benchmarks/buy-and-hold.ts';
 import type { Account } from './engine/account.ts';
 import type { Trading } from './options.ts';
@@ -20,7 +21,9 @@ const COLUMNS = [
 ] as const;
 
 /** A value for each day. `largestPosition`, `turnover` and `overnight` are fractions of equity. */
-export type AccountHistory = Readonly<Record<(typeof COLUMNS)[number] | 'time' | 'riskFree', Float64Array>>;
+export type AccountHistory = Readonly<Record<(typeof COLUMNS)[number] | 'time' | 'riskFree', Float64Array>> & {
+  readonly positions: PositionLog;
+};
 
 /** What the positions made between their last closes and today's opens. */
 function overnightPnl({ positions }: Account): number {
@@ -62,6 +65,7 @@ export function replay(session: Session, trading: Trading): AccountHistory {
   const history = {
     time,
     riskFree: riskFreeCurve(time, trading),
+    positions: new PositionLog(feed.instruments.length, time.length),
     ...Object.fromEntries(COLUMNS.map((name) => [name, new Float64Array(time.length)])),
   } as AccountHistory;
   const holding = new BuyAndHold(feed, trading);
@@ -72,6 +76,7 @@ export function replay(session: Session, trading: Trading): AccountHistory {
     const overnight = isNewDate ? overnightPnl(account) : 0;
     tradeOneDay(session, trading, yearsTo(time, i));
     const { equity, cash, worth, loan } = account;
+    if (account.traded > traded || feed.delisted.length > 0) history.positions.record(i, account);
     history.equity[i] = equity;
     history.cash[i] = cash;
     history.loan[i] = loan;

@@ -73,6 +73,9 @@ export interface TargetWeight {
   readonly weight: number;
 }
 
+/** For a stock or a sector, the fraction of equity held at each close, negative for short. */
+export type WeightCurves = readonly { readonly name: string; readonly weights: Float64Array }[];
+
 /** Values at each close, from the first signal's day on. Benchmarks start with the same cash. */
 export interface Curves {
   readonly time: Float64Array;
@@ -86,7 +89,7 @@ export interface Curves {
   readonly drawdown: Float64Array;
   /** Holding the same stocks at equal weight. */
   readonly benchmark: Float64Array;
-  /** Holding them at the strategy's average exposure, with the rest in cash. */
+  /** Holding them at the strategy's average exposure, with the rest in cash. All cash, where that is the yardstick. */
   readonly benchmarkAtExposure: Float64Array;
   /** Holding them, with the weights made equal again at the end of each month. */
   readonly rebalanced: Float64Array;
@@ -94,6 +97,9 @@ export interface Curves {
   readonly lastMove: Float64Array;
   /** The starting cash, earning the risk-free rate. */
   readonly riskFree: Float64Array;
+  /** Of the five stocks whose weights peaked highest, and of the five such sectors, if there are sectors. */
+  readonly largestWeights: WeightCurves;
+  readonly sectorWeights: WeightCurves;
   /** Holding the user's index, if one was given. */
   readonly index?: Float64Array;
 }

@@ -72,7 +72,8 @@ export function answersOf(findings: VerdictBlock['findings']) {
   return QUESTION_NAMES.flatMap((question) => {
     const finding = findings[question];
     if (!finding) return [];
-    const words = { title: QUESTION_TITLES[question], answer: STATUS_WORDS[finding.status] };
+    const asks = finding.yardstick === 'cash' ? 'Does it beat cash, after costs?' : QUESTIONS[question];
+    const words = { asks, title: QUESTION_TITLES[question], answer: STATUS_WORDS[finding.status] };
     return {
       ...finding,
       ...words,

@@ -14,7 +14,7 @@ import {
   type Interval,
   NO_INTERVAL,
 } from '../metrics/bootstrap.ts';
-import { sharpeOfTotals } from '../metrics/sharpe.ts';
+import { sharpeOfMoments, sharpeOfTotals } from '../metrics/sharpe.ts';
 import { logLoss, lossRemoved } from '../metrics/skill.ts';
 import { type Outcomes, targetUnder } from './outcomes.ts';
 
@@ -123,6 +123,14 @@ export function directionSkill(
   return blockBootstrap(daily, ([together, scores, moves]) => together / Math.sqrt(scores * moves) || 0, options);
 }
 
+/** The daily columns whose totals give the means, variances and covariance of two sets of returns. */
+function momentsOf(a: Float64Array, b: Float64Array): Float64Array[] {
+  return [a.map(() => 1), a, b, product(a, a), product(b, b), product(a, b)];
+}
+
+const covarianceOfTotals = (count: number, together: number, x: number, y: number) =>
+  (together - (x * y) / count) / (count - 1);
+
 /**
  * (S − max(B, ρ × B)) × √(periods per year), for the Sharpe ratios S of the strategy and B of the benchmark, and their
  * correlation ρ. Sitting out at random softens a negative B with no skill at all, hence the ρ.
@@ -133,19 +141,27 @@ export function sharpeGain(
   periodsPerYear: number,
   options: BootstrapOptions,
 ): Interval {
-  const daily = [
-    strategy.map(() => 1),
-    strategy,
-    benchmark,
-    product(strategy, strategy),
-    product(benchmark, benchmark),
-    product(strategy, benchmark),
-  ];
   const gain = ([count, a, b, aa, bb, ab]: number[]) => {
-    const covary = (together: number, x: number, y: number) => (together - (x * y) / count) / (count - 1);
+    const covary = (together: number, x: number, y: number) => covarianceOfTotals(count, together, x, y);
     const [own, held] = [sharpeOfTotals(count, a, aa) || 0, sharpeOfTotals(count, b, bb) || 0];
     const correlation = own && covary(ab, a, b) / Math.sqrt(covary(aa, a, a) * covary(bb, b, b));
     return (own - Math.max(held, (correlation || 0) * held)) * Math.sqrt(periodsPerYear);
   };
-  return blockBootstrap(daily, gain, options);
+  return blockBootstrap(momentsOf(strategy, benchmark), gain, options);
+}
+
+/** α / σ(ε) × √(periods per year), from the regression of excess returns: strategy = α + β × benchmark + ε. */
+export function appraisalRatio(
+  strategy: Float64Array,
+  benchmark: Float64Array,
+  periodsPerYear: number,
+  options: BootstrapOptions,
+): Interval {
+  const ratio = ([count, a, b, aa, bb, ab]: number[]) => {
+    const together = covarianceOfTotals(count, ab, a, b);
+    const beta = together / covarianceOfTotals(count, bb, b, b) || 0;
+    const residualVariance = covarianceOfTotals(count, aa, a, a) - beta * together;
+    return (sharpeOfMoments((a - beta * b) / count, residualVariance) || 0) * Math.sqrt(periodsPerYear);
+  };
+  return blockBootstrap(momentsOf(strategy, benchmark), ratio, options);
 }

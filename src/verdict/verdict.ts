@@ -1,12 +1,13 @@
+import type { Yardstick } from '../backtest/analytics/yardstick.ts';
 import type { Backtest } from '../backtest/backtest.ts';
 import { periodsPerYear } from '../core/time.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Moves } from '../forecast/direction.ts';
 import type { Market } from '../market/market.ts';
 import { type BootstrapOptions, type Interval, NO_INTERVAL } from '../metrics/bootstrap.ts';
-import { excessReturns } from '../metrics/sharpe.ts';
 import type { Outcomes } from './outcomes.ts';
-import { directionSkill, sharpeGain, sizeSkill } from './significance.ts';
+import { PROFIT_WORDS, profitOf } from './profit.ts';
+import { directionSkill, sizeSkill } from './significance.ts';
 
 const ALPHA = 0.05;
 
@@ -21,13 +22,17 @@ export interface Finding extends Interval {
   readonly measure: string;
   /** The interval's level: 0.95, or more where several studies were tried. */
   readonly confidence: number;
+  /** Of the profit finding: what the strategy had to beat. */
+  readonly yardstick?: Yardstick;
 }
 
 export type Findings = Readonly<Record<Question, Finding>>;
 export type TradingFindings = Partial<Pick<Findings, 'direction'>> & Pick<Findings, 'profit'>;
 export type Verdict<Some> = { readonly [Name in keyof Some]: Status };
 
-const WORDS: Record<Question, Record<Status | 'measure', string>> = {
+type Words = Record<Status | 'measure', string>;
+
+const WORDS: Record<'size' | 'direction', Words> = {
   size: {
     measure: "log-loss skill on large against small moves, over each stock's own past",
     supported:
@@ -44,38 +49,12 @@ const WORDS: Record<Question, Record<Status | 'measure', string>> = {
     worse: 'Higher scores were followed by worse returns. Do not act on its buys and sells.',
     'too-little-data': 'There is too little tested history to say whether it foresees which way prices move.',
   },
-  profit: {
-    measure: "Sharpe ratio after costs, less the benchmark's",
-    supported: 'After costs, it beat holding the same stocks for the risk taken; the future may differ.',
-    unproven: 'After costs, it did not clearly beat holding the same stocks for the risk taken.',
-    worse: 'After costs, it did worse than holding the same stocks for the risk taken.',
-    'too-little-data': 'There is too little tested history to say whether it beats holding the same stocks.',
-  },
 };
 
 function statusOf({ low, high }: Interval): Status {
   if (Number.isNaN(low)) return 'too-little-data';
   if (low > 0) return 'supported';
   return high < 0 ? 'worse' : 'unproven';
-}
-
-/**
- * Holding drifts into a few winners, so spreading money evenly can beat it for the risk taken with no forecast at all.
- * A strategy that beats it must therefore beat it rebalanced too.
- */
-function profitOf({ curves, trades }: Backtest, barsInYear: number, options: BootstrapOptions) {
-  const excess = (curve: Float64Array) => excessReturns(curve, curves.riskFree);
-  const gainOver = (curve: Float64Array) => sharpeGain(excess(curves.equity), excess(curve), barsInYear, options);
-  const held = gainOver(curves.benchmark);
-  if (trades.length === 0) return { interval: held, doubt: Number.isFinite(held.low) && 'It made no trades.' };
-  if (statusOf(held) !== 'supported') return { interval: held };
-  const rebalanced = gainOver(curves.rebalanced);
-  return {
-    interval: rebalanced.low < held.low ? rebalanced : held,
-    doubt:
-      rebalanced.low <= 0 &&
-      'After costs, it beat holding for the risk taken, but not clearly the same stocks rebalanced monthly, which takes no forecast.',
-  };
 }
 
 export interface Tested {
@@ -96,14 +75,9 @@ export interface Judged extends Pick<Tested, 'backtest' | 'trials' | 'leaks'> {
 }
 
 /** How a test's intervals are drawn, and how one becomes a finding. */
-function standardOf({ horizon, backtest, trials, leaks }: Tested) {
+function standardOf({ horizon, trials, leaks }: Tested) {
   const options: Required<BootstrapOptions> = { horizon, alpha: ALPHA / trials };
-  // Beating a falling market is no profit, so the returns themselves stand beside that finding.
-  const [own, held] = [backtest.performance.totalReturn, backtest.performance.benchmarkReturn].map((move) =>
-    move.toLocaleString('en-US', { style: 'percent', minimumFractionDigits: 1, signDisplay: 'negative' }),
-  );
-  const returns = ` It returned ${own}, and holding ${held}.`;
-  const finding = (question: Question, interval: Interval, reasonUnproven?: string | false): Finding => {
+  const finding = (words: Words, interval: Interval, reasonUnproven?: string | false, figures = ''): Finding => {
     const found = statusOf(interval);
     const excuse =
       reasonUnproven ||
@@ -111,9 +85,8 @@ function standardOf({ horizon, backtest, trials, leaks }: Tested) {
     const status = excuse ? 'unproven' : found;
     return {
       status,
-      summary:
-        (excuse || WORDS[question][status]) + (question === 'profit' && found !== 'too-little-data' ? returns : ''),
-      measure: WORDS[question].measure,
+      summary: `${excuse || words[status]} ${found === 'too-little-data' ? '' : figures}`.trim(),
+      measure: words.measure,
       ...interval,
       confidence: 1 - options.alpha,
     };
@@ -126,10 +99,10 @@ export function judgeTrading(tested: Tested): TradingFindings {
   const { market, outcomes, backtest } = tested;
   const { options, finding } = standardOf(tested);
   const direction = outcomes && (outcomes.day.length > 0 ? directionSkill(outcomes, options) : NO_INTERVAL);
-  const profit = profitOf(backtest, periodsPerYear(market.calendar), options);
+  const { yardstick, interval, doubt, returns } = profitOf(backtest, periodsPerYear(market.calendar), options);
   return {
-    ...(direction && { direction: finding('direction', direction) }),
-    profit: finding('profit', profit.interval, profit.doubt),
+    ...(direction && { direction: finding(WORDS.direction, direction) }),
+    profit: { ...finding(PROFIT_WORDS[yardstick], interval, doubt, returns), yardstick },
   };
 }
 
@@ -138,7 +111,7 @@ export function judge({ dataset, ...judged }: Judged): Findings {
   const { options, finding } = standardOf(tested);
   const forecastsSize = dataset.classCount === 3;
   const size = finding(
-    'size',
+    WORDS.size,
     forecastsSize ? sizeSkill(dataset, judged.outcomes, options) : NO_INTERVAL,
     judged.outcomes.row.length > 0 && !forecastsSize && 'This label does not forecast how far prices move.',
   );

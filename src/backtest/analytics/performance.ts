@@ -14,6 +14,7 @@ import type { TradeLog } from '../engine/trade-log.ts';
 import type { AccountHistory } from '../replay.ts';
 import type { Session } from '../session.ts';
 import type { Curves } from '../types.ts';
+import { yardstickOf } from './yardstick.ts';
 
 /** Alpha, beta and the information ratio are against holding the same stocks. */
 export interface Performance extends CurveFigures, BenchmarkScores {
@@ -41,6 +42,7 @@ export interface Benchmark extends CurveFigures {
 
 export interface Benchmarks {
   readonly holding: Benchmark;
+  /** Holding at the strategy's average exposure or, where cash is the yardstick, cash. */
   readonly atExposure: Benchmark;
   readonly rebalanced: Benchmark;
   readonly lastMove: Benchmark;
@@ -59,12 +61,12 @@ export interface Costs {
   readonly traded: number;
   /** What a side cost on average, in basis points. */
   readonly paidBps: number;
-  /** The cost per side at which the lead over holding at the same exposure is gone; 0 if there is none even for free. */
+  /** The cost per side at which the lead over the benchmark `atExposure` is gone; 0 if there is none even for free. */
   readonly breakEvenBps: number;
   /** The cost per side at which the profit is gone; 0 if there is none even for free. */
   readonly zeroProfitBps: number;
   /**
-   * The starting cash at which price impact takes the lead over holding at the same exposure; 0 if no account is small
+   * The starting cash at which price impact takes that same lead; 0 if no account is small
    * enough to have one. NaN with a flat cost or without volumes, since size then costs nothing.
    */
   readonly capacity: number;
@@ -83,7 +85,10 @@ export function benchmarksOf(curves: Curves, basis: CurveBasis, indexSymbol?: st
   });
   return {
     holding: benchmark('Holding', curves.benchmark),
-    atExposure: benchmark('Holding at the same exposure', curves.benchmarkAtExposure),
+    atExposure: benchmark(
+      yardstickOf(curves) === 'cash' ? 'Cash' : 'Holding at the same exposure',
+      curves.benchmarkAtExposure,
+    ),
     rebalanced: benchmark('Holding, rebalanced monthly', curves.rebalanced),
     lastMove: benchmark('Repeating the last move', curves.lastMove),
     ...(curves.index && { index: benchmark(`Holding ${indexSymbol}`, curves.index) }),

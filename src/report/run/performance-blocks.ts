@@ -5,11 +5,18 @@ import type { CurveFigures, PeriodReturn } from '../../metrics/returns.ts';
 import type { Summary } from '../../study/summary.ts';
 import { gainOrLoss, type RecordColumn, tableOf, textBlocks } from '../cells.ts';
 import type { Block, Fact, Format, Section, TableBlock } from '../document.ts';
+import { attributionBlocks } from './attribution-blocks.ts';
 import type { ShownTrade } from './chart-data.ts';
 import type { ShownCurves } from './run-detail.ts';
 
 /** The part of a backtest that is stored and shown, whether a run or the `backtest` command made it. */
-export type BacktestSummary = Omit<Backtest, 'trades' | 'orders' | 'weights' | 'curves'>;
+export type BacktestSummary = Omit<Backtest, 'trades' | 'orders' | 'weights' | 'curves' | NotAlwaysStored> & Partial<Pick<Backtest, NotAlwaysStored>>;
+
+/** Absent from the first stored runs, which were all judged against holding. */
+type NotAlwaysStored = 'yardstick' | 'attribution';
+
+export const yardstickBenchmark = ({ yardstick, benchmarks }: BacktestSummary): Benchmark =>
+  yardstick === 'cash' ? benchmarks.atExposure : benchmarks.holding;
 
 export const backtestOf = ({ backtest, trading }: Pick<Summary, 'backtest' | 'trading'>): BacktestSummary => ({
   ...trading,
@@ -47,7 +54,7 @@ export function equityBlocks(trading: BacktestSummary, curves: ShownCurves): Blo
       series: [
         { name: 'Strategy', x, y: curves.equity },
         { name: 'Holding', x, y: curves.benchmark, muted: true },
-        { name: 'Holding at the same exposure', x, y: curves.benchmarkAtExposure, muted: true },
+        { name: trading.benchmarks.atExposure.title, x, y: curves.benchmarkAtExposure, muted: true },
         ...(index ? [{ name: trading.benchmarks.index?.title ?? 'Index', x, y: index }] : []),
       ],
     },
@@ -116,31 +123,32 @@ export function tradingFacts({ performance }: BacktestSummary): Fact[] {
   ];
 }
 
-export function sharpeConfidenceFacts({
-  aboveZero,
-  aboveBenchmark,
-}: Summary['evidence']['probabilisticSharpe']): Fact[] {
+export function sharpeConfidenceFacts(
+  { aboveZero, aboveBenchmark }: Summary['evidence']['probabilisticSharpe'],
+  { yardstick }: BacktestSummary,
+): Fact[] {
   const help = 'The probabilistic Sharpe ratio: how sure the test makes this, given its length and its extreme days.';
-  return [
-    ['Confidence that Sharpe is above 0', aboveZero, 'percent', help],
-    [
-      "Confidence that it is above holding's",
-      aboveBenchmark,
-      'percent',
-      `${help} It is set against the best holding shown.`,
-    ],
-  ];
+  const overCash: Fact = ['Confidence that Sharpe is above 0', aboveZero, 'percent', help];
+  if (yardstick === 'cash') return [overCash];
+  const heldHelp = `${help} It is set against the best holding shown.`;
+  return [overCash, ["Confidence that it is above holding's", aboveBenchmark, 'percent', heldHelp]];
 }
 
-export function keyCostFacts({ costs }: BacktestSummary): Fact[] {
+/** The titles of the figures that rest on a lead, by what it is a lead over. */
+const LEAD_TITLES = {
+  holding: { capacity: 'Capacity', breakEven: 'Break-even cost, basis points' },
+  cash: { capacity: 'Capacity against cash', breakEven: 'Break-even cost against cash, basis points' },
+};
+
+export function keyCostFacts({ costs, yardstick = 'holding' }: BacktestSummary): Fact[] {
   return [
     ['Cost paid, basis points', costs.paidBps, 'twoPlaces'],
-    ['Capacity', costs.capacity, 'money'],
+    [LEAD_TITLES[yardstick].capacity, costs.capacity, 'money'],
   ];
 }
 
 export function costFacts(backtest: BacktestSummary): Fact[] {
-  const { costs, performance } = backtest;
+  const { costs, performance, yardstick = 'holding' } = backtest;
   return [
     ['Trading costs', costs.trading, 'money'],
     ['Fees for borrowed shares', costs.borrowing, 'money'],
@@ -148,7 +156,7 @@ export function costFacts(backtest: BacktestSummary): Fact[] {
     ['Value traded', costs.traded, 'money'],
     ['Turnover', performance.turnover, 'twoPlaces'],
     ...keyCostFacts(backtest),
-    ['Break-even cost, basis points', costs.breakEvenBps, 'twoPlaces'],
+    [LEAD_TITLES[yardstick].breakEven, costs.breakEvenBps, 'twoPlaces'],
     ['Cost that ends all profit, basis points', costs.zeroProfitBps, 'twoPlaces'],
   ];
 }
@@ -194,6 +202,7 @@ export function backtestSections(backtest: BacktestSummary & Pick<Backtest, 'tra
       blocks: [
         accountsTable(backtest, Object.values(benchmarks)),
         { kind: 'facts', facts: others.map(({ title, field, format }) => [title, performance[field], format]) },
+        ...attributionBlocks(backtest),
         ...(yearly.length > 1 ? [years] : []),
       ],
     },

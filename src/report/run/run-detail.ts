@@ -1,4 +1,4 @@
-import type { Curves, Trade } from '../../backtest/types.ts';
+import type { Curves, Trade, WeightCurves } from '../../backtest/types.ts';
 import { whole } from '../../core/format.ts';
 import { argMax, pick } from '../../core/numeric/arrays.ts';
 import { formatTimes } from '../../core/time.ts';
@@ -7,6 +7,8 @@ import type { StudyResult } from '../../study/run-study.ts';
 import type { Summary } from '../../study/summary.ts';
 import type { Document } from '../document.ts';
 import type { ShownTrade } from './chart-data.ts';
+
+export type ShownWeights = readonly { readonly name: string; readonly weights: readonly number[] }[];
 
 /** The account through time, thinned to what a screen can show. */
 export interface ShownCurves {
@@ -17,6 +19,11 @@ export interface ShownCurves {
   readonly index?: readonly number[];
   readonly drawdown: readonly number[];
   readonly benchmarkDrawdown: readonly number[];
+  /** Fractions of equity, negative for short. These four are absent from the first stored runs. */
+  readonly long?: readonly number[];
+  readonly short?: readonly number[];
+  readonly largestWeights?: ShownWeights;
+  readonly sectorWeights?: ShownWeights;
 }
 
 /** What the pages of a run need beyond its summary. */
@@ -77,12 +84,14 @@ export function thinnedPositions(curves: readonly Float64Array[], most: number):
 }
 
 function shownCurves(
-  { time, equity, benchmark, benchmarkAtExposure, index, drawdown }: Curves,
+  { time, equity, benchmark, benchmarkAtExposure, index, drawdown, exposure, grossExposure, largestWeights, sectorWeights }: Curves,
   cash: number,
 ): ShownCurves {
   const benchmarkDrawdown = drawdownsOf(benchmark, cash);
   const kept = thinnedPositions([drawdown, benchmarkDrawdown], MAX_CURVE_POINTS);
   const thin = (values: Float64Array) => kept.map((i) => rounded(values[i]));
+  const thinWeights = (weights: Float64Array) => kept.map((i) => Math.round(1e4 * weights[i]) / 1e4 + 0);
+  const thinEach = (curves: WeightCurves) => curves.map(({ name, weights }) => ({ name, weights: thinWeights(weights) }));
   return {
     dates: formatTimes(pick(time, kept)),
     equity: thin(equity),
@@ -91,6 +100,10 @@ function shownCurves(
     index: index && thin(index),
     drawdown: thin(drawdown),
     benchmarkDrawdown: thin(benchmarkDrawdown),
+    long: thinWeights(exposure.map((net, i) => (net + grossExposure[i]) / 2)),
+    short: thinWeights(exposure.map((net, i) => (net - grossExposure[i]) / 2)),
+    largestWeights: thinEach(largestWeights),
+    sectorWeights: thinEach(sectorWeights),
   };
 }
 

@@ -1,7 +1,7 @@
 import { capitalised } from '../../core/words.ts';
 import { exists } from '../../report/cells.ts';
 import type { VerdictBlock } from '../../report/document.ts';
-import { type Answer, answersOf, QUESTIONS, STATUS_TONES, STATUS_WORDS } from '../../report/verdict-blocks.ts';
+import { type Answer, answersOf, STATUS_TONES, STATUS_WORDS } from '../../report/verdict-blocks.ts';
 import type { Finding, Status } from '../../verdict/verdict.ts';
 import { Term } from '../parts/term.tsx';
 
@@ -39,7 +39,7 @@ function IntervalPicture({ estimate, low, high, status }: Finding) {
 }
 
 function AnswerCard(finding: Answer) {
-  const { question, title, interval } = finding;
+  const { asks, title, interval } = finding;
   const help = `The ${finding.measure}. The interval is the range that luck leaves open; a finding is supported only if all of it is above zero.`;
   return (
     <div class="card finding">
@@ -47,7 +47,7 @@ function AnswerCard(finding: Answer) {
         <h3>{title}</h3>
         <StatusBadge status={finding.status} />
       </div>
-      <p class="note">{QUESTIONS[question]}</p>
+      <p class="note">{asks}</p>
       <p class="answer">{finding.summary}</p>
       {exists(finding.low) && (
         <>

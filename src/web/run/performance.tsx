@@ -2,6 +2,7 @@ import { useMemo } from 'preact/hooks';
 import { percent, whole } from '../../core/format.ts';
 import type { PeriodReturn } from '../../metrics/returns.ts';
 import { formatted } from '../../report/cells.ts';
+import { attributionBlocks, exposureBlocks } from '../../report/run/attribution-blocks.ts';
 import {
   type BacktestSummary,
   backtestOf,
@@ -14,6 +15,7 @@ import {
   sharpeConfidenceFacts,
   tradesTable,
   tradingFacts,
+  yardstickBenchmark,
 } from '../../report/run/performance-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
 import { readableTimes } from '../../report/run-words.ts';
@@ -26,14 +28,15 @@ const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 /** The monthly return that gets the strongest colour. */
 const STRONG_MONTH = 0.1;
 
-function KeyFigures({ performance, benchmarks }: BacktestSummary) {
+function KeyFigures(backtest: BacktestSummary) {
+  const benchmark = yardstickBenchmark(backtest);
   return (
     <div class="quarters">
       {KEY_METRICS.map(({ title, field, format }) => (
         <div key={field} class="card stat">
           <Term name={title} />
-          <b>{formatted(performance[field], format)}</b>
-          <span>Holding {formatted(benchmarks.holding[field], format)}</span>
+          <b>{formatted(backtest.performance[field], format)}</b>
+          <span>{benchmark.title} {formatted(benchmark[field], format)}</span>
         </div>
       ))}
     </div>
@@ -89,8 +92,8 @@ function MonthlyReturns({ monthly, yearly }: BacktestSummary) {
 export function Performance({ view }: { view: RunView }) {
   const { record, trades, tradeCount } = view;
   const trading = backtestOf(record);
-  const [charts, list] = useMemo(() => [equityBlocks(trading, view.curves), tradesTable(trades)], [view]);
-  const confidence = sharpeConfidenceFacts(record.evidence.probabilisticSharpe);
+  const [charts, list] = useMemo(() => [[...equityBlocks(trading, view.curves), ...attributionBlocks(trading), ...exposureBlocks(view.curves)], tradesTable(trades)], [view]);
+  const confidence = sharpeConfidenceFacts(record.evidence.probabilisticSharpe, trading);
   const note =
     trades.length < tradeCount
       ? `The latest ${whole(trades.length)} of ${whole(tradeCount)}. All are in trades.csv.`
