@@ -10,7 +10,8 @@ import type { ShownTrade } from './chart-data.ts';
 import type { ShownCurves } from './run-detail.ts';
 
 /** The part of a backtest that is stored and shown, whether a run or the `backtest` command made it. */
-export type BacktestSummary = Omit<Backtest, 'trades' | 'orders' | 'weights' | 'curves' | NotAlwaysStored> & Partial<Pick<Backtest, NotAlwaysStored>>;
+export type BacktestSummary = Omit<Backtest, 'trades' | 'orders' | 'weights' | 'curves' | NotAlwaysStored> &
+  Partial<Pick<Backtest, NotAlwaysStored>>;
 
 /** Absent from the first stored runs, which were all judged against holding. */
 type NotAlwaysStored = 'yardstick' | 'attribution';

@@ -84,14 +84,26 @@ export function thinnedPositions(curves: readonly Float64Array[], most: number):
 }
 
 function shownCurves(
-  { time, equity, benchmark, benchmarkAtExposure, index, drawdown, exposure, grossExposure, largestWeights, sectorWeights }: Curves,
+  {
+    time,
+    equity,
+    benchmark,
+    benchmarkAtExposure,
+    index,
+    drawdown,
+    exposure,
+    grossExposure,
+    largestWeights,
+    sectorWeights,
+  }: Curves,
   cash: number,
 ): ShownCurves {
   const benchmarkDrawdown = drawdownsOf(benchmark, cash);
   const kept = thinnedPositions([drawdown, benchmarkDrawdown], MAX_CURVE_POINTS);
   const thin = (values: Float64Array) => kept.map((i) => rounded(values[i]));
   const thinWeights = (weights: Float64Array) => kept.map((i) => Math.round(1e4 * weights[i]) / 1e4 + 0);
-  const thinEach = (curves: WeightCurves) => curves.map(({ name, weights }) => ({ name, weights: thinWeights(weights) }));
+  const thinEach = (curves: WeightCurves) =>
+    curves.map(({ name, weights }) => ({ name, weights: thinWeights(weights) }));
   return {
     dates: formatTimes(pick(time, kept)),
     equity: thin(equity),

@@ -36,7 +36,9 @@ function KeyFigures(backtest: BacktestSummary) {
         <div key={field} class="card stat">
           <Term name={title} />
           <b>{formatted(backtest.performance[field], format)}</b>
-          <span>{benchmark.title} {formatted(benchmark[field], format)}</span>
+          <span>
+            {benchmark.title} {formatted(benchmark[field], format)}
+          </span>
         </div>
       ))}
     </div>
@@ -92,7 +94,13 @@ function MonthlyReturns({ monthly, yearly }: BacktestSummary) {
 export function Performance({ view }: { view: RunView }) {
   const { record, trades, tradeCount } = view;
   const trading = backtestOf(record);
-  const [charts, list] = useMemo(() => [[...equityBlocks(trading, view.curves), ...attributionBlocks(trading), ...exposureBlocks(view.curves)], tradesTable(trades)], [view]);
+  const [charts, list] = useMemo(
+    () => [
+      [...equityBlocks(trading, view.curves), ...attributionBlocks(trading), ...exposureBlocks(view.curves)],
+      tradesTable(trades),
+    ],
+    [view],
+  );
   const confidence = sharpeConfidenceFacts(record.evidence.probabilisticSharpe, trading);
   const note =
     trades.length < tradeCount
