@@ -71,7 +71,12 @@ test('with shorts, loans and stops, the parts add up, and stocks that move as on
   const market = marketOf({ A: bars, B: bars, C: bars, D: bars }, SECTORS);
   const random = new Random(1);
   const signals = signalsOf(market.stocks.map(() => bars.map(() => 'bhhhs'[random.below(5)]).join('')));
-  const trading = { strategy: { kind: 'follow', short: true }, maxLeverage: 2, sizing: { scale: 2 }, riskFreeRate: 0.03 };
+  const trading = {
+    strategy: { kind: 'follow', short: true },
+    maxLeverage: 2,
+    sizing: { scale: 2 },
+    riskFreeRate: 0.03,
+  };
   expect(backtest(market, signals, trading).attribution).toMatchObject(closeTo({ sectors: 0, selection: 0 }));
   const { attribution, performance } = backtest(market, signals, { ...trading, stops: { stopLoss: 0.02 } });
   expect(Object.values(attribution).reduce((a, b) => a + b)).toBeCloseTo(performance.totalReturn, 12);

@@ -19,10 +19,10 @@ function walks(seed, drift, ownDrifts = []) {
   return marketOf(Object.fromEntries(SYMBOLS.map((symbol, stock) => [symbol, pricesOf(stock)])));
 }
 
-const daily = (name, valueOf) =>
+const daily = (name, numberOf) =>
   signalsOf(
     SYMBOLS.map(() => 'h'.repeat(BARS)),
-    { [name]: SYMBOLS.map((_, stock) => Array.from({ length: BARS }, () => valueOf(stock))) },
+    { [name]: SYMBOLS.map((_, stock) => Array.from({ length: BARS }, () => numberOf(stock))) },
   );
 
 function judged(market, signals, strategy, options = {}) {
@@ -31,7 +31,12 @@ function judged(market, signals, strategy, options = {}) {
 }
 
 const holdingWeights = (market, weights, options?) =>
-  judged(market, daily('weight', (stock) => weights[stock] ?? 0), { kind: 'weights' }, { maxLeverage: 2, ...options });
+  judged(
+    market,
+    daily('weight', (stock) => weights[stock] ?? 0),
+    { kind: 'weights' },
+    { maxLeverage: 2, ...options },
+  );
 
 test.each([
   ['long only', [0.2, 0.2], 'holding'],
@@ -89,6 +94,8 @@ test('the appraisal ratio, worked by hand', () => {
 test('a better Sharpe ratio with less money says so, and why', () => {
   const market = walks(4, 0.002, [0.001, 0.001, 0.001, 0.001]);
   const { profit } = holdingWeights(market, [0.1, 0.1, 0.1, 0.1]);
-  expect(profit.summary).toContain('less money, though with a higher Sharpe ratio: it was on average only 40% invested');
+  expect(profit.summary).toContain(
+    'less money, though with a higher Sharpe ratio: it was on average only 40% invested',
+  );
   expect(holdingWeights(market, [0.25, 0.25, 0.25, 0.25]).profit.summary).not.toContain('less money');
 });
