@@ -23,6 +23,7 @@ const environments = {
   onedal: ['scikit-learn-intelex', 'scikit-learn=1.7'],
   arch: ['python=3.10', 'arch-py', 'pandas'],
   vectorbt: ['vectorbt'],
+  portfolio: ['cvxpy'],
 };
 
 /** An environment's Python, installed from conda-forge on first use, under BENCH_PEERS if that is set. */

@@ -6,7 +6,7 @@ import { parseOptions } from '../core/parse-options.ts';
 import { parseIsoTime } from '../core/time.ts';
 import { suggest } from '../core/words.ts';
 import type { Signals } from '../forecast/signals.ts';
-import type { Market } from '../market/market.ts';
+import type { Market, Stock } from '../market/market.ts';
 import { copiedOpensOf } from '../market/unavailable-prices.ts';
 import type { BacktestExtras } from './backtest.ts';
 import { minorUnitOf } from './engine/order-log.ts';
@@ -25,6 +25,10 @@ export const holdingsSchema = z.strictObject({
   cash: z.number().describe('Cash in the account, with what short sales brought in.'),
   shares: z.record(z.string(), z.number()).default({}).describe('Shares by symbol, negative when short.'),
   entries: z.record(z.string(), entrySchema).default({}).describe('By symbol, what stops are measured from.'),
+  outside: z
+    .record(z.string(), z.number())
+    .default({})
+    .describe('By symbol, the worth of each holding that is not to be traded.'),
 });
 
 /** An account as a broker's statement shows it, in quoted prices and shares. */
@@ -34,6 +38,10 @@ export type Holdings = z.input<typeof holdingsSchema>;
 export interface OrderPlan {
   /** Cash and holdings at the last close. */
   readonly equity: number;
+  /** The holdings that are left alone. Slots, weights and caps are fractions of the equity without them. */
+  readonly outside: readonly { readonly symbol: string; readonly value: number }[];
+  /** The fraction of that equity for which a portfolio's caps leave no room. */
+  readonly unplaced: number;
   /** Sales first. All are cut to the limit on volume, and purchases to what the account can pay for at the last close's prices. */
   readonly orders: readonly Order[];
   /** The same before any cut, as the backtest places them; it cuts them as they fill. */
@@ -44,6 +52,11 @@ export interface OrderPlan {
   readonly cappedByVolume: readonly string[];
   /** The symbols that got no order because one share costs more than their slot. */
   readonly tooDear: readonly string[];
+}
+
+export interface OrderExtras extends Pick<BacktestExtras, 'strategy'> {
+  /** The prices of outside holdings. One without any is taken to move as the market's stocks do. */
+  readonly outsidePrices?: readonly Stock[];
 }
 
 function takeOver(
@@ -141,10 +154,10 @@ export function ordersFor(
   signals: Signals,
   options: TradingOptions,
   holdings: Holdings,
-  { strategy }: Pick<BacktestExtras, 'strategy'> = {},
+  { strategy, outsidePrices = [] }: OrderExtras = {},
 ): OrderPlan {
   const trading = { ...parseOptions(tradingSchema, options, 'trading'), wholeShares: true };
-  const { cash, shares, entries } = parseOptions(holdingsSchema, holdings, 'holdings');
+  const { cash, shares, entries, outside: values } = parseOptions(holdingsSchema, holdings, 'holdings');
   const session = openSession(market, signals, trading, market.calendar.length - 1, strategy);
   const symbols = market.stocks.map(({ symbol }) => symbol);
   for (const [symbol, count] of Object.entries(shares)) {
@@ -153,11 +166,24 @@ export function ordersFor(
     if (stock < 0) throw new InputError(`holdings: there are no prices for "${symbol}". ${suggest(symbol, symbols)}`);
     takeOver(session, trading, stock, count, entries[symbol]);
   }
+  const outside = Object.entries(values).map(([symbol, value]) => ({ symbol, value }));
+  session.account.outside = outside.map(({ symbol, value }) => ({
+    value,
+    prices: outsidePrices.find((stock) => stock.symbol === symbol),
+  }));
   session.account.cash = cash;
   session.account.revalue();
   session.manager.placeOrders(session.policy);
-  const { equity } = session.account;
+  const equity = session.account.equity + sum(Object.values(values));
   const wanted = session.manager.orders.toArray();
   const tooDear = [...session.manager.tooDear.keys()].map((stock) => symbols[stock]);
-  return { equity, wanted, ...possibleOrders(session, wanted), stops: restingStops(session, trading), tooDear };
+  return {
+    equity,
+    outside,
+    unplaced: session.manager.maxUnplaced,
+    wanted,
+    ...possibleOrders(session, wanted),
+    stops: restingStops(session, trading),
+    tooDear,
+  };
 }
