@@ -1,10 +1,9 @@
 // A weekly minimum-variance portfolio with capped weights, over ten simulated years. The peer has no risk forecast of its
 // own, so it is given ours, and we are timed both with and without making it. Only we fill orders bar by bar.
 import { writeFileSync } from 'node:fs';
-import { backtest, buildMarket, riskModelOf, simulatePrices } from '../../dist/index.js';
+import { backtest, buildMarket, NO_SIGNALS, riskModelOf, simulatePrices } from '../../dist/index.js';
 import { runPeer, scale, timed, workPath } from '../harness.mjs';
 
-const NO_SIGNALS = { day: new Int32Array(), stock: new Int32Array(), signal: new Int8Array() };
 const MAX_WEIGHT = 0.05;
 const strategy = { kind: 'portfolio', base: 'minimum-variance', rebalance: 'week', band: 0, maxWeight: MAX_WEIGHT };
 const trading = { strategy, costBps: 10, maxUsualVolumeShare: 'none' };

@@ -8,6 +8,7 @@ import { Broker } from './engine/broker.ts';
 import { MarketFeed } from './engine/market-feed.ts';
 import { OrderManager, type Policy } from './engine/order-manager.ts';
 import type { Trading } from './options.ts';
+import { NO_SIGNALS } from './signal-rows.ts';
 import type { Strategy } from './strategies/custom.ts';
 import { createPolicy } from './strategies/registry.ts';
 
@@ -48,4 +49,10 @@ export function withoutLogs(session: Session): Session {
   const { account, broker, manager } = session;
   for (const log of [account.trades, manager.orders, manager.weights, broker.costs.capacity]) log.isOn = false;
   return session;
+}
+
+/** Refuses options that these prices or any forecast cannot meet, before a study spends time on fitting. */
+export function checkTrading(market: Market, trading: Trading, own?: Strategy): void {
+  const none = new Float64Array();
+  openSession(market, { ...NO_SIGNALS, score: none, expectedReturn: none }, trading, market.calendar.length - 1, own);
 }

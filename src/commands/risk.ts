@@ -41,7 +41,7 @@ async function holdingsOf(
 ): Promise<RiskHoldings> {
   if (!holdings) throw new InputError('No holdings were given. Name a file of symbol,shares rows.');
   if (typeof holdings !== 'string') return { ...holdings, cash: cash ?? holdings.cash };
-  const read = await readHoldings(holdings, symbols, { cash, defaultCash: NaN, keepUnknown: true, ...styleOf(data) });
+  const read = await readHoldings(holdings, symbols, { cash, defaultCash: NaN, ...styleOf(data) });
   return { ...read, cash: Number.isNaN(read.cash) ? undefined : read.cash };
 }
 

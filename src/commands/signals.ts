@@ -11,8 +11,9 @@ import type { DailySignals } from '../live/daily-view.ts';
 import { modelProblems, newStockProblems } from '../live/problems.ts';
 import { checkPlugins } from '../study/plugins.ts';
 import { checkTiming, checkUniverse, recentWarnings, refuse } from './daily/checks.ts';
+import type { AccountOptions } from './daily/holdings.ts';
 import { chooseModel, type ModelOptions, openRun, type SavedRun } from './daily/model.ts';
-import { type AccountOptions, planOrders } from './daily/orders.ts';
+import { planOrders } from './daily/orders.ts';
 import { type DailyPrices, symbolsOf } from './daily/prices.ts';
 
 export interface SignalsOptions extends ModelOptions, AccountOptions {
@@ -89,7 +90,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   const ofNewcomers = newcomers.length > 0 ? await newcomerSignals(by, market, new Set(newcomers)) : [];
   const made = [...ofUniverse, ...ofNewcomers].filter(({ symbol }) => shown.has(symbol));
   const tradedSignals = ofUniverse.filter(({ symbol }) => traded.has(symbol));
-  const plan = wantsOrders ? await planOrders(by, universe, tradedSignals, options) : undefined;
+  const plan = wantsOrders ? await planOrders(by, { universe, market }, tradedSignals, options) : undefined;
 
   const { verdict, trials, horizon, noticeDetails } = run.record;
   const result = {

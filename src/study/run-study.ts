@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Backtest, backtest } from '../backtest/backtest.ts';
+import { checkTrading } from '../backtest/session.ts';
 import type { Strategy } from '../backtest/strategies/custom.ts';
 import { type ComputeOptions, executorFor, inline } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
@@ -14,7 +15,6 @@ import { type SavedModel, savedModelOf } from '../forecast/saved-model.ts';
 import type { Signals } from '../forecast/signals.ts';
 import { unusualInputNotices } from '../forecast/unusual-inputs.ts';
 import { engineOn } from '../learn/engine.ts';
-import { checkOneCurrency } from '../market/currencies.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
 import { gatherEvidence } from '../verdict/evidence.ts';
 import { outcomesOf } from '../verdict/outcomes.ts';
@@ -139,8 +139,7 @@ export async function runStudy(
   checkMarket(market);
   const study = parseStudy(config);
   parseOptions(trialsSchema, { trials: options.trials }, 'runStudy');
-  customStrategyOf(study, checkPlugins(plugins ?? {}));
-  checkOneCurrency(market.stocks);
+  checkTrading(market, study.trading, customStrategyOf(study, checkPlugins(plugins ?? {})));
   onProgress?.({ stage: 'Working out features', done: 0, total: 1 });
   const prepared = prepareStudy(market, study, plugins);
   const fitting = { seed: study.seed, executor: executorFor(options, signal), onProgress, signal };

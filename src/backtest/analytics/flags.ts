@@ -5,6 +5,7 @@ import type { Stock } from '../../market/market.ts';
 import { copiedOpensOf } from '../../market/unavailable-prices.ts';
 import type { MarketFeed } from '../engine/market-feed.ts';
 import type { Trading } from '../options.ts';
+import { unplacedMessage } from '../portfolio/caps.ts';
 import type { Session } from '../session.ts';
 
 /** A notice about a backtest. */
@@ -62,9 +63,7 @@ const CHECKS = {
       `Orders for ${someOf(orders)} were dropped, as one share or lot cost more than the slot. Add cash, or allow fractions.`
     );
   },
-  'caps-leave-cash': ({ manager: { maxUnplaced } }) =>
-    maxUnplaced > 0 &&
-    `The caps left no room for up to ${Math.ceil(100 * maxUnplaced - 1e-6)}% of equity, which stayed in cash. Raise them, or add stocks.`,
+  'caps-leave-cash': ({ manager: { maxUnplaced } }) => maxUnplaced > 0 && unplacedMessage(maxUnplaced),
   'capped-by-volume': ({ broker: { counts } }) =>
     counts.cappedByVolume > 0 &&
     `For want of volume, ${counts.cappedByVolume} of the fills were cut short, and the rest of each order waited.`,

@@ -19,7 +19,7 @@ export function capsOf({ stocks }: Market, { maxWeight = Infinity, maxSectorWeig
   const names = [...new Set(stocks.map(({ sector }) => sector))];
   if (maxSectorWeight < Infinity && !names.some(Boolean)) {
     throw new InputError(
-      'A cap on sectors needs to know the sector of each stock. Give a table of symbols and sectors as `sectors`.',
+      'A cap on sectors needs to know the sector of each stock. Give a table of symbols and sectors as `data.sectors`.',
     );
   }
   return { maxWeight, maxSectorWeight, sector: Int32Array.from(stocks, ({ sector }) => names.indexOf(sector)) };
@@ -53,3 +53,6 @@ export function trimToCaps(manager: OrderManager, caps: Caps): void {
     if (Math.abs(planned[stock]) > Math.abs(weight) * (1 + slack)) moveToWeight(manager, stock, weight);
   });
 }
+
+export const unplacedMessage = (fraction: number) =>
+  `The caps leave no room for up to ${Math.ceil(100 * fraction - 1e-6)}% of equity, which stays in cash. Raise them, or add stocks.`;

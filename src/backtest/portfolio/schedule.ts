@@ -31,6 +31,8 @@ export function rebalanceDays(calendar: Float64Array, period: Period): Int32Arra
 export function carriedForward(signals: Signals, days: Int32Array): Signals {
   const { day, stock, signal, score, expectedReturn, weight, probabilities } = signals;
   const isForecast = Boolean(score ?? expectedReturn ?? weight);
+  // Today's orders know only today's forecasts, so a stock that lacks one must get no older one here.
+  const isModel = Boolean(probabilities ?? expectedReturn);
   const [rows, rowDays]: number[][] = [[], []];
   const latest = new Map<number, number>();
   let due = days[0];
@@ -45,7 +47,7 @@ export function carriedForward(signals: Signals, days: Int32Array): Signals {
   forEachDay(day, (start, end) => {
     if (day[start] > due) flush();
     due = days[countBelow(days, day[start])] ?? Infinity;
-    if (weight) latest.clear();
+    if (weight || (isModel && day[start] === due)) latest.clear();
     for (let row = start; row < end; row++) {
       if (day[row] !== due) add(row, day[row]);
       if (isForecast || signal[row] !== HOLD || !latest.has(stock[row])) latest.set(stock[row], row);

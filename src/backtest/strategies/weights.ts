@@ -14,6 +14,9 @@ export const weights = defineStrategy(
   (_options, { stock, weight }, { market, caps }) => {
     if (!weight)
       throw new InputError('The weights strategy needs target weights. Give rows of date, symbol and weight.');
+    if (weight.some((value) => Math.abs(value) === Infinity)) {
+      throw new InputError('A weight is infinite. Give shares of equity, such as 0.1.');
+    }
     return (manager) => {
       const { firstRow, endRow } = manager;
       const targets = new Float64Array(market.stocks.length).fill(firstRow < endRow ? 0 : NaN);

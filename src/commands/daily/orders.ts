@@ -1,36 +1,25 @@
 import { type Holdings, type OrderPlan, ordersFor } from '../../backtest/orders-for.ts';
+import { unplacedMessage } from '../../backtest/portfolio/caps.ts';
+import { rebalanceDays } from '../../backtest/portfolio/schedule.ts';
 import type { Order } from '../../backtest/types.ts';
 import { InputError } from '../../core/input-error.ts';
 import { type Notice, notice } from '../../core/notice.ts';
 import { sum } from '../../core/numeric/statistics.ts';
+import { formatTime } from '../../core/time.ts';
 import { someOf } from '../../core/words.ts';
 import type { LatestSignal } from '../../forecast/latest-signals.ts';
-import { readHoldings } from '../../io/holdings-file.ts';
 import { type RiskOfOrders, riskOfOrders } from '../../live/account-risk-orders.ts';
 import { type Forecasting, lastBarSignals } from '../../live/daily-signals.ts';
 import type { Market } from '../../market/market.ts';
-import { styleOf } from '../../market/read-options.ts';
 import { customStrategyOf } from '../../study/run-study.ts';
-import { type DailyPriceOptions, symbolsOf } from './prices.ts';
-
-export interface AccountOptions extends Pick<DailyPriceOptions, 'data'> {
-  /** A file of `symbol,shares` rows, or the holdings themselves. With this or `cash`, orders are listed. */
-  readonly holdings?: string | Holdings;
-  /** The account's cash, in place of that in the holdings. */
-  readonly cash?: number;
-}
-
-async function holdingsOf({ holdings, cash, data = {} }: AccountOptions, { stocks }: Market): Promise<Holdings> {
-  if (typeof holdings !== 'string') return { ...holdings, cash: cash ?? holdings?.cash ?? NaN };
-  const symbols = stocks.map(({ symbol }) => symbol);
-  return readHoldings(holdings, symbols, { cash, ...styleOf(data) });
-}
+import { type AccountOptions, loadAccount, type Markets } from './holdings.ts';
+import { symbolsOf } from './prices.ts';
 
 function entryNotices({ study }: Forecasting, { shares = {}, entries = {} }: Holdings): Notice[] {
-  const { stopLoss, takeProfit, trailing, maxBars } = study.trading.stops;
+  const { stopLoss, takeProfit, trailing, maxBars, unit } = study.trading.stops;
   const needs = [
     ['price', stopLoss ?? takeProfit ?? trailing],
-    ['date', trailing ?? maxBars],
+    ['date', trailing ?? maxBars ?? (unit && unit !== 'fraction' ? (stopLoss ?? takeProfit) : undefined)],
   ] as const;
   return needs.flatMap(([field, stop]) => {
     const lacking = Object.keys(shares).filter((symbol) => shares[symbol] && entries[symbol]?.[field] === undefined);
@@ -73,24 +62,46 @@ function cutOrderNotices({ wanted, orders, cappedByVolume, tooDear }: OrderPlan)
       'capped-by-volume',
       'were cut to a share of the usual volume. The tested strategy trades the rest on the next bars.',
     ],
-    [tooDear, 'dearer-than-slot', 'were dropped, as one share costs more than the slot.'],
+    [tooDear, 'dearer-than-slot', 'were dropped, as one share or lot costs more than the slot.'],
   ] as const;
   return notices.flatMap(([symbols, code, fate]) =>
     symbols.length > 0 ? notice(code, 'medium', `Orders for ${someOf(symbols)} ${fate}`) : [],
   );
 }
 
+/** An empty list of orders would otherwise read as an account that is on target. */
+function scheduleNotices({ study }: Forecasting, { wanted }: OrderPlan, { calendar }: Market): Notice[] {
+  const { rebalance } = study.trading.strategy;
+  const last = rebalance && rebalanceDays(calendar, rebalance).at(-1);
+  if (last === undefined || last === calendar.length - 1 || wanted.some(({ reason }) => reason === 'signal')) return [];
+  const message = `This is no rebalance. The strategy trades after the first close of each ${rebalance}, and last did after ${formatTime(calendar[last])}.`;
+  return [notice('no-rebalance', 'low', message)];
+}
+
+const unplacedNotices = ({ unplaced }: OrderPlan) =>
+  unplaced > 0 ? [notice('caps-leave-cash', 'medium', unplacedMessage(unplaced))] : [];
+
 /** What the tested strategy would do with the user's account, given the signals of its whole universe. */
 export async function planOrders(
   by: Forecasting,
-  universe: Market | undefined,
+  { universe, market }: Pick<Markets, 'market'> & Partial<Markets>,
   signals: readonly LatestSignal[],
   options: AccountOptions,
 ): Promise<{ account: OrderPlan; risk: RiskOfOrders; notices: Notice[] }> {
   if (!universe) throw new InputError("Orders need the prices of the study's own stocks. Give them as `prices`.");
-  const holdings = await holdingsOf(options, universe);
-  const strategy = customStrategyOf(by.study, by.plugins);
-  const account = ordersFor(universe, lastBarSignals(universe, signals), by.study.trading, holdings, { strategy });
-  const notices = [...entryNotices(by, holdings), ...cutOrderNotices(account), ...passedStopNotices(account, universe)];
-  return { account, risk: riskOfOrders(universe, holdings, account.orders), notices };
+  const { holdings, priced, notices } = await loadAccount({ universe, market }, options);
+  const extras = { strategy: customStrategyOf(by.study, by.plugins), outsidePrices: market.stocks };
+  const account = ordersFor(universe, lastBarSignals(universe, signals), by.study.trading, holdings, extras);
+  return {
+    account,
+    risk: priced ? riskOfOrders(account.outside.length > 0 ? market : universe, priced, account.orders) : {},
+    notices: [
+      ...notices,
+      ...entryNotices(by, holdings),
+      ...cutOrderNotices(account),
+      ...passedStopNotices(account, universe),
+      ...unplacedNotices(account),
+      ...scheduleNotices(by, account, universe),
+    ],
+  };
 }
