@@ -1,7 +1,7 @@
 // A weekly minimum-variance portfolio with capped weights, over ten simulated years. The peer has no risk forecast of its
 // own, so it is given ours, and we are timed both with and without making it. Only we fill orders bar by bar.
 import { writeFileSync } from 'node:fs';
-import { backtest, buildMarket, NO_SIGNALS, riskModelOf, simulatePrices } from '../../dist/index.js';
+import { backtest, buildMarket, riskModelOf, simulatePrices } from '../../dist/index.js';
 import { runPeer, scale, timed, workPath } from '../harness.mjs';
 
 const MAX_WEIGHT = 0.05;
@@ -14,9 +14,9 @@ async function timeOurs(stocks, repeats) {
   let [market, cold] = [undefined, Infinity];
   for (let i = 0; i < repeats; i++) {
     market = buildMarket(histories);
-    cold = Math.min(cold, (await timed(() => backtest(market, NO_SIGNALS, trading))).seconds);
+    cold = Math.min(cold, (await timed(() => backtest(market, undefined, trading))).seconds);
   }
-  const { seconds: warm, value: result } = await timed(() => backtest(market, NO_SIGNALS, trading), 3);
+  const { seconds: warm, value: result } = await timed(() => backtest(market, undefined, trading), 3);
   return { market, result, cold, warm };
 }
 

@@ -6,6 +6,6 @@ export type { Yardstick } from './analytics/yardstick.ts';
 export { type Backtest, type BacktestExtras, backtest } from './backtest.ts';
 export type { TradingOptions } from './options.ts';
 export { type Holdings, type OrderExtras, type OrderPlan, ordersFor } from './orders-for.ts';
-export { type MatchedSignals, NO_SIGNALS, type SignalRecord, signalsFrom } from './signal-rows.ts';
+export { type MatchedSignals, type SignalRecord, signalsFrom } from './signal-rows.ts';
 export type { Strategy, StrategyView } from './strategies/custom.ts';
 export type { Curves, ExitReason, Order, TargetWeight, Trade } from './types.ts';

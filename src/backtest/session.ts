@@ -8,7 +8,7 @@ import { Broker } from './engine/broker.ts';
 import { MarketFeed } from './engine/market-feed.ts';
 import { OrderManager, type Policy } from './engine/order-manager.ts';
 import type { Trading } from './options.ts';
-import { NO_SIGNALS } from './signal-rows.ts';
+import { NO_SIGNALS } from './signal-edits.ts';
 import type { Strategy } from './strategies/custom.ts';
 import { createPolicy } from './strategies/registry.ts';
 

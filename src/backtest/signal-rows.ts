@@ -203,9 +203,6 @@ export function matchSignals(market: Market, rows: SignalRows): MatchedSignals {
   return { signals, warnings: messagesOf(warnings), noticeDetails: warnings };
 }
 
-/** For a strategy that needs none, such as a portfolio's base weights. */
-export const NO_SIGNALS: Signals = { day: new Int32Array(), stock: new Int32Array(), signal: new Int8Array() };
-
 export interface SignalRecord {
   /** `2024-03-25`, or `2024-03-25T09:30:00` for intraday bars. */
   readonly date: string;

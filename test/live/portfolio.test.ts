@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { backtestFile, signals, simulatePrices } from '../../dist/index.js';
+import { backtestIdea, signals, simulatePrices } from '../../dist/index.js';
 import { upTo } from '../support/market.ts';
 import { priceFolder } from '../support/prices.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -47,7 +47,7 @@ test('a run writes its targets, and a backtest needs no signals for a portfolio'
   expect(readFileSync(join(full.folder, 'weights.csv'), 'utf8')).toContain(
     `date,symbol,weight\n${date},${symbol},${weight}\n`,
   );
-  const { weights } = await backtestFile(prices, undefined, { trading: { strategy: { kind: 'portfolio' } } });
+  const { weights } = await backtestIdea({ prices: [prices], trading: { strategy: { kind: 'portfolio' } } });
   expect(weights[0].weight).toBeCloseTo(1 / 6, 12);
 });
 
