@@ -11,6 +11,7 @@ import { candidatesOf } from '../portfolio/candidates.ts';
 import { type PortfolioOptions, portfolioSchema } from '../portfolio/options.ts';
 import { Rebalance } from '../portfolio/rebalance.ts';
 import { RiskTarget } from '../portfolio/risk-target.ts';
+import { scoresOf } from '../signal-edits.ts';
 import { LONG } from '../types.ts';
 import { defineStrategy } from './definition.ts';
 
@@ -96,7 +97,7 @@ export const portfolio = defineStrategy(
   portfolioSchema,
   (options, signals, { market, trading, caps }) => {
     const { volatilityTarget, rebalance: period, maxHoldings = Infinity } = options;
-    const score = signals.score ?? signals.expectedReturn;
+    const score = scoresOf(signals);
     const hasShorts = sellsShort(options);
     if (hasShorts && !score) {
       throw new InputError('A portfolio shorts the stocks with the lowest scores. Give signals with a score column.');
