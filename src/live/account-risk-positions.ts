@@ -13,7 +13,7 @@ import type { Market, Stock } from '../market/market.ts';
 /** Holdings whose cash may be left out, and is then 0. */
 export type RiskHoldings = Omit<Holdings, 'cash'> & { readonly cash?: number };
 
-export interface ValuedPosition {
+interface ValuedPosition {
   readonly stock: Stock;
   readonly shares: number;
   /** The last close, as quoted. */
