@@ -55,6 +55,9 @@ export function unusualInputs(
     .map(({ excess, ...input }) => input);
 }
 
+export const unusualInWords = ([furthest, ...others]: readonly UnusualInput[]) =>
+  furthest.text + (others.length > 0 ? `, and ${others.length} more` : '');
+
 interface Checked {
   readonly symbol: string;
   readonly unusualInputs?: readonly UnusualInput[];
@@ -62,8 +65,8 @@ interface Checked {
 
 /** One notice for all the stocks, since a crash takes most of them out of bounds at once. */
 export function unusualInputNotices(signals: readonly Checked[]): Notice[] {
-  const stocks = signals.flatMap(({ symbol, unusualInputs: [furthest, ...others] = [] }) =>
-    furthest ? `${symbol} (${furthest.text}${others.length > 0 ? `, and ${others.length} more` : ''})` : [],
+  const stocks = signals.flatMap(({ symbol, unusualInputs: inputs = [] }) =>
+    inputs.length > 0 ? `${symbol} (${unusualInWords(inputs)})` : [],
   );
   if (stocks.length === 0) return [];
   const message =

@@ -10,7 +10,8 @@ const MONTHS = 'January February March April May June July August September Octo
 /** Both ends to the same place: two digits of the range's width, and at least two of its low end. More would be noise. */
 export function rangeInWords(low: number, high: number): string[] {
   const places = Math.min(MAX_PLACES, 1 - Math.floor(Math.log10(Math.min(high - low, low))));
-  const digits = Math.max(0, places || 0);
+  // A price is written with both its cents or none.
+  const digits = places > 0 ? Math.max(2, places) : 0;
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
   return [low, high].map((end) => (Math.round(end * 10 ** places) / 10 ** places).toLocaleString('en-US', options));
 }
@@ -30,5 +31,10 @@ export function rangeSentence({ symbol, close, rangeLow = NaN, rangeHigh = NaN, 
   return `${symbol} ${price(close)}: nine times in ten between ${low} and ${high} by ${endInWords(rangeEnd)}.`;
 }
 
-export const openingRanges = (signals: readonly LatestSignal[]): string[] =>
-  signals.length > MAX_OPENING_RANGES ? [] : signals.flatMap((signal) => rangeSentence(signal) ?? []);
+export function openingRanges(signals: readonly LatestSignal[]): string[] {
+  if (signals.length > MAX_OPENING_RANGES) return [];
+  const caution = " Its inputs lie outside the model's training, so trust this less.";
+  return signals
+    .filter(({ rangeEnd }) => rangeEnd)
+    .map((signal) => rangeSentence(signal) + (signal.unusualInputs?.length ? caution : ''));
+}

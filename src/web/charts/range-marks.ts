@@ -45,9 +45,17 @@ export function rangeMarks(
     context.fill();
   }
 
+  const conesBetween = (from: number, to: number) => cones.filter(({ end }) => end >= from && end - horizon <= to);
+
   function shownCones() {
     const { from = 0, to = 0 } = chart.timeScale().getVisibleLogicalRange() ?? {};
-    return cones.filter(({ end }) => end >= from && end - horizon <= to);
+    return conesBetween(from, to);
+  }
+
+  function autoscaleInfo(from: number, to: number) {
+    const ends = conesBetween(from, to).flatMap(({ low, high }) => [low, high]);
+    if (fan && to >= last) ends.push(q05, q95);
+    return ends.length > 0 ? { priceRange: { minValue: Math.min(...ends), maxValue: Math.max(...ends) } } : null;
   }
 
   function drawCones({ context }: { context: CanvasRenderingContext2D }): void {
@@ -78,6 +86,6 @@ export function rangeMarks(
       { zOrder: () => 'bottom', renderer: () => ({ draw: (target) => target.useMediaCoordinateSpace(drawCones) }) },
       { renderer: () => ({ draw: (target) => target.useMediaCoordinateSpace(drawMisses) }) },
     ],
-    autoscaleInfo: (_, to) => (fan && to > last ? { priceRange: { minValue: q05, maxValue: q95 } } : null),
+    autoscaleInfo,
   };
 }

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { someOf } from '../../core/words.ts';
 import type { LatestSignal } from '../../forecast/latest-signals.ts';
 import type { SignalName } from '../../forecast/signals.ts';
+import { unusualInWords } from '../../forecast/unusual-inputs.ts';
 import { plainValue } from '../../report/cells.ts';
 import { readableTimes } from '../../report/run-words.ts';
 import {
@@ -34,7 +34,7 @@ export function Reasons({ reasons, unusualInputs = [] }: Pick<LatestSignal, 'rea
     <span class="reasons">
       {unusualInputs.length > 0 && (
         <span class="warning">
-          {UNUSUAL}: {someOf(unusualInputs.map(({ text }) => text))}
+          {UNUSUAL}: {unusualInWords(unusualInputs)}
         </span>
       )}
       {reasons.map(({ text, effect }) => (
@@ -79,7 +79,11 @@ function columnsOf({ record: { signals, horizon }, linkTo }: Props, latest: stri
       draw: (row) => (
         <>
           <SignalBadge signal={row.signal} />
-          {isUnusual(row) && <small class="interval warning">unusual inputs</small>}
+          {isUnusual(row) && (
+            <small class="interval">
+              <span class="warning">unusual inputs</span>
+            </small>
+          )}
         </>
       ),
     },
