@@ -1,36 +1,10 @@
 // Can a search be fooled, and does it find what is there? Runs tune and select on simulated markets whose truth is known.
 // usage: node scripts/check-search.mjs [MARKETS]   (after `npm run build`; it takes several minutes)
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { select, simulatePrices, tune } from '../dist/index.js';
+import { select, tune } from '../dist/index.js';
+import { onMarkets, report } from './simulated-searches.mjs';
 
 const markets = Number(process.argv[2] ?? 40);
-const threads = Number(process.env.THREADS) || undefined;
 const PLANTED = 'return_20';
-
-async function onMarkets(count, simulation, search) {
-  const records = [];
-  for (let seed = 1; seed <= count; seed++) {
-    const workspace = mkdtempSync(join(tmpdir(), 'treecast-check-'));
-    const prices = join(workspace, 'prices');
-    mkdirSync(prices);
-    for (const { symbol, time, close, volume } of simulatePrices({ ...simulation, seed, clustering: false })) {
-      const lines = Array.from(time, (at, bar) => [new Date(at).toISOString().slice(0, 10), close[bar], volume[bar]]);
-      writeFileSync(join(prices, `${symbol}.csv`), ['Date,Close,Volume', ...lines].join('\n'));
-    }
-    records.push((await search(prices, { out: join(workspace, 'out'), threads })).record);
-    rmSync(workspace, { recursive: true });
-    console.error(`${records.at(-1).command}: ${seed} of ${count}`);
-  }
-  return records;
-}
-
-function report(records, claim, holds, isAcceptable = () => true) {
-  const count = records.filter(holds).length;
-  console.log(`| ${claim} | ${count} of ${records.length} |`);
-  if (!isAcceptable(count / records.length)) process.exitCode = 1;
-}
 
 const space = {
   'learner.minLeaf': { from: 5, to: 200, log: true, whole: true },
@@ -43,13 +17,13 @@ const noise = await onMarkets(markets, { stocks: 1, bars: 2000 }, (prices, optio
   tune(
     { prices, features, learner: { kind: 'extra-trees', trees: 3 } },
     { ...options, space, mask: true, trials: 500, population: 50, keepShare: 1, folds: 1 },
-  ),
+  ).then(({ record }) => record),
 );
 const planted = await onMarkets(markets / 2, { stocks: 20, bars: 2000, signal: 0.15 }, (prices, options) =>
   select(
     { prices, features, label: { kind: 'direction', horizon: 10 } },
     { ...options, methods: ['permutation', 'subsets', 'forward', 'lasso'], least: 1 },
-  ),
+  ).then(({ record }) => record),
 );
 
 const rarely = (share) => share <= 0.1;
