@@ -4,23 +4,28 @@ import type { Strategy } from '../backtest/strategies/custom.ts';
 import { messagesOf, type Notice } from '../core/notice.ts';
 import type { ProgressOptions } from '../core/progress.ts';
 import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
-import { equityCsv, tradesCsv, weightsCsv } from '../io/results/row-files.ts';
+import { BACKTEST_FILES, BACKTEST_FORMAT, type BacktestRecord, backtestFiles } from '../io/results/backtest-folder.ts';
+import { version } from '../core/version.ts';
+import type { Signals } from '../forecast/signals.ts';
+import type { Output } from '../io/own-files.ts';
+import { reportFiles } from '../io/reports/report-files.ts';
+import { latestIdeaSignals } from '../live/idea-signals.ts';
+import { chartedSignals } from '../report/run/run-charts.ts';
+import { readIdea, rerunnableOutput } from './inputs/study-config.ts';
 import { hashPrices } from '../io/results/run-folder.ts';
 import type { DataWarning, Market } from '../market/market.ts';
 import { excessReturns } from '../metrics/sharpe.ts';
 import type { SweepRecord } from '../report/search/sweep-sections.ts';
 import type { WorkerOptions } from '../runtime/threads.ts';
-import { type Idea, type IdeaConfig, ideaInWords, parseIdea, savedIdea } from '../study/idea.ts';
+import { type Idea, type IdeaConfig, ideaInWords, isFromFile, parseIdea, savedIdea } from '../study/idea.ts';
 import { type IdeaSummary, judgeBacktest } from '../study/judge-signals.ts';
 import { checkPlugins, type Plugins } from '../study/plugins.ts';
-import { customStrategyOf } from '../study/run-study.ts';
+import { customStrategyOf, setsWeights } from '../study/run-study.ts';
 import { checkHasSomethingToTrade, signalsOfIdea, withPluginStrategy } from './inputs/idea-signals.ts';
 import { type LoadOptions, loadIndex, loadMarket } from './inputs/load-market.ts';
-import { withAbsolutePaths } from './inputs/study-paths.ts';
+import { withAbsolutePaths, withRelativePaths } from './inputs/study-paths.ts';
 import { storeBeside } from './search/counted-study.ts';
 import { gridOfIdea, sweepIdea } from './search/sweep.ts';
-
-const BACKTEST_FILES = ['equity.csv', 'trades.csv'];
 
 export interface IdeaOptions extends WorkerOptions, ProgressOptions {
   /** Its strategy is traded: the one that `customStrategy` names, or its only one. */
@@ -58,9 +63,33 @@ async function countTrial(
   const store = storeBeside(folder, market, hashPrices(market));
   if (swept) await store.addSweep('backtest', swept.map(candidateOf));
   const returns = Float32Array.from(excessReturns(curves.equity, curves.riskFree));
-  const isOutsideConfig = (idea.signals ?? idea.weights ?? idea.customStrategy) !== undefined;
+  const isOutsideConfig = isFromFile(idea) || idea.customStrategy !== undefined;
   await store.log('backtest').remember(candidateOf(idea), 'backtest', async () => ({ returns }), isOutsideConfig);
   return store.count();
+}
+
+interface JudgedIdea {
+  readonly market: Market;
+  readonly signals: Signals;
+  readonly study: Idea;
+  readonly backtest: Backtest;
+  readonly summary: IdeaSummary;
+}
+
+async function saveBacktest(output: Output, result: JudgedIdea, signal?: AbortSignal): Promise<void> {
+  const { market, signals, study, backtest: traded, summary } = result;
+  const record: BacktestRecord = {
+    format: BACKTEST_FORMAT,
+    command: 'backtest',
+    version,
+    createdAt: new Date().toISOString(),
+    pricesHash: hashPrices(market),
+    ...summary,
+    signals: isFromFile(study) ? [] : latestIdeaSignals(market, signals, study.horizon),
+    study: savedIdea(withRelativePaths(study, output.folder)),
+  };
+  const pages = await reportFiles(result, chartedSignals(market, signals, traded.trades), record);
+  await writeFolder(output, { ...backtestFiles(traded, record), ...pages }, signal);
 }
 
 /** Trades and judges a rule, a file of signals, scores or weights, or a strategy, on price files, folders or tickers. */
@@ -70,8 +99,8 @@ export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}
   const strategy = customStrategyOf(given, plugins);
   checkHasSomethingToTrade(given);
   const grid = gridOfIdea(given, options);
-  const output = folder === undefined ? undefined : ({ folder, kind: 'backtest' } as const);
-  if (output) await checkOutputFolder(output, BACKTEST_FILES);
+  const output = folder === undefined ? undefined : await rerunnableOutput({ folder, kind: 'backtest' }, given, readIdea);
+  if (output) await checkOutputFolder(output, [...BACKTEST_FILES, ...(setsWeights(given) ? ['weights.csv'] : [])]);
   const { trading, horizon } = given;
   const data = { ...given.data, threads, executor, onProgress, signal };
   const market = await loadMarket(given.prices, data);
@@ -84,12 +113,7 @@ export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}
   const trials = Math.max(options.trials ?? 1, stored, swept?.tried.length ?? 1);
   const judged = judgeBacktest(market, signals, traded, { trading, horizon, strategy, trials, isCausal, notices });
   const summary = { idea: ideaInWords(idea), ...judged, ...swept?.recordFor(trials) };
-  if (output)
-    await writeFolder(output, {
-      'equity.csv': equityCsv(traded.curves),
-      'trades.csv': tradesCsv(traded.trades),
-      'weights.csv': weightsCsv(traded.weights),
-    });
+  if (output) await saveBacktest(output, { market, signals, study: idea, backtest: traded, summary }, signal);
   const said = { priceWarnings: market.warnings, signalWarnings: messagesOf(notices), noticeDetails: notices };
   return Object.assign(traded, { summary, folder, ...said });
 }

@@ -1,16 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { version } from '../core/version.ts';
-import { hasComments } from '../io/config-file.ts';
-import { readText } from '../io/files.ts';
 import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../io/output-folder.ts';
-import type { Output } from '../io/own-files.ts';
+import { chartedStocks } from '../report/run/run-charts.ts';
 import { reportFiles } from '../io/reports/report-files.ts';
 import { hashPrices, RUN_FILES, RUN_FORMAT, type RunRecord, runFiles } from '../io/results/run-folder.ts';
 import { type WorkerOptions, withWorkers } from '../runtime/threads.ts';
-import type { StudyOptions, StudyResult } from '../study/run-study.ts';
-import { parseStudy, type Study, type StudyConfig } from '../study/schema.ts';
-import { loadStudyPrices, readStudy } from './inputs/study-config.ts';
+import { type StudyOptions, type StudyResult, setsWeights } from '../study/run-study.ts';
+import { parseStudy, type StudyConfig } from '../study/schema.ts';
+import { loadStudyPrices, readStudy, rerunnableOutput } from './inputs/study-config.ts';
 import { withAbsolutePaths, withRelativePaths } from './inputs/study-paths.ts';
 import { runCounted, storeBeside } from './search/counted-study.ts';
 
@@ -25,24 +21,14 @@ export interface Run extends StudyResult {
   readonly record: RunRecord;
 }
 
-/** An edited study.yaml that is itself the study to run loses nothing by being rewritten, unless it has comments. */
-async function runOutput(folder: string, study: Study): Promise<Output> {
-  const path = join(folder, 'study.yaml');
-  const [text, saved] = await Promise.all([readText(path), readStudy(path)]).catch(() => []);
-  const isRerun = text !== undefined && !hasComments(text) && JSON.stringify(saved) === JSON.stringify(study);
-  const keepsEdits = (name: string) => isRerun && name === 'study.yaml' && readFileSync(path, 'utf8') === text;
-  return { folder, kind: 'run', keepsEdits };
-}
-
 /** The main job, from price files or tickers to a run folder. */
 export async function run(config: StudyConfig, options: RunOptions = {}): Promise<Run> {
   const { out: folder = datedFolder(DEFAULT_WORKSPACE), onProgress, signal } = options;
   const study = withAbsolutePaths(parseStudy(config));
-  const output = await runOutput(folder, study);
-  const setsWeights = study.customStrategy !== undefined || study.trading.strategy.kind === 'portfolio';
+  const output = await rerunnableOutput({ folder, kind: 'run' }, study, readStudy);
   await checkOutputFolder(
     output,
-    RUN_FILES.filter((name) => setsWeights || name !== 'weights.csv'),
+    RUN_FILES.filter((name) => setsWeights(study) || name !== 'weights.csv'),
   );
   const { market, index } = await loadStudyPrices(study, options);
   const pricesHash = hashPrices(market);
@@ -60,6 +46,6 @@ export async function run(config: StudyConfig, options: RunOptions = {}): Promis
     ...result.summary,
     study: withRelativePaths(parseStudy(result.study), folder),
   };
-  await writeFolder(output, { ...runFiles(result, record), ...(await reportFiles(result, record)) }, signal);
+  await writeFolder(output, { ...runFiles(result, record), ...(await reportFiles(result, chartedStocks(result), record)) }, signal);
   return { ...result, folder, record };
 }

@@ -4,6 +4,7 @@ import type { ObservedRows } from '../dataset/dataset.ts';
 import type { Feature } from '../dataset/features/feature.ts';
 import { type Thresholds, thresholdsOf } from '../dataset/labels.ts';
 import { MIN_CROSS_SECTION } from '../dataset/market-index.ts';
+import type { Rows } from '../dataset/rows.ts';
 import type { Engine } from '../learn/definition.ts';
 import { futureBars } from '../market/future-bars.ts';
 import type { Market } from '../market/market.ts';
@@ -53,7 +54,7 @@ export interface LatestSignal extends Partial<Thresholds>, Range {
 }
 
 /** The row of each stock's last bar, for the stocks that are still trading. */
-export function latestRows({ market, rowOfBar, day }: ObservedRows): Int32Array {
+export function latestRows({ market, rowOfBar, day }: Rows): Int32Array {
   const firstDay = firstCurrentDay(market);
   const isCurrent = (row: number) => row >= 0 && day[row] >= firstDay;
   return Int32Array.from(rowOfBar, (rows) => rows[rows.length - 1] ?? -1).filter(isCurrent);

@@ -56,7 +56,13 @@ const SIGNATURES: Readonly<Record<string, Readonly<Record<string, RegExp>>>> = {
     'report.html': REPORT,
     ...LEDGER,
   },
-  backtest: LEDGER,
+  backtest: {
+    ...LEDGER,
+    'result.json': /^\{\s*"format": \d+,\s*"command": "backtest",/,
+    'study.yaml': STUDY,
+    'charts.treecast': DATA_FILE,
+    'report.html': REPORT,
+  },
   document: {
     'document.json': /^\{"format":\d+,"command":"\w+","createdAt":/,
     'search.json': /^\{\s*"format": \d+,\s*"version": /,

@@ -91,14 +91,14 @@ export type RefreshJob =
 
 export interface HistoryEntry {
   readonly id: string;
-  /** `run`, or the command that made a document. */
+  /** `run`, `backtest`, or the command that made a document. */
   readonly command: string;
   readonly createdAt: string;
   readonly title: string;
   readonly leaks: boolean;
   /** How many studies the verdict allows for. */
   readonly trials?: number;
-  readonly verdict?: Summary['verdict'];
+  readonly verdict?: Partial<Summary['verdict']>;
   /** Why it cannot be opened. */
   readonly problem?: string;
 }

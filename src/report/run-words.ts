@@ -1,9 +1,16 @@
 import { signedPercent } from '../core/format.ts';
 import { counted } from '../core/words.ts';
 import type { Thresholds } from '../dataset/labels.ts';
+import type { IdeaSummary } from '../study/judge-signals.ts';
 import type { Summary } from '../study/summary.ts';
 
 const MAX_NAMED = 6;
+
+/** What the pages show: a run, or a backtest of someone's own idea. */
+export type ShownSummary = Summary | (IdeaSummary & Pick<Summary, 'signals'>);
+
+export const isIdea = <Shown extends object>(record: Shown): record is Extract<Shown, { idea: string }> => 'idea' in record;
+export const isTested = (record: ShownSummary) => isIdea(record) || record.folds.length > 0;
 
 /** Drops the T, and seconds of zero, from any ISO time in the text. */
 export const readableTimes = (text: string) => text.replace(/(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(:00)?/g, '$1 $2');

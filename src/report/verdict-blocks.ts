@@ -1,5 +1,5 @@
 import { threePlaces, twoPlaces, whole } from '../core/format.ts';
-import type { Summary } from '../study/summary.ts';
+import type { Judgement } from '../study/judge-signals.ts';
 import type { Finding, Question, Status } from '../verdict/verdict.ts';
 import type { Block, Tone, VerdictBlock } from './document.ts';
 
@@ -48,14 +48,14 @@ export function widenedWords(trials: number): string | undefined {
 /** The same, to end a heading or a sentence. */
 export const allowingWords = (trials: number) => (trials > 1 ? `, allowing for ${whole(trials)} studies tried` : '');
 
-export type Verdicts = Pick<Summary, 'verdict' | 'trials'>;
+export type Verdicts = Pick<Judgement, 'verdict' | 'trials'>;
 
 /** What stands above any table of signals, unless direction is supported. */
 export function directionWarning({
   verdict: { direction },
   trials,
 }: Verdicts): { kind: 'text'; tone: Tone; text: string }[] {
-  const warning = DIRECTION_WARNINGS[direction];
+  const warning = direction && DIRECTION_WARNINGS[direction];
   const text = `${warning} ${widenedWords(trials) ?? ''}`.trim();
   return warning ? [{ kind: 'text', tone: direction === 'worse' ? 'bad' : 'warning', text }] : [];
 }

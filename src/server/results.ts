@@ -3,16 +3,16 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
 import { LRUCache } from 'lru-cache';
-import { readStudy } from '../commands/inputs/study-config.ts';
+import { readIdea, readStudy } from '../commands/inputs/study-config.ts';
 import { InputError } from '../core/input-error.ts';
 import { jsonOrNothing, readText } from '../io/files.ts';
 import { loadData } from '../io/models/data-file.ts';
 import { settleFolder } from '../io/output-folder.ts';
 import { CHARTS_FILE, CHARTS_FORMAT, type RunCharts } from '../io/reports/report-files.ts';
-import { readRunRecord } from '../io/results/run-folder.ts';
+import { readResultRecord } from '../io/results/run-folder.ts';
 import type { FolderFile, HistoryEntry, OpenedRun } from '../report/api-types.ts';
 import { DOCUMENT_FORMAT, type DocumentRecord } from '../report/document.ts';
-import { stocksInWords } from '../report/run-words.ts';
+import { isIdea, stocksInWords } from '../report/run-words.ts';
 import { resultPath } from './workspace.ts';
 
 const RUN_MARK = 'result.json';
@@ -39,7 +39,7 @@ async function readCharts(workspace: string, id: string): Promise<RunCharts> {
 
 async function readRecord(workspace: string, id: string) {
   await resultPath(workspace, id, RUN_MARK);
-  return readRunRecord(join(workspace, id));
+  return readResultRecord(join(workspace, id));
 }
 
 async function filesOf(workspace: string, id: string): Promise<FolderFile[]> {
@@ -52,7 +52,7 @@ export async function viewRun(workspace: string, id: string): Promise<OpenedRun>
   const record = await readRecord(workspace, id);
   const { detail } = await readCharts(workspace, id);
   const studyPath = await resultPath(workspace, id, 'study.yaml');
-  const [config, study] = await Promise.all([readText(studyPath), readStudy(studyPath)]);
+  const [config, study] = await Promise.all([readText(studyPath), (isIdea(record) ? readIdea : readStudy)(studyPath)]);
   return { ...detail, record, config, study, files: await filesOf(workspace, id) };
 }
 
@@ -74,8 +74,11 @@ export async function viewDocument(workspace: string, id: string): Promise<Docum
 
 async function describe(workspace: string, id: string, mark: string): Promise<HistoryEntry> {
   if (mark === RUN_MARK) {
-    const { createdAt, stocks, leaks, verdict, trials } = await readRecord(workspace, id);
-    return { id, command: 'run', createdAt, title: stocksInWords(stocks), leaks: leaks.length > 0, verdict, trials };
+    const record = await readRecord(workspace, id);
+    const { createdAt, leaks, verdict, trials } = record;
+    const stocks = stocksInWords(record.stocks);
+    const [command, title] = isIdea(record) ? ['backtest', `${stocks}: ${record.idea}`] : ['run', stocks];
+    return { id, command, createdAt, title, leaks: leaks.length > 0, verdict, trials };
   }
   const { command, createdAt, document } = await viewDocument(workspace, id);
   return { id, command, createdAt, title: document.title, leaks: document.leaks.length > 0 };

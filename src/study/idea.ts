@@ -59,6 +59,9 @@ export function parseIdea(config: IdeaConfig, source = 'study'): Idea {
   return { ...idea, trading: { ...idea.trading, strategy } };
 }
 
+/** A file says nothing of tomorrow, so such an idea cannot be followed daily. */
+export const isFromFile = ({ signals, weights }: IdeaConfig) => (signals ?? weights) !== undefined;
+
 /** The options that decide a backtest's result, as its study.yaml lists them. */
 export function savedIdea(idea: Idea): IdeaConfig {
   const { format, prices, rule, exit, signals, weights, customStrategy, horizon, testFrom, data, trading } = idea;

@@ -58,6 +58,9 @@ export function customStrategyOf(
   throw new InputError(`No strategy is called "${name}". Supply it with \`plugins\`.`);
 }
 
+export const setsWeights = ({ customStrategy, trading }: Study) =>
+  customStrategy !== undefined || ['portfolio', 'weights'].includes(trading.strategy.kind);
+
 /** With no signals the account stays in cash on the last day, so that nothing is reported for untested years. */
 export function tradeSignals(
   market: Market,

@@ -1,8 +1,11 @@
 import { availableParallelism, totalmem } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { InputError } from '../../core/input-error.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
-import { readConfig } from '../../io/config-file.ts';
+import { hasComments, readConfig } from '../../io/config-file.ts';
+import { readText } from '../../io/files.ts';
+import type { Output } from '../../io/own-files.ts';
 import type { Market, Stock } from '../../market/market.ts';
 import { type Idea, parseIdea } from '../../study/idea.ts';
 import { bytesNeeded } from '../../study/memory-needed.ts';
@@ -18,6 +21,15 @@ export async function readStudy(path: string): Promise<Study> {
 /** The same for a backtest, which may also have a rule or a file to trade. */
 export async function readIdea(path: string): Promise<Idea> {
   return locateInputs(parseIdea(await readConfig(path), path), dirname(path)).study;
+}
+
+/** An edited study.yaml that is itself the study to run loses nothing by being rewritten, unless it has comments. */
+export async function rerunnableOutput(output: Output, study: Study, read: typeof readStudy): Promise<Output> {
+  const path = join(output.folder, 'study.yaml');
+  const [text, saved] = await Promise.all([readText(path), read(path)]).catch(() => []);
+  const isRerun = text !== undefined && !hasComments(text) && JSON.stringify(saved) === JSON.stringify(study);
+  const keepsEdits = (name: string) => isRerun && name === 'study.yaml' && readFileSync(path, 'utf8') === text;
+  return { ...output, keepsEdits };
 }
 
 /** Lays `changes` over a config: sections are merged key by key, and what is undefined changes nothing. */

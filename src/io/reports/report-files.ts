@@ -6,7 +6,7 @@ import { whole } from '../../core/format.ts';
 import { reword, rewording } from '../../core/notice.ts';
 import type { Document } from '../../report/document.ts';
 import { DOCUMENT_FORMAT, type DocumentRecord } from '../../report/document.ts';
-import { type ChartedStock, chartedStocks, reportCharts, stockChart } from '../../report/run/run-charts.ts';
+import { type ChartedStock, reportCharts, stockChart } from '../../report/run/run-charts.ts';
 import type { ReportContent, RunDetail } from '../../report/run/run-detail.ts';
 import { runDetail } from '../../report/run/run-detail.ts';
 import { stocksInWords } from '../../report/run-words.ts';
@@ -16,7 +16,8 @@ import type { StudyResult } from '../../study/run-study.ts';
 import { toYaml } from '../config-file.ts';
 import type { FileContent } from '../files.ts';
 import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../output-folder.ts';
-import type { RunRecord } from '../results/run-folder.ts';
+import type { BacktestRecord } from '../results/backtest-folder.ts';
+import type { ResultRecord, RunRecord } from '../results/run-folder.ts';
 import { reportPage } from './report-page.ts';
 
 export const CHARTS_FILE = 'charts.treecast';
@@ -36,7 +37,7 @@ const zipped = (value: unknown) => promisify(gzip)(JSON.stringify(value), { leve
 const labelled = (content: ReportContent): unknown => JSON.parse(JSON.stringify(content, rewording(asLabel)));
 const leakLines = (leaks: readonly string[]) => leaks.map((leak) => `Leaks the future: ${leak}`);
 
-function gistOf({ leaks, findings, verdict, trials, notices }: RunRecord): string[] {
+function gistOf({ leaks, findings, verdict, trials, notices }: ResultRecord): string[] {
   return [
     ...leakLines(leaks),
     `Verdict${allowingWords(trials)}`,
@@ -47,7 +48,7 @@ function gistOf({ leaks, findings, verdict, trials, notices }: RunRecord): strin
 }
 
 async function runHtml(
-  record: RunRecord,
+  record: ResultRecord,
   config: string,
   detail: RunDetail,
   stocks: readonly ChartedStock[],
@@ -68,11 +69,11 @@ async function runHtml(
 
 /** report.html, and the charts in full for the web app. */
 export async function reportFiles(
-  result: StudyResult,
-  record: Required<RunRecord>,
+  result: Pick<StudyResult, 'backtest' | 'study'>,
+  charted: readonly ChartedStock[],
+  record: Required<RunRecord> | BacktestRecord,
 ): Promise<Record<string, FileContent>> {
   const detail = runDetail(result);
-  const charted = chartedStocks(result);
   const stocks = await pLimit(GZIP_CONCURRENCY).map(charted, async (stock) => ({
     symbol: stock.symbol,
     chart: new Uint8Array(await zipped(stockChart(stock))),

@@ -16,6 +16,9 @@ import { type FileContent, jsonOrNothing, readText } from '../files.ts';
 import { loadData, saveData } from '../models/data-file.ts';
 import { settleFolder } from '../output-folder.ts';
 import { kindsIn } from '../own-files.ts';
+import { BACKTEST_FORMAT, type BacktestRecord, type Provenance } from './backtest-folder.ts';
+import { type Idea, parseIdea } from '../../study/idea.ts';
+import { isIdea } from '../../report/run-words.ts';
 import { equityCsv, predictionsCsv, tradesCsv, weightsCsv } from './row-files.ts';
 import { checkSavedStudy } from './saved-study.ts';
 
@@ -38,31 +41,34 @@ export const RUN_FILES = [
 ] as const;
 
 /** The content of result.json. */
-export interface RunRecord extends Summary {
-  readonly format: number;
-  /** The version of treecast that made it. */
-  readonly version: string;
-  readonly createdAt: string;
-  /** SHA-256 of the symbols and their adjusted bars. */
-  readonly pricesHash: string;
+export interface RunRecord extends Summary, Provenance {
   /** As study.yaml was written, its paths counting from the run's folder. The first release did not record it. */
   readonly study?: Study;
 }
 
 const list = z.array(z.unknown());
 const section = z.record(z.string(), z.unknown()).refine((fields) => Object.keys(fields).length > 0);
+const finding = z.object({ status: z.string(), summary: z.string() });
 const byQuestion = (answer: z.ZodType) => z.object({ size: answer, direction: answer, profit: answer });
 
 /** Enough of a record to tell a whole one from a hollow one. */
-const recordSchema = z.object({
+const backtestRecordSchema = z.object({
   createdAt: z.string(),
-  verdict: byQuestion(z.string()),
-  findings: byQuestion(z.object({ status: z.string(), summary: z.string() })),
+  verdict: z.object({ profit: z.string() }),
+  findings: z.object({ profit: finding }),
   stocks: z.array(z.object({ symbol: z.string(), bars: z.int(), first: z.string(), last: z.string() })).min(1),
-  ...{ trials: z.int(), horizon: z.int(), study: section.optional() },
-  ...{ label: section, forecast: section, backtest: section, trading: section, evidence: section },
-  ...{ leaks: list, notices: list, warnings: list, features: list, folds: list, signals: list },
+  ...{ trials: z.int(), horizon: z.int(), study: section },
+  ...{ backtest: section, trading: section, evidence: section },
+  ...{ leaks: list, notices: list, warnings: list, signals: list },
 });
+
+const runRecordSchema = backtestRecordSchema.extend({
+  verdict: byQuestion(z.string()),
+  findings: byQuestion(finding),
+  ...{ study: section.optional(), label: section, forecast: section, features: list, folds: list },
+});
+
+export type ResultRecord = RunRecord | BacktestRecord;
 
 export function hashPrices({ stocks }: Market): string {
   const hash = createHash('sha256');
@@ -89,8 +95,6 @@ export function runFiles(result: StudyResult, record: Required<RunRecord>): Reco
 
 function pathInRun(folder: string, name: (typeof RUN_FILES)[number]): string {
   settleFolder(folder);
-  if (existsSync(join(folder, RUN_FILES[0])) && kindsIn(folder)(RUN_FILES[0]) === 'backtest')
-    throw new InputError(`${folder} holds a backtest, which has no model. Give the folder that \`run()\` wrote.`);
   if (existsSync(join(folder, RUN_FILES[0]))) return join(folder, name);
   throw new InputError(
     `${folder} is not a run folder: it has no ${RUN_FILES[0]}. Give the folder that \`run()\` wrote.`,
@@ -108,36 +112,48 @@ function withCodes(record: RunRecord): RunRecord {
   return { ...record, warnings, noticeDetails: [...leaks, ...notices] };
 }
 
-/** A figure that does not exist is null in what this returns. */
-export async function readRunRecord(folder: string): Promise<RunRecord> {
+/** A run's record, or a backtest's. A figure that does not exist is null in what this returns. */
+export async function readResultRecord(folder: string): Promise<ResultRecord> {
   const path = pathInRun(folder, 'result.json');
-  const record = jsonOrNothing<Partial<RunRecord> | null>(await readText(path));
-  if (Number(record?.format) > RUN_FORMAT)
+  const record = jsonOrNothing<Partial<Provenance & { command: string }> | null>(await readText(path));
+  const isBacktest = record?.command === 'backtest';
+  if (Number(record?.format) > (isBacktest ? BACKTEST_FORMAT : RUN_FORMAT))
     throw new InputError(`${path} was written by treecast ${record?.version}. Upgrade treecast to open it.`);
-  const { error } = recordSchema.safeParse(record);
-  if (!error) return withCodes(record as RunRecord);
+  const { error } = (isBacktest ? backtestRecordSchema : runRecordSchema).safeParse(record);
+  if (!error) return isBacktest ? (record as BacktestRecord) : withCodes(record as RunRecord);
   const field = error.issues[0].path.join('.');
   throw new InputError(
     `${path} is damaged, or is not from a run${field && `: it has no usable "${field}"`}. Restore the file, or run the study again into a new folder.`,
   );
 }
 
+const hasNoModel = (folder: string) =>
+  new InputError(`${folder} holds a backtest, which has no model. Give the folder that \`run()\` wrote.`);
+
+/** A figure that does not exist is null in what this returns. */
+export async function readRunRecord(folder: string): Promise<RunRecord> {
+  const record = await readResultRecord(folder);
+  if (isIdea(record)) throw hasNoModel(folder);
+  return record;
+}
+
 /** A run's files are read one by one, so a reader of several calls this last, to be sure that all were of one run. */
-export async function checkSameRun(folder: string, { createdAt }: RunRecord): Promise<void> {
-  if ((await readRunRecord(folder)).createdAt !== createdAt)
+export async function checkSameRun(folder: string, { createdAt }: Provenance): Promise<void> {
+  if ((await readResultRecord(folder)).createdAt !== createdAt)
     throw new Error(`${folder} was replaced by a new run while it was being read. Try again.`);
 }
 
 /** The study, its paths as written, and the options in it that were edited after the run. */
-export async function readRunStudy(folder: string, record: RunRecord): Promise<{ study: Study; edited: string[] }> {
+export async function readRunStudy(folder: string, record: ResultRecord): Promise<{ study: Study | Idea; edited: string[] }> {
   const path = pathInRun(folder, 'study.yaml');
   const saved = await readConfig(path);
   await checkSameRun(folder, record);
   const edited = checkSavedStudy(path, saved, record.study);
-  return { study: parseStudy(saved, path), edited };
+  return { study: (isIdea(record) ? parseIdea : parseStudy)(saved, path), edited };
 }
 
 export async function readRunModel(folder: string): Promise<SavedModel> {
+  if (kindsIn(folder)(RUN_FILES[0]) === 'backtest') throw hasNoModel(folder);
   const model = await loadData<SavedModel | null>(pathInRun(folder, 'model.treecast'), RUN_MODEL_FORMAT);
   if (model) return model;
   throw new InputError(`${folder} has no model, because its history was too short to fit one. Run it on more prices.`);
@@ -156,7 +172,7 @@ export interface ModelInUse {
 const refitPath = (folder: string) => join(folder, 'refit.treecast');
 
 /** The latest refit of this run. One that an earlier run in the same folder left behind does not count. */
-export async function readRefit(folder: string, record: RunRecord): Promise<ModelInUse | undefined> {
+export async function readRefit(folder: string, record: Provenance): Promise<ModelInUse | undefined> {
   await checkSameRun(folder, record);
   if (!existsSync(refitPath(folder))) return undefined;
   const { run, ...refit } = await loadData<ModelInUse & { run: string }>(refitPath(folder), REFIT_FORMAT).catch(
@@ -168,7 +184,7 @@ export async function readRefit(folder: string, record: RunRecord): Promise<Mode
   return run === record.createdAt ? refit : undefined;
 }
 
-export function saveRefit(folder: string, { createdAt }: RunRecord, refit: ModelInUse): Promise<void> {
+export function saveRefit(folder: string, { createdAt }: Provenance, refit: ModelInUse): Promise<void> {
   return saveData(refitPath(folder), REFIT_FORMAT, { run: createdAt, ...refit });
 }
 

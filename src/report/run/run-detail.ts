@@ -4,7 +4,7 @@ import { argMax, pick } from '../../core/numeric/arrays.ts';
 import { formatTimes } from '../../core/time.ts';
 import { drawdownsOf } from '../../metrics/returns.ts';
 import type { StudyResult } from '../../study/run-study.ts';
-import type { Summary } from '../../study/summary.ts';
+import type { ShownSummary } from '../run-words.ts';
 import type { Document } from '../document.ts';
 import type { ShownTrade } from './chart-data.ts';
 
@@ -36,8 +36,8 @@ export interface RunDetail {
   readonly omissions: readonly string[];
 }
 
-export interface RunView extends RunDetail {
-  readonly record: Summary & { readonly version: string; readonly createdAt: string; readonly pricesHash: string };
+export interface RunView<Shown = ShownSummary> extends RunDetail {
+  readonly record: Shown & { readonly version: string; readonly createdAt: string; readonly pricesHash: string };
   /** The text of study.yaml. */
   readonly config: string;
 }
@@ -119,7 +119,7 @@ function shownCurves(
   };
 }
 
-export function runDetail({ backtest, study }: StudyResult): RunDetail {
+export function runDetail({ backtest, study }: Pick<StudyResult, 'backtest' | 'study'>): RunDetail {
   const curves = shownCurves(backtest.curves, study.trading.cash);
   const [shown, all] = [curves.dates.length, backtest.curves.time.length];
   return {

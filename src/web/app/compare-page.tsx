@@ -4,7 +4,7 @@ import { meaningOf } from '../../report/glossary.ts';
 import { titleOf } from '../../report/option-schema.ts';
 import { scoreRows } from '../../report/run/model-blocks.ts';
 import { ACCOUNT_METRICS } from '../../report/run/performance-blocks.ts';
-import { stocksInWords } from '../../report/run-words.ts';
+import { isIdea, stocksInWords } from '../../report/run-words.ts';
 import { answersOf, widenedWords } from '../../report/verdict-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { StatusBadge } from '../blocks/verdict.tsx';
@@ -69,7 +69,7 @@ function differences(runs: readonly OpenedRun[]): Block {
   };
 }
 
-function comparison(runs: readonly OpenedRun[]): Block[] {
+function comparison(runs: readonly OpenedRun[]): (Block | false)[] {
   const columns = (baseline: string, help?: string) => [
     { title: '' },
     ...LETTERS.map((title) => ({ title })),
@@ -77,7 +77,7 @@ function comparison(runs: readonly OpenedRun[]): Block[] {
   ];
   const muted = (cell: Cell = '') => (typeof cell === 'object' ? ({ ...cell, tone: 'muted' } as Cell) : cell);
   const scores = runs.map(
-    ({ record }) => new Map(scoreRows(record).map(([title, model, baseline]) => [title, [model, muted(baseline)]])),
+    ({ record }) => new Map((isIdea(record) ? [] : scoreRows(record)).map(([title, model, baseline]) => [title, [model, muted(baseline)]])),
   );
   return [
     {
@@ -99,7 +99,7 @@ function comparison(runs: readonly OpenedRun[]): Block[] {
         ...runs.map(({ record }) => muted({ value: record.trading.benchmarks.holding[field], format })),
       ]),
     },
-    {
+    scores.some(({ size }) => size > 0) && {
       kind: 'table',
       title: 'Forecasts',
       columns: columns('baseline', 'What a forecast with no skill would score.'),

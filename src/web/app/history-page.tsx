@@ -30,7 +30,7 @@ const COLUMNS: readonly TableColumn<HistoryEntry>[] = [
       title: QUESTION_TITLES[question],
       help: QUESTIONS[question],
       value: ({ verdict }) => verdict?.[question] ?? '',
-      draw: ({ verdict }) => verdict && <StatusBadge status={verdict[question]} />,
+      draw: ({ verdict }) => verdict?.[question] && <StatusBadge status={verdict[question]} />,
     }),
   ),
   { title: 'Kind', value: ({ command }) => capitalised(command) },

@@ -130,7 +130,7 @@ export function LiveTab({ id, source }: Props) {
   return (
     <PageSection
       title="Live"
-      text="Use this run's model on newer prices. Each refresh is logged, and the track record scores the log as outcomes arrive."
+      text="Get its signals on newer prices. Each refresh is logged, and the track record scores the log as outcomes arrive."
     >
       <Loaded from={loading}>
         {(use) =>

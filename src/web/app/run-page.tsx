@@ -1,5 +1,6 @@
 import type { FolderFile, OpenedRun } from '../../report/api-types.ts';
 import type { DocumentRecord } from '../../report/document.ts';
+import { isIdea } from '../../report/run-words.ts';
 import { DocumentView } from '../blocks/blocks.tsx';
 import { useLoaded } from '../parts/hooks.ts';
 import { Links, Loaded } from '../parts/layout.tsx';
@@ -24,7 +25,7 @@ function Run({ id, tab, symbol, run }: Place & { run: OpenedRun }) {
     load: (wanted) => get(`${pathOf('runs', id, 'chart')}?symbol=${encodeURIComponent(wanted)}`),
     linkTo: (wanted) => (symbols.includes(wanted) ? pageLink('runs', id, 'stocks', wanted) : undefined),
     dataLink: pageLink('runs', id, 'data'),
-    liveLink: record.folds.length > 0 ? pageLink('runs', id, 'live') : undefined,
+    liveLink: (isIdea(record) ? record.signals : record.folds).length > 0 ? pageLink('runs', id, 'live') : undefined,
   };
   const tabs = [
     ...sectionsOf(record).map(({ View, ...section }) => ({ ...section, content: <View view={run} source={source} /> })),

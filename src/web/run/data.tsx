@@ -2,6 +2,7 @@ import { counted } from '../../core/words.ts';
 import { textBlocks } from '../../report/cells.ts';
 import { stocksTable, warningsBlock } from '../../report/price-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
+import { isIdea } from '../../report/run-words.ts';
 import { Blocks, Code } from '../blocks/blocks.tsx';
 import { Card, PageSection } from '../parts/layout.tsx';
 
@@ -16,10 +17,10 @@ export function Data({ view: { record, config, omissions } }: { view: RunView })
     <PageSection id="data" title="Data" text={text}>
       <Blocks blocks={blocks} />
       <Card title="The study">
-        <details>
+{!isIdea(record) && (<details>
           <summary>{counted(record.features.length, 'feature')}</summary>
           <p class="note">{record.features.join(', ')}</p>
-        </details>
+        </details>)}
         <details>
           <summary>study.yaml, which reruns it</summary>
           <Code code={config} />

@@ -110,7 +110,7 @@ export function Performance({ view }: { view: RunView }) {
     <PageSection
       id="performance"
       title="Performance"
-      text={readableTimes(`Trading the tested signals from ${trading.from} to ${trading.to}, after costs.`)}
+      text={readableTimes(`Trading from ${trading.from} to ${trading.to}, after costs.`)}
     >
       <Blocks blocks={flagBlocks(trading)} />
       <KeyFigures {...trading} />
