@@ -53,7 +53,9 @@ function tally(count, simulation) {
 const plantedCount = Math.ceil(markets / 30);
 const walks = tally(markets, (seed) => SHAPES[seed % SHAPES.length]);
 const planted = tally(plantedCount, () => ({ stocks: 20, bars: 2000, signal: 0.1 }));
-console.log(`| Idea | Direction, of ${markets} random walks | Profit | Direction, of ${plantedCount} with momentum | Called a leak |`);
+console.log(
+  `| Idea | Direction, of ${markets} random walks | Profit | Direction, of ${plantedCount} with momentum | Called a leak |`,
+);
 console.log('|---|---|---|---|---|');
 Object.keys(IDEAS).forEach((name, i) => {
   const { direction, profit, leaks } = walks[i];

@@ -3,26 +3,27 @@ import type { TradingOptions } from '../backtest/options.ts';
 import type { Strategy } from '../backtest/strategies/custom.ts';
 import { messagesOf, type Notice } from '../core/notice.ts';
 import type { ProgressOptions } from '../core/progress.ts';
-import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
-import { BACKTEST_FILES, BACKTEST_FORMAT, type BacktestRecord, backtestFiles } from '../io/results/backtest-folder.ts';
 import { version } from '../core/version.ts';
 import type { Signals } from '../forecast/signals.ts';
+import { checkOutputFolder, writeFolder } from '../io/output-folder.ts';
 import type { Output } from '../io/own-files.ts';
 import { reportFiles } from '../io/reports/report-files.ts';
-import { latestIdeaSignals } from '../live/idea-signals.ts';
-import { chartedSignals } from '../report/run/run-charts.ts';
-import { readIdea, rerunnableOutput } from './inputs/study-config.ts';
+import { BACKTEST_FILES, BACKTEST_FORMAT, type BacktestRecord, backtestFiles } from '../io/results/backtest-folder.ts';
 import { hashPrices } from '../io/results/run-folder.ts';
+import { latestIdeaSignals } from '../live/idea-signals.ts';
 import type { DataWarning, Market } from '../market/market.ts';
 import { excessReturns } from '../metrics/sharpe.ts';
 import type { SweepRecord } from '../report/search/sweep-sections.ts';
 import type { WorkerOptions } from '../runtime/threads.ts';
+import { latestRanges } from '../report/run/chart-ranges.ts';
+import { chartedSignals } from '../report/run/run-charts.ts';
 import { type Idea, type IdeaConfig, ideaInWords, isFromFile, parseIdea, savedIdea } from '../study/idea.ts';
 import { type IdeaSummary, judgeBacktest } from '../study/judge-signals.ts';
 import { checkPlugins, type Plugins } from '../study/plugins.ts';
 import { customStrategyOf, setsWeights } from '../study/run-study.ts';
 import { checkHasSomethingToTrade, signalsOfIdea, withPluginStrategy } from './inputs/idea-signals.ts';
 import { type LoadOptions, loadIndex, loadMarket } from './inputs/load-market.ts';
+import { readIdea, rerunnableOutput } from './inputs/study-config.ts';
 import { withAbsolutePaths, withRelativePaths } from './inputs/study-paths.ts';
 import { storeBeside } from './search/counted-study.ts';
 import { gridOfIdea, sweepIdea } from './search/sweep.ts';
@@ -88,7 +89,8 @@ async function saveBacktest(output: Output, result: JudgedIdea, signal?: AbortSi
     signals: isFromFile(study) ? [] : latestIdeaSignals(market, signals, study.horizon),
     study: savedIdea(withRelativePaths(study, output.folder)),
   };
-  const pages = await reportFiles(result, chartedSignals(market, signals, traded.trades), record);
+  const ranges = record.signals.length > 0 ? latestRanges(market, record.signals, study.horizon) : [];
+  const pages = await reportFiles(result, chartedSignals(market, signals, traded.trades, ranges), record);
   await writeFolder(output, { ...backtestFiles(traded, record), ...pages }, signal);
 }
 

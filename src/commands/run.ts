@@ -1,8 +1,8 @@
 import { version } from '../core/version.ts';
 import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../io/output-folder.ts';
-import { chartedStocks } from '../report/run/run-charts.ts';
 import { reportFiles } from '../io/reports/report-files.ts';
 import { hashPrices, RUN_FILES, RUN_FORMAT, type RunRecord, runFiles } from '../io/results/run-folder.ts';
+import { chartedStocks } from '../report/run/run-charts.ts';
 import { type WorkerOptions, withWorkers } from '../runtime/threads.ts';
 import { type StudyOptions, type StudyResult, setsWeights } from '../study/run-study.ts';
 import { parseStudy, type StudyConfig } from '../study/schema.ts';
@@ -46,6 +46,10 @@ export async function run(config: StudyConfig, options: RunOptions = {}): Promis
     ...result.summary,
     study: withRelativePaths(parseStudy(result.study), folder),
   };
-  await writeFolder(output, { ...runFiles(result, record), ...(await reportFiles(result, chartedStocks(result), record)) }, signal);
+  await writeFolder(
+    output,
+    { ...runFiles(result, record), ...(await reportFiles(result, chartedStocks(result), record)) },
+    signal,
+  );
   return { ...result, folder, record };
 }

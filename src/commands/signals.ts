@@ -1,20 +1,20 @@
+import { NO_SIGNALS } from '../backtest/signal-edits.ts';
 import { isLeak, listed, notice } from '../core/notice.ts';
 import { formatTime, isIntraday } from '../core/time.ts';
 import { version } from '../core/version.ts';
 import { someOf } from '../core/words.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
 import { unusualInputNotices } from '../forecast/unusual-inputs.ts';
-import { modelId } from '../io/results/run-folder.ts';
 import { logSignals, signalLogPath } from '../io/results/signal-log.ts';
-import { type Forecasting, newcomerSignals, universeSignals } from '../live/daily-signals.ts';
 import type { DailySignals } from '../live/daily-view.ts';
-import { modelProblems, newStockProblems } from '../live/problems.ts';
+import { newStockProblems } from '../live/problems.ts';
 import { checkPlugins } from '../study/plugins.ts';
 import { checkTiming, checkUniverse, recentWarnings, refuse } from './daily/checks.ts';
 import type { AccountOptions } from './daily/holdings.ts';
-import { chooseModel, type ModelOptions, openRun, type SavedRun } from './daily/model.ts';
+import { type ModelOptions, openRun, type SavedRun } from './daily/model.ts';
 import { planOrders } from './daily/orders.ts';
-import { type DailyPrices, symbolsOf } from './daily/prices.ts';
+import { symbolsOf } from './daily/prices.ts';
+import { type SignalSource, signalSourceOf } from './daily/signal-source.ts';
 
 export interface SignalsOptions extends ModelOptions, AccountOptions {
   /** Throw on any problem, or if the log cannot be written. */
@@ -24,24 +24,28 @@ export interface SignalsOptions extends ModelOptions, AccountOptions {
 }
 
 /** The stocks to show, and those that the tested strategy trades. */
-function audienceOf({ study, model }: Forecasting, { asked }: DailyPrices, { prices = [] }: SignalsOptions) {
+function audienceOf(
+  { study }: SavedRun,
+  { members, prices: { asked } }: SignalSource,
+  { prices = [] }: SignalsOptions,
+) {
   const { testSymbols } = study.validation;
-  const traded = new Set(testSymbols.length > 0 ? testSymbols : model.universe);
+  const traded = new Set(testSymbols.length > 0 ? testSymbols : members);
   return { traded, shown: prices.length === 0 && testSymbols.length > 0 ? traded : asked };
 }
 
 /** Newcomers that come beside the whole universe change it. Those asked about alone are only scored against it. */
-function addedStocks({ model }: Forecasting, { asked, own }: DailyPrices, newcomers: readonly string[]) {
+function addedStocks({ model, members, newcomers, prices: { asked, own } }: SignalSource) {
   const owned = newcomers.filter((symbol) => own.has(symbol));
   if (owned.length > 0) return newStockProblems(owned, model.refitDue !== null);
-  return model.universe.every((symbol) => asked.has(symbol)) ? newStockProblems(newcomers, false) : [];
+  return members.every((symbol) => asked.has(symbol)) ? newStockProblems(newcomers, false) : [];
 }
 
 function stockNotices(newcomers: readonly string[], shown: ReadonlySet<string>, made: readonly LatestSignal[]) {
   const signalled = symbolsOf(made);
   const without = [...shown].filter((symbol) => !signalled.has(symbol));
   const notices: [symbols: readonly string[], code: string, text: string][] = [
-    [newcomers, 'newcomers', 'New to the model, and so untested and given no orders:'],
+    [newcomers, 'newcomers', 'New, and so untested and given no orders:'],
     [without, 'no-signal', 'No signal, for want of recent bars, enough history or a place in the universe:'],
   ];
   return notices
@@ -73,24 +77,25 @@ async function addToLog(
 
 export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Promise<DailySignals> {
   const plugins = checkPlugins(options.plugins ?? {});
-  const { prices, inUse, universe, market, newcomers, notices = [] } = await chooseModel(run, options);
-  const by = { study: run.study, model: inUse.model, plugins };
-  const gaps = checkUniverse(prices, inUse);
+  const source = await signalSourceOf(run, options);
+  const { prices, universe, market, newcomers, notices = [] } = source;
+  const gaps = checkUniverse(prices, source);
   const timing = await checkTiming(prices, run.study);
   const priceProblems = [...timing.problems, ...gaps.problems];
-  const problems = [...priceProblems, ...modelProblems(by.model, market), ...addedStocks(by, prices, newcomers)];
+  const problems = [...priceProblems, ...source.problems, ...addedStocks(source)];
   const wantsOrders = options.holdings !== undefined || options.cash !== undefined;
   if (options.strict) refuse(problems, 'No signals were given, because of `strict`.');
   if (wantsOrders && !options.force) refuse(priceProblems, 'No orders were listed. To list them anyway, use `force`.');
 
-  const { shown, traded } = audienceOf(by, prices, options);
+  const { shown, traded } = audienceOf(run, source, options);
   const wanted = wantsOrders ? new Set([...shown, ...traded]) : shown;
   const needsUniverse = universe?.stocks.some(({ symbol }) => wanted.has(symbol));
-  const ofUniverse = universe && needsUniverse ? await universeSignals(by, universe, wanted) : [];
-  const ofNewcomers = newcomers.length > 0 ? await newcomerSignals(by, market, new Set(newcomers)) : [];
+  const ofUniverse = universe && needsUniverse ? await source.signalsOfMembers(universe, wanted) : [];
+  const ofNewcomers = newcomers.length > 0 ? await source.signalsOfNewcomers(market, new Set(newcomers)) : [];
   const made = [...ofUniverse, ...ofNewcomers].filter(({ symbol }) => shown.has(symbol));
   const tradedSignals = ofUniverse.filter(({ symbol }) => traded.has(symbol));
-  const plan = wantsOrders ? await planOrders(by, { universe, market }, tradedSignals, options) : undefined;
+  const toTrade = universe && wantsOrders ? source.toTrade(universe, tradedSignals) : NO_SIGNALS;
+  const plan = wantsOrders ? await planOrders({ study: run.study, plugins }, { universe, market }, toTrade, options) : undefined;
 
   const { verdict, trials, horizon, noticeDetails } = run.record;
   const result = {
@@ -98,7 +103,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
     isCurrent: problems.length === 0,
     problems,
     act: timing.act,
-    model: { id: modelId(by.model), trainedThrough: by.model.trainedThrough, refitDue: by.model.refitDue },
+    model: source.model,
     ...{ verdict, trials, horizon, newcomers },
     ...listed([
       ...noticeDetails.filter(isLeak),
@@ -124,7 +129,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   return { status, ...result, account, log };
 }
 
-/** The latest signals of a run's model, on updated prices, and the orders that follow from them. */
+/** The latest signals of a run's model or a backtest's rule, on updated prices, and the orders that follow from them. */
 export async function signals(runFolder: string, options: SignalsOptions = {}): Promise<DailySignals> {
   return signalsOfRun(await openRun(runFolder), options);
 }

@@ -7,7 +7,7 @@ import { MIN_CROSS_SECTION } from '../dataset/market-index.ts';
 import type { Rows } from '../dataset/rows.ts';
 import type { Engine } from '../learn/definition.ts';
 import { futureBars } from '../market/future-bars.ts';
-import type { Market } from '../market/market.ts';
+import type { Market, Stock } from '../market/market.ts';
 import { forecast, signalsOf, withRanges } from './forecaster.ts';
 import { pickObservations } from './observations.ts';
 import { tradingColumns } from './predictions.ts';
@@ -69,6 +69,19 @@ function titledFeatures({ universe }: SavedModel, observed: ObservedRows): reado
   return features.map((feature) => ({ ...feature, title: feature.titleAlone ?? feature.title }));
 }
 
+/** A bar's quoted close and its range, as returns and, if there is one, as prices. */
+export function closeAndRange(stock: Stock, bar: number, range: Range, horizon: number, withClock: boolean) {
+  const close = stock.quotedClose[bar];
+  if (Number.isNaN(range.q05)) return { ...range, close };
+  return {
+    ...range,
+    close,
+    rangeLow: close * (1 + range.q05),
+    rangeHigh: close * (1 + range.q95),
+    rangeEnd: formatTime(futureBars(stock, bar, horizon)[horizon - 1], withClock),
+  };
+}
+
 /** The signals of the given rows, best score first, by the same code that made the backtest's. */
 export async function signalsAt(
   model: SavedModel,
@@ -91,8 +104,7 @@ export async function signalsAt(
   const withClock = isIntraday(calendar);
   return Array.from(rows, (row, i) => {
     const [pSell, pHold, pBuy] = probabilities?.subarray(3 * i, 3 * i + 3) ?? [NaN, NaN, NaN];
-    const { symbol, quotedClose } = stocks[stock[row]];
-    const [close, range] = [quotedClose[bar[row]], rangeAt(made.ranges, i)];
+    const { symbol } = stocks[stock[row]];
     return {
       date: formatTime(calendar[observed.day[row]], withClock),
       symbol,
@@ -103,13 +115,7 @@ export async function signalsAt(
       ...thresholdsOf(forecaster.label),
       expectedReturn: expectedReturn?.[i],
       score: made.score[i],
-      ...range,
-      close,
-      ...(made.ranges && {
-        rangeLow: close * (1 + range.q05),
-        rangeHigh: close * (1 + range.q95),
-        rangeEnd: formatTime(futureBars(stocks[stock[row]], bar[row], horizon)[horizon - 1], withClock),
-      }),
+      ...closeAndRange(stocks[stock[row]], bar[row], rangeAt(made.ranges, i), horizon, withClock),
       reasons: reasons[i],
       unusualInputs: model.bounds && unusualInputs(model.bounds, features, observations.x, i),
     };

@@ -2,7 +2,7 @@ import type { OrderPlan } from '../backtest/orders-for.ts';
 import type { Notices } from '../core/notice.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
 import type { DataWarning } from '../market/market.ts';
-import type { Summary } from '../study/summary.ts';
+import type { Judgement } from '../study/judge-signals.ts';
 import type { RiskOfOrders } from './account-risk-orders.ts';
 import type { Problem } from './problems.ts';
 
@@ -14,7 +14,7 @@ export interface WhenToAct {
 }
 
 /** What `signals` gives, ready for JSON. A figure that does not exist is NaN. */
-export interface DailySignals extends Notices, Pick<Summary, 'verdict' | 'trials' | 'horizon'> {
+export interface DailySignals extends Notices, Pick<Judgement, 'verdict' | 'trials' | 'horizon'> {
   /** `nothing-new`: these signals were logged before, or the market may have been shut since. `problem`: see `problems`. */
   readonly status: 'new' | 'nothing-new' | 'problem';
   /** The last bar of the prices. */
@@ -24,7 +24,13 @@ export interface DailySignals extends Notices, Pick<Summary, 'verdict' | 'trials
   /** Why these are not the signals that the tested study would give today. Show them wherever the signals show. */
   readonly problems: readonly Problem[];
   readonly act: WhenToAct;
-  readonly model: { readonly id: string; readonly trainedThrough: string; readonly refitDue: string | null };
+  /** For a backtest's folder, `idea` is what is followed, and `trainedThrough` is where its test ended. */
+  readonly model: {
+    readonly id: string;
+    readonly idea?: string;
+    readonly trainedThrough: string;
+    readonly refitDue: string | null;
+  };
   /** Best score first. */
   readonly signals: readonly LatestSignal[];
   /** The stocks from outside the model's universe. */

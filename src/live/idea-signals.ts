@@ -1,7 +1,7 @@
 import { NO_SIGNALS } from '../backtest/signal-edits.ts';
-import { formatTime, formatTimes } from '../core/time.ts';
+import { formatTime, isIntraday } from '../core/time.ts';
 import { layRows } from '../dataset/rows.ts';
-import { firstCurrentDay, type LatestSignal, latestRows } from '../forecast/latest-signals.ts';
+import { closeAndRange, firstCurrentDay, type LatestSignal, latestRows } from '../forecast/latest-signals.ts';
 import { forecastRanges } from '../forecast/range/forecast-ranges.ts';
 import { rangeAt } from '../forecast/range/predict.ts';
 import { HOLD, SIGNAL_NAMES, type Signals } from '../forecast/signals.ts';
@@ -21,19 +21,18 @@ export function latestIdeaSignals(market: Market, signals: Signals, horizon: num
   const rows = layRows(market, 0, firstDay);
   const said = latestSignalRows(rows, signals, 1);
   const ranges = forecastRanges(market, { horizon, testFrom: formatTime(calendar[firstDay]) });
-  const dates = formatTimes(calendar);
+  const withClock = isIntraday(calendar);
   const current = latestRows(rows).filter((row) => said[row] >= 0 || signals.day.length === 0);
   return Array.from(current, (row) => {
     const [stock, bar] = [rows.stock[row], rows.bar[row]];
     const at = ranges.stock.lastIndexOf(stock);
     return {
-      date: dates[rows.day[row]],
+      date: formatTime(calendar[rows.day[row]], withClock),
       symbol: stocks[stock].symbol,
       signal: SIGNAL_NAMES[(signals.signal[said[row]] ?? HOLD) + 1],
       ...{ pSell: NaN, pHold: NaN, pBuy: NaN },
       score: signals.score?.[said[row]] ?? NaN,
-      ...rangeAt(at < 0 ? undefined : ranges, at),
-      close: stocks[stock].quotedClose[bar],
+      ...closeAndRange(stocks[stock], bar, rangeAt(at < 0 ? undefined : ranges, at), horizon, withClock),
       reasons: [],
     };
   }).sort((a, b) => b.score - a.score || SIGNAL_NAMES.indexOf(b.signal) - SIGNAL_NAMES.indexOf(a.signal));

@@ -44,7 +44,7 @@ export function universeProblems(gaps: UniverseGaps): Problem[] {
 export function newStockProblems(added: readonly string[], canRefit: boolean): Problem[] {
   if (added.length === 0) return [];
   const cure = canRefit ? 'Use `refit` to take them in.' : 'Run the study again on these prices to take them in.';
-  const message = `The model was fitted without ${someOf(added)}, so every forecast may differ from a full run's on these prices. ${cure}`;
+  const message = `It was tested without ${someOf(added)}, so every signal may differ from a full run's on these prices. ${cure}`;
   return [problem('new-stocks', message, added)];
 }
 

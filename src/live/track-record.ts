@@ -5,6 +5,7 @@ import { BUY, SELL, SIGNAL_NAMES, type SignalName } from '../forecast/signals.ts
 import type { DataWarning } from '../market/market.ts';
 import { blockBootstrap, dailyTotals, type Interval } from '../metrics/bootstrap.ts';
 import { dailyRankIc } from '../metrics/skill.ts';
+import type { Judgement } from '../study/judge-signals.ts';
 import type { Summary } from '../study/summary.ts';
 import { type SignalOutcome, signalOutcomes } from '../verdict/scores.ts';
 
@@ -48,7 +49,15 @@ function spreadOf(bySignal: readonly SignalOutcome[]): number {
   return meanOf('buy') - meanOf('sell');
 }
 
-export function expectedFigures({ forecast, evidence }: Pick<Summary, 'forecast' | 'evidence'>): Figures {
+function backtestFigures({ evidence, horizon }: Judgement): Figures {
+  const { bySignal = trackRecord([], horizon).bySignal, scores } = evidence;
+  const rankIc = scores?.decay.find((one) => one.horizon === horizon)?.tradableRankIc.estimate ?? NaN;
+  return { bySignal, spread: spreadOf(bySignal), rankIc, ranges: 0, coverage: NaN };
+}
+
+export function expectedFigures(tested: Pick<Summary, 'forecast' | 'evidence'> | Judgement): Figures {
+  if (!('forecast' in tested)) return backtestFigures(tested);
+  const { forecast, evidence } = tested;
   const { bySignal, rankIc, tradableRankIc = rankIc } = forecast;
   const { rows: ranges = 0, coverage = NaN } = evidence.ranges ?? {};
   return { bySignal, spread: spreadOf(bySignal), rankIc: tradableRankIc ?? NaN, ranges, coverage };

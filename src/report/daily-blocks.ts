@@ -13,8 +13,10 @@ import { riskOfOrdersBlocks } from './risk-blocks.ts';
 import { signalBlocks } from './signal-table.ts';
 import { leakBlocks } from './verdict-blocks.ts';
 
-export const modelWords = ({ trainedThrough }: DailySignals['model']) =>
-  `The model learned from prices up to ${trainedThrough}.`;
+export const modelWords = ({ idea, trainedThrough }: DailySignals['model']) =>
+  idea
+    ? `Tested on prices up to ${trainedThrough}: ${idea}.`
+    : `The model learned from prices up to ${trainedThrough}.`;
 
 function ordersTable(title: string, note: string | undefined, priceTitle: string, orders: readonly Order[]): Block {
   return {

@@ -9,7 +9,8 @@ const MAX_NAMED = 6;
 /** What the pages show: a run, or a backtest of someone's own idea. */
 export type ShownSummary = Summary | (IdeaSummary & Pick<Summary, 'signals'>);
 
-export const isIdea = <Shown extends object>(record: Shown): record is Extract<Shown, { idea: string }> => 'idea' in record;
+export const isIdea = <Shown extends object>(record: Shown): record is Extract<Shown, { idea: string }> =>
+  'idea' in record;
 export const isTested = (record: ShownSummary) => isIdea(record) || record.folds.length > 0;
 
 /** Drops the T, and seconds of zero, from any ISO time in the text. */

@@ -26,12 +26,20 @@ function numeric(title: string, field: keyof LatestSignal, format: Format, help?
   return { title, field, format, help, cell: (row) => row[field] as number };
 }
 
+const SCORE_COLUMN = numeric(
+  'Score',
+  'score',
+  'threePlaces',
+  'The expected direction: higher means a better return for the risk. Signals come from it.',
+);
+
 export const hasThreeClasses = (signals: readonly LatestSignal[]) => signals.some(({ pHold }) => pHold > 0);
 export const latestDate = (signals: readonly LatestSignal[]) =>
   signals.map(({ date }) => date).sort()[signals.length - 1];
 
 function forecastColumns(signals: readonly LatestSignal[], horizon: number): SignalColumn[] {
   const within = `over the next ${counted(horizon, 'bar')}`;
+  if (!exists(signals[0]?.pBuy) && signals[0]?.expectedReturn === undefined) return [];
   if (!exists(signals[0]?.pBuy))
     return [numeric('Expected', 'expectedReturn', 'signedPercent', `The return expected ${within}.`)];
   if (!hasThreeClasses(signals))
@@ -75,12 +83,7 @@ export function signalColumns(signals: readonly LatestSignal[], horizon: number)
     { title: 'Signal', field: 'signal', cell: ({ signal }) => signalCell(signal) },
     numeric('Close', 'close', 'price'),
     ...rangeColumns(signals),
-    numeric(
-      'Score',
-      'score',
-      'threePlaces',
-      'The expected direction: higher means a better return for the risk. Signals come from it.',
-    ),
+    ...(signals.some(({ score }) => exists(score)) ? [SCORE_COLUMN] : []),
     ...forecastColumns(signals, horizon),
     ...(signals.some((signal) => signal.reasons.length > 0 || isUnusual(signal)) ? [why] : []),
   ];

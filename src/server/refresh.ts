@@ -7,6 +7,7 @@ import { parseOptions } from '../core/parse-options.ts';
 import { someOf } from '../core/words.ts';
 import { readSignalLog } from '../io/results/signal-log.ts';
 import type { LiveUse, RefreshJob } from '../report/api-types.ts';
+import { isIdea } from '../report/run-words.ts';
 import type { Study } from '../study/schema.ts';
 import { commandLine } from './study-requests.ts';
 import { checkInput, checkStudy, resultPath } from './workspace.ts';
@@ -28,12 +29,12 @@ const refusalOf = (workspace: string, study: Study) =>
 
 /** How much of a run's daily use the app can do, given that it stays inside the workspace. */
 export async function liveUse(workspace: string, id: string): Promise<LiveUse> {
-  const { folder, study } = await openRun(await resultPath(workspace, id));
+  const { folder, study, record } = await openRun(await resultPath(workspace, id));
   const arePricesOutside = (await refusalOf(workspace, study)) !== undefined;
   return {
     arePricesOutside,
     obstacle: await refusalOf(workspace, { ...study, prices: [] }),
-    canRefit: study.validation.kind === 'walk-forward',
+    canRefit: !isIdea(record) && study.validation.kind === 'walk-forward',
     commands: ['signals', 'track'].map((command) => commandLine(command, folder)),
   };
 }
@@ -50,6 +51,7 @@ export async function readRefresh(workspace: string, id: string, sent: unknown) 
 export type Refresh = Awaited<ReturnType<typeof readRefresh>>;
 
 async function neededStocks(run: SavedRun, kind: RefreshJob['kind']): Promise<Iterable<string>> {
+  if (kind === 'signals' && isIdea(run.record)) return symbolsOf(run.record.stocks);
   if (kind === 'signals') return (await readModels(run)).latest.model.universe;
   return symbolsOf((await readSignalLog(run.folder)).batches.flatMap(({ signals }) => signals));
 }

@@ -68,11 +68,11 @@ export function savedIdea(idea: Idea): IdeaConfig {
   return { format, prices, rule, exit, signals, weights, customStrategy, horizon, testFrom, data, trading };
 }
 
-/** Such as "close > sma(close, 200)" or "Scores in lightgbm.csv". */
+/** Such as "close > sma(close, 200)" or "the signals in lightgbm.csv". */
 export function ideaInWords({ rule, exit, signals, weights, customStrategy, trading }: Idea): string {
   const fileName = (path: string) => path.split(/[/\\]/).at(-1);
   if (rule) return exit ? `${rule}, until ${exit}` : rule;
-  if (signals) return `The signals in ${fileName(signals)}`;
-  if (weights) return `The weights in ${fileName(weights)}`;
-  return customStrategy ? `The strategy ${customStrategy}` : `The ${trading.strategy.kind} strategy`;
+  if (signals) return `the signals in ${fileName(signals)}`;
+  if (weights) return `the weights in ${fileName(weights)}`;
+  return customStrategy ? `the strategy ${customStrategy}` : `the ${trading.strategy.kind} strategy`;
 }

@@ -47,7 +47,10 @@ export async function checkTiming({ latest, options, asOf }: DailyPrices, { trad
   };
 }
 
-export function checkUniverse(prices: DailyPrices, { stocks }: ModelInUse): { problems: Problem[]; notices: Notice[] } {
+export function checkUniverse(
+  prices: DailyPrices,
+  { stocks }: Pick<ModelInUse, 'stocks'>,
+): { problems: Problem[]; notices: Notice[] } {
   const { histories, asOf, failures, extras } = prices;
   const gaps = universeGaps(stocks, histories, asOf, symbolsOf(failures));
   const lateSeries = (extras.series ?? []).filter(

@@ -3,17 +3,19 @@ import { type Notice, notice } from '../../core/notice.ts';
 import { someOf } from '../../core/words.ts';
 import {
   type ModelInUse,
-  type RunRecord,
+  type ResultRecord,
   readRefit,
+  readResultRecord,
   readRunModel,
-  readRunRecord,
   readRunStudy,
   saveRefit,
 } from '../../io/results/run-folder.ts';
 import { hasHindsight, isRefitDue } from '../../live/problems.ts';
 import { fitLastFold } from '../../live/refit.ts';
 import type { Market } from '../../market/market.ts';
+import { isIdea } from '../../report/run-words.ts';
 import { withWorkers } from '../../runtime/threads.ts';
+import { isFromFile } from '../../study/idea.ts';
 import type { Plugins } from '../../study/plugins.ts';
 import type { Study } from '../../study/schema.ts';
 import { summariseStocks } from '../../study/summary.ts';
@@ -23,14 +25,18 @@ import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, sy
 
 export interface SavedRun {
   readonly folder: string;
-  readonly record: RunRecord;
+  readonly record: ResultRecord;
   readonly study: Study;
   /** How the study differs from the one that was tested. */
   readonly notices: readonly Notice[];
 }
 
 export async function openRun(folder: string): Promise<SavedRun> {
-  const record = await readRunRecord(folder);
+  const record = await readResultRecord(folder);
+  if (isIdea(record) && isFromFile(record.study))
+    throw new InputError(
+      `${folder} holds a backtest of a file, which says nothing of later days. Only a run, a \`rule\` or a strategy can be followed.`,
+    );
   const { study: saved, edited } = await readRunStudy(folder, record);
   const { study, leftBehind } = locateInputs(saved, folder);
   const notices = [
@@ -60,10 +66,9 @@ export interface ModelOptions extends DailyPriceOptions {
   readonly plugins?: Plugins;
 }
 
-/** A model with the prices that it is to be used on. */
-interface Setting {
-  readonly inUse: ModelInUse;
-  /** The model's own stocks. Absent if none of them has prices. */
+/** Today's prices, parted by whether their stocks were tested. */
+export interface Placement {
+  /** Those that were. Absent if none of them has prices. */
   readonly universe?: Market;
   /** Those and the newcomers. */
   readonly market: Market;
@@ -71,14 +76,24 @@ interface Setting {
   readonly notices?: readonly Notice[];
 }
 
-function settingOf(prices: DailyPrices, inUse: ModelInUse): Setting {
-  const members = new Set(inUse.model.universe);
+export function placeStocks(prices: DailyPrices, tested: readonly string[]): Placement {
+  const members = new Set(tested);
   const newcomers = [...prices.asked].filter((symbol) => !members.has(symbol));
   const universe = marketOf(prices, (symbol) => members.has(symbol));
   const market =
     newcomers.length > 0 ? marketOf(prices, (symbol) => members.has(symbol) || prices.asked.has(symbol)) : universe;
-  return { inUse, universe, market: market as Market, newcomers };
+  return { universe, market: market as Market, newcomers };
 }
+
+/** A model with the prices that it is to be used on. */
+interface Setting extends Placement {
+  readonly inUse: ModelInUse;
+}
+
+const settingOf = (prices: DailyPrices, inUse: ModelInUse): Setting => ({
+  inUse,
+  ...placeStocks(prices, inUse.model.universe),
+});
 
 function checkRefittable({ study }: SavedRun): void {
   if (study.validation.kind === 'walk-forward') return;

@@ -7,15 +7,15 @@ import { type Notice, notice } from '../../core/notice.ts';
 import { sum } from '../../core/numeric/statistics.ts';
 import { formatTime } from '../../core/time.ts';
 import { someOf } from '../../core/words.ts';
-import type { LatestSignal } from '../../forecast/latest-signals.ts';
+import type { Signals } from '../../forecast/signals.ts';
 import { type RiskOfOrders, riskOfOrders } from '../../live/account-risk-orders.ts';
-import { type Forecasting, lastBarSignals } from '../../live/daily-signals.ts';
+import type { Forecasting } from '../../live/daily-signals.ts';
 import type { Market } from '../../market/market.ts';
 import { customStrategyOf } from '../../study/run-study.ts';
 import { type AccountOptions, loadAccount, type Markets } from './holdings.ts';
 import { symbolsOf } from './prices.ts';
 
-function entryNotices({ study }: Forecasting, { shares = {}, entries = {} }: Holdings): Notice[] {
+function entryNotices({ study }: Pick<Forecasting, 'study'>, { shares = {}, entries = {} }: Holdings): Notice[] {
   const { stopLoss, takeProfit, trailing, maxBars, unit } = study.trading.stops;
   const needs = [
     ['price', stopLoss ?? takeProfit ?? trailing],
@@ -70,7 +70,7 @@ function cutOrderNotices({ wanted, orders, cappedByVolume, tooDear }: OrderPlan)
 }
 
 /** An empty list of orders would otherwise read as an account that is on target. */
-function scheduleNotices({ study }: Forecasting, { wanted }: OrderPlan, { calendar }: Market): Notice[] {
+function scheduleNotices({ study }: Pick<Forecasting, 'study'>, { wanted }: OrderPlan, { calendar }: Market): Notice[] {
   const { rebalance } = study.trading.strategy;
   const last = rebalance && rebalanceDays(calendar, rebalance).at(-1);
   if (last === undefined || last === calendar.length - 1 || wanted.some(({ reason }) => reason === 'signal')) return [];
@@ -83,15 +83,15 @@ const unplacedNotices = ({ unplaced }: OrderPlan) =>
 
 /** What the tested strategy would do with the user's account, given the signals of its whole universe. */
 export async function planOrders(
-  by: Forecasting,
+  by: Omit<Forecasting, 'model'>,
   { universe, market }: Pick<Markets, 'market'> & Partial<Markets>,
-  signals: readonly LatestSignal[],
+  signals: Signals,
   options: AccountOptions,
 ): Promise<{ account: OrderPlan; risk: RiskOfOrders; notices: Notice[] }> {
   if (!universe) throw new InputError("Orders need the prices of the study's own stocks. Give them as `prices`.");
   const { holdings, priced, notices } = await loadAccount({ universe, market }, options);
   const extras = { strategy: customStrategyOf(by.study, by.plugins), outsidePrices: market.stocks };
-  const account = ordersFor(universe, lastBarSignals(universe, signals), by.study.trading, holdings, extras);
+  const account = ordersFor(universe, signals, by.study.trading, holdings, extras);
   return {
     account,
     risk: priced ? riskOfOrders(account.outside.length > 0 ? market : universe, priced, account.orders) : {},

@@ -42,8 +42,7 @@ export function withPluginStrategy(idea: Idea, plugins: Plugins = {}): Idea {
 }
 
 export function checkHasSomethingToTrade({ rule, signals, weights, customStrategy, trading }: Idea): void {
-  if ((rule ?? signals ?? weights ?? customStrategy) !== undefined || trading.strategy.kind === 'portfolio')
-    return;
+  if ((rule ?? signals ?? weights ?? customStrategy) !== undefined || trading.strategy.kind === 'portfolio') return;
   throw new InputError(
     'There is nothing to trade. Give a formula as `rule`, a file as `signals` or `weights`, a strategy in `plugins`, or the portfolio strategy.',
   );

@@ -1,6 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
-import { readFileSync } from 'node:fs';
 import { InputError } from '../../core/input-error.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
 import { hasComments, readConfig } from '../../io/config-file.ts';

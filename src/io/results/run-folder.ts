@@ -8,6 +8,8 @@ import { leak, notice } from '../../core/notice.ts';
 import type { SavedModel } from '../../forecast/saved-model.ts';
 import type { Market } from '../../market/market.ts';
 import { signalsCsv } from '../../report/daily-csv.ts';
+import { isIdea } from '../../report/run-words.ts';
+import { type Idea, parseIdea } from '../../study/idea.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 import { parseStudy, type Study } from '../../study/schema.ts';
 import type { StockSummary, Summary } from '../../study/summary.ts';
@@ -17,8 +19,6 @@ import { loadData, saveData } from '../models/data-file.ts';
 import { settleFolder } from '../output-folder.ts';
 import { kindsIn } from '../own-files.ts';
 import { BACKTEST_FORMAT, type BacktestRecord, type Provenance } from './backtest-folder.ts';
-import { type Idea, parseIdea } from '../../study/idea.ts';
-import { isIdea } from '../../report/run-words.ts';
 import { equityCsv, predictionsCsv, tradesCsv, weightsCsv } from './row-files.ts';
 import { checkSavedStudy } from './saved-study.ts';
 
@@ -144,7 +144,10 @@ export async function checkSameRun(folder: string, { createdAt }: Provenance): P
 }
 
 /** The study, its paths as written, and the options in it that were edited after the run. */
-export async function readRunStudy(folder: string, record: ResultRecord): Promise<{ study: Study | Idea; edited: string[] }> {
+export async function readRunStudy(
+  folder: string,
+  record: ResultRecord,
+): Promise<{ study: Study | Idea; edited: string[] }> {
   const path = pathInRun(folder, 'study.yaml');
   const saved = await readConfig(path);
   await checkSameRun(folder, record);

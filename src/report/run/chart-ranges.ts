@@ -1,11 +1,28 @@
 import { forwardReturns } from '../../dataset/moves.ts';
+import type { LatestSignal } from '../../forecast/latest-signals.ts';
 import { QUANTILE_NAMES } from '../../forecast/range/predict.ts';
 import { futureBars } from '../../market/future-bars.ts';
+import type { Market } from '../../market/market.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 import type { ChartRanges, PastRange } from './chart-data.ts';
 
 /** Of each stock. At ten daily bars each, they reach back 20 years. */
 const MAX_PAST_RANGES = 500;
+
+/** For each stock, the range of its latest signal, if it has one. */
+export function latestRanges({ stocks }: Market, latest: readonly LatestSignal[], horizon: number): ChartRanges[] {
+  const signals = new Map(latest.map((signal) => [signal.symbol, signal]));
+  return stocks.map((stock) => {
+    const today = signals.get(stock.symbol);
+    const fan = today?.rangeEnd
+      ? {
+          time: futureBars(stock, stock.time.length - 1, horizon),
+          quantiles: QUANTILE_NAMES.map((name) => today[name]),
+        }
+      : undefined;
+    return { horizon, past: [], fan };
+  });
+}
 
 /** For each stock, its latest range and, end to end before it, past ones. Overlapping ones would hide each other. */
 export function chartRanges({ dataset, predictions, summary }: StudyResult): (ChartRanges | undefined)[] {
@@ -14,7 +31,7 @@ export function chartRanges({ dataset, predictions, summary }: StudyResult): (Ch
   const horizon = Math.max(1, dataset.horizon);
   const positionOfRow = new Int32Array(dataset.day.length).fill(-1);
   for (let i = 0; i < row.length; i++) positionOfRow[row[i]] = i;
-  const signals = new Map(summary.signals.map((signal) => [signal.symbol, signal]));
+  const latest = latestRanges(dataset.market, summary.signals, horizon);
 
   return dataset.market.stocks.map((stock, index) => {
     const last = stock.time.length - 1;
@@ -26,11 +43,6 @@ export function chartRanges({ dataset, predictions, summary }: StudyResult): (Ch
       const [low, high] = [ranges.q05[at], ranges.q95[at]].map((quantile) => (1 + quantile) / (1 + moves[bar]));
       past.push({ barsAgo: last - bar - horizon, low, high });
     }
-    const today = signals.get(stock.symbol);
-    const fan = today && {
-      time: futureBars(stock, last, horizon),
-      quantiles: QUANTILE_NAMES.map((name) => today[name]),
-    };
-    return { horizon, past, fan };
+    return { ...latest[index], past };
   });
 }

@@ -60,7 +60,7 @@ export function ideaSections(summary: IdeaSummary, trades: readonly Trade[]): Se
     ...(evidence.length > 0 ? [{ title: 'Evidence', blocks: evidence }] : []),
     {
       title: `Verdict on ${stocksInWords(stocks)}${allowingWords(trials)}`,
-      text: idea,
+      text: `Tested: ${idea}.`,
       blocks: verdictBlocks(findings),
     },
   ];

@@ -1,7 +1,9 @@
 import type { Trade } from '../../backtest/types.ts';
 import { whole } from '../../core/format.ts';
+import { countBelow } from '../../core/numeric/arrays.ts';
 import { sum } from '../../core/numeric/statistics.ts';
-import type { PriceBasis, Stock } from '../../market/market.ts';
+import type { Signals } from '../../forecast/signals.ts';
+import type { Market, PriceBasis, Stock } from '../../market/market.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 import { type ChartBars, type ChartRanges, packBars, packRanges, type StockChart } from './chart-data.ts';
 import { chartRanges } from './chart-ranges.ts';
@@ -41,23 +43,29 @@ function chartBars({ time, open, high, low, close, volume, has }: Stock) {
   };
 }
 
-export function chartedStocks(result: StudyResult): ChartedStock[] {
-  const { dataset, predictions, backtest } = result;
-  const ranges = chartRanges(result);
-  const stocks = dataset.market.stocks.map((stock, index) => ({
-    symbol: stock.symbol,
-    bars: chartBars(onFileScale(stock)),
-    basis: stock.basis,
+/** `ranges` are by stock. A signal on a day when its stock has no bar is drawn on the next. */
+export function chartedSignals(
+  market: Market,
+  { day, stock, signal }: Signals,
+  trades: readonly Trade[],
+  ranges: readonly (ChartRanges | undefined)[],
+): ChartedStock[] {
+  const stocks = market.stocks.map((one, index) => ({
+    symbol: one.symbol,
+    bars: chartBars(onFileScale(one)),
+    basis: one.basis,
     trades: [] as Trade[],
     ranges: ranges[index],
   }));
-  predictions.row.forEach((row, i) => {
-    stocks[dataset.stock[row]].bars.signal[dataset.bar[row]] = predictions.signal[i];
-  });
-  const bySymbol = new Map(stocks.map((stock) => [stock.symbol, stock]));
-  for (const trade of backtest.trades) bySymbol.get(trade.symbol)?.trades.push(trade);
+  for (let row = 0; row < day.length; row++)
+    stocks[stock[row]].bars.signal[countBelow(market.stocks[stock[row]].day, day[row])] = signal[row];
+  const bySymbol = new Map(stocks.map((one) => [one.symbol, one]));
+  for (const trade of trades) bySymbol.get(trade.symbol)?.trades.push(trade);
   return stocks;
 }
+
+export const chartedStocks = (result: StudyResult) =>
+  chartedSignals(result.dataset.market, result.predictions, result.backtest.trades, chartRanges(result));
 
 /** The stock's latest bars and trades. */
 export function stockChart(
@@ -86,7 +94,7 @@ export function reportCharts(
   signals: readonly { symbol: string; score: number }[],
   limits = REPORT_LIMITS,
 ) {
-  const strengths = new Map(signals.map(({ symbol, score }) => [symbol, Math.abs(score)]));
+  const strengths = new Map(signals.map(({ symbol, score }) => [symbol, Math.abs(score) || 0]));
   const strength = ({ symbol }: ChartedStock) => strengths.get(symbol) ?? -1;
   const strongest = new Set(stocks.toSorted((a, b) => strength(b) - strength(a)).slice(0, limits.stocks));
   const kept = stocks.filter((stock) => strongest.has(stock));

@@ -4,8 +4,8 @@ import { argMax, pick } from '../../core/numeric/arrays.ts';
 import { formatTimes } from '../../core/time.ts';
 import { drawdownsOf } from '../../metrics/returns.ts';
 import type { StudyResult } from '../../study/run-study.ts';
-import type { ShownSummary } from '../run-words.ts';
 import type { Document } from '../document.ts';
+import type { ShownSummary } from '../run-words.ts';
 import type { ShownTrade } from './chart-data.ts';
 
 export type ShownWeights = readonly { readonly name: string; readonly weights: readonly number[] }[];

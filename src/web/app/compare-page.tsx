@@ -77,7 +77,10 @@ function comparison(runs: readonly OpenedRun[]): (Block | false)[] {
   ];
   const muted = (cell: Cell = '') => (typeof cell === 'object' ? ({ ...cell, tone: 'muted' } as Cell) : cell);
   const scores = runs.map(
-    ({ record }) => new Map((isIdea(record) ? [] : scoreRows(record)).map(([title, model, baseline]) => [title, [model, muted(baseline)]])),
+    ({ record }) =>
+      new Map(
+        (isIdea(record) ? [] : scoreRows(record)).map(([title, model, baseline]) => [title, [model, muted(baseline)]]),
+      ),
   );
   return [
     {

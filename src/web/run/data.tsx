@@ -17,10 +17,12 @@ export function Data({ view: { record, config, omissions } }: { view: RunView })
     <PageSection id="data" title="Data" text={text}>
       <Blocks blocks={blocks} />
       <Card title="The study">
-{!isIdea(record) && (<details>
-          <summary>{counted(record.features.length, 'feature')}</summary>
-          <p class="note">{record.features.join(', ')}</p>
-        </details>)}
+        {!isIdea(record) && (
+          <details>
+            <summary>{counted(record.features.length, 'feature')}</summary>
+            <p class="note">{record.features.join(', ')}</p>
+          </details>
+        )}
         <details>
           <summary>study.yaml, which reruns it</summary>
           <Code code={config} />

@@ -7,7 +7,7 @@ import {
   steadinessBlocks,
 } from '../../report/run/model-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
-import type { FoldSummary } from '../../study/summary.ts';
+import type { FoldSummary, Summary } from '../../study/summary.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { MaxUnfoldedRows, TableView } from '../blocks/table.tsx';
 import { Frame, Legend } from '../charts/frame.tsx';
@@ -63,7 +63,7 @@ function Folds({ folds }: { folds: readonly FoldSummary[] }) {
   );
 }
 
-export function Model({ view: { record } }: { view: RunView }) {
+export function Model({ view: { record } }: { view: RunView<Summary> }) {
   const isScored = record.forecast.rows > 0;
   return (
     <PageSection id="model" title="Model" text="The evidence behind the verdict, from the test periods alone.">

@@ -4,14 +4,22 @@ import { counted } from '../../core/words.ts';
 import { findingsWithRanges } from '../../report/range-blocks.ts';
 import { openingRanges } from '../../report/range-words.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
-import { labelInWords, readableTimes, spanInWords, stocksInWords } from '../../report/run-words.ts';
+import {
+  isIdea,
+  isTested,
+  labelInWords,
+  readableTimes,
+  type ShownSummary,
+  spanInWords,
+  stocksInWords,
+} from '../../report/run-words.ts';
 import { latestDate } from '../../report/signal-table.ts';
 import { verdictBlocks, widenedWords } from '../../report/verdict-blocks.ts';
-import type { Summary } from '../../study/summary.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { timeOf } from '../charts/scale.ts';
 import { Callout, Card, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
 import { Data } from './data.tsx';
+import { Evidence } from './evidence.tsx';
 import { Model } from './model.tsx';
 import { Performance, Risks } from './performance.tsx';
 import { SignalsTable } from './signals.tsx';
@@ -24,11 +32,11 @@ interface Props {
   readonly source: StockSource;
 }
 
-function Verdict({ record, dataLink }: { record: Summary; dataLink: string }) {
+function Verdict({ record, dataLink }: { record: ShownSummary; dataLink: string }) {
   const { trials, notices, warnings } = record;
   return (
     <PageSection id="verdict" title="Verdict" text={widenedWords(trials)}>
-      <Blocks blocks={verdictBlocks(findingsWithRanges(record))} />
+      <Blocks blocks={verdictBlocks(isIdea(record) ? record.findings : findingsWithRanges(record))} />
       {notices.length + warnings.length > 0 && (
         <Callout tone="muted" title="Bear in mind">
           <ul>
@@ -73,28 +81,51 @@ function Overview({ view: { record }, source }: Props) {
         </Card>
       )}
       <Verdict record={record} dataLink={source.dataLink} />
-      <PageSection id="signals" title="Latest signals" text={text}>
-        <SignalsTable record={record} linkTo={source.linkTo} />
-      </PageSection>
+      {(signals.length > 0 || !isIdea(record)) && (
+        <PageSection id="signals" title="Latest signals" text={text}>
+          <SignalsTable record={record} linkTo={source.linkTo} />
+        </PageSection>
+      )}
     </>
   );
 }
 
-const SECTIONS: readonly { id: string; title: string; View: FunctionComponent<Props>; needsTest?: boolean }[] = [
+/** What lies behind the verdict. */
+function Detail({ view }: Props) {
+  const { record } = view;
+  return isIdea(record) ? <Evidence record={record} /> : <Model view={{ ...view, record }} />;
+}
+
+interface Part {
+  readonly id: string;
+  readonly title: string;
+  readonly View: FunctionComponent<Props>;
+  /** Default: always. */
+  readonly applies?: (record: ShownSummary) => boolean;
+}
+
+const SECTIONS: readonly Part[] = [
   { id: 'verdict', title: 'Overview', View: Overview },
   { id: 'stocks', title: 'Stocks', View: Stocks },
-  { id: 'performance', title: 'Performance', View: Performance, needsTest: true },
-  { id: 'risk', title: 'Risk', View: Risks, needsTest: true },
-  { id: 'model', title: 'Model', View: Model, needsTest: true },
+  { id: 'performance', title: 'Performance', View: Performance, applies: isTested },
+  { id: 'risk', title: 'Risk', View: Risks, applies: isTested },
+  { id: 'model', title: 'Model', View: Detail, applies: (record) => !isIdea(record) && isTested(record) },
+  {
+    id: 'evidence',
+    title: 'Evidence',
+    View: Detail,
+    applies: (record) => isIdea(record) && 'bySignal' in record.evidence,
+  },
   { id: 'data', title: 'Data', View: Data },
 ];
 
 /** The parts of a run: the report shows them one after another, and the web app as tabs. */
-export const sectionsOf = ({ folds }: Summary) => SECTIONS.filter(({ needsTest }) => !needsTest || folds.length > 0);
+export const sectionsOf = (record: ShownSummary) => SECTIONS.filter(({ applies }) => applies?.(record) ?? true);
 
-export const runSubtitle = (record: Summary) => `${spanInWords(record.stocks)}. ${labelInWords(record)}.`;
+export const runSubtitle = (record: ShownSummary) =>
+  `${spanInWords(record.stocks)}. ${isIdea(record) ? `Tested: ${record.idea}` : labelInWords(record)}.`;
 
-export function RunTitle({ record, children }: { record: Summary; children?: ComponentChildren }) {
+export function RunTitle({ record, children }: { record: ShownSummary; children?: ComponentChildren }) {
   return (
     <>
       <PageTitle title={stocksInWords(record.stocks)} text={runSubtitle(record)}>

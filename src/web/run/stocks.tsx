@@ -1,10 +1,12 @@
 import { threePlaces, whole } from '../../core/format.ts';
 import { isIntraday } from '../../core/time.ts';
 import type { PriceBasis } from '../../market/market.ts';
+import { exists } from '../../report/cells.ts';
 import { rangeSentence } from '../../report/range-words.ts';
 import { type StockChart, unpackBars, unpackRanges } from '../../report/run/chart-data.ts';
 import { tradesTable } from '../../report/run/performance-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
+import { isTested } from '../../report/run-words.ts';
 import { TableView } from '../blocks/table.tsx';
 import { PriceChart } from '../charts/price-chart.tsx';
 import { useLoaded } from '../parts/hooks.ts';
@@ -63,20 +65,19 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
   }, [symbol]);
   const { value: shown } = loading;
   const count = record.stocks.find((stock) => stock.symbol === shown?.symbol)?.bars ?? 0;
-  const isTested = record.folds.length > 0;
   return (
     <PageSection
       id="stocks"
       title="Stocks"
-      text={isTested ? 'Each stock, with the signal that the test gave at each close.' : undefined}
+      text={isTested(record) ? 'Each stock, with the signal that the test gave at each close.' : undefined}
     >
-      {isTested && <DirectionWarning record={record} />}
+      {isTested(record) && <DirectionWarning record={record} />}
       <Card>
         <div class="row toolbar">
           <div class="row">
             <h3 class="ticker">{shown?.symbol ?? symbol}</h3>
             {today && <SignalBadge signal={today.signal} />}
-            {today && <span class="muted">Score {threePlaces(today.score)}</span>}
+            {exists(today?.score) && <span class="muted">Score {threePlaces(today.score)}</span>}
           </div>
           {symbols.length > 1 && <StockPicker symbol={symbol} source={source} />}
         </div>
