@@ -13,7 +13,7 @@ export { demo } from './commands/demo.ts';
 export { exportOnnx, exportRules, type OnnxExport, type RunRules } from './commands/export.ts';
 export { type FetchOptions, fetchPrices } from './commands/fetch.ts';
 export { type LoadedMarket, type LoadOptions, loadMarket } from './commands/inputs/load-market.ts';
-export { readStudy } from './commands/inputs/study-config.ts';
+export { readIdea, readStudy } from './commands/inputs/study-config.ts';
 export { type Inspection, inspectPrices } from './commands/inspect.ts';
 export { type ReplicateOptions, type Replication, replicate } from './commands/replicate.ts';
 export { type RiskOptions, risk } from './commands/risk.ts';

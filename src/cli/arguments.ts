@@ -33,4 +33,4 @@ export const outOption = () =>
   new Option('--out <folder>', 'where to write the results (default: a new folder under runs/)');
 
 export const pluginOption = () =>
-  new Option('--plugin <file>', 'a JavaScript module with your own features, labels or strategies');
+  new Option('--plugin <file>', 'a JavaScript or TypeScript module with your own features, labels or strategies');

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { loadMarket } from '../commands/inputs/load-market.ts';
-import { loadPlugins } from '../io/config-file.ts';
+import { loadPlugins } from '../io/plugin-file.ts';
 import { featuresCsv } from '../io/results/row-files.ts';
 import type { DataOptions } from '../market/data-options.ts';
 import { featureTable } from '../study/feature-table.ts';

@@ -44,7 +44,7 @@ export async function studyFromFlags(
 ): Promise<{ config: StudyConfig; options: RunOptions }> {
   const [{ overlay, readStudy }, { loadPlugins }] = await Promise.all([
     import('../commands/inputs/study-config.ts'),
-    import('../io/config-file.ts'),
+    import('../io/plugin-file.ts'),
   ]);
   const { testFrom, features, learner, horizon, seed, threads, queue, out } = flags;
   const saved = flags.config === undefined ? {} : await readStudy(flags.config);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { tradingSchema } from '../backtest/options.ts';
+import { InputError } from '../core/input-error.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { featureEntries } from '../dataset/features/feature-entries.ts';
 import { labelSchema } from '../dataset/labels.ts';
@@ -85,6 +86,8 @@ function upgradeStudy<Config extends StudyConfig>(config: Config): Config {
 
 /** Checks a config and fills in its defaults. `source` opens each line of an error. */
 export function parseStudy(config: unknown, source = 'study'): Study {
+  const key = ['rule', 'exit', 'signals', 'weights'].find((name) => Object.hasOwn(config ?? {}, name));
+  if (key) throw new InputError(`${source}: "${key}" is for a backtest, which fits no model. Use "treecast backtest".`);
   return upgradeStudy(parseOptions(studySchema, config, source));
 }
 

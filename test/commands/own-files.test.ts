@@ -65,7 +65,7 @@ const write = (command, out = newFolder()) => commands[command]({ out, executor:
 test.each([
   ['run', ['result.json', 'trades.csv', 'study.yaml']],
   ['demo', ['result.json', 'report.html']],
-  ['backtest', ['equity.csv', 'trades.csv']],
+  ['backtest', ['equity.csv', 'trades.csv', 'result.json', 'study.yaml', 'report.html', 'charts.treecast']],
   ['compare', ['document.json', 'study.yaml']],
   ['tune', ['document.json', 'search.json']],
   ['select', ['document.json', 'study.yaml']],

@@ -21,7 +21,7 @@ interface Flags {
 
 async function signalsAction(folder: string, prices: string[], flags: Flags): Promise<void> {
   const { signals } = await import('../../commands/signals.ts');
-  const { loadPlugins } = await import('../../io/config-file.ts');
+  const { loadPlugins } = await import('../../io/plugin-file.ts');
   const { printDaily } = await import('../print-results.ts');
   const { holdings, cash, refit, strict, force, log, threads } = flags;
   const options = { prices, holdings, cash, refit, strict, force, log, threads, data: dataOptionsFrom(flags) };

@@ -57,7 +57,7 @@ async function ideaFromFlags(prices: string[], flags: BacktestFlags, plugins: Pl
 
 async function runBacktest(prices: string[], flags: BacktestFlags): Promise<void> {
   const { backtestIdea } = await import('../../commands/backtest.ts');
-  const { loadPlugins } = await import('../../io/config-file.ts');
+  const { loadPlugins } = await import('../../io/plugin-file.ts');
   const { printBacktest } = await import('../print-results.ts');
   const { out, threads, queue, json } = flags;
   const plugins = await loadPlugins(flags.plugin);

@@ -50,10 +50,18 @@ export function evidenceBlocks({ evidence: { bySignal, scores }, horizon }: Judg
   ];
 }
 
+/** A terminal draws no charts. */
+function asTable(block: Block): Block {
+  if (block.kind !== 'bars') return block;
+  const { title, note, labels, series, format } = block;
+  const columns = [{ title: '' }, ...labels.map((label) => ({ title: label, format }))];
+  return { kind: 'table', title, note, columns, rows: series.map(({ name, values }) => [name, ...values]) };
+}
+
 /** A backtest for a terminal. The verdict comes last, so that it is what stays on the screen. */
 export function ideaSections(summary: IdeaSummary, trades: readonly Trade[]): Section[] {
   const { idea, findings, stocks, trials } = summary;
-  const evidence = evidenceBlocks(summary);
+  const evidence = evidenceBlocks(summary).map(asTable);
   return [
     ...sweepSections(summary),
     ...backtestSections({ ...backtestOf(summary), trades }),
