@@ -13,10 +13,10 @@ import { hashPrices } from '../io/results/run-folder.ts';
 import { latestIdeaSignals } from '../live/idea-signals.ts';
 import type { DataWarning, Market } from '../market/market.ts';
 import { excessReturns } from '../metrics/sharpe.ts';
-import type { SweepRecord } from '../report/search/sweep-sections.ts';
-import type { WorkerOptions } from '../runtime/threads.ts';
 import { latestRanges } from '../report/run/chart-ranges.ts';
 import { chartedSignals } from '../report/run/run-charts.ts';
+import type { SweepRecord } from '../report/search/sweep-sections.ts';
+import type { WorkerOptions } from '../runtime/threads.ts';
 import { type Idea, type IdeaConfig, ideaInWords, isFromFile, parseIdea, savedIdea } from '../study/idea.ts';
 import { type IdeaSummary, judgeBacktest } from '../study/judge-signals.ts';
 import { checkPlugins, type Plugins } from '../study/plugins.ts';
@@ -101,7 +101,8 @@ export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}
   const strategy = customStrategyOf(given, plugins);
   checkHasSomethingToTrade(given);
   const grid = gridOfIdea(given, options);
-  const output = folder === undefined ? undefined : await rerunnableOutput({ folder, kind: 'backtest' }, given, readIdea);
+  const output =
+    folder === undefined ? undefined : await rerunnableOutput({ folder, kind: 'backtest' }, given, readIdea);
   if (output) await checkOutputFolder(output, [...BACKTEST_FILES, ...(setsWeights(given) ? ['weights.csv'] : [])]);
   const { trading, horizon } = given;
   const data = { ...given.data, threads, executor, onProgress, signal };

@@ -95,7 +95,9 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   const made = [...ofUniverse, ...ofNewcomers].filter(({ symbol }) => shown.has(symbol));
   const tradedSignals = ofUniverse.filter(({ symbol }) => traded.has(symbol));
   const toTrade = universe && wantsOrders ? source.toTrade(universe, tradedSignals) : NO_SIGNALS;
-  const plan = wantsOrders ? await planOrders({ study: run.study, plugins }, { universe, market }, toTrade, options) : undefined;
+  const plan = wantsOrders
+    ? await planOrders({ study: run.study, plugins }, { universe, market }, toTrade, options)
+    : undefined;
 
   const { verdict, trials, horizon, noticeDetails } = run.record;
   const result = {

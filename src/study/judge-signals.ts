@@ -73,8 +73,7 @@ function evidenceOn(rows: TestRows, signals: Signals): Omit<Judgement['evidence'
   };
 }
 
-function examine(market: Market, signals: Signals, trading: Trading, horizon: number, isCausal = false) {
-  const rows = testRows(market, signals.day[0], horizon);
+function examine(rows: TestRows, signals: Signals, trading: Trading, isCausal = false) {
   const outcomes = centredOnPast(scoredOutcomes(rows, standingViews(rows, signals, trading)));
   const leaks = isCausal ? [] : probableLeaks(rows, outcomes, scoresOf(signals) !== undefined);
   return { outcomes, leaks, evidence: evidenceOn(rows, signals) };
@@ -86,7 +85,9 @@ export function judgeBacktest(market: Market, signals: Signals, traded: Backtest
   const { trials = 1, notices = [], isCausal } = options;
   const trading = parseOptions(tradingSchema, options.trading ?? {}, 'trading');
   const views = viewsOf(market, signals, traded, options);
-  const examined = views.day.length > 0 ? examine(market, views, trading, horizon, isCausal) : undefined;
+  const firstDay = market.calendar.length - traded.curves.time.length;
+  const examined =
+    views.day.length > 0 ? examine(testRows(market, firstDay, horizon), views, trading, isCausal) : undefined;
   const said = listed([...fillLeaks(trading), ...(examined?.leaks ?? []), ...notices, ...marketCautions(market)]);
   const leaks = said.leaks.length > 0;
   const findings = judgeTrading({ market, horizon, outcomes: examined?.outcomes, backtest: traded, trials, leaks });

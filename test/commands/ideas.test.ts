@@ -107,15 +107,17 @@ describe('the folder', () => {
 });
 
 describe('daily use', () => {
+  const day = dates.findIndex((_, bar) => bar > 300 && hasRisen(histories[0], bar) && !hasRisen(histories[1], bar));
+
   test("gives a rule's signals, ranges and the backtest's orders, and tracks them", async () => {
     const out = newFolder();
-    const { orders } = await trade({ rule: RULE, testFrom: dates[300], trading: { wholeShares: true } }, { out });
-    const today = await signals(out, { data: { to: dates[300] }, cash: 100_000, force: true, threads: 1 });
+    const { orders } = await trade({ rule: RULE, testFrom: dates[day], trading: { wholeShares: true } }, { out });
+    const today = await signals(out, { data: { to: dates[day] }, cash: 100_000, force: true, threads: 1 });
     const bySymbol = today.signals.toSorted((a, b) => a.symbol.localeCompare(b.symbol));
-    expect(bySymbol.map(({ signal }) => signal)).toEqual(histories.map((one) => (hasRisen(one, 300) ? 'buy' : 'sell')));
+    expect(bySymbol.map(({ signal }) => signal)).toEqual(histories.map((one) => (hasRisen(one, day) ? 'buy' : 'sell')));
     expect(today.signals.every(({ rangeLow, close, rangeHigh }) => rangeLow < close && close < rangeHigh)).toBe(true);
     expect(today.account.wanted).not.toEqual([]);
-    expect(today.account.wanted).toEqual(orders.filter(({ date }) => date === dates[300]));
+    expect(today.account.wanted).toEqual(orders.filter(({ date }) => date === dates[day]));
     expect(today.problems.map(({ kind }) => kind)).toEqual(['stale-prices']);
     expect((await track(out, { threads: 1 })).late.signals).toBe(3);
   });

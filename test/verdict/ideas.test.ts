@@ -113,9 +113,9 @@ describe('Direction', () => {
       const { close } = history(symbol, 2);
       return { [symbol]: close[1] > close[0] ? 1 : 0 };
     };
-    expect(judged(alone, undefined, { strategy }).findings.direction.estimate).toBeCloseTo(
+    expect(judged(alone, undefined, { strategy, firstDay: 1 }).findings.direction.estimate).toBeCloseTo(
       judged(alone, ruleSignals(alone, 'close > lag(close)')).findings.direction.estimate,
-      2,
+      10,
     );
     expect(backtest(alone, undefined, {}, { strategy }).trades.length).toBeGreaterThan(100);
   });

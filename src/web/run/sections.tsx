@@ -19,7 +19,7 @@ import { Blocks } from '../blocks/blocks.tsx';
 import { timeOf } from '../charts/scale.ts';
 import { Callout, Card, Leaks, PageSection, PageTitle } from '../parts/layout.tsx';
 import { Data } from './data.tsx';
-import { Evidence } from './evidence.tsx';
+import { Evidence, Sweep } from './evidence.tsx';
 import { Model } from './model.tsx';
 import { Performance, Risks } from './performance.tsx';
 import { SignalsTable } from './signals.tsx';
@@ -106,6 +106,12 @@ interface Part {
 
 const SECTIONS: readonly Part[] = [
   { id: 'verdict', title: 'Overview', View: Overview },
+  {
+    id: 'sweep',
+    title: 'Sweep',
+    View: ({ view }) => <Sweep record={view.record} />,
+    applies: (record) => 'sweep' in record,
+  },
   { id: 'stocks', title: 'Stocks', View: Stocks },
   { id: 'performance', title: 'Performance', View: Performance, applies: isTested },
   { id: 'risk', title: 'Risk', View: Risks, applies: isTested },
