@@ -26,7 +26,7 @@ export { track } from './commands/track.ts';
 export { type TuneDetails, type TuneOptions, tune } from './commands/tune.ts';
 export type { SavedModel } from './forecast/saved-model.ts';
 export type { Downloads } from './io/download/download.ts';
-export * from './io/models/public.ts';
+export { loadModel, saveModel } from './io/models/data-file.ts';
 export * from './io/prices/public.ts';
 export { type RunRecord, readRunModel, readRunRecord } from './io/results/run-folder.ts';
 export type { DailySignals } from './live/daily-view.ts';

@@ -38,9 +38,10 @@ export const flagsByOption = (): Record<keyof DataOptions, Option> => ({
   timeZone: new Option('--time-zone <zone>', "the exchange's time zone, for files stamped in UTC"),
 });
 
-/** Adds the flags that every command that takes prices shares. */
-export function addDataOptions(command: Command): Command {
-  for (const option of Object.values(flagsByOption())) command.addOption(option.helpGroup('Prices:'));
+/** Adds the flags that commands that take prices share: all of them, or those that are `wanted`. */
+export function addDataOptions(command: Command, wanted = (_name: string) => true): Command {
+  for (const option of Object.values(flagsByOption()))
+    if (wanted(option.attributeName())) command.addOption(option.helpGroup('Prices:'));
   return command;
 }
 

@@ -11,7 +11,7 @@ import { addReplicateCommands } from './commands/replicate.ts';
 import { addRiskCommands } from './commands/risk.ts';
 import { addRunCommands } from './commands/run.ts';
 import { addAuditCommands, addSearchCommands } from './commands/search.ts';
-import { addServeCommands, addWorkerCommands } from './commands/serve.ts';
+import { addServeCommands } from './commands/serve.ts';
 import { addTradeCommands } from './commands/trade.ts';
 import { styleHelp } from './help.ts';
 import { asFlag, wordFor } from './wording.ts';
@@ -36,7 +36,6 @@ for (const add of [
   addReplicateCommands,
   addExportCommands,
   addServeCommands,
-  addWorkerCommands,
 ]) {
   add(program);
 }

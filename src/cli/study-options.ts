@@ -5,17 +5,10 @@ import { commaList, count, jsonOption, outOption, pluginOption, seedOption, thre
 import { addDataOptions, dataOptionsFrom } from './data-options.ts';
 import { addTradingOptions, tradingOptionsFrom } from './trading-options.ts';
 
-export interface StudyFlags {
+export interface StudyFlags extends Pick<StudyConfig, 'testFrom' | 'features' | 'learner' | 'seed'>, RunOptions {
   readonly config?: string;
-  readonly testFrom?: string;
-  readonly features?: string[];
-  readonly learner?: string;
   readonly horizon?: number;
-  readonly seed?: number;
   readonly plugin?: string;
-  readonly threads?: number;
-  readonly queue?: string;
-  readonly out?: string;
   readonly json?: boolean;
 }
 

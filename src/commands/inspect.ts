@@ -1,5 +1,5 @@
 import { InputError } from '../core/input-error.ts';
-import { notice } from '../core/notice.ts';
+import { dataWarning } from '../core/notice.ts';
 import { formatTime, isIntraday } from '../core/time.ts';
 import { buildMarket, withinDates } from '../market/build-market.ts';
 import { cleanHistory } from '../market/clean/clean-history.ts';
@@ -51,10 +51,7 @@ function decisions({ finished, options, extras }: MarketInputs): readonly DataWa
     if (!(error instanceof InputError)) throw error;
     const cleaning = { adjust: true, inferSplits: options.inferSplits };
     const ofEach = finished.flatMap((history) => cleanHistory(withinDates(history, options), cleaning).warnings);
-    return [
-      notice('unusable-market', 'medium', `A study would stop here: ${error.message}`, { symbol: '', date: null }),
-      ...ofEach,
-    ];
+    return [dataWarning('unusable-market', 'medium', `A study would stop here: ${error.message}`), ...ofEach];
   }
 }
 

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { tunePage } from '../report/search/tune-page.ts';
 import { periodOptions } from '../search/search-period.ts';
-import { featuresIn } from '../search/tune-space.ts';
-import { type Tuning, tuneStudy, tuningOptions } from '../search/tune-study.ts';
+import { featuresIn, type Tuning, tuneStudy, tuningOptions } from '../search/tune-study.ts';
 import type { StudyConfig } from '../study/schema.ts';
 import { type CommandOptions, ownOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
 

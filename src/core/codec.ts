@@ -2,7 +2,7 @@ import crc32 from 'crc-32';
 import * as z from 'zod';
 import { arrayTypeNames, arrayTypeOf, byteChunks, joinData, splitData, typeNameOf } from './codec-text.ts';
 import { InputError } from './input-error.ts';
-import { sharedArray } from './numeric/arrays.ts';
+import { joinInto, sharedArray } from './numeric/arrays.ts';
 import { sum } from './numeric/statistics.ts';
 
 // The layout is in docs/learners.md. Numbers are little-endian, as on every platform that we run on.
@@ -50,13 +50,7 @@ export function* encodeChunks({ name, version }: DataFormat, data: unknown): Gen
 
 export function encode(format: DataFormat, data: unknown): Uint8Array {
   const chunks = [...encodeChunks(format, data)];
-  const bytes = new Uint8Array(sum(chunks.map((chunk) => chunk.length)));
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
+  return joinInto(new Uint8Array(sum(chunks.map((chunk) => chunk.length))), chunks);
 }
 
 function refusals({ name }: DataFormat, source: string) {

@@ -1,3 +1,5 @@
+import { formatTime } from './time.ts';
+
 // The one kind of warning, and how any message names an option. See docs/notices.md.
 
 /** High: the result may be wrong. Medium: it is affected. Low: worth knowing. */
@@ -57,6 +59,19 @@ export function notice<More extends object = object>(code: string, severity: Sev
   const option = message.includes('`') && [...message.matchAll(MENTION)].find(([, name]) => name)?.[1];
   return { ...more, code, severity, message, ...(option && { option }) } as Notice & More;
 }
+
+/** Notices of one severity, from each code's message. A code whose message is absent or false has nothing to say. */
+export function noticesOf<More extends object = object>(
+  severity: Severity,
+  messages: Readonly<Record<string, string | false | undefined>>,
+  more?: More,
+) {
+  return Object.entries(messages).flatMap(([code, message]) => (message ? notice(code, severity, message, more) : []));
+}
+
+/** A notice about a stock's prices or, with no symbol, about them all. `time` is that of the first bar concerned. */
+export const dataWarning = (code: string, severity: Severity, message: string, symbol = '', time?: number) =>
+  notice(code, severity, message, { symbol, date: time === undefined ? null : formatTime(time) });
 
 export const messagesOf = (notices: readonly Notice[]) => notices.map(({ message }) => message);
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../core/input-error.ts';
 import { series } from '../core/numeric/arrays.ts';
-import { quantiles } from '../core/numeric/statistics.ts';
+import { median } from '../core/numeric/statistics.ts';
 import { suggest } from '../core/words.ts';
 import type { Stock } from '../market/market.ts';
 import { forwardReturns } from './moves.ts';
@@ -90,11 +90,8 @@ export function fitThresholds(returns: Float64Array): Thresholds {
   for (let row = 0; row < returns.length; row++) counts[moveClass(returns[row], DEFAULT_THRESHOLDS)]++;
   if (Math.min(...counts) >= SMALLEST_CLASS_SHARE * returns.length) return DEFAULT_THRESHOLDS;
   const [fall, rise] = [-1, 1].map((sign) => {
-    const [median] = quantiles(
-      returns.filter((move) => sign * move > 0),
-      [0.5],
-    );
-    return Math.min(LARGEST_THRESHOLD, Number(Math.abs(median).toPrecision(2)));
+    const middle = median(returns.filter((move) => sign * move > 0));
+    return Math.min(LARGEST_THRESHOLD, Number(Math.abs(middle).toPrecision(2)));
   });
   return fall || rise ? { sellBelow: -(fall || rise), buyAbove: rise || fall } : DEFAULT_THRESHOLDS;
 }
@@ -138,13 +135,8 @@ const makers: { [Kind in LabelOptions['kind']]: Maker<Kind> } = {
   custom: ({ name }, custom) => {
     const label = custom.find((known) => known.name === name);
     if (label) return label;
-    const cure =
-      custom.length > 0
-        ? suggest(
-            name,
-            custom.map((known) => known.name),
-          )
-        : 'Supply it with `plugins`.';
+    const names = custom.map((known) => known.name);
+    const cure = names.length > 0 ? suggest(name, names) : 'Supply it with `plugins`.';
     throw new InputError(`No label is called "${name}". ${cure}`);
   },
 };

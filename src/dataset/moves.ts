@@ -1,4 +1,5 @@
 import { series } from '../core/numeric/arrays.ts';
+import { product } from '../core/numeric/columns.ts';
 import type { Stock } from '../market/market.ts';
 import { hasRealOpen, limitLocksOf } from '../market/unavailable-prices.ts';
 
@@ -34,9 +35,7 @@ export function logReturns({ close }: Pick<Stock, 'close'>): Float64Array {
 
 /** The root mean square of the last `bars` returns. */
 export function volatilityOf(returns: Float64Array, bars = VOLATILITY_BARS): Float64Array {
-  const squares = new Float64Array(returns.length);
-  for (let bar = 0; bar < squares.length; bar++) squares[bar] = returns[bar] * returns[bar];
-  const sizes = trailingMean(squares, bars);
+  const sizes = trailingMean(product(returns, returns), bars);
   for (let bar = 0; bar < sizes.length; bar++) sizes[bar] = Math.sqrt(Math.max(sizes[bar], MIN_VOLATILITY ** 2));
   return sizes;
 }

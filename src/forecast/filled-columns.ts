@@ -1,7 +1,7 @@
 import { range } from '../core/numeric/arrays.ts';
 import { Matrix } from '../core/numeric/matrix.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
-import { lastNamedColumn } from '../learn/specs.ts';
+import { lastNamedColumn } from '../learn/engine.ts';
 
 /** The latest rows are the likeliest to have one. */
 function hasValue(x: Matrix, column: number): boolean {

@@ -5,8 +5,7 @@ import { mean } from '../core/numeric/statistics.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { fitsThresholds, fitThresholds, type LabelOptions, moveClass, type Thresholds } from '../dataset/labels.ts';
 import type { Engine, LearnerSpec, TrainingSet } from '../learn/definition.ts';
-import { engineOn } from '../learn/engine.ts';
-import { withPreparedInputs } from '../learn/specs.ts';
+import { engineOn, withPreparedInputs } from '../learn/engine.ts';
 import { pickTrainingRows } from '../learn/training-set.ts';
 import { directionsOf, netOfVolatility } from './direction.ts';
 import { onFilledColumns } from './filled-columns.ts';
@@ -34,23 +33,8 @@ type FoldData = StockObservations &
   Pick<Dataset, 'day' | 'labelEnd' | 'target' | 'forwardReturn' | 'tradableReturn' | 'classCount' | 'horizon'>;
 
 export function foldDataOf(dataset: Dataset): FoldData {
-  const { x, close, volatility, stock, day, labelEnd, target, forwardReturn, tradableReturn, classCount, horizon } =
-    dataset;
-  const market = { stocks: dataset.market.stocks.map(({ symbol }) => ({ symbol })) };
-  return {
-    x,
-    close,
-    volatility,
-    stock,
-    market,
-    day,
-    labelEnd,
-    target,
-    forwardReturn,
-    tradableReturn,
-    classCount,
-    horizon,
-  };
+  const { market, features, universe, rowOfBar, bar, ...arrays } = dataset;
+  return { ...arrays, market: { stocks: market.stocks.map(({ symbol }) => ({ symbol })) } };
 }
 
 export function trainingSetOf({ x, target, classCount, day, labelEnd }: FoldData, rows: Int32Array): TrainingSet {

@@ -1,6 +1,7 @@
 // One model for each stock, in place of one for all.
+
 import { atMost } from '../core/numeric/random.ts';
-import { quantiles } from '../core/numeric/statistics.ts';
+import { median } from '../core/numeric/statistics.ts';
 import type { Forecast, Forecaster } from './forecaster.ts';
 import { pickObservations, type StockObservations } from './observations.ts';
 
@@ -25,7 +26,7 @@ export async function fitEachStock(
   const able = groups.filter(([, own]) => own.length >= MIN_OWN_ROWS);
   const byStock = await Promise.all(able.map(async ([symbol, own]) => ({ symbol, forecaster: await fit(own) })));
   const thresholds = [shared, ...byStock.map(({ forecaster }) => forecaster)].map(({ threshold }) => threshold);
-  return { ...shared, threshold: quantiles(thresholds, [0.5])[0], byStock };
+  return { ...shared, threshold: median(thresholds), byStock };
 }
 
 export async function forecastEachStock(

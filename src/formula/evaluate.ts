@@ -1,14 +1,10 @@
+import { type Cache, cached } from '../core/lazy.ts';
 import { type Allocate, newColumn, type Output } from '../indicators/columns.ts';
 import type { Market, Stock } from '../market/market.ts';
 import { barValues } from './columns.ts';
 import { CrossSection } from './cross-section.ts';
 import type { Call, Expression } from './expression.ts';
 import { OPERATIONS } from './operations.ts';
-
-export interface Cache<Value> {
-  get(key: string): Value | undefined;
-  set(key: string, value: Value): unknown;
-}
 
 /** One stock to evaluate on, and where to keep what may be needed again. */
 export interface Scope {
@@ -20,15 +16,6 @@ export interface Scope {
   /** Arrays of the stock's length that are free to be overwritten. */
   readonly scratch: Float64Array[];
   readonly allocate?: Allocate;
-}
-
-function cached<Value>(cache: Cache<Value>, key: string, compute: () => Value): Value {
-  let value = cache.get(key);
-  if (value === undefined) {
-    value = compute();
-    cache.set(key, value);
-  }
-  return value;
 }
 
 /** Among the stocks whose exchange has closed when this one's does: a later close of the same date is its future. */

@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../core/input-error.ts';
+import type { Cache } from '../core/lazy.ts';
 import { sum } from '../core/numeric/statistics.ts';
 import type { Output } from '../indicators/columns.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
 import { COLUMN_WORDS, extraColumnsOf } from './columns.ts';
 import { CrossSection } from './cross-section.ts';
-import { type Cache, evaluate } from './evaluate.ts';
+import { evaluate } from './evaluate.ts';
 import type { Formula } from './parse.ts';
 
 const DEFAULT_CACHE_BYTES = 512 * 2 ** 20;

@@ -1,5 +1,5 @@
 import { InputError } from '../core/input-error.ts';
-import { nextGap } from '../core/numeric/arrays.ts';
+import { concatenated, nextGap } from '../core/numeric/arrays.ts';
 
 /** Numbers, oldest first. NaN, an infinity, null or undefined is a missing value. */
 export type Series = ArrayLike<number | null | undefined>;
@@ -49,13 +49,7 @@ function segmentsBetween(gaps: readonly number[], length: number): Segment[] {
 
 function gather(column: Float64Array, segments: readonly Segment[]): Float64Array {
   if (segments.length === 1) return column.subarray(segments[0].start, segments[0].end);
-  const packed = new Float64Array(column.length);
-  let filled = 0;
-  for (const { start, end } of segments) {
-    packed.set(column.subarray(start, end), filled);
-    filled += end - start;
-  }
-  return packed.subarray(0, filled);
+  return concatenated(segments.map(({ start, end }) => column.subarray(start, end)));
 }
 
 function scatter(packed: Float64Array, segments: readonly Segment[], length: number): Float64Array {

@@ -3,6 +3,7 @@ import { type Executor, inline, type Task } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
 import { argMax } from '../core/numeric/arrays.ts';
 import type { Matrix } from '../core/numeric/matrix.ts';
+import { sum } from '../core/numeric/statistics.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { suggest } from '../core/words.ts';
 import { checkComplete, checkSize } from './checks.ts';
@@ -70,13 +71,7 @@ function checkInput(spec: LearnerSpec, x: Matrix): void {
   if (definitionOf(spec).needsComplete) checkComplete(x, spec.kind);
 }
 
-interface FitInput {
-  readonly spec: LearnerSpec;
-  readonly data: TrainingSet;
-  readonly seed: number;
-}
-
-export const fitTask: Task<FitInput, Fitted> = {
+export const fitTask: Task<{ spec: LearnerSpec; data: TrainingSet; seed: number }, Fitted> = {
   name: 'fit',
   async run({ spec: given, data, seed }, executor) {
     const task = data.classCount === 0 ? 'regression' : 'classification';
@@ -132,3 +127,28 @@ export const importancesOf: ImportancesOf = (fitted) => definitionOf(fitted.spec
 
 /** A whole fit, and the parts of fits and predictions that some learners hand to workers themselves. */
 export const learnerTasks = [fitTask, ...new Set(learners.flatMap(({ workerTasks = [] }) => workerTasks))];
+
+/** Roughly the bytes that a complete spec's model takes, fitted on so many rows. */
+export function modelBytes(spec: LearnerSpec, rowCount: number): number {
+  const innerBytes = (rows: number) => sum(nestedSpecs(spec).map((inner) => modelBytes(inner, rows)));
+  return definitionOf(spec).modelBytes?.(spec, rowCount, innerBytes) ?? innerBytes(rowCount);
+}
+
+function prepared(spec: LearnerSpec): LearnerSpec {
+  if (spec.kind === 'scaled') return spec;
+  if (spec.learner) return { ...spec, learner: prepared(spec.learner as LearnerSpec) };
+  if (spec.learners) return { ...spec, learners: (spec.learners as LearnerSpec[]).map(prepared) };
+  const { needsScaled, needsComplete } = definitionOf(spec);
+  return needsScaled || needsComplete ? { kind: 'scaled', learner: spec } : spec;
+}
+
+/** The complete spec, with `scaled` around each learner in it that needs scaled or complete inputs and lacks them. */
+export function withPreparedInputs(spec: LearnerSpec): LearnerSpec {
+  return prepared(completeSpec(spec));
+}
+
+/** The highest column position that a complete spec, or one inside it, names; -1 if none does. */
+export function lastNamedColumn(spec: LearnerSpec): number {
+  const named = specsWithin(spec).flatMap((part) => definitionOf(part).namedColumns?.(part) ?? []);
+  return named.reduce((last, column) => Math.max(last, column), -1);
+}

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../core/input-error.ts';
-import { countBelow, pick, positionsWhere, range, sharedArray } from '../core/numeric/arrays.ts';
+import { countBelow, joinInto, pick, positionsWhere, range, sharedArray } from '../core/numeric/arrays.ts';
 import { Matrix } from '../core/numeric/matrix.ts';
 import { Random } from '../core/numeric/random.ts';
 import { mean } from '../core/numeric/statistics.ts';
@@ -102,9 +102,7 @@ export interface WeightedRows {
 /** The values in memory that tasks can be handed without a copy. */
 export function inSharedMemory(values: Float64Array | number[]): Float64Array {
   if (values instanceof Float64Array && !(values.buffer instanceof ArrayBuffer)) return values;
-  const copy = sharedArray(Float64Array, values.length);
-  copy.set(values);
-  return copy;
+  return joinInto(sharedArray(Float64Array, values.length), [values]);
 }
 
 export function weightedRows({ x, y, weights }: { x: Matrix; y: Float64Array; weights?: Float64Array }): WeightedRows {

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { InputError } from '../core/input-error.ts';
-import { notice } from '../core/notice.ts';
+import { dataWarning } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { DAY, formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
@@ -94,7 +94,7 @@ export function buildMarket(
   });
   const warnings = [
     ...subtracted.map(({ symbol }) =>
-      notice('negative-prices', 'high', `${SUBTRACTED}. The stock is left out`, { symbol, date: null }),
+      dataWarning('negative-prices', 'high', `${SUBTRACTED}. The stock is left out`, symbol),
     ),
     ...currencyWarnings(stocks),
     ...closingHourWarnings(stocks),

@@ -45,9 +45,7 @@ const DAYS_LEFT_IN_WEEK = [6, 6, 5];
 function endOfPeriodOpenedBy(stamp: number, length: string): number {
   const date = new Date(stamp);
   if (length === 'weekly') return stamp + DAYS_LEFT_IN_WEEK[date.getUTCDay()] * DAY;
-  return date.getUTCDate() <= 10
-    ? Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + MONTHS_IN[length], 0)
-    : Number.NaN;
+  return date.getUTCDate() <= 10 ? Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + MONTHS_IN[length], 0) : NaN;
 }
 
 /** The last trading date of one bar. With no other stamps to go by, only a Sunday, a Monday or a 1st opens a period. */

@@ -1,5 +1,5 @@
 import { InputError } from '../core/input-error.ts';
-import { notice } from '../core/notice.ts';
+import { dataWarning } from '../core/notice.ts';
 import type { Exchange } from './exchanges.ts';
 import type { DataWarning } from './market.ts';
 
@@ -88,5 +88,5 @@ function currencyDoubt(stocks: readonly Quoted[]): string | undefined {
 
 export function currencyWarnings(stocks: readonly Quoted[]): DataWarning[] {
   const message = currencyDoubt(stocks);
-  return message ? [notice('currency-doubt', 'medium', message, { symbol: '', date: null })] : [];
+  return message ? [dataWarning('currency-doubt', 'medium', message)] : [];
 }

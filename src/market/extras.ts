@@ -1,7 +1,7 @@
 import { InputError } from '../core/input-error.ts';
-import { notice } from '../core/notice.ts';
+import { dataWarning, noticesOf } from '../core/notice.ts';
 import { countBelow, groupBy } from '../core/numeric/arrays.ts';
-import { DAY, formatTime } from '../core/time.ts';
+import { DAY } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
 import { BARS_TO_TELL, barLength } from './calendar.ts';
 import { closesBy, type Exchange, exchangeOf } from './exchanges.ts';
@@ -38,6 +38,8 @@ interface Listed extends Clocked {
 
 /** A series that ends this long before the prices do is worth a remark. */
 const OUT_OF_DATE = 35 * DAY;
+const ENDED = 'This series ends before the prices do; its last value is carried on';
+const UNPLACED = 'Series count from the next bar until `data.exchanges` or `data.timeZone` gives the closing time of';
 
 /** Lists write BRK.B where price files write BRK-B, in either case, and London writes BP. for BP. */
 export const symbolKey = (symbol: string) => symbol.trim().toUpperCase().replace(/\.$/, '').replace(/[./]/g, '-');
@@ -119,36 +121,21 @@ export class ExtrasJoin {
     const hasOwnColumns = this.#columns.size > 0 && !this.#columns.has('');
     const unplaced = [...this.#series, ...stocks].filter(({ exchange }) => !exchange).map(({ symbol }) => symbol);
     const isDaily = this.#series.length > 0 && barLength(stocks[0].time).name === 'daily';
-    const gaps: [missing: string[], code: string, text: string][] = [
-      [sectors ? absentFrom(this.#sectors) : [], 'no-sector', 'No sector is given for'],
-      [hasOwnColumns ? absentFrom(this.#columns) : [], 'no-own-columns', 'Your own columns have no rows for'],
-      [
-        membership ? absentFrom(this.#spells) : [],
-        'not-a-member',
-        'Not in the membership list, so never forecast or bought:',
-      ],
-      [unpriced, 'unpriced-members', 'Results may favour survivors, as these members have no prices:'],
-      [
-        isDaily ? unplaced : [],
-        'unknown-close-time',
-        'Series count from the next bar until `data.exchanges` or `data.timeZone` gives the closing time of',
-      ],
-    ];
+    const naming = (missing: string[], text: string) => missing.length > 0 && `${text} ${someOf(missing)}`;
+    const gaps = {
+      'no-sector': sectors && naming(absentFrom(this.#sectors), 'No sector is given for'),
+      'no-own-columns': hasOwnColumns && naming(absentFrom(this.#columns), 'Your own columns have no rows for'),
+      'not-a-member':
+        membership && naming(absentFrom(this.#spells), 'Not in the membership list, so never forecast or bought:'),
+      'unpriced-members': naming(unpriced, 'Results may favour survivors, as these members have no prices:'),
+      'unknown-close-time': isDaily && naming(unplaced, UNPLACED),
+    };
     const ended = this.#series.filter(
       ({ time }) => lastTime - time[time.length - 1] > OUT_OF_DATE + barLength(time).lasts,
     );
     return [
-      ...gaps
-        .filter(([missing]) => missing.length > 0)
-        .map(([missing, code, text]) =>
-          notice(code, 'medium', `${text} ${someOf(missing)}`, { symbol: '', date: null }),
-        ),
-      ...ended.map(({ symbol, time }) =>
-        notice('series-ended', 'low', 'This series ends before the prices do; its last value is carried on', {
-          symbol,
-          date: formatTime(time[time.length - 1]),
-        }),
-      ),
+      ...noticesOf('medium', gaps, { symbol: '', date: null }),
+      ...ended.map(({ symbol, time }) => dataWarning('series-ended', 'low', ENDED, symbol, time.at(-1))),
     ];
   }
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import { cached } from '../core/lazy.ts';
 import type { Notice } from '../core/notice.ts';
 
 /** One symbol's rows as a vendor wrote them: oldest first, each with a time and a close. NaN is an empty cell. */
@@ -96,9 +97,5 @@ export function checkMarket(market: Market): void {
 /** Keeps what is worked out from a stock for as long as the stock lives, since a search trades it many times. */
 export function oncePerStock<Result>(compute: (stock: Stock) => Result): (stock: Stock) => Result {
   const results = new WeakMap<Stock, Result>();
-  return (stock) => {
-    const result = results.get(stock) ?? compute(stock);
-    results.set(stock, result);
-    return result;
-  };
+  return (stock) => cached(results, stock, () => compute(stock));
 }

@@ -4,7 +4,7 @@ import { executorFor, inline } from '../core/executor.ts';
 import { range } from '../core/numeric/arrays.ts';
 import { entryOf } from '../dataset/features/feature-entries.ts';
 import type { LearnerSpec } from '../learn/definition.ts';
-import { engineOn } from '../learn/engine.ts';
+import { engineOn, withPreparedInputs } from '../learn/engine.ts';
 import {
   DEFAULT_MAX_FEATURES,
   SELECTION_METHODS,
@@ -13,7 +13,6 @@ import {
   selectors,
 } from '../learn/selection/selectors.ts';
 import { planSubsets } from '../learn/selection/subsets.ts';
-import { withPreparedInputs } from '../learn/specs.ts';
 import { ascending, byScore } from '../learn/tuning/ranking.ts';
 import { validationMetric } from '../learn/tuning/validation-score.ts';
 import type { PreparedStudy } from '../study/prepare.ts';

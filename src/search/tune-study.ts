@@ -1,14 +1,20 @@
 import * as z from 'zod';
 import { executorFor } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
+import { suggest } from '../core/words.ts';
+import { entryOf } from '../dataset/features/feature-entries.ts';
+import { featuresNamed } from '../dataset/features/feature-sets.ts';
+import { defaultSpace } from '../learn/engine.ts';
 import { type Candidate, searchOptions, searchSpace } from '../learn/tuning/search-space.ts';
 import { type Settings, type Space, spaceSchema, withSettings } from '../learn/tuning/space.ts';
+import type { Market } from '../market/market.ts';
+import type { Plugins } from '../study/plugins.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { parseStudy, type Study } from '../study/schema.ts';
-import { checkObjective, OBJECTIVES, type Objective } from './objectives.ts';
+import type { Objective } from './objectives.ts';
+import { checkObjective, OBJECTIVES } from './objectives.ts';
 import { type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
 import { ReturnsSample } from './trial-log.ts';
-import { checkPaths, featureMask, featuresIn, usualStudySpace } from './tune-space.ts';
 import { variantOf } from './variants.ts';
 
 const MAX_FAILURES = 5;
@@ -46,7 +52,7 @@ function planOf({ study, dataset }: PreparedStudy, given: Study, options: Tuning
   const paths = Object.keys(options.space ?? {});
   const tunesOnlyLearner = paths.length > 0 && paths.every((path) => path.startsWith('learner'));
   const objective = checkObjective(options.objective ?? (tunesOnlyLearner ? 'skill' : 'sharpe'), dataset.classCount);
-  const asked = options.space ?? usualStudySpace(study, objective);
+  const asked = options.space ?? defaultStudySpace(study, objective);
   const isMasked = options.mask || 'someOf' in (asked.features ?? {});
   const masked = asked.features ? featuresIn(asked) : given.features;
   const space = { ...asked, ...(isMasked && featureMask(masked, dataset.market, options.plugins)) };
@@ -125,4 +131,34 @@ export async function tuneStudy(
     failures: [...failures].sort(),
     winner: { study: studyAt(settings), trial },
   };
+}
+
+/** The rest of a study sets the test, which must be the same for every trial. */
+const TUNABLE = ['learner', 'scorer', 'rangeWeight', 'label', 'features', 'signal', 'trading', 'customStrategy'];
+
+function checkPaths(space: Space): void {
+  for (const path of Object.keys(space)) {
+    const [section] = path.split('.');
+    if (!TUNABLE.includes(section)) throw new InputError(`"${path}" cannot be tuned. ${suggest(section, TUNABLE)}`);
+  }
+}
+
+/** The options that bear on an objective: those of the learner or, for trading, of whatever makes the signals. */
+export function defaultStudySpace({ learner, scorer, signal }: PreparedStudy['study'], objective: Objective): Space {
+  const usesSignals = objective === 'sharpe' || objective === 'direction';
+  return spaceSchema.parse({
+    ...(usesSignals && scorer ? defaultSpace(scorer, 'scorer.') : defaultSpace(learner, 'learner.')),
+    ...(objective === 'sharpe' && signal.rule === 'edge' && { 'signal.share': { from: 0.05, to: 0.8 } }),
+  });
+}
+
+/** Every feature or set that a space may ask for, to be worked out once. */
+export function featuresIn({ features }: Space = {}): string[] {
+  if (Array.isArray(features)) return features.flat().map(String);
+  return features && 'someOf' in features ? features.someOf : [];
+}
+
+/** A mask over these features and sets, with a gene for each feature. */
+export function featureMask(names: readonly string[], market: Market, plugins: Plugins = {}): Space {
+  return { features: { someOf: featuresNamed(names, market, plugins.features).map(entryOf) } };
 }

@@ -1,6 +1,6 @@
 import { sum } from '../core/numeric/statistics.ts';
 import { FEATURE_SET_NAMES, featuresNamed } from '../dataset/features/feature-sets.ts';
-import { modelBytes } from '../learn/specs.ts';
+import { modelBytes } from '../learn/engine.ts';
 import type { Market } from '../market/market.ts';
 import type { Study } from './schema.ts';
 

@@ -14,8 +14,7 @@ import {
   defaultRegressor,
 } from '../forecast/default-learners.ts';
 import type { ForecastPlan } from '../forecast/fit-forecaster.ts';
-import { completeSpec } from '../learn/engine.ts';
-import { lastNamedColumn } from '../learn/specs.ts';
+import { completeSpec, lastNamedColumn } from '../learn/engine.ts';
 import type { Market } from '../market/market.ts';
 import type { Fold } from '../validation/fold.ts';
 import { MIN_TRAINING } from '../validation/schedule.ts';

@@ -11,7 +11,7 @@ import { featuresNamed } from '../../src/dataset/features/feature-sets.ts';
 import { observeNewcomers } from '../../src/live/newcomers.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
-import { featureMask } from '../../src/search/tune-space.ts';
+import { featureMask } from '../../src/search/tune-study.ts';
 import { priceLevels } from '../../src/study/audit/feature-habits.ts';
 import { featureTable } from '../../src/study/feature-table.ts';
 import { runStudy } from '../../src/study/run-study.ts';

@@ -3,10 +3,9 @@ import { expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { onFilledColumns } from '../../src/forecast/filled-columns.ts';
-import { anyLearnerSchema, completeSpec, defaultSpace } from '../../src/learn/engine.ts';
+import { anyLearnerSchema, completeSpec, defaultSpace, modelBytes } from '../../src/learn/engine.ts';
 import { learnerFunctions } from '../../src/learn/learner.ts';
 import { describeTree, learner, modelRules, toOnnx } from '../../src/learn/public.ts';
-import { modelBytes } from '../../src/learn/specs.ts';
 
 vi.mock('../../src/learn/registry.ts', async (importOriginal) => {
   const z = await import('zod');

@@ -2,9 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { inline } from '../../src/core/executor.ts';
 import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { NO_CALL } from '../../src/learn/definition.ts';
-import { completeSpec, definitionOf, likeliestClasses } from '../../src/learn/engine.ts';
+import { completeSpec, definitionOf, likeliestClasses, withPreparedInputs } from '../../src/learn/engine.ts';
 import { learner } from '../../src/learn/learner.ts';
-import { withPreparedInputs } from '../../src/learn/specs.ts';
 import { noisyTable } from './noisy-table.ts';
 
 const ANY = 'extra-trees';

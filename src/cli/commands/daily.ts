@@ -1,4 +1,5 @@
-import { Command, Option } from 'commander';
+import { type Command, Option } from 'commander';
+import type { SignalsOptions } from '../../commands/signals.ts';
 import { decimal, jsonOption, pluginOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { withProgress } from '../progress.ts';
@@ -6,15 +7,8 @@ import { withProgress } from '../progress.ts';
 /** The other flags for prices would make it another study. */
 const PRICE_FLAGS = ['to', 'offline', 'source', 'dateOrder', 'decimal', 'encoding', 'column', 'sheet', 'timeZone'];
 
-interface Flags {
-  readonly holdings?: string;
-  readonly cash?: number;
-  readonly refit?: boolean;
-  readonly strict?: boolean;
-  readonly force?: boolean;
-  readonly log: boolean;
+interface Flags extends Pick<SignalsOptions, 'holdings' | 'cash' | 'refit' | 'strict' | 'force' | 'log' | 'threads'> {
   readonly plugin?: string;
-  readonly threads?: number;
   readonly csv?: boolean;
   readonly json?: boolean;
 }
@@ -41,10 +35,7 @@ function addRunAndPrices(command: Command): Command {
     .argument('<run>', 'the folder of a run')
     .argument('[prices...]', "files, folders or tickers (default: the study's own, updated)")
     .addOption(jsonOption());
-  for (const option of addDataOptions(new Command()).options) {
-    if (PRICE_FLAGS.includes(option.attributeName())) command.addOption(option);
-  }
-  return command;
+  return addDataOptions(command, (name) => PRICE_FLAGS.includes(name));
 }
 
 export function addDailyCommands(program: Command): void {

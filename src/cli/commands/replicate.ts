@@ -2,15 +2,9 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { jsonOption, outOption, seedOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { withProgress } from '../progress.ts';
+import type { StudyFlags } from '../study-options.ts';
 
-interface ReplicateFlags {
-  readonly set?: Record<string, string>;
-  readonly options?: boolean;
-  readonly seed?: number;
-  readonly threads?: number;
-  readonly out?: string;
-  readonly json?: boolean;
-}
+type ReplicateFlags = StudyFlags & { readonly set?: Record<string, string>; readonly options?: boolean };
 
 /** A name alone turns a switch on. */
 function anotherSetting(text: string, earlier: Record<string, string> = {}): Record<string, string> {

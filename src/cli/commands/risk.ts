@@ -1,4 +1,5 @@
-import { Command } from 'commander';
+import type { Command } from 'commander';
+import type { RiskOptions } from '../../commands/risk.ts';
 import { count, decimal, fraction, jsonOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { withProgress } from '../progress.ts';
@@ -6,14 +7,7 @@ import { withProgress } from '../progress.ts';
 /** These feed only a study's features and universe. */
 const UNUSED_FLAGS = ['series', 'ownColumns', 'membership'];
 
-interface Flags {
-  readonly holdings: string;
-  readonly cash?: number;
-  readonly horizon?: number;
-  readonly level?: number;
-  readonly threads?: number;
-  readonly json?: boolean;
-}
+type Flags = RiskOptions & { readonly json?: boolean };
 
 async function riskAction(prices: string[], flags: Flags): Promise<void> {
   const { risk } = await import('../../commands/risk.ts');
@@ -35,7 +29,5 @@ export function addRiskCommands(program: Command): void {
     .addOption(jsonOption())
     .addOption(threadsOption())
     .action(riskAction);
-  for (const option of addDataOptions(new Command()).options) {
-    if (!UNUSED_FLAGS.includes(option.attributeName())) command.addOption(option);
-  }
+  addDataOptions(command, (name) => !UNUSED_FLAGS.includes(name));
 }

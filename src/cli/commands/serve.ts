@@ -21,9 +21,6 @@ export function addServeCommands(program: Command): void {
       console.log(`Open ${url} in your browser.`);
       console.error(`Runs are kept in ${workspace}. Press Ctrl-C to stop.`);
     });
-}
-
-export function addWorkerCommands(program: Command): void {
   program
     .command('worker')
     .description("lend this machine's cores to commands that are run with --queue")

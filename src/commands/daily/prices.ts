@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { ComputeOptions } from '../../core/executor.ts';
 import { InputError } from '../../core/input-error.ts';
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import { parseOptions } from '../../core/parse-options.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
 import { someOf } from '../../core/words.ts';
@@ -48,10 +48,7 @@ async function gatherRest(sources: string[], data: DataOptions, work: ComputeOpt
   if (sources.length === 0) return NO_PRICES;
   return gatherPrices(sources, parseOptions(dataSchema, data, 'data'), work).catch((error) => {
     work.signal?.throwIfAborted();
-    return {
-      ...NO_PRICES,
-      warnings: [notice('unreadable-prices', 'medium', error.message, { symbol: '', date: null })],
-    };
+    return { ...NO_PRICES, warnings: [dataWarning('unreadable-prices', 'medium', error.message)] };
   });
 }
 

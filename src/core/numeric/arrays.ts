@@ -80,7 +80,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-/** The positions below `length` in `count` stretches of nearly one size, or fewer if some would be empty. */
+/** The positions below `length` in `count` chunks of nearly one size, or fewer if some would be empty. */
 export function chunks(length: number, count: number): { start: number; end: number }[] {
   const partCount = Math.min(length, count);
   const edge = (part: number) => Math.floor((part * length) / partCount);
@@ -88,7 +88,11 @@ export function chunks(length: number, count: number): { start: number; end: num
 }
 
 export function concatenated(parts: readonly Float64Array[]): Float64Array {
-  const whole = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
+  return joinInto(new Float64Array(parts.reduce((length, part) => length + part.length, 0)), parts);
+}
+
+/** Copies the parts into `whole`, end to end from its start. */
+export function joinInto<Values extends NumberArray>(whole: Values, parts: readonly ArrayLike<number>[]): Values {
   let filled = 0;
   for (const part of parts) {
     whole.set(part, filled);

@@ -1,4 +1,4 @@
-import { pick, range } from './arrays.ts';
+import { joinInto, pick, range } from './arrays.ts';
 
 function scramble(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x21f0aaad);
@@ -57,6 +57,14 @@ export class Random {
   sample(population: number, count: number): Int32Array {
     return this.shuffle(range(0, population), count).slice(0, count).sort();
   }
+}
+
+/** `size` rows of each group, ascending. */
+export function stratifiedSample(groups: readonly Int32Array[], size: number, random: Random, withReplacement = false) {
+  const drawn = (count: number) =>
+    withReplacement ? range(0, size).map(() => random.below(count)) : random.sample(count, size);
+  const samples = groups.map((rows) => pick(rows, drawn(rows.length)));
+  return joinInto(new Int32Array(size * groups.length), samples).sort();
 }
 
 /** All the rows or, if there are more than `most`, that many of them at random, in their order. */

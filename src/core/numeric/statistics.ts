@@ -61,6 +61,8 @@ export function quantiles(values: ArrayLike<number>, fractions: readonly number[
   });
 }
 
+export const median = (values: ArrayLike<number>): number => quantiles(values, [0.5])[0];
+
 /** Spearman's correlation. */
 export function rankCorrelation(xs: ArrayLike<number>, ys: ArrayLike<number>): number {
   return correlation(ranks(xs), ranks(ys));

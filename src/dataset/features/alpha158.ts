@@ -5,6 +5,7 @@
  * takes its logarithm, a volume of zero gives no value here: the constant would give values near 1e18, and would let
  * the features see the level of the volume, which vendors rewrite after each split.
  */
+import { once, withLazy } from '../../core/lazy.ts';
 import type { Feature } from './feature.ts';
 import { formulaFeature } from './formula-features.ts';
 
@@ -78,19 +79,12 @@ function ofWindow(n: number): Record<string, string> {
 
 /** Parsed on first use, since every command loads every set. The prefix keeps `MA20` free for a user's own column. */
 function lazyFeature([name, formula]: [string, string]): Feature {
-  let feature: Feature | undefined;
-  const parsed = () => (feature ??= formulaFeature(formula));
-  return {
-    name: `qlib_${name}`,
-    title: formula,
-    get needs() {
-      return parsed().needs;
-    },
-    get warmUp() {
-      return parsed().warmUp;
-    },
-    compute: (stock, context) => parsed().compute(stock, context),
-  };
+  const parsed = once(() => formulaFeature(formula));
+  const compute: Feature['compute'] = (stock, context) => parsed().compute(stock, context);
+  return withLazy(
+    { name: `qlib_${name}`, title: formula, compute },
+    { needs: () => parsed().needs, warmUp: () => parsed().warmUp },
+  );
 }
 
 export const alpha158: readonly Feature[] = [

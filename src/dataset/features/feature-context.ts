@@ -1,10 +1,6 @@
+import { cached } from '../../core/lazy.ts';
 import type { Market, Stock } from '../../market/market.ts';
 import type { FeatureContext } from './feature.ts';
-
-function memoised<Value>(cache: Map<unknown, unknown>, key: unknown, compute: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as Value;
-}
 
 /**
  * Hands out the same memory for one stock after another: each call ends the life of the columns made before it.
@@ -26,9 +22,9 @@ export function columnPool({ stocks }: Market): () => FeatureContext['allocate']
 export function featureContexts(
   market: Market,
 ): (stock: Stock, allocate?: FeatureContext['allocate']) => FeatureContext {
-  const byClosingTime = new Map<unknown, unknown>();
+  const byClosingTime = new Map<number, { closed: Market; ofMarket: Map<unknown, unknown> }>();
   return (stock, allocate) => {
-    const { closed, ofMarket } = memoised(byClosingTime, stock.closesAt, () => ({
+    const { closed, ofMarket } = cached(byClosingTime, stock.closesAt, () => ({
       closed: { ...market, stocks: market.stocks.filter(({ closesAt }) => closesAt <= stock.closesAt) },
       ofMarket: new Map<unknown, unknown>(),
     }));
@@ -36,8 +32,8 @@ export function featureContexts(
     const context: FeatureContext = {
       market,
       allocate,
-      shared: (compute) => memoised(ofStock, compute, () => compute(stock, context)),
-      marketWide: (compute) => memoised(ofMarket, compute, () => compute(closed)),
+      shared: (compute) => cached(ofStock, compute, () => compute(stock, context)) as never,
+      marketWide: (compute) => cached(ofMarket, compute, () => compute(closed)) as never,
     };
     return context;
   };

@@ -1,3 +1,4 @@
+import { cached } from '../../core/lazy.ts';
 import { DAY } from '../../core/time.ts';
 
 /** About how many sessions a time of day is averaged over. */
@@ -18,12 +19,8 @@ export function timeOfDayFactors(time: Float64Array, returns: Float64Array, hori
   const factors = new Float64Array(time.length).fill(1);
   const cumulative = new Float64Array(time.length);
   const slots = new Map<number, { mean: number; count: number }>();
-  const slotOf = (bar: number) => {
-    const timeOfDay = time[bar] % DAY;
-    const slot = slots.get(timeOfDay) ?? { mean: 1, count: PRIOR_SESSIONS };
-    slots.set(timeOfDay, slot);
-    return slot;
-  };
+  const newSlot = () => ({ mean: 1, count: PRIOR_SESSIONS });
+  const slotOf = (bar: number) => cached(slots, time[bar] % DAY, newSlot);
   let level = 0;
   for (let bar = 1; bar < time.length; bar++) {
     const square = returns[bar] ** 2;

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/input-error.ts';
 import { DAY, formatTime } from '../../core/time.ts';
+import { chartIn } from '../prices/yahoo-chart.ts';
 
 /** How to ask one vendor for daily prices. The price reader understands the replies. */
 export interface Service {
@@ -15,13 +16,6 @@ export interface Service {
   /** The error message in a JSON reply, if it has one. */
   errorMessage(reply: unknown): string | undefined;
   hasPrices(reply: unknown): boolean;
-}
-
-interface YahooReply {
-  readonly chart?: {
-    readonly error?: { readonly description?: string };
-    readonly result?: readonly { readonly timestamp?: readonly number[] }[];
-  };
 }
 
 /** For some tickers, Yahoo refuses a span of over 100 years. */
@@ -51,8 +45,8 @@ function yahoo(): Service {
       const query = new URLSearchParams({ period1, period2, interval: '1d', events: 'div|split' });
       return `${base}/v8/finance/chart/${encodeURIComponent(ticker)}?${query}`;
     },
-    errorMessage: (reply) => (reply as YahooReply)?.chart?.error?.description,
-    hasPrices: (reply) => Boolean((reply as YahooReply)?.chart?.result?.[0]?.timestamp?.length),
+    errorMessage: (reply) => chartIn(reply)?.error?.description,
+    hasPrices: (reply) => Boolean(chartIn(reply)?.result?.[0]?.timestamp?.length),
   };
 }
 

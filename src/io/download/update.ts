@@ -1,6 +1,6 @@
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import { countBelow } from '../../core/numeric/arrays.ts';
-import { DAY, formatTime } from '../../core/time.ts';
+import { DAY } from '../../core/time.ts';
 import { calendarOf, daysOf } from '../../market/calendar.ts';
 import type { DataWarning, PriceHistory } from '../../market/market.ts';
 import { NO_EVENT, pickRows, valueColumns } from '../../market/rows.ts';
@@ -74,12 +74,8 @@ function keptBarWarnings({ symbol, time }: PriceHistory, since: number): DataWar
   const kept = time.subarray(countBelow(time, since));
   if (kept.length === 0) return [];
   const bars = kept.length > 1 ? `this bar and ${kept.length - 1} more` : 'this bar';
-  return [
-    notice('cached-bars-kept', 'low', `The reply lacks ${bars}; the cached prices are kept`, {
-      symbol,
-      date: formatTime(kept[0]),
-    }),
-  ];
+  const message = `The reply lacks ${bars}; the cached prices are kept`;
+  return [dataWarning('cached-bars-kept', 'low', message, symbol, kept[0])];
 }
 
 /** The cached rows with the recent ones, unless a split or a dividend has changed the scale between them. */

@@ -43,7 +43,7 @@ function publicationTimes(dates: Record<keyof typeof DATES, Float64Array | undef
   const all = present(...Object.values(dates));
   return all[0].map((_, row) => {
     const timesIn = (columns: Float64Array[]) => columns.map((column) => column[row]).filter(Number.isFinite);
-    return timesIn(needed).length > 0 ? Math.max(...timesIn(all)) : Number.NaN;
+    return timesIn(needed).length > 0 ? Math.max(...timesIn(all)) : NaN;
   });
 }
 

@@ -1,7 +1,6 @@
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import { positionsWhere } from '../../core/numeric/arrays.ts';
-import { quantiles, sum } from '../../core/numeric/statistics.ts';
-import { formatTime } from '../../core/time.ts';
+import { median, sum } from '../../core/numeric/statistics.ts';
 import type { PriceReading, ReadHistory } from './layouts/layout.ts';
 
 /** How much likelier, in nats, the prices must be under another reading of a factor for it to replace the usual one. */
@@ -26,7 +25,7 @@ function stepsOf(factor: Float64Array): Float64Array {
     events.length < factor.filter((value) => value === 1).length &&
     events.every((bar) => factor[bar] !== factor[bar + 1]);
   if (isPerEvent) return factor.map((value, bar) => (bar > 0 && isEvent(bar) ? Math.log(value) : 0));
-  let previous = Number.NaN;
+  let previous = NaN;
   return factor.map((value) => {
     if (!(value > 0)) return 0;
     const step = Math.log(value / previous) || 0;
@@ -42,7 +41,7 @@ function stepsOf(factor: Float64Array): Float64Array {
  */
 function directionOf(steps: Float64Array, returns: Float64Array, usual: number): number {
   const bars = positionsWhere(steps.length, (bar) => steps[bar] !== 0 && Number.isFinite(returns[bar]));
-  const scale = Math.max(MIN_SCALE, 1.5 * quantiles(returns.filter(Number.isFinite).map(Math.abs), [0.5])[0]);
+  const scale = Math.max(MIN_SCALE, 1.5 * median(returns.filter(Number.isFinite).map(Math.abs)));
   const cost = (direction: number) =>
     sum(Array.from(bars, (bar) => 2 * Math.log1p(((returns[bar] + direction * steps[bar]) / scale) ** 2 / 3))) +
     (direction === usual ? 0 : MIN_EVIDENCE);
@@ -85,7 +84,6 @@ export function withAdjustedClose(read: Omit<ReadHistory, 'securityId'>): PriceR
   const message = `The adjusted close comes from the file's ${stated ? 'total returns' : 'adjustment factors'}; this is their first event.`;
   return {
     histories: [{ ...history, adjClose }],
-    warnings:
-      first < 0 ? [] : [notice('adjusted-from-factors', 'low', message, { symbol, date: formatTime(time[first]) })],
+    warnings: first < 0 ? [] : [dataWarning('adjusted-from-factors', 'low', message, symbol, time[first])],
   };
 }

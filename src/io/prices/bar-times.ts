@@ -1,6 +1,7 @@
+import { dataWarning } from '../../core/notice.ts';
 import { DAY, HOUR, isIntraday, isWeekend, startOfDay } from '../../core/time.ts';
 import { barLength, isStampedAtStart, periodEnds } from '../../market/calendar.ts';
-import type { PriceHistory } from '../../market/market.ts';
+import type { DataWarning, PriceHistory } from '../../market/market.ts';
 import { zoneClock } from '../../market/zones.ts';
 import { type NumberColumn, numberColumns } from './layouts/layout.ts';
 
@@ -59,15 +60,11 @@ function isStampedDayBefore(times: Float64Array, isUtc: boolean): boolean {
   return isUtc && isLate && weekendsMovedOn <= 1.2 * weekendsAsWritten;
 }
 
-interface BarTimes {
-  readonly time: Float64Array;
-  readonly isUtc: boolean;
-  /** The dates were moved a day on from their stamps, on the evidence of the weekdays alone. */
-  readonly isInferred?: boolean;
-}
-
-/** Ascending times on the exchange's clock as far as it is known, and only the date for daily and longer bars. */
-export function barTimes(times: Float64Array, isUtc: boolean, timeZone?: string, exchangeZone?: string): BarTimes {
+/**
+ * Ascending times on the exchange's clock as far as it is known, and only the date for daily and longer bars.
+ * `isInferred` says that the dates were moved a day on from their stamps, on the evidence of the weekdays alone.
+ */
+export function barTimes(times: Float64Array, isUtc: boolean, timeZone?: string, exchangeZone?: string) {
   if (!isIntraday(times)) return { time: times, isUtc: false };
   const local = isUtc && timeZone ? times.map(zoneClock(timeZone)) : times;
   const staysUtc = isUtc && !timeZone;
@@ -92,7 +89,7 @@ const COMBINE: Partial<Record<NumberColumn, (period: number, day: number) => num
  */
 export function withoutRepeatedPeriod<History extends PriceHistory & Partial<Record<NumberColumn, Float64Array>>>(
   history: History,
-): { history: History; note?: { at: number; message: string } } {
+): { history: History; warnings?: DataWarning[] } {
   const { time, close } = history;
   const last = time.length - 1;
   const earlier = time.subarray(0, last);
@@ -106,5 +103,6 @@ export function withoutRepeatedPeriod<History extends PriceHistory & Partial<Rec
     return [[field, kept]];
   });
   const message = `This row falls within the ${barLength(earlier).name} bar before it, and was joined to that bar.`;
-  return { history: { ...history, time: earlier, ...Object.fromEntries(columns) }, note: { at: time[last], message } };
+  const warnings = [dataWarning('repeated-period', 'low', message, history.symbol, time[last])];
+  return { history: { ...history, time: earlier, ...Object.fromEntries(columns) }, warnings };
 }

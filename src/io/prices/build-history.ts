@@ -1,10 +1,10 @@
 import { InputError } from '../../core/input-error.ts';
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import { pick, positionsWhere } from '../../core/numeric/arrays.ts';
 import { formatTime, HOUR, isIntraday } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
 import { exchangeOf } from '../../market/exchanges.ts';
-import type { PriceHistory } from '../../market/market.ts';
+import type { DataWarning, PriceHistory } from '../../market/market.ts';
 import { NO_EVENT, type ValueColumn } from '../../market/rows.ts';
 import { separateRepeatedHour } from '../tables/repeated-hour.ts';
 import { barTimes, withoutRepeatedPeriod } from './bar-times.ts';
@@ -29,12 +29,6 @@ const MOVED_ON =
 
 const REPEATED_HOUR =
   'The clocks went back. The bars of the repeated hour are kept, and stamped within the last minute of that hour.';
-
-interface Note {
-  readonly at: number;
-  readonly code: string;
-  readonly message: string;
-}
 
 function rowsWithBars({ rows, time, values: { close } }: RawSeries): Int32Array {
   const bars = new Int32Array(rows.length);
@@ -72,22 +66,17 @@ function inOrder(rows: Int32Array, times: Float64Array): { rows: Int32Array; tim
 }
 
 /** In a wide table, blanks before a listing or after a delisting are no news. */
-function describeGaps({ rows, time, values, isWide }: RawSeries, times: Float64Array): Note[] {
+function describeGaps({ symbol, rows, time, values, isWide }: RawSeries, times: Float64Array): DataWarning[] {
   if (times.length === rows.length) return [];
   const isListed = (at: number) => (isWide ? at > times[0] && at < times[times.length - 1] : !Number.isNaN(at));
   const gaps = rows.filter((row) => Number.isNaN(values.close[row]) && isListed(time[row]));
   if (gaps.length === 0) return [];
   const at = gaps.reduce((earliest, row) => Math.min(earliest, time[row]), Infinity);
-  return [
-    {
-      at,
-      code: 'no-close',
-      message: `Dropped ${counted(gaps.length, 'row')} with an empty or null close; this is the first.`,
-    },
-  ];
+  const message = `Dropped ${counted(gaps.length, 'row')} with an empty or null close; this is the first.`;
+  return [dataWarning('no-close', 'low', message, symbol, at)];
 }
 
-function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array, times: Float64Array): Note {
+function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array, times: Float64Array): DataWarning {
   const repeats = positionsWhere(times.length - 1, (i) => times[i] === times[i + 1]);
   const clashes = repeats.filter((i) => values.close[rows[i]] !== values.close[rows[i + 1]]);
   if (clashes.length >= MIN_TO_REFUSE && clashes.length > rows.length / 4) {
@@ -98,11 +87,8 @@ function describeRepeats({ place, symbol, values }: RawSeries, rows: Int32Array,
   }
   const detail =
     clashes.length > 0 ? `; in ${clashes.length} the close differs, and the busier or later row was kept` : '';
-  return {
-    at: times[clashes[0] ?? repeats[0]],
-    code: 'duplicate-rows',
-    message: `Dropped ${counted(repeats.length, 'duplicate row')}${detail}.`,
-  };
+  const message = `Dropped ${counted(repeats.length, 'duplicate row')}${detail}.`;
+  return dataWarning('duplicate-rows', 'low', message, symbol, times[clashes[0] ?? repeats[0]]);
 }
 
 /** Keeps the row with the most volume, or else the later: a block deal or a snapshot at noon has less than the day. */
@@ -145,7 +131,8 @@ function onOneClock(raw: RawSeries, written: ReturnType<typeof inOrder>, local: 
     : raw.offsets && pick(raw.offsets, written.rows);
   const times = isIntraday(local) ? separateRepeatedHour(local, stated ?? impliedOffsets(raw, written)) : local;
   const first = times.findIndex((time, i) => time !== local[i]);
-  return { times, notes: first < 0 ? [] : [{ at: local[first], code: 'repeated-hour', message: REPEATED_HOUR }] };
+  if (first < 0) return { times, notes: [] };
+  return { times, notes: [dataWarning('repeated-hour', 'low', REPEATED_HOUR, raw.symbol, local[first])] };
 }
 
 /** Keeps the rows that have a time and a close: oldest first, one for each time. */
@@ -154,13 +141,13 @@ export function buildHistory(raw: RawSeries): PriceReading<ReadHistory> {
   const usable = rowsWithBars(raw);
   if (usable.length === 0) {
     const message = `Left out: no row of ${raw.place} has its date and close.`;
-    return { histories: [], warnings: [notice('no-usable-prices', 'medium', message, { symbol, date: null })] };
+    return { histories: [], warnings: [dataWarning('no-usable-prices', 'medium', message, symbol)] };
   }
   const written = inOrder(usable, takerOf(raw, usable)(raw.time));
   const bars = barTimes(written.times, raw.isUtc, timeZone, exchangeOf({ symbol })?.timeZone);
   const clock = onOneClock(raw, written, bars.time);
   const { rows, times, notes: repeats } = withoutRepeats(raw, inOrder(written.rows, clock.times));
-  const moved = bars.isInferred ? [{ at: times[0], code: 'dates-moved', message: MOVED_ON }] : [];
+  const moved = bars.isInferred ? [dataWarning('dates-moved', 'low', MOVED_ON, symbol, times[0])] : [];
   const whole: ReadHistory = {
     symbol,
     time: times,
@@ -170,18 +157,9 @@ export function buildHistory(raw: RawSeries): PriceReading<ReadHistory> {
     ...(currency && { currency }),
     ...(securityId && { securityId }),
   };
-  const { history, note } = withoutRepeatedPeriod(whole);
-  const notes = [
-    ...describeGaps(raw, written.times),
-    ...repeats,
-    ...moved,
-    ...clock.notes,
-    ...(note ? [{ ...note, code: 'repeated-period' }] : []),
-  ];
-  return {
-    histories: [history],
-    warnings: notes.map(({ at, code, message }) => notice(code, 'low', message, { symbol, date: formatTime(at) })),
-  };
+  const { history, warnings: joined = [] } = withoutRepeatedPeriod(whole);
+  const gaps = describeGaps(raw, written.times);
+  return { histories: [history], warnings: [...gaps, ...repeats, ...moved, ...clock.notes, ...joined] };
 }
 
 export const joinReadings = <History extends PriceHistory>(

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import { formatTime, isIntraday } from '../../core/time.ts';
 import { barLength, calendarOf, daysOf } from '../../market/calendar.ts';
 import type { DataWarning } from '../../market/market.ts';
@@ -36,7 +36,7 @@ function checkAlike(first: Part, other: Part): void {
 
 /** One column of all the parts, whose rows stand at `places` among the times. */
 function mergeColumn(field: NumberColumn, parts: readonly Part[], places: readonly Int32Array[], time: Float64Array) {
-  const merged = new Float64Array(time.length).fill(NO_EVENT[field as ValueColumn] ?? Number.NaN);
+  const merged = new Float64Array(time.length).fill(NO_EVENT[field as ValueColumn] ?? NaN);
   // Adjusted closes from two downloads differ once a dividend has fallen between them.
   const mustAgree = field === 'close' || field === 'adjClose';
   parts.forEach((part, p) => {
@@ -70,9 +70,7 @@ export function mergeReadings(readings: readonly SourcedReading[]): PriceReading
   const notes = securities.flatMap(({ symbol, parts }): DataWarning[] => {
     const [first, second, ...others] = new Set(parts.map(({ source }) => source));
     const more = others.length > 0 ? ` and ${others.length} more` : '';
-    return second
-      ? [notice('files-joined', 'medium', `Joined from ${first}, ${second}${more}.`, { symbol, date: null })]
-      : [];
+    return second ? [dataWarning('files-joined', 'medium', `Joined from ${first}, ${second}${more}.`, symbol)] : [];
   });
   const adjusted = joinReadings(
     securities.map(({ symbol, parts }) => {

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { jsonSheets } from '../tables/formats/json.ts';
 import { type Content, openFile } from '../tables/formats/open-file.ts';
@@ -50,9 +50,7 @@ function readSheets(sheets: readonly Sheet[], fileName: string, options: ReadOpt
   attempts.forEach((attempt, i) => {
     const mayHoldPrices = attempt instanceof NoPricesError && filled[i].head.some((row) => row.some(isTimeLike));
     if (mayHoldPrices)
-      readings[0].warnings.push(
-        notice('sheet-skipped', 'medium', `Passed over ${attempt.message}`, { symbol, date: null }),
-      );
+      readings[0].warnings.push(dataWarning('sheet-skipped', 'medium', `Passed over ${attempt.message}`, symbol));
   });
   return readings;
 }

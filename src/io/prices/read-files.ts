@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { type ComputeOptions, type Executor, executorFor, inline, type Task } from '../../core/executor.ts';
 import { InputError } from '../../core/input-error.ts';
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
+import { sum } from '../../core/numeric/statistics.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
 import type { ReadOptions } from '../../market/read-options.ts';
 import { readBytes } from '../tables/formats/open-file.ts';
@@ -27,14 +28,13 @@ async function readFile(path: string, { options, isAlone }: Request): Promise<So
     if (!(error instanceof NoRowsError)) {
       throw new InputError(`${error.message} If this file is not meant as prices, keep it apart from those that are.`);
     }
-    const message = 'The file has a header and no rows; left out';
-    return [
-      {
-        source: path,
-        histories: [],
-        warnings: [notice('empty-file', 'medium', message, { symbol: symbolOfFile(path), date: null })],
-      },
-    ];
+    const warning = dataWarning(
+      'empty-file',
+      'medium',
+      'The file has a header and no rows; left out',
+      symbolOfFile(path),
+    );
+    return [{ source: path, histories: [], warnings: [warning] }];
   }
 }
 
@@ -54,7 +54,7 @@ const BYTES_WORTH_THREADS = 64_000_000;
 /** A thread gets its next files only between two of the caller's, so it takes several at a time. */
 const BYTES_FOR_A_THREAD = 2_000_000;
 
-const sizeOf = (files: readonly PriceFile[]) => files.reduce((sum, { size }) => sum + size, 0);
+const sizeOf = (files: readonly PriceFile[]) => sum(files.map(({ size }) => size));
 
 /** The calling thread is always one of them, so nothing waits for the others to start. */
 function executorsFor(files: readonly PriceFile[], work: ComputeOptions): Executor[] {
@@ -84,7 +84,7 @@ export async function readFiles(
     const read = await executor.run(readFilesTask, { paths, options, isAlone: files.length === 1 });
     read.forEach((reading, i) => {
       readings[first + i] = reading;
-      bars += reading.flatMap(({ histories }) => histories).reduce((sum, { time }) => sum + time.length, 0);
+      bars += sum(reading.flatMap(({ histories }) => histories).map(({ time }) => time.length));
       checkLimit('bars', bars, `The prices as far as ${paths[i]}`);
     });
     done += size;

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import { range } from '../../core/numeric/arrays.ts';
 import { startOfDay } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
@@ -144,7 +144,7 @@ export function readSheet(layout: Layout, fallback: string, options: ReadOptions
   }
   const symbol = histories.length === 1 ? histories[0].symbol : name;
   const notes = Object.entries(messages).flatMap(([code, texts]) =>
-    texts.flatMap((text) => (text ? notice(code, 'medium', text, { symbol, date: null }) : [])),
+    texts.flatMap((text) => (text ? dataWarning(code, 'medium', text, symbol) : [])),
   );
   return { histories, warnings: [...notes, ...warnings] };
 }

@@ -1,6 +1,6 @@
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import { groupBy } from '../../core/numeric/arrays.ts';
-import { DAY, formatTime } from '../../core/time.ts';
+import { DAY } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
 import type { DataWarning } from '../../market/market.ts';
 import { checkLimit } from '../tables/limits.ts';
@@ -84,14 +84,8 @@ function followRenames(parts: Part[], warnings: DataWarning[]): Security[] {
   const tickers = [...groupBy(parts, ({ history }) => history.symbol)].map(([symbol, own]) => ({ symbol, parts: own }));
   if (tickers.length === 1 || !idOf(parts) || tradeSideBySide(tickers.map((ticker) => ticker.parts))) return tickers;
   const [latest, ...former] = tickers.sort((a, b) => endOf(b.parts) - endOf(a.parts));
-  warnings.push(
-    notice(
-      'ticker-renamed',
-      'low',
-      `Earlier rows under ${former.map(({ symbol }) => symbol).join(', ')} have the same id, ${idOf(parts)?.value}, and were joined to these.`,
-      { symbol: latest.symbol, date: formatTime(startOf(latest.parts)) },
-    ),
-  );
+  const message = `Earlier rows under ${former.map(({ symbol }) => symbol).join(', ')} have the same id, ${idOf(parts)?.value}, and were joined to these.`;
+  warnings.push(dataWarning('ticker-renamed', 'low', message, latest.symbol, startOf(latest.parts)));
   return [{ symbol: latest.symbol, parts }];
 }
 
@@ -116,12 +110,8 @@ function tellApart(namesakes: Security[], warnings: DataWarning[]): Security[] {
     }
     const symbol = `${ticker}-${idOf(parts)?.value}`;
     securities.push({ symbol, parts });
-    warnings.push(
-      notice('ticker-shared', 'medium', `Another security has the ticker ${ticker}, so this one has its id added.`, {
-        symbol,
-        date: null,
-      }),
-    );
+    const message = `Another security has the ticker ${ticker}, so this one has its id added.`;
+    warnings.push(dataWarning('ticker-shared', 'medium', message, symbol));
   }
   return securities;
 }

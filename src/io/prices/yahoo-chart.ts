@@ -18,7 +18,7 @@ interface Chart {
   error?: { code?: string; description?: string };
   result?: {
     meta?: { symbol?: unknown; currency?: unknown; exchangeTimezoneName?: unknown; regularMarketTime?: unknown };
-    timestamp?: unknown;
+    timestamp?: number[];
     indicators?: { quote?: Record<string, unknown[]>[]; adjclose?: { adjclose?: unknown[] }[] };
     events?: { dividends?: Events; splits?: Events };
   }[];
@@ -30,10 +30,10 @@ const MIN_VISIBLE_SPLIT = 1.5;
 const isStamp = (value: unknown): value is number => typeof value === 'number' && Math.abs(value) < 1e11;
 const textOf = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
-export const isYahooChart = (json: unknown): boolean => {
-  const chart = (json as { chart?: Chart } | null)?.chart;
-  return chart?.result !== undefined || chart?.error !== undefined;
-};
+export const chartIn = (json: unknown) => (json as { chart?: Chart } | null)?.chart;
+
+export const isYahooChart = (json: unknown) =>
+  chartIn(json)?.result !== undefined || chartIn(json)?.error !== undefined;
 
 /**
  * Gives the local date of a stamp in seconds. Some daily bars that start at midnight are stamped at 22:00 or 23:00 the
@@ -98,7 +98,7 @@ function withEvents(
 
 /** Reads a reply of Yahoo's chart service, with prices as quoted on the day. A range with no bars gives no history. */
 export function fromYahooChart(json: unknown, source = 'Yahoo', options: ReadOptions = {}): PriceReading {
-  const chart = (json as { chart?: Chart } | null)?.chart;
+  const chart = chartIn(json);
   const result = chart?.result?.[0];
   if (!result) {
     const reason = chart?.error?.description ?? chart?.error?.code ?? 'no chart';

@@ -43,13 +43,6 @@ const batchSchema = z.object({
 export type LoggedBatch = z.output<typeof batchSchema>;
 type LoggedSignal = LoggedBatch['signals'][number];
 
-interface SignalLog {
-  /** In the order they were written. */
-  readonly batches: LoggedBatch[];
-  /** Lines that were cut short by a kill or a full disk, or damaged since. */
-  damagedLines: number;
-}
-
 export const signalLogPath = (folder: string) => join(folder, 'signal-log.jsonl');
 
 function parseLine(line: string, path: string): LoggedBatch | undefined {
@@ -60,10 +53,13 @@ function parseLine(line: string, path: string): LoggedBatch | undefined {
   return batchSchema.safeParse(batch).data;
 }
 
-/** `mayMatter` spares parsing the lines that are of no interest. */
-export async function readSignalLog(folder: string, mayMatter = (_line: string) => true): Promise<SignalLog> {
+/**
+ * The batches in the order they were written, and how many lines were cut short by a kill or a full disk, or damaged
+ * since. `mayMatter` spares parsing the lines that are of no interest.
+ */
+export async function readSignalLog(folder: string, mayMatter = (_line: string) => true) {
   const path = signalLogPath(folder);
-  const log: SignalLog = { batches: [], damagedLines: 0 };
+  const log = { batches: [] as LoggedBatch[], damagedLines: 0 };
   if (!existsSync(path)) return log;
   const file = await open(path).catch(explainFileError(path));
   try {

@@ -37,7 +37,7 @@ export abstract class ColumnReader {
 
   /** The cell's value where a text file's row has already worked it out. Otherwise NaN. */
   protected digitsIn(row: RowView): number {
-    return row.numbers !== undefined && this.column < row.length ? row.numbers[this.column] : Number.NaN;
+    return row.numbers !== undefined && this.column < row.length ? row.numbers[this.column] : NaN;
   }
 
   protected reject(cell: Cell, index: number): void {

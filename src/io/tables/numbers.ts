@@ -55,17 +55,17 @@ function readDressed(text: string, decimal: DecimalMark): number {
     .replaceAll('’', "'");
   const [, sign, whole, fraction = '', exponent = 0, suffix = ''] =
     GRAMMARS[decimal].exec(bare.trim().toLowerCase()) ?? [];
-  if (!whole && !fraction) return Number.NaN;
+  if (!whole && !fraction) return NaN;
   return Number(`${sign}${whole.replace(/\D/g, '')}.${fraction}e${Number(exponent) + MAGNITUDES[suffix]}`);
 }
 
 /** NaN for anything that is not a finite number in that style. */
 export function parseNumber(cell: Cell, decimal: DecimalMark): number {
-  let value = typeof cell === 'number' ? cell : Number.NaN;
+  let value = typeof cell === 'number' ? cell : NaN;
   if (typeof cell === 'string' && cell !== '' && cell.length <= MAX_LENGTH) {
     value = BARE[decimal].test(cell) ? Number(cell.replace(',', '.')) : readDressed(cell, decimal);
   }
-  return Number.isFinite(value) ? value : Number.NaN;
+  return Number.isFinite(value) ? value : NaN;
 }
 
 export const isNumberLike = (cell: Cell): boolean =>

@@ -15,13 +15,6 @@ export interface Body {
   readonly start: number;
 }
 
-interface RowsRead {
-  /** The sheet's row for each position in the columns. */
-  readonly indexes: Int32Array;
-  /** The file stops in the middle of its last row. */
-  readonly isCutShort: boolean;
-}
-
 export function checkBodySize({ sheet }: Body, columnCount: number): void {
   checkLimit('cells', sheet.maxRows * columnCount, placeOf(sheet));
 }
@@ -59,8 +52,11 @@ function checkWidth({ sheet, header }: Body, row: RowView, index: number): void 
   );
 }
 
-/** Feeds each reader its column, with one decimal mark and one date order for the whole file. */
-export function readColumns(body: Body, readers: readonly ColumnReader[], options: StyleOptions): RowsRead {
+/**
+ * Feeds each reader its column, with one decimal mark and one date order for the whole file. Gives the sheet's row for
+ * each position in the columns, and whether the file stops in the middle of its last row.
+ */
+export function readColumns(body: Body, readers: readonly ColumnReader[], options: StyleOptions) {
   const { sheet, header, start } = body;
   const decimal = settleStyle(body, readers, options);
   // Apart, so that V8 sees one kind of reader in the busiest loop.

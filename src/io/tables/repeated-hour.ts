@@ -26,7 +26,7 @@ export function separateRepeatedHour(times: Float64Array, offsets: Float64Array)
   });
   return times.map((time, i) => {
     const hour = hourOf(time);
-    if ((firstOffsets.get(hour) ?? Number.NaN) - offsets[i] !== HOUR) return time;
+    if ((firstOffsets.get(hour) ?? NaN) - offsets[i] !== HOUR) return time;
     return hour + HOUR - MINUTE + Math.min(SECOND + Math.round((time - hour) / 60), MINUTE - 1);
   });
 }

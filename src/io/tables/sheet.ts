@@ -43,16 +43,21 @@ export function cellsOf(row: RowView): Row {
   return cells;
 }
 
-export function sheetOfRows(fileName: string, rows: readonly Row[]): Sheet {
-  checkLimit('rows', rows.length, fileName);
+/** A sheet whose rows are made as they are asked for. */
+export function sheetOf(fileName: string, rowCount: number, rowAt: (index: number) => Row): Sheet {
   return {
     fileName,
-    head: rows.slice(0, HEAD_ROWS),
-    maxRows: rows.length,
+    head: Array.from({ length: Math.min(HEAD_ROWS, rowCount) }, (_, index) => rowAt(index)),
+    maxRows: rowCount,
     scan(start, visit) {
-      for (let i = start; i < rows.length; i++) if (visit(rows[i], i)) return;
+      for (let i = start; i < rowCount; i++) if (visit(rowAt(i), i)) return;
     },
   };
+}
+
+export function sheetOfRows(fileName: string, rows: readonly Row[]): Sheet {
+  checkLimit('rows', rows.length, fileName);
+  return sheetOf(fileName, rows.length, (index) => rows[index]);
 }
 
 /** A value from JSON, Parquet or a workbook. */

@@ -5,16 +5,16 @@ const SERIAL_OF_1970 = 25_569;
 
 /** A number in a column of times, whose meaning only the whole column can tell. Otherwise NaN. */
 export const parseStamp = (text: string): number =>
-  /^-?\d+([.,]\d+)?(e\+?\d+)?$/i.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
+  /^-?\d+([.,]\d+)?(e\+?\d+)?$/i.test(text) ? Number(text.replace(',', '.')) : NaN;
 
-const inRange = (time: number) => (isInCalendar(time) ? Math.floor(time / 1000) * 1000 : Number.NaN);
+const inRange = (time: number) => (isInCalendar(time) ? Math.floor(time / 1000) * 1000 : NaN);
 
 function fromSerial(days: number): number {
-  return days < 1000 ? Number.NaN : inRange(Math.round((days - SERIAL_OF_1970) * 86_400) * 1000);
+  return days < 1000 ? NaN : inRange(Math.round((days - SERIAL_OF_1970) * 86_400) * 1000);
 }
 
 function fromCompactDate(digits: number): number {
-  if (!Number.isInteger(digits)) return Number.NaN;
+  if (!Number.isInteger(digits)) return NaN;
   return calendarDay(Math.floor(digits / 10_000), Math.floor(digits / 100) % 100, digits % 100);
 }
 

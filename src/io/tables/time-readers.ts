@@ -32,12 +32,12 @@ export class TimeReader extends ColumnReader {
   private order?: DateOrder;
   private stamps?: Float64Array;
   private readonly typedDays = new Set<number>();
-  private last = { text: '', time: Number.NaN };
+  private last = { text: '', time: NaN };
 
   read(row: RowView, at: number, index: number): void {
     const { column } = this;
     const isText = row instanceof TextRow && column < row.length;
-    this.values[at] = isText ? readIsoTime(row.text, row.starts[column], row.ends[column]) : Number.NaN;
+    this.values[at] = isText ? readIsoTime(row.text, row.starts[column], row.ends[column]) : NaN;
     if (Number.isNaN(this.values[at])) this.readCell(this.digitsIn(row) || row.at(column), at, index);
     else this.isUtc &&= isMarkedUtc(cellText(row.at(column)));
     const mayHaveClock = !isText || row.ends[column] - row.starts[column] > 'yyyy-mm-dd'.length;
@@ -46,7 +46,7 @@ export class TimeReader extends ColumnReader {
 
   private noteOffset(offset: number, at: number): void {
     if (Number.isNaN(offset)) return;
-    this.offsets ??= new Float64Array(this.values.length).fill(Number.NaN);
+    this.offsets ??= new Float64Array(this.values.length).fill(NaN);
     this.offsets[at] = offset;
   }
 
@@ -76,7 +76,7 @@ export class TimeReader extends ColumnReader {
 
   private readCell(cell: Cell, at: number, index: number): void {
     if (cell instanceof Date) {
-      this.values[at] = isInCalendar(cell.getTime()) ? wholeSeconds(cell) : Number.NaN;
+      this.values[at] = isInCalendar(cell.getTime()) ? wholeSeconds(cell) : NaN;
       this.isUtc = false;
       this.typedDays.add(cell.getUTCDate());
       return;
@@ -84,7 +84,7 @@ export class TimeReader extends ColumnReader {
     const text = typeof cell === 'number' ? '' : timeText(cell);
     const stamp = typeof cell === 'number' ? cell : parseStamp(text);
     if (!Number.isNaN(stamp)) {
-      this.stamps ??= new Float64Array(this.values.length).fill(Number.NaN);
+      this.stamps ??= new Float64Array(this.values.length).fill(NaN);
       this.stamps[at] = stamp;
       return;
     }

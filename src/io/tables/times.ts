@@ -55,15 +55,15 @@ export const isInCalendar = (time: number): boolean =>
 
 /** NaN for a day that does not exist. */
 export function calendarDay(year: number, month: number, day: number): number {
-  if (!(year >= FIRST_YEAR && year <= LAST_YEAR && month >= 1 && month <= 12 && day >= 1)) return Number.NaN;
+  if (!(year >= FIRST_YEAR && year <= LAST_YEAR && month >= 1 && month <= 12 && day >= 1)) return NaN;
   const monthIndex = (year - FIRST_YEAR) * 12 + month - 1;
   const time = MONTH_STARTS[monthIndex] + (day - 1) * DAY;
-  return time < MONTH_STARTS[monthIndex + 1] ? time : Number.NaN;
+  return time < MONTH_STARTS[monthIndex + 1] ? time : NaN;
 }
 
 function clockTime(hours: number, minutes: number, seconds: number): number {
   const time = ((hours * 60 + minutes) * 60 + seconds) * 1000;
-  return minutes < 60 && seconds < 60 && time <= DAY ? time : Number.NaN;
+  return minutes < 60 && seconds < 60 && time <= DAY ? time : NaN;
 }
 
 /** Far below zero if either is no digit, which keeps the sums whole and makes no date. */
@@ -76,13 +76,12 @@ function twoDigits(text: string, at: number): number {
 /** The time in ISO 8601 between two positions of the text, or NaN. */
 export function readIsoTime(text: string, start: number, end: number): number {
   const dateEnd = start + ISO_DATE_LENGTH;
-  if (end < dateEnd || text.charCodeAt(start + 4) !== HYPHEN || text.charCodeAt(start + 7) !== HYPHEN)
-    return Number.NaN;
+  if (end < dateEnd || text.charCodeAt(start + 4) !== HYPHEN || text.charCodeAt(start + 7) !== HYPHEN) return NaN;
   const year = 100 * twoDigits(text, start) + twoDigits(text, start + 2);
   const day = calendarDay(year, twoDigits(text, start + 5), twoDigits(text, start + 8));
   if (end === dateEnd) return day;
   ISO_CLOCK.lastIndex = dateEnd;
-  if (!ISO_CLOCK.test(text) || ISO_CLOCK.lastIndex !== end) return Number.NaN;
+  if (!ISO_CLOCK.test(text) || ISO_CLOCK.lastIndex !== end) return NaN;
   return day + clockTime(twoDigits(text, start + 11), twoDigits(text, start + 14), twoDigits(text, start + 17));
 }
 
@@ -98,20 +97,20 @@ const dayOf = (year: string, month: string | number, day: string | number) =>
 export const isShortMonth = (text: string): boolean => /^\p{L}{3,4}\.?[ -]\d\d$/u.test(text);
 
 function readNamedMonth(month: number, [first, second]: string[], isMonthFirst: boolean, order?: DateOrder): number {
-  if (second === undefined) return first.length === 4 ? dayOf(first, month, 1) : Number.NaN;
+  if (second === undefined) return first.length === 4 ? dayOf(first, month, 1) : NaN;
   if (first.length === 4) return dayOf(first, month, second);
   if (second.length === 4 || isMonthFirst) return dayOf(second, month, first);
-  if (!order) return Number.NaN;
+  if (!order) return NaN;
   return order === 'ymd' ? dayOf(first, month, second) : dayOf(second, month, first);
 }
 
 function readNumbered([first, second, third]: string[], order?: DateOrder): number {
-  if (second === undefined) return Number.NaN;
+  if (second === undefined) return NaN;
   if (first.length === 4) return dayOf(first, second, third ?? 1);
-  if (third === undefined) return second.length === 4 ? dayOf(second, first, 1) : Number.NaN;
+  if (third === undefined) return second.length === 4 ? dayOf(second, first, 1) : NaN;
   if (order === 'ymd') return dayOf(first, second, third);
   if (order === 'dmy') return dayOf(third, second, first);
-  return order === 'mdy' ? dayOf(third, first, second) : Number.NaN;
+  return order === 'mdy' ? dayOf(third, first, second) : NaN;
 }
 
 function readDate(text: string, order?: DateOrder): number {
@@ -123,16 +122,16 @@ function readDate(text: string, order?: DateOrder): number {
     return calendarDay(year, month, day) + clockTime(hours, minutes, seconds);
   }
   // Two numbers around a point or a comma are a price, not a month.
-  if (/^\d+[.,]\d+$|[^\p{L}\d\s.,/'-]/u.test(text)) return Number.NaN;
+  if (/^\d+[.,]\d+$|[^\p{L}\d\s.,/'-]/u.test(text)) return NaN;
   const numbers = text.match(/\d+/g);
-  if (!numbers || numbers.length > 3) return Number.NaN;
+  if (!numbers || numbers.length > 3) return NaN;
   const plain = text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
   const words = (plain.match(/\p{L}+/gu) ?? []).filter((word) => !FILLER.test(word));
   if (words.length === 0) return readNumbered(numbers, order);
   // Any word before the date is taken for the day of the week.
   const opensWithWord = /^\p{L}/u.test(text);
-  if (words.length > (opensWithWord ? 2 : 1)) return Number.NaN;
-  if (numbers.length === 3) return opensWithWord && words.length === 1 ? readNumbered(numbers, order) : Number.NaN;
+  if (words.length > (opensWithWord ? 2 : 1)) return NaN;
+  if (numbers.length === 3) return opensWithWord && words.length === 1 ? readNumbered(numbers, order) : NaN;
   const name = words[words.length - 1];
   const month = MONTHS.findIndex((opening) => opening.test(name)) + 1;
   if (order && isShortMonth(text)) return dayOf(numbers[0], month, 1);
@@ -148,7 +147,7 @@ export function parseClock(text: string): number {
 
 /** A date with or without a clock, as written. NaN if it is none, or if it needs an order and has none. */
 export function parseTime(text: string, order?: DateOrder): number {
-  if (text.length > MAX_LENGTH) return Number.NaN;
+  if (text.length > MAX_LENGTH) return NaN;
   const iso = readIsoTime(text, 0, text.length);
   if (!Number.isNaN(iso)) return iso;
   const gap = text.includes(':') ? CLOCK_START.exec(text) : null;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { defineLearner, type Engine, learnerSchema, type ModelMethods, type TrainingSet } from '../definition.ts';
+import type { LearnerDefinition } from '../definition.ts';
+import { defineLearner, type Engine, learnerSchema, type TrainingSet } from '../definition.ts';
 import { momentsOf, productSumsTask, scaledWithDiagonal } from '../linalg/moments.ts';
 import { solverFor } from '../linalg/whitening.ts';
 import { weightedRows } from '../training-set.ts';
@@ -19,19 +20,15 @@ async function fitLeastSquares(data: TrainingSet, strength: number, { executor }
   return linearState(solve(targetScatter), Float64Array.of(targetMean), means);
 }
 
-const methods: ModelMethods<LinearState> = {
-  outputs: ({ state }, x) => linearScores(state, x),
-  explain: ({ state }, x) => ({ base: meanScoresOf(state), contributions: scoreContributions(state, x) }),
-  toOnnx: (graph, { state }, x) => graph.likeliest(onnxScores(graph, state, x)),
-};
-
 const leastSquares = {
   tasks: ['regression'],
   needsComplete: true,
   spreadsFit: true,
   workerTasks: [productSumsTask],
-  ...methods,
-} as const;
+  outputs: ({ state }, x) => linearScores(state, x),
+  explain: ({ state }, x) => ({ base: meanScoresOf(state), contributions: scoreContributions(state, x) }),
+  toOnnx: (graph, { state }, x) => graph.likeliest(onnxScores(graph, state, x)),
+} satisfies Partial<LearnerDefinition<z.ZodObject, LinearState>>;
 
 export const linearRegression = defineLearner({
   ...leastSquares,

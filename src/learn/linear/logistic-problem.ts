@@ -56,13 +56,6 @@ export interface LogisticState extends LinearState {
 
 type SolverOptions = Pick<LogisticOptions, 'penalty' | 'tolerance' | 'maxIterations'>;
 
-interface LogisticProblem {
-  /** Starts from the last solution, so a path of strengths costs little more than one. */
-  solve(strength: number): Promise<LogisticState>;
-  /** Falling strengths, evenly spaced in their logarithm, from one that leaves (nearly) no coefficient. */
-  strengths(count: number): Promise<number[]>;
-}
-
 /** A ridge never empties a model, so its path starts higher than the lasso's and has farther to fall. */
 const PATH_RATIO = { lasso: 1e-3, ridge: 1e-7, none: 1 };
 
@@ -94,7 +87,7 @@ export async function logisticProblem(
   data: TrainingSet,
   { penalty, tolerance, maxIterations }: SolverOptions,
   executor: Executor,
-): Promise<LogisticProblem> {
+) {
   const { classes, totals } = presentClasses(data);
   const rows = weightedRows(renumbered(data, classes));
   const moments = await momentsOf(rows, executor);
@@ -129,7 +122,8 @@ export async function logisticProblem(
 
   let solution = start;
   return {
-    async solve(strength) {
+    /** Starts from the last solution, so a path of strengths costs little more than one. */
+    async solve(strength: number): Promise<LogisticState> {
       const limits = { minGain: tolerance ** 2 * weight * variance, maxIterations };
       if (classes.length > 1) solution = await minimize(objectiveAt(strength), solution, limits);
       const meanScores = solution.filter((value, i) => !isCoefficient(value, i));
@@ -138,7 +132,8 @@ export async function logisticProblem(
       const shift = classes.length > 2 ? mean(state.intercepts) : 0;
       return { ...state, intercepts: state.intercepts.map((intercept) => intercept - shift), classes, strength };
     },
-    async strengths(count) {
+    /** Falling strengths, evenly spaced in their logarithm, from one that leaves (nearly) no coefficient. */
+    async strengths(count: number): Promise<number[]> {
       const { gradient } = await evaluate(start, 0);
       const steepest = gradient
         .filter(isCoefficient)

@@ -1,5 +1,5 @@
 import { inline } from '../../core/executor.ts';
-import { quantiles } from '../../core/numeric/statistics.ts';
+import { median } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { logisticRegression } from '../linear/logistic.ts';
 import { logisticProblem } from '../linear/logistic-problem.ts';
@@ -19,8 +19,8 @@ export interface LassoOrder {
 
 function withClasses(data: TrainingSet): TrainingSet {
   if (data.classCount > 0) return data;
-  const [median] = quantiles(data.y, [0.5]);
-  return { ...data, y: data.y.map((target) => Number(target > median)), classCount: 2 };
+  const middle = median(data.y);
+  return { ...data, y: data.y.map((target) => Number(target > middle)), classCount: 2 };
 }
 
 /** The path of a lasso logistic regression on standardised columns. A numeric target is split at its median. */

@@ -25,11 +25,6 @@ interface Dual {
   readonly start?: DualPoint;
 }
 
-interface Solution extends DualPoint {
-  /** For each group, the residual that its free coefficients share. */
-  readonly biases: number[];
-}
-
 /** A working set is solved only to this fraction of the overall KKT violation, since the rest will still move. */
 const INNER_TOLERANCE_FRACTION = 0.3;
 /** Unscaled columns under a linear kernel would go on for hours. */
@@ -62,8 +57,11 @@ function improve(all: DualVariables, kernel: KernelCache, workingSets: number[][
   return steps;
 }
 
-/** Decomposition: solves one small working set after another, until the KKT violation is within `tolerance`. */
-export function solveDual(kernel: KernelCache, { targets, limits, groups, start }: Dual, tolerance: number): Solution {
+/**
+ * Decomposition: solves one small working set after another, until the KKT violation is within `tolerance`. A group's
+ * bias is the residual that its free coefficients share.
+ */
+export function solveDual(kernel: KernelCache, { targets, limits, groups, start }: Dual, tolerance: number) {
   const all = {
     coefficients: start ? start.coefficients.slice() : new Float64Array(targets.length),
     residuals: start ? difference(targets, start.outputs) : targets.slice(),
@@ -77,7 +75,7 @@ export function solveDual(kernel: KernelCache, { targets, limits, groups, start 
     if (gap <= tolerance) break;
     if (steps > maxSteps(kernel.rowCount))
       throw new InputError('svm did not settle. Scale the columns, or lower cost or the weights.');
-    workingSets = workingSets.map((last, i) => nextWorkingSet(all, last, violations[i]));
+    workingSets = workingSets.map((last, i) => nextWorkingSet(all, last, violations[i].violators));
     steps +=
       STEPS_PER_ROUND + improve(all, kernel, workingSets, Math.max(tolerance / 2, INNER_TOLERANCE_FRACTION * gap));
   }

@@ -30,16 +30,11 @@ function worstViolators(all: DualVariables, group: Int32Array, direction: number
   return members.filter((_, rank) => violations[rank] > -Infinity);
 }
 
-/** How far a group is from its optimum, where `highest` is no more than `lowest`. */
-interface KktViolation {
-  /** The largest residual of the members that can rise, and the smallest of those that can fall. */
-  readonly highest: number;
-  readonly lowest: number;
-  /** The members that violate the KKT conditions most. */
-  readonly violators: number[];
-}
-
-export function kktViolation(all: DualVariables, group: Int32Array): KktViolation {
+/**
+ * How far a group is from its optimum: the `highest` residual of the members that can rise, the `lowest` of those that
+ * can fall, and the members that violate the KKT conditions most. At the optimum, `highest` is no more than `lowest`.
+ */
+export function kktViolation(all: DualVariables, group: Int32Array) {
   const { residuals } = all;
   const ups = worstViolators(all, group, 1);
   const downs = worstViolators(all, group, -1);
@@ -50,7 +45,7 @@ export function kktViolation(all: DualVariables, group: Int32Array): KktViolatio
 }
 
 /** The violators, after the free members of the last set: dropping those would zigzag. */
-export function nextWorkingSet(all: DualVariables, last: readonly number[], { violators }: KktViolation): number[] {
+export function nextWorkingSet(all: DualVariables, last: readonly number[], violators: number[]): number[] {
   const carriedOver = last.filter((i) => isFree(all, i)).slice(-MAX_CARRIED_OVER);
   return [...new Set(carriedOver.concat(violators))];
 }

@@ -1,4 +1,4 @@
-import { sharedArray } from '../../core/numeric/arrays.ts';
+import { joinInto, sharedArray } from '../../core/numeric/arrays.ts';
 import type { Tree } from './tree.ts';
 
 /** A smaller array is cheaper to copy to a thread than to share. */
@@ -82,15 +82,11 @@ export class TreeBuilder {
   }
 
   #growNodes(): void {
-    const words = new Int32Array(2 * this.#words.length);
-    words.set(this.#words);
-    this.#words = words;
-    this.#floats = new Float32Array(words.buffer);
+    this.#words = joinInto(new Int32Array(2 * this.#words.length), [this.#words]);
+    this.#floats = new Float32Array(this.#words.buffer);
   }
 
   #growValues(): void {
-    const values = new Float64Array(2 * this.#values.length);
-    values.set(this.#values);
-    this.#values = values;
+    this.#values = joinInto(new Float64Array(2 * this.#values.length), [this.#values]);
   }
 }

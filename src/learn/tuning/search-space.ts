@@ -80,13 +80,6 @@ export interface Candidate {
 /** Scores a candidate: cheaply if `isShort`, and otherwise in full. NaN for one that cannot be scored. */
 type Objective = (settings: Settings, isShort: boolean) => Promise<number>;
 
-interface SpaceSearch {
-  /** The best hundred, best first; dropped ones come after all the rest. */
-  readonly leaders: readonly Candidate[];
-  readonly tried: number;
-  readonly dropped: number;
-}
-
 interface Running extends ProgressOptions {
   readonly seed: number;
   /** How many candidates to judge at once. Default: 1. */
@@ -114,12 +107,11 @@ function isNew(seen: Set<string>, settings: Settings): boolean {
 const isUnfinished = ({ isDropped, score }: Candidate) => Number(isDropped || Number.isNaN(score));
 const byStanding = (a: Candidate, b: Candidate) => isUnfinished(a) - isUnfinished(b) || byScore(a, b);
 
-/** Grid, random or genetic search. A round ends before the next is drawn, so `slots` never changes the result. */
-export async function searchSpace(
-  space: Space,
-  objective: Objective,
-  options: SearchOptions & Running,
-): Promise<SpaceSearch> {
+/**
+ * Grid, random or genetic search. A round ends before the next is drawn, so `slots` never changes the result. The
+ * leaders are the best hundred, best first; dropped ones come after all the rest.
+ */
+export async function searchSpace(space: Space, objective: Objective, options: SearchOptions & Running) {
   const { method, population, keepShare, seed, slots = 1, signal, onProgress } = options;
   const levels = gridLevels(space);
   const total = budgetOf(options, levels);

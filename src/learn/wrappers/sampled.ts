@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../../core/input-error.ts';
-import { pick, positionsWhere, range } from '../../core/numeric/arrays.ts';
-import { deriveSeed, Random } from '../../core/numeric/random.ts';
+import { positionsWhere, range } from '../../core/numeric/arrays.ts';
+import { deriveSeed, Random, stratifiedSample } from '../../core/numeric/random.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
 import { pickTrainingRows, withoutWeightless } from '../training-set.ts';
 import { nestedLearner, transparent, type Wrapped } from './nested.ts';
@@ -17,9 +17,7 @@ function rowsByClass({ y, classCount }: TrainingSet): Int32Array[] {
 function sampleEvenly(groups: Int32Array[], maxRows: number, random: Random): Int32Array {
   const size = Math.min(Math.floor(maxRows / groups.length), ...groups.map((rows) => rows.length));
   if (size === 0) throw new InputError(`sampled: ${maxRows} rows cannot hold ${groups.length} classes. Raise maxRows.`);
-  const sample = new Int32Array(size * groups.length);
-  for (const [i, rows] of groups.entries()) sample.set(pick(rows, random.sample(rows.length, size)), i * size);
-  return sample.sort();
+  return stratifiedSample(groups, size, random);
 }
 
 export const sampled = defineLearner({

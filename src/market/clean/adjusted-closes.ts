@@ -66,12 +66,7 @@ export function adjustedCloses(rows: PriceHistory, { open, close }: Bars, { susp
     if (!isUndoing && (step < 1 || step > TRUSTED_SLOW_STEP)) grossErrors++;
     lastRejected = isUndoing ? NaN : step / payoutStep;
     suspect[bar] = 1;
-    findings.note(
-      time[bar],
-      'adjusted-close-jump',
-      'high',
-      "The adjusted close jumps and the close does not; the close's own return is used, and labels across it are void",
-    );
+    findings.note(time[bar], 'adjusted-close-jump');
     return payoutStep;
   }
 
@@ -80,24 +75,13 @@ export function adjustedCloses(rows: PriceHistory, { open, close }: Bars, { susp
       const payout = written[bar - 1] - adjClose[bar - 1] - (written[bar] - adjClose[bar]);
       const step = 1 + payout / close[bar];
       if (step > 0 && isBelieved(bar, step)) factor *= step;
-      findings.note(
-        time[bar],
-        'payouts-subtracted',
-        'low',
-        'The adjusted close subtracts payouts; returns come from the close and those',
-        Infinity,
-      );
+      findings.note(time[bar], 'payouts-subtracted');
       adjusted.set(bar, close[bar] * factor);
       continue;
     }
     if (!isPositive(adjClose[bar])) {
       if (adjClose[bar] < 0) grossErrors++;
-      findings.note(
-        time[bar],
-        'no-adjusted-close',
-        'low',
-        "The adjusted close is missing or not above zero; the close's own return is used",
-      );
+      findings.note(time[bar], 'no-adjusted-close');
       adjusted.set(bar, close[bar] * factor);
       continue;
     }

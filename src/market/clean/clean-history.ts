@@ -1,4 +1,4 @@
-import { notice } from '../../core/notice.ts';
+import { dataWarning } from '../../core/notice.ts';
 import type { Bars, DataWarning, PriceBasis, PriceHistory, Stock } from '../market.ts';
 import { adjustedCloses } from './adjusted-closes.ts';
 import { withDividends } from './dividends.ts';
@@ -27,20 +27,8 @@ function knownVolumes({ volume, close }: PriceHistory): Float64Array {
 function volumeStart({ time, volume }: PriceHistory, findings: Findings): number | undefined {
   if (!volume) return undefined;
   const first = volume.findIndex(isPositive);
-  if (first < 0)
-    findings.note(
-      time[0],
-      'no-volume',
-      'low',
-      'There is no volume, as for an index; features that need it are left out',
-    );
-  if (first > 0)
-    findings.note(
-      time[first],
-      'late-volume',
-      'low',
-      'Volume begins here; features that need it are empty on earlier bars',
-    );
+  if (first < 0) findings.note(time[0], 'no-volume');
+  if (first > 0) findings.note(time[first], 'late-volume');
   return time[first];
 }
 
@@ -104,33 +92,26 @@ function cleanRows(rows: PriceHistory, options: CleaningOptions, findings: Findi
   };
 }
 
-interface CleanHistory {
-  /** One for each company that has had the ticker, oldest first. */
-  readonly stocks: CleanStock[];
-  readonly warnings: DataWarning[];
-}
-
 /**
  * One symbol's usable, adjusted bars, and what was decided on the way. Every step reads the rows in order, so a later
  * row changes nothing about an earlier one, except that it may mark the bar just before it as suspect.
+ * It gives a stock for each company that has had the ticker, oldest first.
  */
-export function cleanHistory(history: PriceHistory, options: CleaningOptions): CleanHistory {
+export function cleanHistory(
+  history: PriceHistory,
+  options: CleaningOptions,
+): { stocks: CleanStock[]; warnings: DataWarning[] } {
   const { symbol } = history;
   const findings = new Findings();
   const rows = usableRows(history, findings);
   if (rows.time.length === 0) {
-    const leftOut = notice('no-usable-prices', 'high', 'No usable prices; left out', { symbol, date: null });
+    const leftOut = dataWarning('no-usable-prices', 'high', 'No usable prices; left out', symbol);
     return { stocks: [], warnings: [...findings.warnings(symbol), leftOut] };
   }
   const stocks = splitByCompany(rows).map((company, i, companies) => {
     const stock = cleanRows(company, options, findings);
     if (i === companies.length - 1) return stock;
-    findings.note(
-      companies[i + 1].time[0],
-      'ticker-reused',
-      'high',
-      `The ticker returns after over a year at an unrelated price, so it is taken for a new company; the old one is ${company.symbol}`,
-    );
+    findings.note(companies[i + 1].time[0], 'ticker-reused', company.symbol);
     return { ...stock, formerTicker: symbol };
   });
   return { stocks, warnings: findings.warnings(symbol) };

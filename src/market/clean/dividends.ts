@@ -48,10 +48,7 @@ export function withDividends(
       const isRaw = logOdds + (isWholeCents(close[bar - 1]) ? WHOLE_CENTS_LOG_ODDS : 0) > MIN_LOG_ODDS;
       const isAdded = isRaw && isPlausibleStep(step, gap, move);
       if (isAdded) factor *= step;
-      const message = isAdded
-        ? 'The closes fall by the listed dividends, so these are added to returns'
-        : 'A listed dividend is not added, as the closes may include it already; if they do not, give adjusted closes';
-      findings.note(time[bar], isAdded ? 'dividends-added' : 'dividend-not-added', 'low', message, Infinity);
+      findings.note(time[bar], isAdded ? 'dividends-added' : 'dividend-not-added');
     } else if (!isSplit) {
       const weight = Math.max(RECENCY, 1 / bar);
       variances.gap += weight * ((gap - 1) ** 2 - variances.gap);

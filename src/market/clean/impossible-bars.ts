@@ -1,4 +1,3 @@
-import type { Severity } from '../../core/notice.ts';
 import type { Bars, PriceHistory } from '../market.ts';
 import { type Marks, setAside } from './findings.ts';
 import { CopyOnWrite, fold, isPositive } from './values.ts';
@@ -21,8 +20,6 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
   const { time, open = rows.close, high = rows.close, low = rows.close, volume } = rows;
   const [opens, highs, lows, closes] = [open, high, low, rows.close].map((values) => new CopyOnWrite(values));
   const hasRange = Boolean(rows.high && rows.low);
-  const note = (bar: number, code: string, severity: Severity, message: string) =>
-    marks.findings.note(time[bar], code, severity, message);
 
   /** Either the close or the range is wrong. The one nearer to the last close is believed. */
   function settleClose(bar: number): void {
@@ -32,12 +29,7 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
     if (!(fold(edge, before) < fold(close, before))) return;
     closes.set(bar, edge);
     setAside(marks, bar);
-    note(
-      bar,
-      'close-outside-range',
-      'medium',
-      'The close is far outside the high and low; it is moved inside, and kept out of labels and trades',
-    );
+    marks.findings.note(time[bar], 'close-outside-range');
   }
 
   function mend(bar: number): void {
@@ -56,9 +48,9 @@ export function possibleBars(rows: PriceHistory, marks: Marks): Omit<Bars, 'volu
     highs.set(bar, Math.max(...prices));
     lows.set(bar, Math.min(...prices));
     if (first !== open[bar] || top !== high[bar] || bottom !== low[bar]) {
-      note(bar, 'impossible-price', 'low', 'An open, high or low is missing or impossible; the close stands in for it');
+      marks.findings.note(time[bar], 'impossible-price');
     } else if (hasRange && (highs.values[bar] > high[bar] * ROUNDING || lows.values[bar] * ROUNDING < low[bar])) {
-      note(bar, 'range-widened', 'low', 'The high and low do not hold the open and close; the range is widened');
+      marks.findings.note(time[bar], 'range-widened');
     }
   }
 

@@ -1,6 +1,6 @@
-import type { Severity } from '../../core/notice.ts';
 import { DAY } from '../../core/time.ts';
 import type { Bars, PriceHistory } from '../market.ts';
+import type { FindingCode } from './findings.ts';
 import { type Marks, setAside } from './findings.ts';
 import {
   type Judgement,
@@ -20,7 +20,6 @@ const LONG_BREAK = 14 * DAY;
 /** A run of prices on the wrong scale is expected to end within this many bars. */
 const STRAY_BARS = 20;
 
-const UNUSED = 'no label or trade uses the bar';
 const CAUSES = { slip: 'a slip of units', split: 'a split that was not applied' };
 
 export interface CleaningOptions {
@@ -84,8 +83,8 @@ class JumpWalk {
     this.rescalings.from(bar, { price, volume });
   }
 
-  #note(bar: number, code: string, severity: Severity, message: string): void {
-    this.#marks.findings.note(this.#rows.time[bar], code, severity, message);
+  #note(bar: number, code: FindingCode, detail?: string): void {
+    this.#marks.findings.note(this.#rows.time[bar], code, detail);
   }
 
   /** A listed split is applied only where the prices show it, so never twice. */
@@ -104,12 +103,7 @@ class JumpWalk {
     this.#hasRawSplits = true;
     this.#lastClose /= split;
     this.#rescale(bar, split, 1 / split);
-    this.#note(
-      bar,
-      'split-applied',
-      'medium',
-      `The listed split of ${Number(split.toPrecision(4))} for 1 was not in the prices; it is applied`,
-    );
+    this.#note(bar, 'split-applied', `${Number(split.toPrecision(4))}`);
   }
 
   #checkBreak(bar: number): boolean {
@@ -117,12 +111,7 @@ class JumpWalk {
     const pause = time[bar] - time[bar - 1];
     if (pause <= LONG_BREAK || pause < 4 * (time[bar - 1] - time[bar - 2])) return false;
     this.#marks.suspect[bar] = 1;
-    this.#note(
-      bar,
-      'long-break',
-      'medium',
-      'Weeks of prices are missing before this bar; labels across the break are void',
-    );
+    this.#note(bar, 'long-break');
     return true;
   }
 
@@ -171,12 +160,7 @@ class JumpWalk {
   #holdLastClose(bar: number, move: number): void {
     this.rescalings.onlyAt(bar, { price: 1 / move, quote: 1 / move });
     setAside(this.#marks, bar);
-    this.#note(
-      bar,
-      'jump-without-trading',
-      'medium',
-      `The price jumps with no trading to match; the last close is kept, and ${UNUSED}`,
-    );
+    this.#note(bar, 'jump-without-trading');
   }
 
   #takeOut(bar: number, move: number, cause: keyof typeof CAUSES): void {
@@ -186,36 +170,21 @@ class JumpWalk {
     this.#lastTakenOut = { bar, move };
     setAside(this.#marks, bar);
     const change = `${Number(fold(move, 1).toPrecision(3))} times ${move < 1 ? 'smaller' : 'larger'}`;
-    this.#note(
-      bar,
-      'rescaled',
-      'high',
-      `Prices turn ${change}, like ${CAUSES[cause]}; they are rescaled, and ${UNUSED}`,
-    );
+    this.#note(bar, 'rescaled', `${change}, like ${CAUSES[cause]}`);
   }
 
   #restoreScale(bar: number): void {
     this.#rescale(bar, this.#lastTakenOut.move);
     this.#lastTakenOut = NO_MOVE;
     this.#marks.suspect[bar] = 1;
-    this.#note(
-      bar,
-      'scale-restored',
-      'medium',
-      'Prices return to their earlier scale; labels across the change are void',
-    );
+    this.#note(bar, 'scale-restored');
   }
 
   #doubt(bar: number, move: number): void {
     this.#marks.tradable[bar] = 0;
     this.#marks.suspect[bar] = 1;
     const change = `${move < 1 ? 'falls' : 'rises'} ${Math.round(100 * Math.abs(move - 1))}%`;
-    this.#note(
-      bar,
-      'unconfirmed-jump',
-      'high',
-      `The price ${change} and volume does not confirm it; the move stays, but no label spans it and no order fills on it`,
-    );
+    this.#note(bar, 'unconfirmed-jump', change);
   }
 
   /** A jump that was left in has been undone, so its undoing stays in too. This is the one use of hindsight. */
@@ -224,20 +193,10 @@ class JumpWalk {
     this.#lastLeftIn = NO_MOVE;
     if (bar === start + 1) {
       this.#marks.suspect.fill(1, start, bar + 1);
-      this.#note(
-        start,
-        'bad-tick',
-        'medium',
-        'The next bar undoes this jump, so it may be a bad tick; labels that use it are void',
-      );
+      this.#note(start, 'bad-tick');
     } else if (fold(move, 1) >= MIN_LARGE_SPLIT) {
       this.#marks.suspect[bar] = 1;
-      this.#note(
-        bar,
-        'jump-undone',
-        'medium',
-        'This jump undoes an earlier one, so both may be false; labels across it are void',
-      );
+      this.#note(bar, 'jump-undone');
     }
   }
 }

@@ -23,15 +23,10 @@ export function markStaleBars(time: Float64Array, bars: Bars, { tradable, suspec
     if (run >= STALE_RUN) {
       tradable[bar] = 0;
       suspect[bar] = 1;
-      findings.note(
-        time[bar],
-        'stale-price',
-        'medium',
-        `The price has been stale for ${STALE_RUN} bars or more; no label or trade uses it`,
-      );
+      findings.note(time[bar], 'stale-price', `${STALE_RUN}`);
     } else if (isUntraded) {
       tradable[bar] = 0;
-      findings.note(time[bar], 'no-trading', 'low', 'Nothing traded; no order fills on the bar', Infinity);
+      findings.note(time[bar], 'no-trading');
     }
   }
 }

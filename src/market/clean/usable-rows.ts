@@ -17,20 +17,13 @@ export function usableRows(history: PriceHistory, findings: Findings): PriceHist
   if (isAllUsable(history)) return history;
   const { time, close } = history;
   const priced = positionsWhere(time.length, (row) => {
-    if (Number.isNaN(close[row])) findings.note(time[row], 'no-close', 'low', 'No close; the row is left out');
-    else if (!isPositive(close[row]))
-      findings.note(
-        time[row],
-        'close-not-positive',
-        'low',
-        'A close at or below zero is unusable; the row is left out',
-      );
+    if (Number.isNaN(close[row])) findings.note(time[row], 'no-close');
+    else if (!isPositive(close[row])) findings.note(time[row], 'close-not-positive');
     return isPositive(close[row]);
   });
   const distinct = priced.filter((row, i) => {
     const isRepeated = time[row] === time[priced[i + 1]];
-    if (isRepeated)
-      findings.note(time[row], 'duplicate-rows', 'low', 'More than one row for this date; the last is used');
+    if (isRepeated) findings.note(time[row], 'duplicate-rows');
     return !isRepeated;
   });
   return pickRows(history, distinct);

@@ -1,17 +1,17 @@
 import * as z from 'zod';
-import { notice } from '../../core/notice.ts';
+import { noticesOf } from '../../core/notice.ts';
 import { isIntraday } from '../../core/time.ts';
 import { closingBars, MONTH, type Scenario } from '../../dataset/features/rules/eigen-features.ts';
 import { SLICES } from '../../dataset/features/rules/slices.ts';
 import { voteOptions } from '../../learn/discrete/vote-count.ts';
 import { barLength } from '../../market/calendar.ts';
 import type { Market } from '../../market/market.ts';
-import type { StudyConfig } from '../../study/schema.ts';
-import { type DatedForecast, datedRows, defineRecipe, marketOf, type RecipeFigure } from '../recipe.ts';
+import { datedRows, defineRecipe, marketOf, type RecipeFigure } from '../recipe.ts';
 import { measureBoth } from '../shared/both-ways.ts';
 import { unlessDaily } from '../shared/checks.ts';
+import { ruleStudy } from '../shared/direction.ts';
 import { FILL_LEAK, returnFigure, tradeBothWays } from '../shared/trading.ts';
-import { accuracyOn, type Ballots, castBallots, returnsWhere, shareRisen } from './eigen-ballots.ts';
+import { accuracyOn, castBallots, returnsWhere, shareRisen } from './eigen-ballots.ts';
 import { scenarioSection } from './eigen-sections.ts';
 
 /** Nine bars make the first score, a month of scores the first vote, and some days must follow it. */
@@ -30,12 +30,7 @@ const options = z.strictObject({
 type Options = z.output<typeof options>;
 
 const studyOf = ({ scenario, weights, quorum }: Options) =>
-  ({
-    features: [`eigen-votes-${scenario}`],
-    label: { kind: 'direction', horizon: 1 },
-    learner: { kind: 'vote-count', weights, quorum },
-    signal: { rule: 'call' },
-  }) satisfies StudyConfig;
+  ruleStudy(`eigen-votes-${scenario}`, 1, { kind: 'vote-count', weights, quorum });
 
 function unlessDays({ stocks }: Market): string | undefined {
   const most = Math.max(...stocks.map((stock) => closingBars(stock).length));
@@ -55,11 +50,6 @@ function testScenario(market: Market, scenario: Scenario, { weights, quorum }: O
   };
   const profit = returnFigure(`Return of scenario ${scenario}`, accounts);
   return { ballots, figures: [accuracy, profit], section: scenarioSection(scenario, ballots, accounts) };
-}
-
-/** Each day's share of the vote. */
-function datedShares({ rows, signals, shares, closing }: Ballots): DatedForecast[] {
-  return datedRows(rows.market, signals, (at) => ({ forecast: shares[closing[at]] }));
 }
 
 export const eigenVote = defineRecipe({
@@ -82,6 +72,7 @@ export const eigenVote = defineRecipe({
       onProgress?.({ stage: 'Voting and trading', done, total: scenarios.length });
       return testScenario(market, scenario, given);
     });
+    const { signals, shares, closing } = tested[0].ballots;
     return {
       figures: tested.flatMap(({ figures }) => figures),
       differences: [
@@ -89,17 +80,13 @@ export const eigenVote = defineRecipe({
         "Nothing is fitted, so the votes are the same both ways. As published they trade free at the day's own close; as tradable, at the next open with costs.",
       ],
       leaks: [FILL_LEAK],
-      notices: [
-        notice(
-          'bars-as-slices',
-          'low',
-          isIntraday(market.calendar)
-            ? "Each day's bars are cut into nine slices, and vote once, at its last bar."
-            : 'These are daily prices, so the last nine bars stand for the nine moments of a day.',
-        ),
-      ],
+      notices: noticesOf('low', {
+        'bars-as-slices': isIntraday(market.calendar)
+          ? "Each day's bars are cut into nine slices, and vote once, at its last bar."
+          : 'These are daily prices, so the last nine bars stand for the nine moments of a day.',
+      }),
       sections: tested.map(({ section }) => section),
-      forecasts: datedShares(tested[0].ballots),
+      forecasts: datedRows(market, signals, (at) => ({ forecast: shares[closing[at]] })),
       study: studyOf(given),
     };
   },

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { notice } from '../../core/notice.ts';
+import { noticesOf } from '../../core/notice.ts';
 import { series } from '../../core/numeric/arrays.ts';
 import { Matrix } from '../../core/numeric/matrix.ts';
 import { PRICE_CATEGORIES } from '../../dataset/features/rules/signs.ts';
@@ -15,6 +15,7 @@ import {
   confusionBlocks,
   FEWER_YEARS,
   MIN_BARS,
+  ruleStudy,
   SHUFFLING_LEAK,
   TEN_FOLDS,
   TWO_THIRDS,
@@ -33,12 +34,7 @@ const options = z.strictObject({
 });
 
 const studyOf = (kind: 'id3' | 'c45', maxRows: number) =>
-  ({
-    features: ['ohlc-signs'],
-    label: { kind: 'direction', horizon: 1 },
-    learner: { kind: 'sampled', maxRows, learner: { kind } },
-    signal: { rule: 'call' },
-  }) satisfies StudyConfig;
+  ruleStudy('ohlc-signs', 1, { kind: 'sampled', maxRows, learner: { kind } });
 
 const actionColumnOf = ({ stocks }: Market) => Object.keys(stocks[0].extras).find((name) => /^action$/i.test(name));
 
@@ -144,13 +140,11 @@ export const ohlcTree = defineRecipe({
       ],
       leaks: [SHUFFLING_LEAK, ...(hasActions ? ["the action is read from the same day's finished prices."] : [])],
       notices: [
-        notice(
-          'own-columns',
-          'low',
-          hasActions
+        ...noticesOf('low', {
+          'own-columns': hasActions
             ? 'The action is your own column: above 0 is a buy. study.yaml forecasts the next close instead.'
             : 'There is no action column, so a buy is a higher next close. Give one with `data.ownColumns`.',
-        ),
+        }),
         ...c45.tradable.notices,
       ],
       sections: [

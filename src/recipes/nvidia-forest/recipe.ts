@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { notice } from '../../core/notice.ts';
+import { noticesOf } from '../../core/notice.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { dateOf, dayOf, defineRecipe, marketOf, onlySymbols, type RecipeContext } from '../recipe.ts';
@@ -96,15 +96,10 @@ export const nvidiaForest = defineRecipe({
     const findings = await findingsOf(fits, accounts, context);
     return {
       ...findings,
-      notices: isPrintedTest
-        ? []
-        : [
-            notice(
-              'other-dates',
-              'low',
-              `This is ${symbol} from ${testFrom}. The printed figures are NVIDIA's, to 2019.`,
-            ),
-          ],
+      notices: noticesOf('low', {
+        'other-dates':
+          !isPrintedTest && `This is ${symbol} from ${testFrom}. The printed figures are NVIDIA's, to 2019.`,
+      }),
       leaks: ["the day's close is fitted from indicators that contain it, and scored on the training rows.", FILL_LEAK],
       forecasts: datedForecasts(fits.tradable.forest),
       study: { ...tradableStudy(trees), testFrom, data: { from: strategyFrom } },

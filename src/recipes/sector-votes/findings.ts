@@ -11,7 +11,7 @@ import { INDEX } from '../shared/trading.ts';
 import type { Variant } from '../shared/variant.ts';
 import type { TestedSector } from './models.ts';
 import { CONFIDENCES, MODEL_NAMES, MODEL_TITLES, type ModelName } from './models.ts';
-import { pValueByDay, type Spread, scoresByStock, summarise } from './scores.ts';
+import { pValueByDay, scoresByStock, summarise } from './scores.ts';
 import { printedAccuracy } from './sectors.ts';
 
 const PRINTED_MODELS: readonly ModelName[] = ['bayes', 'svm', 'random-subset'];
@@ -67,8 +67,7 @@ const SCORE_COLUMNS: Column[] = [
 
 function scoreRow(title: string, variant: Variant, confidence?: number): Cell[] {
   const { called, up, down, accuracy } = summarise(scoresByStock(variant, confidence));
-  const cells = (spread: Spread) => [spread.mean, spread.deviation, spread.pValue];
-  return [title, called, ...[up, down, accuracy].flatMap(cells)];
+  return [title, called, ...[up, down, accuracy].flatMap((one) => [one.mean, one.deviation, one.pValue])];
 }
 
 function rocBlock({ outcomes: { outputs, target } }: Variant): Block {

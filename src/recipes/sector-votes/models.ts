@@ -4,6 +4,7 @@ import type { Market } from '../../market/market.ts';
 import { prepareStudy } from '../../study/prepare.ts';
 import { parseStudy, type StudyConfig } from '../../study/schema.ts';
 import type { RecipeContext } from '../recipe.ts';
+import { ruleStudy } from '../shared/direction.ts';
 import { fitVariant, type Variant } from '../shared/variant.ts';
 
 export const MODEL_TITLES = {
@@ -56,15 +57,11 @@ export const TRADING = {
   maxLeverage: 2,
 } satisfies StudyConfig['trading'];
 
-export const sectorStudy = (learner: LearnerSpec, features = 'peer-lags') =>
-  ({
-    features: [features],
-    label: { kind: 'direction', horizon: 1 },
-    learner,
-    perStock: true,
-    signal: { rule: 'call' },
-    trading: TRADING,
-  }) satisfies StudyConfig;
+export const sectorStudy = (learner: LearnerSpec, features = 'peer-lags') => ({
+  ...ruleStudy(features, 1, learner),
+  perStock: true,
+  trading: TRADING,
+});
 
 export interface TestedSector {
   readonly name: string;

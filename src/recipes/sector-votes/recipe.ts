@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { signalsFrom } from '../../backtest/signal-rows.ts';
-import { notice } from '../../core/notice.ts';
+import { noticesOf } from '../../core/notice.ts';
 import { someOf } from '../../core/words.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
@@ -144,14 +144,15 @@ export const sectorVotes = defineRecipe({
         'The accuracies are the same both ways: the thesis trains on earlier days and tests on later ones, as a trader would. Its stocks were the members of the index at the time, so they differ from these.',
         'Its orders fill free at the close that gave the signal. The tradable ones fill on the next bar and pay 10 basis points, so on prices without opens they miss the very day that was forecast.',
       ],
-      notices: [
-        tradeFrom !== PRINTED_DATES.tradeFrom &&
-          notice('other-dates', 'low', `These prices miss the thesis's dates, so trading starts on ${tradeFrom}.`),
-        leftOut.length > 0 &&
-          notice('too-few-bars', 'low', `Left out, for want of a year of prices or of a peer: ${someOf(leftOut)}.`),
-        !index && notice('no-index', 'low', `Add ${INDEX} to the prices to compare Sharpe ratios with it.`),
-        sectors.length > 1 && notice('study-differs', 'low', `study.yaml holds one sector: ${first.name}.`),
-      ].filter((one) => one !== false),
+      notices: noticesOf('low', {
+        'other-dates':
+          tradeFrom !== PRINTED_DATES.tradeFrom &&
+          `These prices miss the thesis's dates, so trading starts on ${tradeFrom}.`,
+        'too-few-bars':
+          leftOut.length > 0 && `Left out, for want of a year of prices or of a peer: ${someOf(leftOut)}.`,
+        'no-index': !index && `Add ${INDEX} to the prices to compare Sharpe ratios with it.`,
+        'study-differs': sectors.length > 1 && `study.yaml holds one sector: ${first.name}.`,
+      }),
       sections: [
         ...sectors.map((sector) => sectorSection(sector, settings.model)),
         {

@@ -18,15 +18,11 @@ export function scoresByStock({ dataset, predictions }: Variant, confidence = 0)
   });
 }
 
-export interface Spread {
-  readonly mean: number;
-  readonly deviation: number;
-  /** One-sided Student's t test: t = (mean − 0.5) / (deviation / √n). */
-  readonly pValue: number;
-}
-
-/** Stocks without the figure, such as those that never got a down call, are left out. */
-export function spreadOf(figures: readonly number[]): Spread {
+/**
+ * With a one-sided Student's t test: t = (mean − 0.5) / (deviation / √n). Stocks without the figure, such as those that
+ * never got a down prediction, are left out.
+ */
+export function spreadOf(figures: readonly number[]) {
   const values = figures.filter(Number.isFinite);
   const t = (mean(values) - 0.5) / (standardDeviation(values) / Math.sqrt(values.length));
   return {

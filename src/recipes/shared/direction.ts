@@ -1,6 +1,8 @@
 // How the rule-based recipes test and show their predictions of up or down.
 
+import type { LearnerSpec } from '../../learn/definition.ts';
 import type { Market } from '../../market/market.ts';
+import type { ClassScores } from '../../metrics/class-scores.ts';
 import type { Block, Section } from '../../report/document.ts';
 import { tradeSignals } from '../../study/run-study.ts';
 import type { StudyConfig } from '../../study/schema.ts';
@@ -16,6 +18,16 @@ export const TEN_FOLDS = { kind: 'k-fold', folds: 10, shuffle: true } as const;
 export const TWO_THIRDS = { kind: 'shuffled', testShare: 0.34 } as const;
 export const SHUFFLING_LEAK = 'rows are dealt into training and test at random, so models learn from later years.';
 export const FEWER_YEARS = 'The tradable test leaves out the first months, which it can only learn from.';
+
+/** A study that trades its learner's own predictions of the move over `horizon` bars. */
+export function ruleStudy(
+  features: string,
+  horizon: number,
+  learner: LearnerSpec,
+  kind: 'direction' | 'return' = 'direction',
+) {
+  return { features: [features], label: { kind, horizon }, learner, signal: { rule: 'call' } } satisfies StudyConfig;
+}
 
 /** Shuffled 10-fold validation, and walk-forward with the last model kept. */
 export function testBothWays(
@@ -41,13 +53,11 @@ export function accuracyFigure(name: string, fits: Pair<Variant>, printed: numbe
 }
 
 export function confusionBlocks(variants: Pair<Variant>, classes = DIRECTIONS): Block[] {
-  return eachWay(variants, (variant, title) => ({
-    kind: 'confusion',
-    title,
-    half: true,
-    classes,
-    counts: classScoresOf(variant).confusion,
-  }));
+  return eachWay(variants, (variant, title) => confusionBlock(classScoresOf(variant), title, classes));
+}
+
+export function confusionBlock({ confusion }: ClassScores, title: string, classes: readonly string[]): Block {
+  return { kind: 'confusion', title, half: true, classes, counts: confusion };
 }
 
 export function tradingSection({ dataset, study, predictions }: Variant): Section {

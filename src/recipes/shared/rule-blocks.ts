@@ -15,20 +15,17 @@ interface Vocabulary {
 }
 
 /** A tree cuts a yes-or-no column like any number, but it reads better as a category. */
-function asCategory(condition: Condition, { values }: Vocabulary): Condition {
-  if (values?.length !== 2) return condition;
-  return { column: condition.column, equals: condition.above === undefined ? 0 : 1 };
-}
-
-function inWords({ model, restate }: InnerModel, words: Vocabulary): InnerModel {
-  return { model, restate: (condition) => asCategory(restate(condition), words) };
+function inWords(outer: Fitted, { values }: Vocabulary): InnerModel {
+  const { model, restate } = modelWithin(outer);
+  const asCategory = ({ column, above }: Condition) => ({ column, equals: above === undefined ? 0 : 1 });
+  return { model, restate: values?.length === 2 ? (condition) => asCategory(restate(condition)) : restate };
 }
 
 const categoriesOf = ({ columns, values }: Vocabulary) =>
   values && Object.fromEntries(columns.map((column) => [column, values]));
 
 export function treeBlock(model: Fitted, words: Vocabulary, title: string): Block {
-  const root = restatedTree(inWords(modelWithin(model), words));
+  const root = restatedTree(inWords(model, words));
   const note =
     root.children.length === 0 ? 'No split held up, so this tree makes the same forecast for every row.' : undefined;
   const { columns, classes } = words;
@@ -44,7 +41,7 @@ export function rulesBlock(model: Fitted, words: Vocabulary, title: string): Blo
         { title: 'Confidence', format: 'percent', help: 'The share of its training rows that bore it out.' },
       ]
     : columnsOf('signedPercent', 'Expected return');
-  const rows = innerRules(inWords(modelWithin(model), words)).map(({ conditions, prediction, support, confidence }) => [
+  const rows = innerRules(inWords(model, words)).map(({ conditions, prediction, support, confidence }) => [
     conditions.map((condition) => conditionInWords(condition, names)).join(' and ') || 'always',
     ...(classes ? [classes[prediction], confidence ?? null] : [prediction]),
     support,

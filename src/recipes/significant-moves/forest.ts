@@ -14,6 +14,7 @@ import type { Column, Section } from '../../report/document.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { dayOf } from '../recipe.ts';
 import { eachWay, type Pair, VARIANT_TITLES } from '../shared/both-ways.ts';
+import { confusionBlock } from '../shared/direction.ts';
 import { columnsOf } from '../shared/document.ts';
 import {
   classScoresOf,
@@ -90,13 +91,7 @@ export function scoreSection(forests: Pair<TestedForest>): Section {
           row('Specificity', SCORES.specificity, ({ specificity }) => overClasses(specificity)),
         ],
       },
-      ...eachWay(forests, ({ scores }, title) => ({
-        kind: 'confusion' as const,
-        title,
-        half: true,
-        classes: SIGNAL_NAMES,
-        counts: scores.confusion,
-      })),
+      ...eachWay(forests, ({ scores }, title) => confusionBlock(scores, title, SIGNAL_NAMES)),
     ],
   };
 }

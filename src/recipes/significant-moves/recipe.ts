@@ -1,4 +1,4 @@
-import { type Notice, notice } from '../../core/notice.ts';
+import { noticesOf } from '../../core/notice.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyConfig } from '../../study/schema.ts';
 import { defineRecipe, marketOf, onlySymbols } from '../recipe.ts';
@@ -36,36 +36,17 @@ function unlessPlannable(market: Market, options: Options): string | undefined {
   return trained.length > 0 ? undefined : 'Every stock is held out, which leaves none to learn from.';
 }
 
-function noticesOf(
-  { trained, isHeldOut, testFrom }: SimulationPlan,
-  hasSideStudies: boolean,
-  features: number,
-): Notice[] {
-  return [
-    notice(
-      'other-stocks',
-      'low',
-      `The forest learns from ${trained.length} ${trained.length === 1 ? 'stock' : 'stocks'}; the paper's 120 are not public. The tradable test starts on ${testFrom}.`,
-    ),
-    features < 15 &&
-      notice(
-        'features-left-out',
-        'low',
-        `Only ${features} of the 15 features can be worked out without highs, lows and volume.`,
-      ),
-    !isHeldOut &&
-      notice(
-        'none-held-out',
-        'low',
-        "No stocks are held out, so trading is shown only as tradable. Give the paper's 15 beside others to learn from, or name some with `set.simulate: A,B`.",
-      ),
-    !hasSideStudies &&
-      notice(
-        'side-studies-skipped',
-        'low',
-        'For Tables 1 to 3, use `set.compare: true`, `set.importances: true` and `set.subsets: 400`.',
-      ),
-  ].filter((one) => one !== false);
+function planNotices({ trained, isHeldOut, testFrom }: SimulationPlan, hasSideStudies: boolean, features: number) {
+  return noticesOf('low', {
+    'other-stocks': `The forest learns from ${trained.length} ${trained.length === 1 ? 'stock' : 'stocks'}; the paper's 120 are not public. The tradable test starts on ${testFrom}.`,
+    'features-left-out':
+      features < 15 && `Only ${features} of the 15 features can be worked out without highs, lows and volume.`,
+    'none-held-out':
+      !isHeldOut &&
+      "No stocks are held out, so trading is shown only as tradable. Give the paper's 15 beside others to learn from, or name some with `set.simulate: A,B`.",
+    'side-studies-skipped':
+      !hasSideStudies && 'For Tables 1 to 3, use `set.compare: true`, `set.importances: true` and `set.subsets: 400`.',
+  });
 }
 
 export const significantMoves = defineRecipe({
@@ -127,7 +108,7 @@ export const significantMoves = defineRecipe({
         'The paper does not say how it split its rows; its row counts fit balancing the classes and then testing 15% at random. Neighbouring days share nine tenths of their label, and price levels let a forest find the neighbour.',
         "As tradable, the forest learns only from outcomes that were known before the test began, and from levels rebased on each stock's first bar, which later splits do not change. Some of what is left over chance is a forecast of how far a stock will move, not of which way.",
       ],
-      notices: noticesOf(plan, sides.length > 0, Object.keys(tradable.importances).length),
+      notices: planNotices(plan, sides.length > 0, Object.keys(tradable.importances).length),
       sections: [
         ...sides,
         scoreSection(forests),

@@ -8,7 +8,6 @@ import { type DecisionTree, pruningPath } from '../../learn/forest/decision-tree
 import type { VotingEnsemble } from '../../learn/wrappers/voting.ts';
 import { regressionScores } from '../../metrics/regression-scores.ts';
 import type { Block, Section } from '../../report/document.ts';
-import type { StudyConfig } from '../../study/schema.ts';
 import { dateOf, defineRecipe, marketOf, type RecipeContext, type RecipeFigure } from '../recipe.ts';
 import type { Pair } from '../shared/both-ways.ts';
 import { measureBoth } from '../shared/both-ways.ts';
@@ -19,6 +18,7 @@ import {
   DIRECTIONS,
   FEWER_YEARS,
   MIN_BARS,
+  ruleStudy,
   SHUFFLING_LEAK,
   testBothWays,
   tradingSection,
@@ -41,12 +41,8 @@ type Options = z.output<typeof options>;
 function studyOf({ select, folds, maxRows }: Options, kind: 'direction' | 'return' = 'direction', isPruned = true) {
   const tree = { kind: 'decision-tree', minLeaf: 7, ...(isPruned && { alphaFolds: folds }) };
   const chosen = select ? { kind: 'selected', method: 'correlation', learner: tree } : tree;
-  return {
-    features: ['cart-binary'],
-    label: { kind, horizon: WEEK },
-    learner: { kind: 'sampled', maxRows, learner: { kind: 'discretised', bins: 2, learner: chosen } },
-    signal: { rule: 'call' },
-  } satisfies StudyConfig;
+  const learner = { kind: 'sampled', maxRows, learner: { kind: 'discretised', bins: 2, learner: chosen } };
+  return ruleStudy('cart-binary', WEEK, learner, kind);
 }
 
 function errorFigure(fits: Pair<Variant>): RecipeFigure {

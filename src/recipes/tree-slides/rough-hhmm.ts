@@ -8,7 +8,6 @@ import { modelWithin } from '../../learn/explain/unwrap.ts';
 import type { HiddenMarkov } from '../../learn/markov/hidden-markov.ts';
 import type { RoughSet } from '../../learn/rough-set/rough-set.ts';
 import type { Section } from '../../report/document.ts';
-import type { StudyConfig } from '../../study/schema.ts';
 import { defineRecipe, marketOf } from '../recipe.ts';
 import { unlessBars, unlessDaily } from '../shared/checks.ts';
 import {
@@ -17,6 +16,7 @@ import {
   DIRECTIONS,
   FEWER_YEARS,
   MIN_BARS,
+  ruleStudy,
   SHUFFLING_LEAK,
   testBothWays,
   tradingSection,
@@ -47,12 +47,7 @@ function studiesOf({ precision, regimes, states, maxRows }: z.output<typeof opti
   };
   const hidden = { kind: 'hidden-markov', steps: HISTORY.steps, regimes, states, learner: rules };
   const studyOf = (features: string, learner: object) =>
-    ({
-      features: [features],
-      label: { kind: 'direction', horizon: HISTORY.bars },
-      learner: { kind: 'sampled', maxRows, learner },
-      signal: { rule: 'call' },
-    }) satisfies StudyConfig;
+    ruleStudy(features, HISTORY.bars, { kind: 'sampled', maxRows, learner });
   return { rules: studyOf('oscillators', rules), whole: studyOf('oscillator-history', hidden) };
 }
 

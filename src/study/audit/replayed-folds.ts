@@ -16,12 +16,7 @@ const REPLAYS = [
 
 type Options = PredictOptions & Pick<StudyOptions, 'plugins' | 'index'>;
 
-interface Replay {
-  readonly predictions: Predictions;
-  readonly orders: readonly Order[];
-}
-
-async function replay({ study, dataset, folds }: PreparedStudy, index: number, options: Options): Promise<Replay> {
+async function replay({ study, dataset, folds }: PreparedStudy, index: number, options: Options) {
   const predictions = await predictFolds(dataset, [folds[index]], study, {
     ...options,
     onProgress: undefined,

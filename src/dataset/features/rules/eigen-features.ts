@@ -76,13 +76,10 @@ const scoreFeatures = (scenario: Scenario): Feature[] => [
   ),
 ];
 
-const volumeFeature = (name: string, direction: 1 | -1): Feature => ({
-  name: `${name}_volume`,
-  title: `mean volume of ${name} slices`,
-  needs: ['volume'],
-  warmUp: SLICES,
-  compute: (stock) => bySlices(stock, (slices) => meanVolume(slices, direction)),
-});
+function volumeFeature(name: string, direction: 1 | -1): Feature {
+  const compute = (stock: Stock) => bySlices(stock, (slices) => meanVolume(slices, direction));
+  return feature(`${name}_volume`, `mean volume of ${name} slices`, SLICES, compute, 'volume');
+}
 
 /** What the method keeps of each day, in both scenarios. */
 export const eigenScores: readonly Feature[] = [

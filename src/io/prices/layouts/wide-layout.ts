@@ -1,5 +1,5 @@
 import { InputError } from '../../../core/input-error.ts';
-import { quantiles } from '../../../core/numeric/statistics.ts';
+import { median } from '../../../core/numeric/statistics.ts';
 import type { ReadOptions } from '../../../market/read-options.ts';
 import {
   HeaderNames,
@@ -56,7 +56,7 @@ function movesLikePrices(column: readonly number[]): boolean {
   if (values.length < MIN_VALUES_JUDGED) return true;
   if (values.filter((value) => value <= 0).length > values.length / 5) return false;
   const moves = values.slice(1).map((value, i) => Math.abs(Math.log(value / values[i])));
-  return quantiles(moves, [0.5])[0] <= MAX_MEDIAN_MOVE;
+  return median(moves) <= MAX_MEDIAN_MOVE;
 }
 
 /** For a table that has no column called close: what speaks against taking its numbers for prices. */

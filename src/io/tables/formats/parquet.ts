@@ -2,7 +2,7 @@ import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement } from 
 import { compressors } from 'hyparquet-compressors';
 import { dateHeaders, HeaderNames, partitionsOf } from '../headers.ts';
 import { checkLimit } from '../limits.ts';
-import { type Cell, HEAD_ROWS, type Row, type Sheet, toCell } from '../sheet.ts';
+import { type Cell, type Row, type Sheet, sheetOf, toCell } from '../sheet.ts';
 import { isWrittenTime } from '../stamps.ts';
 import { holdsInstants, localTimeReader, type TimeNotes, timeNotesOf } from './parquet-times.ts';
 
@@ -15,7 +15,7 @@ interface Column {
 function makeColumn(element: SchemaElement, notes: TimeNotes, rowCount: number): Column {
   const isInstant = holdsInstants(element, notes);
   const toLocalTime = localTimeReader(element, notes);
-  const numbers = new Float64Array(rowCount).fill(Number.NaN);
+  const numbers = new Float64Array(rowCount).fill(NaN);
   let texts: string[] | undefined;
   let holdsDates = false;
   return {
@@ -82,14 +82,5 @@ export async function parquetSheet(bytes: Uint8Array, fileName: string): Promise
   const ordered = [...columns.values()];
   const rowAt = (index: number): Row =>
     index === 0 ? [...columns.keys()] : ordered.map((column) => column.cell(index - 1));
-  return {
-    fileName,
-    head: Array.from({ length: Math.min(HEAD_ROWS, rowCount + 1) }, (_, index) => rowAt(index)),
-    maxRows: rowCount + 1,
-    favoursPoint: true,
-    timeZone: notes.timeZone,
-    scan(start, visit) {
-      for (let i = start; i <= rowCount; i++) if (visit(rowAt(i), i)) return;
-    },
-  };
+  return { ...sheetOf(fileName, rowCount + 1, rowAt), favoursPoint: true, timeZone: notes.timeZone };
 }

@@ -1,3 +1,4 @@
+import { joinInto } from '../../../core/numeric/arrays.ts';
 import { checkLimit, limitOf } from '../limits.ts';
 import type { DecimalMark, RowView } from '../sheet.ts';
 
@@ -77,7 +78,7 @@ export class TextRow implements RowView {
 
       // Up to 15 digits are held exactly, so one division rounds as `Number` does.
       const isExact = at === digitsEnd && wholeEnd > start && at - start <= EXACT_DIGITS;
-      this.numbers[column] = isExact ? digits / DIVISORS[at - wholeEnd] : Number.NaN;
+      this.numbers[column] = isExact ? digits / DIVISORS[at - wholeEnd] : NaN;
       this.starts[column] = start;
       this.ends[column++] = at;
       if (closing !== UNQUOTED) at = this.skipSpaces(closing + 1);
@@ -113,13 +114,8 @@ export class TextRow implements RowView {
   private grow(): void {
     checkLimit('columns', this.starts.length + 1, this.fileName);
     const size = Math.min(2 * this.starts.length, limitOf('columns'));
-    this.starts = copyInto(new Int32Array(size), this.starts);
-    this.ends = copyInto(new Int32Array(size), this.ends);
-    this.numbers = copyInto(new Float64Array(size), this.numbers);
+    this.starts = joinInto(new Int32Array(size), [this.starts]);
+    this.ends = joinInto(new Int32Array(size), [this.ends]);
+    this.numbers = joinInto(new Float64Array(size), [this.numbers]);
   }
-}
-
-function copyInto<Values extends Int32Array | Float64Array>(longer: Values, values: Values): Values {
-  longer.set(values);
-  return longer;
 }

@@ -2,10 +2,9 @@
 
 import { percent } from '../../../core/format.ts';
 import { Matrix } from '../../../core/numeric/matrix.ts';
-import { engineOn } from '../../../learn/engine.ts';
+import { engineOn, withPreparedInputs } from '../../../learn/engine.ts';
 import { crossCorrelation } from '../../../learn/selection/correlations.ts';
 import { forwardSelection } from '../../../learn/selection/subsets.ts';
-import { withPreparedInputs } from '../../../learn/specs.ts';
 import { holdOut } from '../../../learn/training-set.ts';
 import { subsetScorer } from '../../../learn/tuning/validation-score.ts';
 import type { Market } from '../../../market/market.ts';

@@ -1,14 +1,15 @@
 import * as z from 'zod';
 import { backtest } from '../../../backtest/backtest.ts';
-import { notice } from '../../../core/notice.ts';
+import { noticesOf } from '../../../core/notice.ts';
 import { someOf } from '../../../core/words.ts';
 import { exchangeOf } from '../../../market/exchanges.ts';
 import type { Market } from '../../../market/market.ts';
 import { dayOf, defineRecipe, marketOf, type RecipeFigure, type RecipeInputs } from '../../recipe.ts';
 import { bothWays, measureBoth, type Pair } from '../../shared/both-ways.ts';
 import { unlessBars, unlessDaily, unlessPresent } from '../../shared/checks.ts';
+import { accuracyFigure } from '../../shared/direction.ts';
 import { bothAccountsBlocks, FILL_LEAK, PUBLISHED_FILLS, returnFigure } from '../../shared/trading.ts';
-import { accuracyOf, datedForecasts, upShareOf, type Variant } from '../../shared/variant.ts';
+import { datedForecasts, upShareOf, type Variant } from '../../shared/variant.ts';
 import { directionSection, longTerm, regressionSection } from './experiments.ts';
 import { type InputStudy, inputSection, studyInputs } from './inputs.ts';
 import {
@@ -53,15 +54,10 @@ function datesOf(market: Market, { options: { from, to } = {} }: RecipeInputs) {
   return from || to || covered < 4 * MIN_BARS ? {} : PRINTED_DATES;
 }
 
-function accuracyFigure(symbol: string, fits: Pair<Variant>): RecipeFigure {
+function svmFigure(symbol: string, fits: Pair<Variant>): RecipeFigure {
   const name = nameOf(symbol);
-  return {
-    name: `${name ?? symbol}: accuracy of the SVM`,
-    printed: (name && PRINTED_ACCURACY[name]) ?? null,
-    ...measureBoth(fits, accuracyOf),
-    baseline: upShareOf(fits.tradable),
-    baselineName: 'always up',
-  };
+  const figure = accuracyFigure(`${name ?? symbol}: accuracy of the SVM`, fits, name && PRINTED_ACCURACY[name]);
+  return { ...figure, baseline: upShareOf(fits.tradable), baselineName: 'always up' };
 }
 
 function daxFigures(studies: Pair<InputStudy>, { baseline, baselineName }: RecipeFigure): RecipeFigure[] {
@@ -120,12 +116,12 @@ export const worldMarkets = defineRecipe({
     }));
 
     const screening = await bothWays(indices[0].markets, (market) => studyInputs(market, context));
-    const usual = symbolsNamed(DEFAULT_INPUTS, roles.others);
+    const byDefault = symbolsNamed(DEFAULT_INPUTS, roles.others);
     const selected = screening.published.chosen.map(({ symbol }) => symbol);
-    const { inputs = usual.length === DEFAULT_INPUTS.length ? usual : selected } = settings;
+    const { inputs = byDefault.length === DEFAULT_INPUTS.length ? byDefault : selected } = settings;
     const [first, ...rest] = indices.map((index) => ({ ...context, ...index, inputs }));
     const fits = await Promise.all([first, ...rest].map((setting) => testBothWays(setting, 'direction')));
-    const accuracies = fits.map((fit, i) => accuracyFigure(targets[i].symbol, fit));
+    const accuracies = fits.map((fit, i) => svmFigure(targets[i].symbol, fit));
     const sections = [await directionSection(first, fits[0]), await regressionSection(first)];
     const studies = [await longTerm(first), trading(first.title, fits[0])];
 
@@ -138,15 +134,11 @@ export const worldMarkets = defineRecipe({
         "Europe closes two hours after New York opens, so its close already holds much of that day's move, which is counted from the close before. As tradable, an input counts only if it was known at that earlier close.",
         'The long-term label is mostly known when it is forecast, which is why its baseline is so high.',
       ],
-      notices: late
-        ? [
-            notice(
-              'unknown-close-time',
-              'medium',
-              `The closing time of ${late} is not known, so as tradable each counts a day later still. \`data.exchanges\` gives it.`,
-            ),
-          ]
-        : [],
+      notices: noticesOf('medium', {
+        'unknown-close-time':
+          late &&
+          `The closing time of ${late} is not known, so as tradable each counts a day later still. \`data.exchanges\` gives it.`,
+      }),
       sections: [inputSection(first.title, screening), ...sections, ...studies.map(({ section }) => section)],
       forecasts: fits.flatMap(({ tradable }) => datedForecasts(tradable)),
       study: { ...STUDY, features: returnsOver(inputs), data },

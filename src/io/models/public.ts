@@ -1,1 +1,0 @@
-export { loadModel, saveModel } from './data-file.ts';
