@@ -1,5 +1,5 @@
 import { InputError } from '../core/input-error.ts';
-import { messagesOf, notice } from '../core/notice.ts';
+import { messagesOf, noticesOf } from '../core/notice.ts';
 import { countBelow } from '../core/numeric/arrays.ts';
 import { formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
@@ -76,32 +76,24 @@ export async function trackRun({ folder, record, study }: SavedRun, options: Dai
   const stocks = marketOf({ ...prices, extras: {} }, (symbol) => logged.has(symbol))?.stocks ?? [];
   const { live, late, pending, lost } = settle(decisiveEntries(counted, prices), stocks, horizon);
 
-  const tallies: [count: number, code: string, text: string][] = [
-    [damagedLines, 'log-damaged', 'Damaged lines of the log, passed over'],
-    [
+  const tally = (count: number, text: string) => count > 0 && `${text}: ${count}.`;
+  const ofEarlierRuns = counted.filter(({ model }) => model.run !== record.createdAt);
+  const noticeDetails = noticesOf('medium', {
+    'log-damaged': tally(damagedLines, 'Damaged lines of the log, passed over'),
+    'other-horizon': tally(
       signalCount(batches) - signalCount(comparable),
-      'other-horizon',
       'Left out, being from a run with another horizon',
-    ],
-    [
+    ),
+    hindsight: tally(
       signalCount(comparable) - signalCount(counted),
-      'hindsight',
       'Left out, because their model had seen later prices',
-    ],
-    [
-      signalCount(counted.filter(({ model }) => model.run !== record.createdAt)),
-      'earlier-run',
-      'Counted, though from an earlier run',
-    ],
-    [
+    ),
+    'earlier-run': tally(signalCount(ofEarlierRuns), 'Counted, though from an earlier run'),
+    unsettled: tally(
       lost.length,
-      'unsettled',
       `Left out, which may flatter the record, as prices are missing or doubted (${someOf([...symbolsOf(lost)])})`,
-    ],
-  ];
-  const noticeDetails = tallies.flatMap(([count, code, text]) =>
-    count > 0 ? notice(code, 'medium', `${text}: ${count}.`) : [],
-  );
+    ),
+  });
   const expected = expectedFigures(record);
   const liveRecord = trackRecord(live, horizon);
   return {

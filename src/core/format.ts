@@ -1,14 +1,13 @@
+import { once } from './lazy.ts';
+
 /** What stands for a figure that does not exist. */
 const ABSENT = '–';
 
 type Figure = number | null | undefined;
 
 function formatter(options: Intl.NumberFormatOptions): (value: Figure) => string {
-  let format: Intl.NumberFormat | undefined;
-  return (value) => {
-    format ??= new Intl.NumberFormat('en-US', { signDisplay: 'negative', ...options });
-    return Number.isFinite(value) ? format.format(value as number) : ABSENT;
-  };
+  const format = once(() => new Intl.NumberFormat('en-US', { signDisplay: 'negative', ...options }));
+  return (value) => (Number.isFinite(value) ? format().format(value as number) : ABSENT);
 }
 
 const digits = (count: number) => ({ minimumFractionDigits: count, maximumFractionDigits: count });

@@ -1,5 +1,5 @@
 /** Computes a value when it is first asked for, and keeps it. */
-export function once<Value extends object>(compute: () => Value): () => Value {
+export function once<Value extends object | string>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= compute());
 }

@@ -1,6 +1,7 @@
 import { series } from '../core/numeric/arrays.ts';
 import { product } from '../core/numeric/columns.ts';
 import { normalised } from '../core/numeric/statistics.ts';
+import { percent } from './columns.ts';
 import { emaWeight, smooth } from './exponential-average.ts';
 import { barsIndicator, seriesIndicator } from './indicator.ts';
 import { rollingMean, rollingSum } from './rolling.ts';
@@ -75,5 +76,17 @@ export const vwma = barsIndicator({
     const averages = rollingSum(product(close, volume), period);
     for (let i = 0; i < close.length; i++) averages[i] = volumes[i] === 0 ? close[i] : averages[i] / volumes[i];
     return averages;
+  },
+});
+
+/** Chande's forecast oscillator: how far the close is above its least-squares line, in percent of the close. */
+export const cfo = seriesIndicator({
+  name: 'cfo',
+  defaults: { period: 14 },
+  warmUp: ({ period }) => period - 1,
+  compute(close, { period }) {
+    const gaps = lsma(close, { period });
+    for (let i = period - 1; i < close.length; i++) gaps[i] = percent(close[i] - gaps[i], close[i], 0);
+    return gaps;
   },
 });

@@ -1,6 +1,7 @@
 import { InputError } from '../core/input-error.ts';
 import { countBelow } from '../core/numeric/arrays.ts';
 import { DAY, formatTime } from '../core/time.ts';
+import type { PriceHistory } from './market.ts';
 
 /** With fewer bars than this, wide spacing may be only holes in daily prices. */
 export const BARS_TO_TELL = 8;
@@ -14,10 +15,7 @@ const LENGTHS = [
 /** Enough spacings to tell, taken from the start so that later rows do not matter. */
 const SAMPLE = 64;
 
-interface Dated {
-  readonly symbol: string;
-  readonly time: Float64Array;
-}
+type Dated = Pick<PriceHistory, 'symbol' | 'time'>;
 
 interface BarLength {
   readonly name: string;

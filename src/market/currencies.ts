@@ -1,12 +1,9 @@
 import { InputError } from '../core/input-error.ts';
 import { dataWarning } from '../core/notice.ts';
 import type { Exchange } from './exchanges.ts';
-import type { DataWarning } from './market.ts';
+import type { DataWarning, PriceHistory } from './market.ts';
 
-interface Quoted {
-  readonly symbol: string;
-  readonly currency?: string;
-}
+type Quoted = Pick<PriceHistory, 'symbol' | 'currency'>;
 
 /** What each sign may stand for, the likeliest first. */
 const SIGNS: ReadonlyMap<string, readonly string[]> = new Map(

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../core/input-error.ts';
+import { once } from '../core/lazy.ts';
 import { argMax, countBelow } from '../core/numeric/arrays.ts';
 import { formatTime, isIntraday, parseIsoTime } from '../core/time.ts';
 import type { Market } from '../market/market.ts';
@@ -36,14 +37,7 @@ export function finalDayOf({ calendar }: Market, { testFrom }: Pick<Study, 'test
 
 /** The first fold's fit, tested on the rows of them all. */
 function joined(folds: readonly Fold[]): Fold {
-  let test: Int32Array | undefined;
-  return {
-    ...folds[0],
-    test() {
-      test ??= Int32Array.from(folds.flatMap((fold) => Array.from(fold.test())));
-      return test;
-    },
-  };
+  return { ...folds[0], test: once(() => Int32Array.from(folds.flatMap((fold) => Array.from(fold.test())))) };
 }
 
 /**

@@ -17,10 +17,9 @@ import { ascending, byScore } from '../learn/tuning/ranking.ts';
 import { validationMetric } from '../learn/tuning/validation-score.ts';
 import type { PreparedStudy } from '../study/prepare.ts';
 import { checkObjective, OBJECTIVES, type Objective } from './objectives.ts';
-import { type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
+import { onColumns, type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
 import { selectionRows, subsetJudge } from './subset-trials.ts';
 import { ReturnsSample } from './trial-log.ts';
-import { onColumns } from './variants.ts';
 
 /** Selection takes hundreds of fits, so where the study names no learner a light one stands in. */
 const LIGHT_LEARNER: LearnerSpec = { kind: 'extra-trees', trees: 20, minLeaf: 50 };

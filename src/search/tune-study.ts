@@ -13,9 +13,8 @@ import type { PreparedStudy } from '../study/prepare.ts';
 import { parseStudy, type Study } from '../study/schema.ts';
 import type { Objective } from './objectives.ts';
 import { checkObjective, OBJECTIVES } from './objectives.ts';
-import { type StudyTrial, studyTrials, type TrialOptions } from './study-trial.ts';
+import { type StudyTrial, studyTrials, type TrialOptions, variantOf } from './study-trial.ts';
 import { ReturnsSample } from './trial-log.ts';
-import { variantOf } from './variants.ts';
 
 const MAX_FAILURES = 5;
 
@@ -144,7 +143,7 @@ function checkPaths(space: Space): void {
 }
 
 /** The options that bear on an objective: those of the learner or, for trading, of whatever makes the signals. */
-export function defaultStudySpace({ learner, scorer, signal }: PreparedStudy['study'], objective: Objective): Space {
+function defaultStudySpace({ learner, scorer, signal }: PreparedStudy['study'], objective: Objective): Space {
   const usesSignals = objective === 'sharpe' || objective === 'direction';
   return spaceSchema.parse({
     ...(usesSignals && scorer ? defaultSpace(scorer, 'scorer.') : defaultSpace(learner, 'learner.')),

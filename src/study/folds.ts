@@ -2,8 +2,8 @@
 
 import { InputError } from '../core/input-error.ts';
 import { leak, type Notice } from '../core/notice.ts';
-import { positionsWhere, range } from '../core/numeric/arrays.ts';
-import { deriveSeed, Random } from '../core/numeric/random.ts';
+import { positionsWhere } from '../core/numeric/arrays.ts';
+import { deriveSeed, Random, stratifiedSample } from '../core/numeric/random.ts';
 import { suggest } from '../core/words.ts';
 import { type Dataset, timelineOf } from '../dataset/dataset.ts';
 import type { Fold } from '../validation/fold.ts';
@@ -22,18 +22,7 @@ function balancedRows(
   const classes = [...new Set(Array.from(rows, (row) => target[row]))].sort();
   const byClass = classes.map((label) => rows.filter((row) => target[row] === label));
   const count = Math.min(...byClass.map(({ length }) => length));
-  const balanced = new Int32Array(count * classes.length);
-  byClass.forEach((members, i) => {
-    const drawn =
-      method === 'prune'
-        ? random.sample(members.length, count)
-        : range(0, count).map(() => random.below(members.length));
-    balanced.set(
-      drawn.map((position) => members[position]),
-      i * count,
-    );
-  });
-  return balanced.sort();
+  return stratifiedSample(byClass, count, random, method === 'resample');
 }
 
 /** Why the results of this validation could not have been traded; empty if they could. */

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/input-error.ts';
+import { once } from '../../core/lazy.ts';
 import type { StyleOptions } from '../../market/read-options.ts';
 import { type ColumnReader, NumberReader } from './column-readers.ts';
 import { findDateOrder, findDecimalMark } from './file-style.ts';
@@ -25,11 +26,7 @@ function settleStyle({ sheet, start }: Body, readers: readonly ColumnReader[], o
   const decimal = options.decimal ?? findDecimalMark(sheet, start, columnsOf(numbers));
   for (const reader of numbers) reader.decimal = decimal;
   const times = readers.filter((reader) => reader instanceof TimeReader);
-  let order = options.dateOrder;
-  const dateOrder = () => {
-    order ??= findDateOrder(sheet, start, columnsOf(times));
-    return order;
-  };
+  const dateOrder = once(() => options.dateOrder ?? findDateOrder(sheet, start, columnsOf(times)));
   for (const reader of times) reader.findOrder = dateOrder;
   return decimal;
 }

@@ -63,12 +63,7 @@ export const sectorStudy = (learner: LearnerSpec, features = 'peer-lags') => ({
   trading: TRADING,
 });
 
-export interface TestedSector {
-  readonly name: string;
-  /** By title. */
-  readonly individual: Readonly<Record<string, Variant>>;
-  readonly models: Readonly<Record<ModelName, Variant>>;
-}
+export type TestedSector = Awaited<ReturnType<typeof testSector>>;
 
 /** Each learner on the same rows: the first 80% of days train, and the rest test. */
 async function testEach<Name extends string>(
@@ -88,12 +83,7 @@ async function testEach<Name extends string>(
   return variants;
 }
 
-export async function testSector(
-  name: string,
-  market: Market,
-  options: ModelOptions,
-  context: RecipeContext,
-): Promise<TestedSector> {
+export async function testSector(name: string, market: Market, options: ModelOptions, context: RecipeContext) {
   const learners = sectorLearners(options, market.stocks.length);
   return {
     name,

@@ -35,60 +35,39 @@ export const priceSigns: readonly Feature[] = [
   discretised('sign_last', 'close'),
 ];
 
-/** A measure, and the level above which its binary input is 1. */
-interface Gauge extends Feature {
-  readonly input: string;
-  readonly level: number;
-  readonly compute: StockSeries;
-}
-
 const overAverage = (values: Float64Array, period: number) => quotient(values, sma(values, { period }));
 
-const averageGauge = (period: number): Gauge => ({
-  name: `close_to_sma${period}`,
-  input: `above_sma${period}`,
-  title: `the close against its ${period}-bar average`,
-  level: 1,
-  warmUp: period - 1,
-  compute: ({ close }) => overAverage(close, period),
-});
+const closeInRange: StockSeries = ({ high, low, close }) =>
+  series(close.length, (bar) => (high[bar] > low[bar] ? (close[bar] - low[bar]) / (high[bar] - low[bar]) : 0.5));
+const relativeRange: StockSeries = (stock) => overAverage(atr(stock, { period: 20 }), 20);
 
-export const gauges: readonly Gauge[] = [
-  {
-    name: 'atr_to_mean',
-    input: 'atr_above_mean',
-    title: 'the 20-bar true range against its own average',
-    level: 1,
-    needs: ['range'],
-    warmUp: 39,
-    compute: (stock) => overAverage(atr(stock, { period: 20 }), 20),
-  },
-  averageGauge(20),
-  averageGauge(50),
-  {
-    name: 'close_in_range',
-    input: 'close_in_upper_half',
-    title: "the close within the bar's range",
-    level: 0.5,
-    needs: ['range'],
-    compute: ({ high, low, close }) =>
-      series(close.length, (bar) => (high[bar] > low[bar] ? (close[bar] - low[bar]) / (high[bar] - low[bar]) : 0.5)),
-  },
-  {
-    name: 'autocorrelation_5',
-    input: 'autocorrelation_positive',
-    title: 'the autocorrelation of the last 5 returns',
-    level: 0,
-    warmUp: 5,
-    compute: (stock) => autocorrelation(pastReturns(stock, 1)),
-  },
+export const gauges = [
+  feature('atr_to_mean', 'the 20-bar true range against its own average', 39, relativeRange, 'range'),
+  ...[20, 50].map((period) =>
+    feature(`close_to_sma${period}`, `the close against its ${period}-bar average`, period - 1, ({ close }) =>
+      overAverage(close, period),
+    ),
+  ),
+  feature('close_in_range', "the close within the bar's range", 0, closeInRange, 'range'),
+  feature('autocorrelation_5', 'the autocorrelation of the last 5 returns', 5, (stock) =>
+    autocorrelation(pastReturns(stock, 1)),
+  ),
 ];
+
+/** For each gauge, the name of its binary input and the level above which that is 1. */
+const BINARY: Readonly<Record<string, readonly [name: string, level: number]>> = {
+  atr_to_mean: ['atr_above_mean', 1],
+  close_to_sma20: ['above_sma20', 1],
+  close_to_sma50: ['above_sma50', 1],
+  close_in_range: ['close_in_upper_half', 0.5],
+  autocorrelation_5: ['autocorrelation_positive', 0],
+};
 
 /** A close in the very middle of its range must not tip either way by rounding. */
 const ROUNDING = 1e-9;
 
-export const binaryInputs: readonly Feature[] = gauges.map(({ input, level, compute, ...gauge }) => ({
-  ...gauge,
-  name: input,
-  compute: (_, { shared }) => shared(compute).map((value) => (Number.isNaN(value) ? NaN : +(value > level + ROUNDING))),
-}));
+export const binaryInputs = gauges.map((gauge): Feature => {
+  const [name, level] = BINARY[gauge.name];
+  const isAbove = (value: number) => (Number.isNaN(value) ? NaN : +(value > level + ROUNDING));
+  return { ...gauge, name, compute: (_, { shared }) => shared(gauge.compute).map(isAbove) };
+});

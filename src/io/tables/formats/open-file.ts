@@ -23,12 +23,7 @@ export const isClutter = (name: string): boolean =>
     name,
   );
 
-function refuseNesting(fileName: string): never {
-  throw new InputError(`${fileName}: an archive inside an archive is not read. Unpack it first.`);
-}
-
-async function openZip(bytes: Uint8Array, fileName: string, { encoding, isPacked }: OpenOptions): Promise<Content[]> {
-  if (isPacked) refuseNesting(fileName);
+async function openZip(bytes: Uint8Array, fileName: string, { encoding }: OpenOptions): Promise<Content[]> {
   const { unzip, workbookSheets } = await import('./zip.ts');
   const { entries, isWorkbook } = unzip(bytes, fileName);
   if (isWorkbook) return [{ fileName, sheets: await workbookSheets(entries, fileName) }];
@@ -41,8 +36,7 @@ async function openZip(bytes: Uint8Array, fileName: string, { encoding, isPacked
   return contents;
 }
 
-async function openGzip(bytes: Uint8Array, fileName: string, { encoding, isPacked }: OpenOptions): Promise<Content[]> {
-  if (isPacked) refuseNesting(fileName);
+async function openGzip(bytes: Uint8Array, fileName: string, { encoding }: OpenOptions): Promise<Content[]> {
   try {
     const unpacked = gunzipSync(bytes, { maxOutputLength: limitOf('text') });
     return await openFile(unpacked, fileName, { encoding, isPacked: true });
@@ -63,8 +57,8 @@ async function refuseOldWorkbook(_bytes: Uint8Array, fileName: string): Promise<
 }
 
 const FORMATS = [
-  { name: 'workbook or zip archive', signature: 'PK\x03\x04', open: openZip },
-  { name: 'gzip archive', signature: '\x1f\x8b', open: openGzip },
+  { name: 'workbook or zip archive', signature: 'PK\x03\x04', open: openZip, isArchive: true },
+  { name: 'gzip archive', signature: '\x1f\x8b', open: openGzip, isArchive: true },
   { name: 'Parquet file', signature: 'PAR1', open: openParquet },
   { name: 'workbook', signature: '\xd0\xcf\x11\xe0', open: refuseOldWorkbook },
 ];
@@ -89,6 +83,8 @@ export async function openFile(bytes: Uint8Array, fileName: string, options: Ope
   const opening = String.fromCharCode(...bytes.subarray(0, 4));
   const format = FORMATS.find(({ signature }) => opening.startsWith(signature));
   if (!format) return [openText(bytes, fileName, options.encoding)];
+  if (format.isArchive && options.isPacked)
+    throw new InputError(`${fileName}: an archive inside an archive is not read. Unpack it first.`);
   return format.open(bytes, fileName, options).catch((cause) => {
     if (cause instanceof InputError) throw cause;
     throw new InputError(`${fileName}: this ${format.name} is damaged. Save or download it again.`, { cause });
