@@ -3,18 +3,23 @@ const TERMS: Readonly<Record<string, string>> = {
   Accuracy: 'The share of forecasts that named the class that happened.',
   Alpha: 'The yearly return left after taking away what following the benchmark explains.',
   AUC: 'The chance that a row of this class was given a higher probability than a row of another. Chance is 0.5.',
-  'Average exposure': 'The share of the account that was in stocks, on average. The rest was cash.',
+  'Average exposure': 'The share of the account that was in stocks, on average: longs less shorts.',
   'Balanced accuracy':
     'The share of each class that was caught, averaged, so that calling the commonest earns nothing.',
   Bars: 'Rows of prices: one for each day, in daily data.',
   Beta: 'How far the account moved when the benchmark moved by 1%.',
   'Beta to holding': 'How far the account moved when the stocks, held, moved by 1%.',
   'Break-even cost, basis points':
-    'The cost of each buy or sale, in basis points (0.01%), at which the lead over holding is gone.',
+    'The cost of each buy or sale, in basis points (0.01%), at which the lead over holding at the same exposure is gone.',
+  'Break-even cost against cash, basis points':
+    'The cost of each buy or sale, in basis points (0.01%), at which the lead over cash is gone.',
   CAGR: 'Compound annual growth rate: the steady yearly return that gives the same final value.',
   'Calmar ratio': 'The CAGR divided by the max drawdown.',
   Capacity:
     'The account size at which larger orders move prices enough to take any lead over holding at the same exposure. It is 0 with no lead at any size, and blank with a flat cost.',
+  'Capacity against cash':
+    'The account size at which larger orders move prices enough to take any lead over cash. It is 0 with no lead at any size, and blank with a flat cost.',
+  Cash: 'The starting cash, earning the risk-free rate. A hedged or net short strategy has to beat this, not holding.',
   'Closes under a margin call':
     'The closes at which the account had too little of its own money for what it had borrowed.',
   'Cost paid, basis points': 'The average cost of each buy or sale, in basis points (0.01%).',
@@ -76,4 +81,5 @@ export const SHORT_MEANINGS: ReadonlyMap<string, string> = new Map([
   ['Beta', 'the move when holding moves 1%'],
   ['Expected shortfall', 'the mean of the worst bar in 20'],
   ['Capacity', 'the account size at which any lead over holding at the same exposure is gone; 0 if there is no lead'],
+  ['Capacity against cash', 'the account size at which any lead over cash is gone; 0 if there is no lead'],
 ]);
