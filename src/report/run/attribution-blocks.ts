@@ -1,8 +1,9 @@
 // Where the return came from, and what was held on the way.
 
 import type { Attribution } from '../../backtest/analytics/attribution.ts';
+import { counted } from '../../core/words.ts';
 import { gainOrLoss } from '../cells.ts';
-import type { Block, PlotSeries } from '../document.ts';
+import type { Block, PlotBlock } from '../document.ts';
 import type { BacktestSummary } from './performance-blocks.ts';
 import type { ShownCurves, ShownWeights } from './run-detail.ts';
 
@@ -32,8 +33,8 @@ export function attributionBlocks({ attribution, performance }: BacktestSummary)
   ];
 }
 
-export function exposureBlocks({ dates: x, long, short = [], largestWeights = [], sectorWeights = [] }: ShownCurves) {
-  if (!long) return [];
+export function exposureBlocks({ dates, long, short, weights }: ShownCurves): Block[] {
+  if (!long || !short || !weights) return [];
   const sides: ShownWeights = short.some(Boolean)
     ? [
         { name: 'Long', weights: long },
@@ -41,15 +42,29 @@ export function exposureBlocks({ dates: x, long, short = [], largestWeights = []
         { name: 'Net', weights: long.map((weight, i) => weight + short[i]) },
       ]
     : [{ name: 'In stocks', weights: long }];
-  const charts: [title: string, note: string, ShownWeights][] = [
-    ['Exposure', 'The share of the account in positions at each close.', sides],
-    ['Largest weights', 'The stocks that reached the largest share of the account.', largestWeights],
-    ['Largest sectors', 'The same for sectors, longs less shorts.', sectorWeights],
-  ];
-  // One stock's weight is the exposure.
-  const shown = charts.filter(([, , lines]) => lines === sides || lines.length > 1);
-  return shown.map(([title, note, lines], i): Block => {
-    const series = lines.map(({ name, weights: y }): PlotSeries => ({ name, x, y }));
-    return { kind: 'lines', title, note, half: i >= shown.length % 2, y: { format: 'percent' }, series };
+  const means = weights.bars > 1 ? ` Each point is the mean of ${counted(weights.bars, 'bar')}.` : '';
+  const chart = (title: string, note: string, x: readonly string[], lines: ShownWeights): PlotBlock => ({
+    kind: 'lines',
+    title,
+    note,
+    y: { format: 'percent' },
+    series: lines.map(({ name, weights: y }) => ({ name, x, y })),
   });
+  // One stock's weight is the exposure.
+  const largest = [
+    chart(
+      'Largest weights',
+      `The stocks that reached the largest share of the account.${means}`,
+      weights.dates,
+      weights.stocks,
+    ),
+    chart('Largest sectors', `Longs less shorts in each.${means}`, weights.dates, weights.sectors),
+  ].filter(({ series }) => series.length > 1);
+  return [
+    {
+      ...chart('Exposure', 'The share of the account in positions at each close.', dates, sides),
+      half: largest.length === 1,
+    },
+    ...largest.map((block) => ({ ...block, half: true })),
+  ];
 }

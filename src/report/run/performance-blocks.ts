@@ -188,7 +188,9 @@ export const flagBlocks = ({ flags }: BacktestSummary) =>
 export function backtestSections(backtest: BacktestSummary & Pick<Backtest, 'trades'>): Section[] {
   const { from, to, performance, benchmarks, yearly, risk, flags } = backtest;
   const open: Fact = ['Still open', backtest.trades.length - performance.closedTrades, 'whole'];
-  const others = [...ACCOUNT_METRICS.slice(KEY_METRICS.length, -1), ...COMPARISONS];
+  // The information ratio is of the lead over holding.
+  const comparisons = backtest.yardstick === 'cash' ? COMPARISONS.slice(0, -1) : COMPARISONS;
+  const others = [...ACCOUNT_METRICS.slice(KEY_METRICS.length, -1), ...comparisons];
   const years = tableOf<PeriodReturn>(
     [
       { title: 'Year', cell: ({ period }) => period },

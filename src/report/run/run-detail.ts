@@ -1,6 +1,7 @@
 import type { Curves, Trade, WeightCurves } from '../../backtest/types.ts';
 import { whole } from '../../core/format.ts';
-import { argMax, pick } from '../../core/numeric/arrays.ts';
+import { argMax, pick, range } from '../../core/numeric/arrays.ts';
+import { mean } from '../../core/numeric/statistics.ts';
 import { formatTimes } from '../../core/time.ts';
 import { drawdownsOf } from '../../metrics/returns.ts';
 import type { StudyResult } from '../../study/run-study.ts';
@@ -9,6 +10,14 @@ import type { ShownSummary } from '../run-words.ts';
 import type { ShownTrade } from './chart-data.ts';
 
 export type ShownWeights = readonly { readonly name: string; readonly weights: readonly number[] }[];
+
+/** Means over spans of `bars`, each dated at its end. Drawn bar by bar, weights that come and go are a blur. */
+interface MeanWeights {
+  readonly bars: number;
+  readonly dates: readonly string[];
+  readonly stocks: ShownWeights;
+  readonly sectors: ShownWeights;
+}
 
 /** The account through time, thinned to what a screen can show. */
 export interface ShownCurves {
@@ -19,11 +28,10 @@ export interface ShownCurves {
   readonly index?: readonly number[];
   readonly drawdown: readonly number[];
   readonly benchmarkDrawdown: readonly number[];
-  /** Fractions of equity, negative for short. These four are absent from the first stored runs. */
+  /** Fractions of equity, negative for short. These three are absent from the first stored runs. */
   readonly long?: readonly number[];
   readonly short?: readonly number[];
-  readonly largestWeights?: ShownWeights;
-  readonly sectorWeights?: ShownWeights;
+  readonly weights?: MeanWeights;
 }
 
 /** What the pages of a run need beyond its summary. */
@@ -47,9 +55,11 @@ export type ReportContent =
   { readonly run: RunView; readonly charted: readonly string[] } | { readonly document: Document };
 
 const MAX_CURVE_POINTS = 4000;
+const MAX_WEIGHT_POINTS = 30;
 const MAX_LISTED_TRADES = 5000;
 
 const rounded = (value: number) => Number(value.toPrecision(7));
+const roundedWeight = (weight: number) => Math.round(1e4 * weight) / 1e4 + 0;
 
 export function shownTrade({
   quotedEntryPrice,
@@ -83,27 +93,23 @@ export function thinnedPositions(curves: readonly Float64Array[], most: number):
   return [...kept].sort((a, b) => a - b);
 }
 
-function shownCurves(
-  {
-    time,
-    equity,
-    benchmark,
-    benchmarkAtExposure,
-    index,
-    drawdown,
-    exposure,
-    grossExposure,
-    largestWeights,
-    sectorWeights,
-  }: Curves,
-  cash: number,
-): ShownCurves {
+function meanWeights({ time, largestWeights, sectorWeights }: Curves): MeanWeights {
+  const bars = Math.ceil(time.length / MAX_WEIGHT_POINTS);
+  const ends = range(1, Math.ceil(time.length / bars) + 1).map((span) => Math.min(span * bars, time.length));
+  const meansOf = (curves: WeightCurves) =>
+    curves.map(({ name, weights }) => ({
+      name,
+      weights: Array.from(ends, (end, span) => roundedWeight(mean(weights.subarray(span * bars, end)))),
+    }));
+  const dates = formatTimes(Float64Array.from(ends, (end) => time[end - 1]));
+  return { bars, dates, stocks: meansOf(largestWeights), sectors: meansOf(sectorWeights) };
+}
+
+function shownCurves(curves: Curves, cash: number): ShownCurves {
+  const { time, equity, benchmark, benchmarkAtExposure, index, drawdown, exposure, grossExposure } = curves;
   const benchmarkDrawdown = drawdownsOf(benchmark, cash);
   const kept = thinnedPositions([drawdown, benchmarkDrawdown], MAX_CURVE_POINTS);
   const thin = (values: Float64Array) => kept.map((i) => rounded(values[i]));
-  const thinWeights = (weights: Float64Array) => kept.map((i) => Math.round(1e4 * weights[i]) / 1e4 + 0);
-  const thinEach = (curves: WeightCurves) =>
-    curves.map(({ name, weights }) => ({ name, weights: thinWeights(weights) }));
   return {
     dates: formatTimes(pick(time, kept)),
     equity: thin(equity),
@@ -112,10 +118,9 @@ function shownCurves(
     index: index && thin(index),
     drawdown: thin(drawdown),
     benchmarkDrawdown: thin(benchmarkDrawdown),
-    long: thinWeights(exposure.map((net, i) => (net + grossExposure[i]) / 2)),
-    short: thinWeights(exposure.map((net, i) => (net - grossExposure[i]) / 2)),
-    largestWeights: thinEach(largestWeights),
-    sectorWeights: thinEach(sectorWeights),
+    long: kept.map((i) => roundedWeight((exposure[i] + grossExposure[i]) / 2)),
+    short: kept.map((i) => roundedWeight((exposure[i] - grossExposure[i]) / 2)),
+    weights: meanWeights(curves),
   };
 }
 
