@@ -30,6 +30,7 @@ export { loadModel, saveModel } from './io/models/data-file.ts';
 export * from './io/prices/public.ts';
 export { type RunRecord, readRunModel, readRunRecord } from './io/results/run-folder.ts';
 export type { DailySignals } from './live/daily-view.ts';
+export type { PaperAccount } from './live/paper-account.ts';
 export type { Tracking } from './live/track-record.ts';
 export * from './runtime/queue/public.ts';
 

@@ -12,6 +12,7 @@ import type { DailySignals } from '../live/daily-view.ts';
 import type { Tracking } from '../live/track-record.ts';
 import { dailySections, trackBlocks } from '../report/daily-blocks.ts';
 import { dailyCsv } from '../report/daily-csv.ts';
+import { paperAccountBlocks } from '../report/paper-account-blocks.ts';
 import { inspectedTable, stocksTable, warningsBlock } from '../report/price-blocks.ts';
 import { riskDocument } from '../report/risk-blocks.ts';
 import { ideaSections } from '../report/run/idea-blocks.ts';
@@ -44,7 +45,7 @@ export function printTracking(tracking: Tracking, json?: boolean): void {
   printDataWarnings(tracking.warnings);
   for (const notice of tracking.notices) warn(notice);
   if (json) printJson(tracking);
-  else printBlocks(trackBlocks(tracking));
+  else printBlocks([...trackBlocks(tracking), ...paperAccountBlocks(tracking.paperAccount)]);
 }
 
 export function printRisk(result: RiskResult, json?: boolean): void {

@@ -6,16 +6,25 @@ import { someOf } from '../core/words.ts';
 import { forwardReturns, tradableReturns } from '../dataset/moves.ts';
 import { BarClock } from '../io/bar-clock.ts';
 import { type LoggedBatch, readSignalLog } from '../io/results/signal-log.ts';
+import type { LiveSignal } from '../live/paper-account.ts';
 import type { Tracking } from '../live/track-record.ts';
 import { expectedFigures, readingOf, type SettledSignal, trackRecord } from '../live/track-record.ts';
 import { companiesAt } from '../market/clean/reused-tickers.ts';
 import type { Stock } from '../market/market.ts';
 import { isCovered } from '../metrics/range-scores.ts';
+import type { Plugins } from '../study/plugins.ts';
 import { openRun, type SavedRun } from './daily/model.ts';
+import { followOnPaper } from './daily/paper-account.ts';
 import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './daily/prices.ts';
+
+export interface TrackOptions extends DailyPriceOptions {
+  /** The study's own strategy, for the paper account. */
+  readonly plugins?: Plugins;
+}
 
 interface Entry extends Omit<SettledSignal, 'return' | 'isInRange'> {
   readonly isLive: boolean;
+  readonly logged: LiveSignal;
   readonly range?: readonly [low: number, high: number];
 }
 
@@ -24,11 +33,13 @@ function decisiveEntries(batches: readonly LoggedBatch[], { histories, options }
   const clocks = new Map(histories.map((history) => [history.symbol, new BarClock(history, options.exchanges)]));
   const entries = new Map<string, Entry>();
   for (const { signals, loggedAt } of batches) {
-    for (const { date, symbol, signal, score, q05, q95 } of signals) {
+    for (const logged of signals) {
+      const { date, symbol, signal, score, q05, q95 } = logged;
       const isLive = clocks.get(symbol)?.isInTime(parseIsoTime(date), Date.parse(loggedAt)) ?? false;
       const key = `${date} ${symbol}`;
       const range = typeof q05 === 'number' && typeof q95 === 'number' ? ([q05, q95] as const) : undefined;
-      if (isLive || !entries.has(key)) entries.set(key, { date, symbol, signal, score: score ?? NaN, isLive, range });
+      if (isLive || !entries.has(key))
+        entries.set(key, { date, symbol, signal, score: score ?? NaN, isLive, range, logged });
     }
   }
   return [...entries].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry);
@@ -48,7 +59,7 @@ function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: nu
   const lastDay = stocks.reduce((last, { day }) => Math.max(last, day[day.length - 1]), 0);
   const sorted = { live: [] as SettledSignal[], late: [] as SettledSignal[], pending: 0, lost: [] as Entry[] };
   for (const [row, entry] of entries.entries()) {
-    const { isLive, range, ...signal } = entry;
+    const { isLive, range, logged, ...signal } = entry;
     const stock = companies[row] < 0 ? undefined : priced[companies[row]];
     const time = times[row];
     const bar = stock ? countBelow(stock.time, time) : -1;
@@ -64,7 +75,8 @@ function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: nu
 
 const signalCount = (batches: readonly LoggedBatch[]) => batches.reduce((sum, { signals }) => sum + signals.length, 0);
 
-export async function trackRun({ folder, record, study }: SavedRun, options: DailyPriceOptions): Promise<Tracking> {
+export async function trackRun(run: SavedRun, options: TrackOptions): Promise<Tracking> {
+  const { folder, record, study } = run;
   const { horizon } = record;
   const { batches, damagedLines } = await readSignalLog(folder);
   if (batches.length === 0)
@@ -72,9 +84,12 @@ export async function trackRun({ folder, record, study }: SavedRun, options: Dai
   const comparable = batches.filter(({ model }) => model.horizon === horizon);
   const counted = comparable.filter(({ problems }) => !problems.includes('hindsight'));
   const logged = symbolsOf(counted.flatMap(({ signals }) => signals));
-  const prices = await loadDailyPrices(study, [...logged], options);
+  const prices = await loadDailyPrices(study, [...logged, ...symbolsOf(record.stocks)], options);
   const stocks = marketOf({ ...prices, extras: {} }, (symbol) => logged.has(symbol))?.stocks ?? [];
-  const { live, late, pending, lost } = settle(decisiveEntries(counted, prices), stocks, horizon);
+  const entries = decisiveEntries(counted, prices);
+  const { live, late, pending, lost } = settle(entries, stocks, horizon);
+  const inTime = entries.filter(({ isLive }) => isLive).map((entry) => entry.logged);
+  const paper = followOnPaper(run, prices, inTime, options.plugins);
 
   const tally = (count: number, text: string) => count > 0 && `${text}: ${count}.`;
   const ofEarlierRuns = counted.filter(({ model }) => model.run !== record.createdAt);
@@ -93,6 +108,7 @@ export async function trackRun({ folder, record, study }: SavedRun, options: Dai
       lost.length,
       `Left out, which may flatter the record, as prices are missing or doubted (${someOf([...symbolsOf(lost)])})`,
     ),
+    'no-paper-account': paper.obstacle && `There is no paper account. ${paper.obstacle}`,
   });
   const expected = expectedFigures(record);
   const liveRecord = trackRecord(live, horizon);
@@ -104,6 +120,7 @@ export async function trackRun({ folder, record, study }: SavedRun, options: Dai
     expected,
     reading: readingOf(liveRecord, expected, horizon),
     pending,
+    paperAccount: paper.paperAccount,
     notices: messagesOf(noticeDetails),
     noticeDetails,
     warnings: prices.warnings.filter(({ date }) => date === null),
@@ -112,6 +129,6 @@ export async function trackRun({ folder, record, study }: SavedRun, options: Dai
 }
 
 /** Scores a run's log of signals against what prices went on to do, beside the backtest's figures. */
-export async function track(runFolder: string, options: DailyPriceOptions = {}): Promise<Tracking> {
+export async function track(runFolder: string, options: TrackOptions = {}): Promise<Tracking> {
   return trackRun(await openRun(runFolder), options);
 }

@@ -8,6 +8,7 @@ import { dailyRankIc } from '../metrics/skill.ts';
 import type { Judgement } from '../study/judge-signals.ts';
 import type { Summary } from '../study/summary.ts';
 import { type SignalOutcome, signalOutcomes } from '../verdict/scores.ts';
+import type { PaperAccount } from './paper-account.ts';
 
 /** A signal whose outcome has arrived. */
 export interface SettledSignal {
@@ -132,6 +133,8 @@ export interface Tracking {
   readonly reading: string;
   /** Signals that still wait for their outcome. */
   readonly pending: number;
+  /** Null until a tested stock has a live signal. */
+  readonly paperAccount: PaperAccount | null;
   /** The live signals, oldest first. */
   readonly outcomes: readonly SettledSignal[];
   readonly notices: readonly string[];

@@ -26,7 +26,8 @@ async function signalsAction(folder: string, prices: string[], flags: Flags): Pr
 async function trackAction(folder: string, prices: string[], flags: Flags): Promise<void> {
   const { track } = await import('../../commands/track.ts');
   const { printTracking } = await import('../print-results.ts');
-  const options = { prices, data: dataOptionsFrom(flags) };
+  const { loadPlugins } = await import('../../io/config-file.ts');
+  const options = { prices, data: dataOptionsFrom(flags), plugins: await loadPlugins(flags.plugin) };
   printTracking(await withProgress((progress) => track(folder, { ...options, ...progress })), flags.json);
 }
 
@@ -50,7 +51,7 @@ export function addDailyCommands(program: Command): void {
     .addOption(pluginOption())
     .addOption(threadsOption())
     .action(signalsAction);
-  addRunAndPrices(program.command('track').description('score the logged signals beside the backtest')).action(
-    trackAction,
-  );
+  addRunAndPrices(program.command('track').description('score the logged signals beside the backtest'))
+    .addOption(pluginOption())
+    .action(trackAction);
 }

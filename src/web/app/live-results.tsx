@@ -4,6 +4,7 @@ import type { RefreshJob } from '../../report/api-types.ts';
 import { textBlocks } from '../../report/cells.ts';
 import { modelWords, orderBlocks, outcomesTable, problemBlocks, trackBlocks } from '../../report/daily-blocks.ts';
 import { dailyCsv } from '../../report/daily-csv.ts';
+import { paperAccountBlocks, paperAccountChart } from '../../report/paper-account-blocks.ts';
 import { warningsBlock } from '../../report/price-blocks.ts';
 import { riskOfOrdersBlocks } from '../../report/risk-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
@@ -44,10 +45,19 @@ function Fresh({ fresh, linkTo }: Linking & { fresh: DailySignals }) {
 }
 
 function Tracked({ record }: { record: Tracking }) {
+  const paper = record.paperAccount;
   const remarks = textBlocks(record.notices, { tone: 'muted' });
   return (
     <PageSection title="Track record">
-      <Blocks blocks={[...remarks, ...trackBlocks(record), record.outcomes.length > 0 && outcomesTable(record)]} />
+      <Blocks
+        blocks={[
+          ...remarks,
+          ...trackBlocks(record),
+          ...paperAccountBlocks(paper),
+          paper !== null && paper.bars > 0 && paperAccountChart(paper),
+          record.outcomes.length > 0 && outcomesTable(record),
+        ]}
+      />
     </PageSection>
   );
 }
