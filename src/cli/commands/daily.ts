@@ -26,7 +26,7 @@ async function signalsAction(folder: string, prices: string[], flags: Flags): Pr
 async function trackAction(folder: string, prices: string[], flags: Flags): Promise<void> {
   const { track } = await import('../../commands/track.ts');
   const { printTracking } = await import('../print-results.ts');
-  const { loadPlugins } = await import('../../io/config-file.ts');
+  const { loadPlugins } = await import('../../io/plugin-file.ts');
   const options = { prices, data: dataOptionsFrom(flags), plugins: await loadPlugins(flags.plugin) };
   printTracking(await withProgress((progress) => track(folder, { ...options, ...progress })), flags.json);
 }

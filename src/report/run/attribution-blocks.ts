@@ -4,7 +4,6 @@ import type { Attribution } from '../../backtest/analytics/attribution.ts';
 import { counted } from '../../core/words.ts';
 import { gainOrLoss } from '../cells.ts';
 import type { Block, PlotBlock } from '../document.ts';
-import type { BacktestSummary } from './performance-blocks.ts';
 import type { ShownCurves, ShownWeights } from './run-detail.ts';
 
 const SOURCES: readonly (readonly [part: keyof Attribution, title: string, meaning: string])[] = [
@@ -16,7 +15,7 @@ const SOURCES: readonly (readonly [part: keyof Attribution, title: string, meani
   ['costs', 'Costs', 'Of trading, and of borrowing shares'],
 ];
 
-export function attributionBlocks({ attribution, performance }: BacktestSummary): Block[] {
+export function attributionBlocks(attribution: Attribution | undefined, totalReturn: number): Block[] {
   if (!attribution) return [];
   const parts = SOURCES.flatMap(([part, title, meaning]) => {
     const gain = attribution[part];
@@ -28,7 +27,7 @@ export function attributionBlocks({ attribution, performance }: BacktestSummary)
       title: 'Where the return came from',
       note: 'The money made or lost, as a share of the starting cash. Any part may be luck.',
       columns: [{ title: '' }, { title: 'Return', format: 'signedPercent' }, { title: 'From' }],
-      rows: [...parts, ['Total', gainOrLoss(performance.totalReturn), '']],
+      rows: [...parts, ['Total', gainOrLoss(totalReturn), '']],
     },
   ];
 }

@@ -205,7 +205,7 @@ export function backtestSections(backtest: BacktestSummary & Pick<Backtest, 'tra
       blocks: [
         accountsTable(backtest, Object.values(benchmarks)),
         { kind: 'facts', facts: others.map(({ title, field, format }) => [title, performance[field], format]) },
-        ...attributionBlocks(backtest),
+        ...attributionBlocks(backtest.attribution, performance.totalReturn),
         ...(yearly.length > 1 ? [years] : []),
       ],
     },

@@ -96,7 +96,11 @@ export function Performance({ view }: { view: RunView }) {
   const trading = backtestOf(record);
   const [charts, list] = useMemo(
     () => [
-      [...equityBlocks(trading, view.curves), ...attributionBlocks(trading), ...exposureBlocks(view.curves)],
+      [
+        ...equityBlocks(trading, view.curves),
+        ...attributionBlocks(trading.attribution, trading.performance.totalReturn),
+        ...exposureBlocks(view.curves),
+      ],
       tradesTable(trades),
     ],
     [view],
