@@ -38,13 +38,13 @@ export function paperAccountChart({ history }: PaperAccount): Block {
   return {
     kind: 'lines',
     title: 'The paper account against the expected range',
-    note: 'At any one date, the backtest would expect the return to lie between the grey lines 9 times in 10.',
+    note: 'At any one date, the backtest would expect the return to lie between its low and its high 9 times in 10.',
     y: { format: 'percent' },
     series: [
       line('Paper account', 'return'),
-      line('Holding', 'benchmarkReturn'),
-      line('Expected, high', 'q95', true),
-      line('Expected, low', 'q05', true),
+      line('Holding', 'benchmarkReturn', true),
+      line('Expected, high', 'q95'),
+      line('Expected, low', 'q05'),
     ],
   };
 }
