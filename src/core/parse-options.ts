@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { InputError } from './input-error.ts';
+import { type Quantity, readNumber } from './read-number.ts';
 import { suggest } from './words.ts';
 
 function cure(issue: z.core.$ZodRawIssue): string | undefined {
@@ -20,6 +21,11 @@ function cure(issue: z.core.$ZodRawIssue): string | undefined {
   ) {
     return `write it as { ${issue.inst.def.discriminator}: ${issue.input} }.`;
   }
+  if (issue.code === 'invalid_type' && issue.inst instanceof z.ZodNumber && typeof issue.input === 'string') {
+    const { value, problem } = readNumber(issue.input, z.toJSONSchema(issue.inst) as Quantity);
+    return problem ?? `write it as a plain number: ${value}.`;
+  }
+  if (issue.code === 'invalid_type' && issue.expected === 'int') return 'Give a whole number.';
   if (issue.code === 'too_small' && issue.origin === 'number') {
     return `${issue.input} is too small. Give a number ${issue.inclusive ? 'of at least' : 'above'} ${issue.minimum}.`;
   }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../core/input-error.ts';
 import { series } from '../core/numeric/arrays.ts';
 import { median } from '../core/numeric/statistics.ts';
+import { fraction } from '../core/units.ts';
 import { suggest } from '../core/words.ts';
 import type { Stock } from '../market/market.ts';
 import { forwardReturns } from './moves.ts';
@@ -37,15 +38,13 @@ export const labelSchema = z.discriminatedUnion('kind', [
     .strictObject({
       kind: z.literal('move').default('move'),
       horizon: horizon(10),
-      sellBelow: z
-        .number(AS_FRACTIONS)
+      sellBelow: fraction()
         .gt(-1, AS_FRACTIONS)
         .optional()
         .describe(
           'A return below this is a sell. Default: -0.03, or the median past fall where moves that large are rare.',
         ),
-      buyAbove: z
-        .number(AS_FRACTIONS)
+      buyAbove: fraction()
         .lt(1, AS_FRACTIONS)
         .optional()
         .describe(

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { series } from '../core/numeric/arrays.ts';
 import { normalQuantile } from '../core/numeric/distributions.ts';
+import { proportion } from '../core/units.ts';
 import type { Observations } from '../dataset/dataset.ts';
 import { type LabelOptions, thresholdsOf } from '../dataset/labels.ts';
 import { type Engine, type Fitted, NO_CALL } from '../learn/definition.ts';
@@ -19,7 +20,7 @@ export const signalSchema = z.strictObject({
     .describe(
       "`edge` needs a score past a threshold fitted in the fold. `likeliest` is the likeliest class after balancing. `call` is the learner's own class, or the sign of its return.",
     ),
-  share: z.number().gt(0).max(1).default(0.3).describe('For `edge`: about what share of rows get a buy or a sell.'),
+  share: proportion().gt(0).max(1).default(0.3).describe('For `edge`: about what share of rows get a buy or a sell.'),
 });
 
 export type SignalOptions = z.output<typeof signalSchema>;

@@ -6,6 +6,7 @@ import { groupBy } from '../core/numeric/arrays.ts';
 import { sum } from '../core/numeric/statistics.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { formatTime, isIntraday, periodsPerYear } from '../core/time.ts';
+import { proportion } from '../core/units.ts';
 import { someOf } from '../core/words.ts';
 import { riskContributions, riskModelOf } from '../forecast/risk/covariance.ts';
 import { type SelfTest, selfTestOf } from '../forecast/risk/self-test.ts';
@@ -21,8 +22,7 @@ const MIN_BARS = 60;
 
 export const riskOptionsSchema = z.strictObject({
   horizon: z.int().min(1).max(250).default(1).describe('How many bars ahead the risk is measured'),
-  level: z
-    .number()
+  level: proportion()
     .min(0.8, 'give a fraction from 0.8 to 0.995, such as 0.99.')
     .max(0.995, 'give a fraction from 0.8 to 0.995, such as 0.99.')
     .default(0.95)

@@ -1,6 +1,7 @@
 // What the web app and its server say to each other.
 
 import type { Progress } from '../core/progress.ts';
+import type { Quantity } from '../core/read-number.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import type { Tracking } from '../live/track-record.ts';
 import type { DataWarning } from '../market/market.ts';
@@ -10,8 +11,9 @@ import type { RunView } from './run/run-detail.ts';
 export type Options = Readonly<Record<string, unknown>>;
 
 /** The part of JSON Schema that forms are drawn from. */
-export interface JsonSchema {
-  readonly type?: string;
+export interface JsonSchema extends Quantity {
+  /** The option beside this one that can turn its unit into a multiple. */
+  readonly unitSetBy?: string;
   readonly description?: string;
   readonly default?: unknown;
   readonly const?: unknown;

@@ -1,3 +1,4 @@
+import { type NumberReading, readNumber, writeNumber } from '../core/read-number.ts';
 import { capitalised } from '../core/words.ts';
 import type { JsonSchema, Options } from './api-types.ts';
 
@@ -46,13 +47,30 @@ const isNumeric = ({ type }: JsonSchema) => type === 'number' || type === 'integ
 
 export const takesDate = (schema: JsonSchema) => alternatives(schema).some(({ format }) => format === 'date');
 
-/** What was typed, as its option's type. What does not fit stays text, for the study's schema to refuse with its reason. */
+/** The number that an option takes, if it takes one. */
+export function quantityOf(schema: JsonSchema): JsonSchema | undefined {
+  const numbers = alternatives(schema).filter(isNumeric);
+  return numbers.length > 1 ? { type: 'number' } : numbers[0];
+}
+
+/** The reading of text that can only be meant as a number. */
+export function numberReading(typed: string, schema: JsonSchema): NumberReading | undefined {
+  const quantity = quantityOf(schema);
+  const text = typed.trim();
+  const others = alternatives(schema).filter((option) => !isNumeric(option));
+  const mayBeOther = others.length > 0 && /^[\p{L}[{]/u.test(text);
+  if (!quantity || text === '' || mayBeOther) return undefined;
+  const reading = readNumber(text, quantity);
+  const takesAnyText = others.some((option) => option.type === 'string' && !option.enum && !option.const);
+  return takesAnyText && reading.value !== Number(text) ? undefined : reading;
+}
+
+/** What was typed, as its option's type. What does not fit stays text, for the study's schema to refuse. */
 export function readTyped(typed: string, schema: JsonSchema): unknown {
   const text = typed.trim();
   if (text === '') return undefined;
-  const options = alternatives(schema);
-  const number = text.endsWith('%') ? Number(`${text.slice(0, -1).trim()}e-2`) : Number(text);
-  if (options.some(isNumeric) && Number.isFinite(number)) return number;
+  const reading = numberReading(text, schema);
+  if (reading) return reading.value ?? text;
   if (/^[[{]/.test(text)) {
     try {
       return JSON.parse(text);
@@ -60,13 +78,61 @@ export function readTyped(typed: string, schema: JsonSchema): unknown {
       return text;
     }
   }
+  const options = alternatives(schema);
+  const word = options.find((option) => option.const === text.toLowerCase())?.const;
   const list = options.find(({ type }) => type === 'array');
-  return list ? text.split(',').flatMap((item) => readTyped(item, list.items ?? {}) ?? []) : text;
+  return word ?? (list ? text.split(',').flatMap((item) => readTyped(item, list.items ?? {}) ?? []) : text);
 }
 
-export function asTyped(value: unknown): string {
+export function asTyped(value: unknown, schema: JsonSchema = {}): string {
+  if (typeof value === 'number') return writeNumber(value, quantityOf(schema) ?? {});
   if (Array.isArray(value) && value.every((item) => typeof item !== 'object')) return value.join(', ');
   return typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
+}
+
+/** The schema of one of a section's options, in the unit that the others give it. */
+export function optionIn(section: JsonSchema, options: Options | undefined, name: string): JsonSchema {
+  const schema = section.properties?.[name] ?? {};
+  const unit = schema.unitSetBy && options?.[schema.unitSetBy];
+  return unit && unit !== schema.unit ? { ...schema, unit: 'multiple' } : schema;
+}
+
+/** The schema and the value at a path into a config. */
+export function optionAt(root: JsonSchema, config: unknown, path: readonly string[]) {
+  return path.reduce(
+    ({ schema, value }, name) => {
+      const options = value as Options | undefined;
+      const kind = options?.kind ?? defaultKind(schema);
+      const section = variantsOf(schema).find((variant) => kindOf(variant) === kind) ?? schema;
+      return { schema: resolved(optionIn(section, options, name), root), value: options?.[name] };
+    },
+    { schema: root, value: config },
+  );
+}
+
+/** As `withOption`. What was typed into options whose unit that changes is read again, so 5% never becomes 0.05 ATRs. */
+export function withTypedOption(section: JsonSchema, options: Options | undefined, name: string, value: unknown) {
+  let changed = withOption(options, name, value);
+  for (const [other, { unitSetBy }] of Object.entries(section.properties ?? {})) {
+    if (unitSetBy !== name) continue;
+    const typed = asTyped(options?.[other], optionIn(section, options, other));
+    changed = withOption(changed, other, readTyped(typed, optionIn(section, changed, other)));
+  }
+  return changed;
+}
+
+const isSection = (value: unknown): value is Options => value?.constructor === Object;
+export const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+/** The settings of `to`, with whatever the user had changed from those of `from`. */
+export function withChangesKept(current: unknown, from: unknown, to: unknown): unknown {
+  if (current === undefined || isSame(current, from)) return to;
+  const [before, after] = [from, to].map((part) => (isSection(part) ? part : {}));
+  if (!isSection(current) || (current.kind !== undefined && current.kind !== after.kind)) return current;
+  return Object.keys({ ...after, ...current }).reduce<Options | undefined>(
+    (kept, name) => withOption(kept, name, withChangesKept(current[name], before[name], after[name])),
+    undefined,
+  );
 }
 
 /** The options with one changed. What is undefined is left out, and so is a section with nothing in it. */

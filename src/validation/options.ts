@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { proportion } from '../core/units.ts';
 import { namingOurs } from '../learn/foreign-options.ts';
 import { PERIOD_NAMES } from './schedule.ts';
 
@@ -12,7 +13,7 @@ const common = {
   testSymbols: z.array(z.string()).default([]).describe('Forecast only these stocks, and keep them out of training.'),
 };
 const testShare = (byDefault: number) =>
-  z.number().gt(0).lt(1).default(byDefault).describe('The share that is tested.');
+  proportion().gt(0).lt(1).default(byDefault).describe('The share that is tested.');
 const folds = (byDefault: number) =>
   z.int().min(2).max(100).default(byDefault).describe('How many parts the rows are cut into.');
 const embargo = z.int().min(0).default(10).describe('Further bars after each test part that are kept out of training.');

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { basisPoints, fraction, money, proportion, shareCount } from '../../core/units.ts';
 
-const distance = () => z.number().positive().optional();
-const lotSize = () => z.number().min(1e-8);
+const distance = () => fraction().meta({ unitSetBy: 'unit' }).positive().optional();
+const lotSize = () => shareCount().min(1e-8);
 
 const stopsSchema = z
   .strictObject({
@@ -15,7 +16,7 @@ const stopsSchema = z
     takeProfit: distance().describe('Exit this far in favour of the fill: 0.1 is 10%.'),
     trailing: distance().describe('Exit this far from the best price since entry.'),
     maxBars: z.int().min(1).optional().describe('Close the whole position after this many bars.'),
-    exitShare: z.number().positive().max(1).default(1).describe('The share of a position that a price stop closes.'),
+    exitShare: proportion().positive().max(1).default(1).describe('The share of a position that a price stop closes.'),
     afterPartial: z
       .enum(['from-exit', 'from-entry'])
       .default('from-exit')
@@ -44,8 +45,7 @@ const sizingSchema = z
       .describe(
         'Equal slots; larger ones for stocks that were or are forecast to be calm, or for surer calls; or by the loss at the stop.',
       ),
-    risk: z
-      .number()
+    risk: fraction()
       .positive()
       .max(1)
       .optional()
@@ -54,7 +54,7 @@ const sizingSchema = z
       ),
     slots: z.int().min(1).optional().describe('How many slots equity is cut into. Default: one for each listed stock.'),
     scale: z.number().positive().default(1).describe('Multiplies each slot. Above 1, raise maxLeverage too.'),
-    amount: z.number().positive().optional().describe('A fixed sum of money for each slot, whatever the equity.'),
+    amount: money().positive().optional().describe('A fixed sum of money for each slot, whatever the equity.'),
   })
   .refine(({ kind, risk }) => risk === undefined || kind === 'forecast-volatility' || kind === 'risk-to-stop', {
     path: ['risk'],
@@ -63,7 +63,7 @@ const sizingSchema = z
 
 /** Every trading option but the strategy, of which the engine knows nothing. */
 export const brokerSchema = z.strictObject({
-  cash: z.number().positive().max(1e15).default(100_000).describe('Cash at the start.'),
+  cash: money().positive().max(1e15).default(100_000).describe('Cash at the start.'),
   sizing: sizingSchema.prefault({}).describe('How much a new position gets.'),
   stops: stopsSchema.prefault({}).describe('Exits that wait for no signal.'),
   fill: z
@@ -75,37 +75,34 @@ export const brokerSchema = z.strictObject({
     .union([lotSize(), z.record(z.string(), lotSize())])
     .optional()
     .describe('Order multiples of this many shares: one size, or by symbol, with 1 for those left out.'),
-  costBps: z
-    .number()
+  costBps: basisPoints()
     .min(0)
     .max(5000)
     .optional()
     .describe(
       "A flat cost for each side, in basis points of its value. Default: at least 10, and more for the stock's spread and the order's size.",
     ),
-  spreadBps: z.number().min(0).max(5000).default(0).describe('A bid-ask spread on top. Each side pays half.'),
-  commission: z.number().min(0).default(0).describe('A fixed fee on top, for each fill.'),
-  borrowRate: z.number().min(0).max(10).default(0.01).describe('Yearly fee on the value of short positions.'),
-  marginRate: z.number().min(0).max(10).default(0.06).describe('Yearly interest on borrowed cash.'),
+  spreadBps: basisPoints().min(0).max(5000).default(0).describe('A bid-ask spread on top. Each side pays half.'),
+  commission: money().min(0).default(0).describe('A fixed fee on top, for each fill.'),
+  borrowRate: fraction().min(0).max(10).default(0.01).describe('Yearly fee on the value of short positions.'),
+  marginRate: fraction().min(0).max(10).default(0.06).describe('Yearly interest on borrowed cash.'),
   maxLeverage: z
     .number()
     .positive()
     .default(1)
     .describe('New positions never take longs plus shorts past this multiple of equity.'),
-  maintenanceMargin: z
-    .number()
+  maintenanceMargin: proportion()
     .min(0)
     .max(1)
     .optional()
     .describe('All is closed when equity falls below this share of positions. Default: min(0.25, 0.5 / maxLeverage).'),
-  maxVolumeShare: z
-    .number()
+  maxVolumeShare: proportion()
     .positive()
     .max(1)
     .optional()
     .describe("The most of a bar's own volume to trade; the rest of the order waits."),
   maxUsualVolumeShare: z
-    .union([z.number().positive().max(1), z.literal('none')], 'Give a fraction, such as 0.05 for 5%, or "none".')
+    .union([proportion().positive().max(1), z.literal('none')], 'Give a fraction, such as 0.05 for 5%, or "none".')
     .optional()
     .describe(
       "The most of a stock's usual volume to trade in a bar, or `none`. Default: 0.05, unless `maxVolumeShare` is set.",
@@ -120,8 +117,7 @@ export const brokerSchema = z.strictObject({
     .default({})
     .describe("By symbol, the quoted price that holders were paid at the stock's last bar."),
   benchmark: z.string().min(1).optional().describe('An index to compare with: a symbol, or a price file.'),
-  riskFreeRate: z
-    .number()
+  riskFreeRate: fraction()
     .min(-1)
     .max(1)
     .default(0)

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { proportion } from '../../core/units.ts';
 import { PERIOD_NAMES } from './schedule.ts';
 
-const cap = () => z.number().positive().max(1).optional();
+const cap = () => proportion().positive().max(1).optional();
 
 /** The options that every strategy has. */
 export const limitsSchema = z.strictObject({

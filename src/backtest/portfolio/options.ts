@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { fraction, proportion } from '../../core/units.ts';
 import { BASE_WEIGHTS, type Base } from './base-weights.ts';
 import { limitsSchema } from './limits.ts';
 import { PERIOD_NAMES } from './schedule.ts';
@@ -24,15 +25,13 @@ export const portfolioSchema = z.strictObject({
     .default(0.25)
     .describe('A weight this near its aim is not traded, at a cost of 10 basis points. Dearer stocks get more room.'),
   maxHoldings: z.int().min(1).optional().describe('The most stocks to hold, longs plus shorts.'),
-  volatilityTarget: z
-    .number()
+  volatilityTarget: fraction()
     .positive()
     .max(1)
     .optional()
     .describe('Scale the positions, within `maxLeverage`, to this yearly volatility: 0.1 is 10%.'),
   short: z.boolean().default(false).describe('Also short the lowest scores, with as much money as the longs.'),
-  longShare: z
-    .number()
+  longShare: proportion()
     .gt(0)
     .lt(1)
     .optional()

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { shareCount } from '../../core/units.ts';
 import { BUY, SELL } from '../../forecast/signals.ts';
 import type { OrderManager } from '../engine/order-manager.ts';
 import { limitsSchema } from '../portfolio/limits.ts';
@@ -8,7 +9,7 @@ import { defineStrategy } from './definition.ts';
 const schema = z.strictObject({
   kind: z.literal('pyramid').describe('Add a unit on each repeated call, and reverse on the opposite one.'),
   unit: z
-    .union([z.literal('slot'), z.number().positive()])
+    .union([z.literal('slot'), shareCount().positive()])
     .default(100)
     .describe('The quoted shares that each call adds, or "slot" for one slot of money.'),
   short: z.boolean().default(true).describe('Sell builds a short position. Otherwise it only closes.'),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../../core/input-error.ts';
+import { fraction, proportion } from '../../core/units.ts';
 import { limitsSchema } from '../portfolio/limits.ts';
 import { LONG } from '../types.ts';
 import { defineStrategy } from './definition.ts';
@@ -9,9 +10,9 @@ const SMALLEST_TOP_UP = 0.01;
 
 const schema = z.strictObject({
   kind: z.literal('threshold').describe('Buy above one predicted return, and sell part of the position below another.'),
-  buyAbove: z.number().default(0.01).describe('Fill the slot when the predicted return is above this.'),
-  sellBelow: z.number().default(0).describe('Sell when the predicted return is below this.'),
-  sellShare: z.number().positive().max(1).default(0.5).describe('The share of the position that each sale closes.'),
+  buyAbove: fraction().default(0.01).describe('Fill the slot when the predicted return is above this.'),
+  sellBelow: fraction().default(0).describe('Sell when the predicted return is below this.'),
+  sellShare: proportion().positive().max(1).default(0.5).describe('The share of the position that each sale closes.'),
   ...limitsSchema.shape,
 });
 

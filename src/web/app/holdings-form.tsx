@@ -1,5 +1,7 @@
 import type { Upload } from '../../report/api-types.ts';
+import { readTyped } from '../../report/option-schema.ts';
 import { LABELS } from '../../report/wording.ts';
+import { NumberField } from '../forms/text-box.tsx';
 import { Button } from '../parts/layout.tsx';
 import { Chips, DropZone } from './prices-input.tsx';
 
@@ -15,23 +17,18 @@ interface Account {
 
 export const NO_ACCOUNT: Account = { cash: '', rows: [], files: [] };
 
-const BOXES = [
-  { name: 'shares', title: 'Shares', type: 'number', required: true },
-  { name: 'price', title: 'Price paid (optional)', type: 'number', required: false },
-  { name: 'date', title: 'Bought on (optional)', type: 'date', required: false },
-] as const;
-
-const numberIn = (text: string) => (text === '' ? undefined : Number(text));
+const MONEY = { type: 'number', unit: 'money' } as const;
+const SHARES = { type: 'number', unit: 'shares' } as const;
 
 /** The account as `signals` and `risk` take it. */
 export function accountOptions({ cash, rows, files }: Account) {
   const bySymbol = (value: (row: Holding) => unknown) =>
     Object.fromEntries(rows.map((row) => [row.symbol, value(row)]));
   const typed = {
-    shares: bySymbol(({ shares }) => Number(shares)),
-    entries: bySymbol(({ price, date }) => ({ price: numberIn(price), date: date || undefined })),
+    shares: bySymbol(({ shares }) => readTyped(shares, SHARES)),
+    entries: bySymbol(({ price, date }) => ({ price: readTyped(price, MONEY), date: date || undefined })),
   };
-  return { cash: numberIn(cash), holdings: files[0]?.path ?? typed };
+  return { cash: readTyped(cash, MONEY), holdings: files[0]?.path ?? typed };
 }
 
 interface RowProps {
@@ -54,17 +51,31 @@ function HoldingRow({ row, symbols, isForRisk, onChange }: RowProps) {
           ))}
         </select>
       </label>
-      {BOXES.filter(({ required }) => required || !isForRisk).map(({ name, title, ...attributes }) => (
-        <label key={name} class="field">
-          {title}
-          <input
-            {...attributes}
-            step="any"
-            value={row[name]}
-            onInput={({ currentTarget }) => onChange({ ...row, [name]: currentTarget.value })}
+      <NumberField
+        label="Shares"
+        required
+        schema={SHARES}
+        text={row.shares}
+        onType={(shares) => onChange({ ...row, shares })}
+      />
+      {!isForRisk && (
+        <>
+          <NumberField
+            label="Price paid (optional)"
+            schema={MONEY}
+            text={row.price}
+            onType={(price) => onChange({ ...row, price })}
           />
-        </label>
-      ))}
+          <label class="field">
+            Bought on (optional)
+            <input
+              type="date"
+              value={row.date}
+              onInput={({ currentTarget }) => onChange({ ...row, date: currentTarget.value })}
+            />
+          </label>
+        </>
+      )}
       <Button look="link" label={`Remove ${row.symbol}`} onClick={() => onChange()}>
         Remove
       </Button>
@@ -88,16 +99,13 @@ export function HoldingsFields({ account: { cash, rows, files }, symbols, isForR
   const isTyped = files.length === 0;
   return (
     <>
-      <label class="field">
-        {LABELS.cash}
-        <input
-          type="number"
-          step="any"
-          required={isTyped && !isForRisk}
-          value={cash}
-          onInput={({ currentTarget }) => onChange({ cash: currentTarget.value })}
-        />
-      </label>
+      <NumberField
+        label={LABELS.cash}
+        required={isTyped && !isForRisk}
+        schema={MONEY}
+        text={cash}
+        onType={(typed) => onChange({ cash: typed })}
+      />
       {isTyped &&
         rows.map((row, i) => (
           <HoldingRow

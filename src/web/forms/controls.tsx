@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { JsonSchema } from '../../report/api-types.ts';
-import { asTyped, readTyped, takesDate } from '../../report/option-schema.ts';
+import { asTyped, isSame, readTyped, takesDate } from '../../report/option-schema.ts';
+import { TextBox } from './text-box.tsx';
 
 interface ControlProps<Value = unknown> {
   /** The `id` and ARIA attributes that tie the control to its label and help text. */
@@ -32,21 +33,15 @@ export function Select({ attributes, names, defaultName, value, onChange }: Sele
 }
 
 function Input({ attributes, schema, value, onChange }: ControlProps) {
-  const [text, setText] = useState(() => asTyped(value));
-  const type = (typed: string) => {
-    setText(typed);
-    onChange(readTyped(typed, schema));
+  const [typed, setTyped] = useState('');
+  const type = (text: string) => {
+    setTyped(text);
+    onChange(readTyped(text, schema));
   };
-  const placeholder = asTyped(schema.default).replace('{}', '') || (takesDate(schema) ? 'yyyy-mm-dd' : 'default');
-  return (
-    <input
-      {...attributes}
-      autocomplete="off"
-      value={text}
-      placeholder={placeholder}
-      onInput={(event) => type(event.currentTarget.value)}
-    />
-  );
+  const placeholder =
+    asTyped(schema.default, schema).replace('{}', '') || (takesDate(schema) ? 'yyyy-mm-dd' : 'default');
+  const text = isSame(readTyped(typed, schema), value) ? typed : asTyped(value, schema);
+  return <TextBox attributes={{ ...attributes, placeholder }} schema={schema} text={text} onType={type} />;
 }
 
 export function Control(props: ControlProps) {

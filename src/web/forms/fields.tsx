@@ -1,7 +1,16 @@
 import type { ComponentChildren } from 'preact';
-import { useId } from 'preact/hooks';
+import { useId, useRef } from 'preact/hooks';
 import type { JsonSchema, Options } from '../../report/api-types.ts';
-import { defaultKind, kindOf, resolved, titleOf, variantsOf, withOption } from '../../report/option-schema.ts';
+import {
+  defaultKind,
+  kindOf,
+  numberReading,
+  optionIn,
+  resolved,
+  titleOf,
+  variantsOf,
+  withTypedOption,
+} from '../../report/option-schema.ts';
 import { Control, Select } from './controls.tsx';
 
 /** Options that the study fills in, and the form leaves out. */
@@ -56,7 +65,17 @@ function Choice(props: Props<Options | string>) {
   const defaultName = defaultKind(schema);
   const kind = (value?.kind as string | undefined) ?? defaultName;
   const variants = variantsOf(schema);
-  const variant = variants.find((one) => kindOf(one) === kind);
+  const variantOf = (name?: string) => variants.find((one) => kindOf(one) === name);
+  const variant = variantOf(kind);
+  // What was typed goes to each kind that has such an option, and waits for those that come later.
+  const setAside = useRef<Options>({});
+  const choose = (name = defaultName) => {
+    const isIn = (one?: JsonSchema) => (option: string) => option in (one?.properties ?? {});
+    const earlier = Object.entries(setAside.current).filter(([option]) => !isIn(variant)(option));
+    setAside.current = { ...Object.fromEntries(earlier), ...value, kind: name };
+    const kept = Object.entries(setAside.current).filter(([option]) => isIn(variantOf(name))(option));
+    onChange(kept.length > (name === defaultName ? 1 : 0) ? Object.fromEntries(kept) : undefined);
+  };
   const description = variant?.description ?? variant?.properties?.kind.description ?? schema.description;
   return (
     <>
@@ -67,7 +86,7 @@ function Choice(props: Props<Options | string>) {
             names={variants.map(kindOf)}
             defaultName={defaultName}
             value={kind}
-            onChange={(name) => onChange(name ? { kind: name } : undefined)}
+            onChange={choose}
           />
         )}
       </Labelled>
@@ -102,8 +121,10 @@ function Field(props: Props & { isFirst: boolean }) {
       </fieldset>
     );
   }
+  // A box words its own question about a number.
+  const isAsking = typeof props.value === 'string' && numberReading(props.value, schema)?.problem;
   return (
-    <Labelled {...props} schema={schema}>
+    <Labelled {...props} schema={schema} {...(isAsking && { context: { ...props.context, problems: [] } })}>
       {(attributes) => <Control {...props} schema={schema} attributes={attributes} />}
     </Labelled>
   );
@@ -122,10 +143,10 @@ interface FieldsProps extends Props<Options> {
 export function Fields({
   context,
   path,
-  schema: { properties = {} },
+  schema,
   value,
   onChange,
-  names = Object.keys(properties),
+  names = Object.keys(schema.properties ?? {}),
   shown = MAX_SHOWN,
   more = `More ${titleOf(path.at(-1) ?? '').toLowerCase()} options`,
 }: FieldsProps) {
@@ -137,9 +158,9 @@ export function Fields({
         isFirst={i === 0}
         context={context}
         path={[...path, name]}
-        schema={properties[name]}
+        schema={optionIn(schema, value, name)}
         value={value?.[name]}
-        onChange={(changed) => onChange(withOption(value, name, changed))}
+        onChange={(changed) => onChange(withTypedOption(schema, value, name, changed))}
       />
     ));
   if (fields.length <= shown + 1) return <>{fields}</>;
