@@ -1,22 +1,27 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { type Quantity, readNumber } from '../core/read-number.ts';
 
-export function decimal(text: string): number {
-  const value = Number(text);
-  if (text.trim() === '' || !Number.isFinite(value)) throw new InvalidArgumentError('Give a number, such as 0.05.');
+/** Numbers are read as in the web app. */
+const numberIn = (quantity: Quantity) => (text: string) => {
+  const { value, problem } = readNumber(text, quantity);
+  if (value === undefined) throw new InvalidArgumentError(problem as string);
   return value;
-}
+};
 
-/** 0.05 or 5%, as in the web app. */
-export const fraction = (text: string) => (text.endsWith('%') ? decimal(text.slice(0, -1)) / 100 : decimal(text));
+export const decimal = numberIn({});
+export const fraction = numberIn({ unit: 'proportion', maximum: 1 });
+export const money = numberIn({ unit: 'money' });
 
 export function wholeNumber(text: string): number {
-  if (!/^-?\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
-  return Number(text);
+  const { value } = readNumber(text, { type: 'integer' });
+  if (!Number.isInteger(value)) throw new InvalidArgumentError('Give a whole number.');
+  return value as number;
 }
 
 export function count(text: string): number {
-  if (!/^0*[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
-  return Number(text);
+  const { value = 0 } = readNumber(text, { type: 'integer' });
+  if (!Number.isInteger(value) || value < 1) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return value;
 }
 
 export const commaList = (text: string) => text.split(',').map((item) => item.trim());

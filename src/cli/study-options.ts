@@ -51,6 +51,6 @@ export async function studyFromFlags(
       ...{ testFrom, features, learner, seed },
     },
   );
-  const trading = tradingOptionsFrom(flags, config.trading);
+  const trading = await tradingOptionsFrom(flags, config.trading);
   return { config: { ...config, trading }, options: { plugins: await loadPlugins(flags.plugin), threads, queue, out } };
 }

@@ -45,7 +45,7 @@ test.each([
   ['symbol,shares\nAAPL,1\nmsft,2', [], /No prices were given.*write AAPL,MSFT/],
   ['symbol,shares\nAAPL,1\nSIM0001,2', [prices], /no prices for "AAPL"/],
   ['symbol,shares\n$CASH,100', [prices], /holds no shares/],
-  ['symbol,shares\nSIM0001,1', [prices, '--level', '95'], /level: give a fraction/],
+  ['symbol,shares\nSIM0001,1', [prices, '--level', '95'], /--level.*Did you mean 95%\?/],
 ])('%j is bad input, with its cure', async (holdings, args, message) => {
   const { status, stderr } = await risk(holdings, ...args);
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);

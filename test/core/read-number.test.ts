@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { tradingOptionsFrom } from '../../src/cli/trading-options.ts';
 import { Random } from '../../src/core/numeric/random.ts';
 import { readNumber, writeNumber } from '../../src/core/read-number.ts';
 import { optionAt, readTyped, withChangesKept, withTypedOption } from '../../src/report/option-schema.ts';
@@ -78,4 +79,16 @@ test("typed settings outlast a change of recipe, and the old recipe's own do not
     trading: { costBps: 5, cash: 50 },
   });
   expect(withChangesKept(from, from, {})).toEqual({});
+});
+
+test('flags are read in the same units', async () => {
+  const flags = { costBps: '0.1%', cash: '$10,000', stopLoss: '5%', maxUsualVolumeShare: 'None', maxWeight: '1' };
+  expect(await tradingOptionsFrom(flags)).toEqual({
+    ...{ costBps: 10, cash: 10_000, stops: { stopLoss: 0.05 }, maxUsualVolumeShare: 'none' },
+    strategy: { kind: 'follow', maxWeight: 1 },
+  });
+  await expect(tradingOptionsFrom({ takeProfit: '10' })).rejects.toThrow(
+    '--take-profit 10: Did you mean 10% or 1000%?',
+  );
+  expect((await tradingOptionsFrom({ takeProfit: '10' }, { stops: { unit: 'atr' } })).stops.takeProfit).toBe(10);
 });

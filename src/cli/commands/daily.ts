@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import type { SignalsOptions } from '../../commands/signals.ts';
-import { decimal, jsonOption, pluginOption, threadsOption } from '../arguments.ts';
+import { money, jsonOption, pluginOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { withProgress } from '../progress.ts';
 
 /** The other flags for prices would make it another study. */
-const PRICE_FLAGS = ['to', 'offline', 'source', 'dateOrder', 'decimal', 'encoding', 'column', 'sheet', 'timeZone'];
+const PRICE_FLAGS = ['to', 'offline', 'source', 'dateOrder', 'money', 'encoding', 'column', 'sheet', 'timeZone'];
 
 interface Flags extends Pick<SignalsOptions, 'holdings' | 'cash' | 'refit' | 'strict' | 'force' | 'log' | 'threads'> {
   readonly plugin?: string;
@@ -43,7 +43,7 @@ export function addDailyCommands(program: Command): void {
   addRunAndPrices(program.command('signals').description("give the latest signals from a run's model, and orders"))
     .addOption(new Option('--csv', 'print CSV: the signals or, given an account, its orders').conflicts('json'))
     .option('--holdings <file>', 'your symbol,shares rows, to list the orders of the tested strategy')
-    .option('--cash <amount>', "your account's cash, in place of a $CASH row", decimal)
+    .option('--cash <amount>', "your account's cash, in place of a $CASH row", money)
     .option('--refit', "bring the model up to date, if the study's schedule says so")
     .option('--strict', 'fail on stale prices, an incomplete universe or an outdated model')
     .option('--force', 'list orders, or refit, though prices are stale or incomplete')

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { RiskOptions } from '../../commands/risk.ts';
-import { count, decimal, fraction, jsonOption, threadsOption } from '../arguments.ts';
+import { count, money, fraction, jsonOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { withProgress } from '../progress.ts';
 
@@ -23,7 +23,7 @@ export function addRiskCommands(program: Command): void {
     .description('say how far an account may move, and which positions carry that risk')
     .argument('[prices...]', 'files, folders or tickers, for every stock that you hold')
     .requiredOption('--holdings <file>', 'your symbol,shares rows; shares are negative when short')
-    .option('--cash <amount>', "your account's cash, in place of a $CASH row", decimal)
+    .option('--cash <amount>', "your account's cash, in place of a $CASH row", money)
     .option('--horizon <bars>', 'how far ahead to look (default: 1)', count)
     .option('--level <fraction>', 'of the value at risk and the expected shortfall (default: 0.95)', fraction)
     .addOption(jsonOption())

@@ -51,7 +51,7 @@ async function ideaFromFlags(prices: string[], flags: BacktestFlags, plugins: Pl
     ...config,
     ...(flags.sweep && { sweep: { ...config.sweep, ...flags.sweep } }),
     ...((strategy ?? top) !== undefined && { customStrategy: isOwn ? strategy : undefined }),
-    trading: tradingOptionsFrom(isOwn ? { ...flags, strategy: undefined } : flags, config.trading),
+    trading: await tradingOptionsFrom(isOwn ? { ...flags, strategy: undefined } : flags, config.trading),
   };
 }
 
