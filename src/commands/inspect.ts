@@ -43,16 +43,25 @@ function describe(history: PriceHistory, options: LoadOptions): InspectedSymbol 
   return { symbol, bars, first: barAt(0), last: barAt(time.length - 1) };
 }
 
-/** Prices that cannot form one market are still worth a look, so the reason becomes the first warning. */
-function decisions({ finished, options, extras }: MarketInputs): readonly DataWarning[] {
+/** Prices that cannot form one market are still worth a look, so the reason is kept beside what cleaning found. */
+function decisions({ finished, options, extras }: MarketInputs) {
   try {
-    return buildMarket(finished, options, extras).warnings;
+    const market = buildMarket(finished, options, extras);
+    return { market, warnings: market.warnings };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const cleaning = { adjust: true, inferSplits: options.inferSplits };
-    const ofEach = finished.flatMap((history) => cleanHistory(withinDates(history, options), cleaning).warnings);
-    return [dataWarning('unusable-market', 'medium', `A study would stop here: ${error.message}`), ...ofEach];
+    const warnings = finished.flatMap((history) => cleanHistory(withinDates(history, options), cleaning).warnings);
+    return { obstacle: error.message, warnings };
   }
+}
+
+/** An inspection, with the market or else the obstacle to one. */
+export function inspectInputs(inputs: MarketInputs, options: LoadOptions) {
+  const shown = inputs.written.map((history) => withinDates(history, options)).filter(({ time }) => time.length > 0);
+  const decided = decisions(inputs);
+  const symbols = shown.map((history) => describe(history, options));
+  return { ...decided, symbols, warnings: [...inputs.warnings, ...decided.warnings] };
 }
 
 /** What was read, before any adjustment or repair, and every decision that cleaning takes about it. */
@@ -60,10 +69,7 @@ export async function inspectPrices(
   prices: string | readonly string[],
   options: LoadOptions = {},
 ): Promise<Inspection> {
-  const inputs = await gatherInputs(prices, options);
-  const shown = inputs.written.map((history) => withinDates(history, options)).filter(({ time }) => time.length > 0);
-  return {
-    symbols: shown.map((history) => describe(history, options)),
-    warnings: [...inputs.warnings, ...decisions(inputs)],
-  };
+  const { symbols, warnings, obstacle } = inspectInputs(await gatherInputs(prices, options), options);
+  const stop = obstacle ? [dataWarning('unusable-market', 'medium', `A study would stop here: ${obstacle}`)] : [];
+  return { symbols, warnings: [...stop, ...warnings] };
 }

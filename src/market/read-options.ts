@@ -15,7 +15,7 @@ function isEncoding(name: string): boolean {
 }
 
 /** What settles a file that could be read in more than one way. Left out, each is worked out from the file. */
-export const readOptionsSchema = z.strictObject({
+const fileOptionsSchema = z.strictObject({
   dateOrder: z
     .enum(['dmy', 'mdy', 'ymd'])
     .optional()
@@ -41,6 +41,15 @@ export const readOptionsSchema = z.strictObject({
     .describe("The exchange's time zone, for files stamped with epochs or UTC. Default: from the file"),
 });
 
+export const readOptionsSchema = fileOptionsSchema.extend({
+  files: z
+    .record(z.string(), fileOptionsSchema)
+    .optional()
+    .describe(
+      'The options above for single files, by name or by the end of the path: { "SAP.csv": { decimal: comma } }',
+    ),
+});
+
 export type ReadOptions = z.input<typeof readOptionsSchema>;
 
 /** The options that hold for any table, whatever it lists. */
@@ -54,6 +63,14 @@ export const styleOf = ({ dateOrder, decimal, encoding }: StyleOptions): StyleOp
 
 /** Those of a study's options that say how its price files are read. */
 export function readOptionsIn(options: ReadOptions): ReadOptions {
-  const { columns, sheet, timeZone } = options;
-  return { ...styleOf(options), columns, sheet, timeZone };
+  const { columns, sheet, timeZone, files } = options;
+  return { ...styleOf(options), columns, sheet, timeZone, files };
+}
+
+/** How one file is read: its own options, over those for all. Of several that match, the longest path wins. */
+export function optionsForFile(path: string, { files = {}, ...forAll }: ReadOptions): ReadOptions {
+  const own = Object.keys(files)
+    .filter((ending) => `/${path.replaceAll('\\', '/')}`.endsWith(`/${ending}`))
+    .sort((a, b) => a.length - b.length);
+  return Object.assign(forAll, ...own.map((ending) => files[ending]));
 }

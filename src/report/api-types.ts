@@ -61,6 +61,7 @@ export interface Upload {
   readonly name: string;
   /** Within the workspace. */
   readonly path: string;
+  readonly isDemo?: boolean;
 }
 
 export interface PricesRead {
@@ -71,6 +72,16 @@ export interface PricesRead {
     last: { date: string; close?: number; volume?: number };
   }[];
   readonly warnings: readonly DataWarning[];
+}
+
+/** What is known of a study before it runs. It can run if nothing is refused, and there is no obstacle or problem. */
+export interface Preflight extends PricesRead {
+  /** The files that could not be read. All else here is about the rest. */
+  readonly refused: readonly { readonly path: string; readonly message: string }[];
+  /** Why the prices do not make one market. */
+  readonly obstacle?: string;
+  /** Why the study cannot run on them. One that is an option's fault opens with its path, as in "testFrom: ...". */
+  readonly problems: readonly string[];
 }
 
 export interface JobStatus<Result = unknown> {

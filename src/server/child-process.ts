@@ -3,13 +3,7 @@ import { join } from 'node:path';
 import { InputError } from '../core/input-error.ts';
 import type { ProgressOptions } from '../core/progress.ts';
 import type { Message, Tasks } from './job-process.ts';
-import { UPLOADS } from './uploads.ts';
-
-const UPLOAD_FOLDER = new RegExp(`${UPLOADS}[/\\\\][\\da-f]{16}[/\\\\]`, 'g');
-
-/** The user knows an uploaded file by its own name, not by where it is kept. */
-const withFileNames = (message: string, workspace: string) =>
-  message.replaceAll(join(workspace, '/'), '').replace(UPLOAD_FOLDER, '');
+import { withFileNames } from './uploads.ts';
 
 /** Runs a task in a child process, so that the server stays quick, can stop it at once, and outlives its crash. */
 export function runInChildProcess<Name extends keyof Tasks>(

@@ -1,7 +1,6 @@
 // The entry point of a child process, which runs one task for the server and exits.
 
 import { existsSync } from 'node:fs';
-import { inspectPrices } from '../commands/inspect.ts';
 import { replicate } from '../commands/replicate.ts';
 import { risk } from '../commands/risk.ts';
 import { run } from '../commands/run.ts';
@@ -12,15 +11,16 @@ import type { Progress, ProgressOptions } from '../core/progress.ts';
 import { signalLogPath } from '../io/results/signal-log.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import type { Tracking } from '../live/track-record.ts';
-import type { PricesRead, StudyRequest } from '../report/api-types.ts';
+import type { StudyRequest } from '../report/api-types.ts';
 import type { Study } from '../study/schema.ts';
+import { preflight } from './preflight.ts';
 import { type Refresh, runToRefresh } from './refresh.ts';
 import type { RiskRequest } from './risk-request.ts';
 
 const MAX_OUTCOMES = 5000;
 
 const TASKS = {
-  inspect: ({ prices, data }: Study): Promise<PricesRead> => inspectPrices(prices, data),
+  inspect: preflight,
   risk: ({ prices, ...options }: RiskRequest) => risk(prices, options),
   async study(
     { study, recipe, out }: { study: Study; recipe: StudyRequest['recipe']; out: string },

@@ -49,6 +49,8 @@ function sameFromTerminal(workspace: string, { config, recipe, study }: StudyReq
   const prices = study.prices.map((name) => (namesTickers(name, workspace) ? name : resolve(workspace, name)));
   const { prices: _, ...chosen } = config;
   if (!recipe) return { yaml: toYaml({ ...chosen, prices }), command: 'treecast run --config study.yaml' };
+  // No flag gives one file its own reading options.
+  if (study.data.files) return {};
   const settings = asPairs('--set', recipe.options);
   const { columns = {}, ...data } = (config.data ?? {}) as Partial<Study['data']>;
   const reading = [

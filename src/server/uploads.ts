@@ -16,6 +16,12 @@ const MIN_BYTES = 50_000;
 const MAX_NAME_BYTES = 200;
 const FORBIDDEN_IN_NAMES = process.platform === 'win32' ? /^\.|[\p{Cc}/\\<>:"|?*]/gu : /^\.|[\p{Cc}/\\]/gu;
 
+const UPLOAD_FOLDER = new RegExp(`${UPLOADS}[/\\\\][\\da-f]{16}[/\\\\]`, 'g');
+
+/** The user knows an uploaded file by its own name, not by where it is kept. */
+export const withFileNames = (message: string, workspace: string) =>
+  message.replaceAll(join(workspace, '/'), '').replace(UPLOAD_FOLDER, '');
+
 interface IncomingFile {
   readonly name: string;
   /** When the user's copy was saved, which tells whether its last bar was finished. */

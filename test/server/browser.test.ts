@@ -80,7 +80,7 @@ describe.runIf(hasProgram('chromium'))('the web app', { timeout: 90_000 }, () =>
     await page.locator('[type=file]').setInputFiles(files);
     await follow(page, 'Set up');
     await page.getByLabel('Horizon').fill('0');
-    await page.getByRole('alert').getByText('label.horizon').waitFor();
+    await page.getByRole('alert').getByText('0 is too small').waitFor();
     expect(await page.getByRole('button', { name: 'Run this study' }).isDisabled()).toBe(true);
     await page.getByLabel('Horizon').fill('5');
     await page.getByLabel('Learner', { exact: true }).selectOption('extra-trees');

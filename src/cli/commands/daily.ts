@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { SignalsOptions } from '../../commands/signals.ts';
-import { money, jsonOption, pluginOption, threadsOption } from '../arguments.ts';
+import { jsonOption, money, pluginOption, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { withProgress } from '../progress.ts';
 

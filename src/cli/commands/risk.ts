@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { RiskOptions } from '../../commands/risk.ts';
-import { count, money, fraction, jsonOption, threadsOption } from '../arguments.ts';
+import { count, fraction, jsonOption, money, threadsOption } from '../arguments.ts';
 import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { withProgress } from '../progress.ts';
 

@@ -4,7 +4,7 @@ import { InputError } from '../../core/input-error.ts';
 import { dataWarning } from '../../core/notice.ts';
 import { sum } from '../../core/numeric/statistics.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
-import type { ReadOptions } from '../../market/read-options.ts';
+import { optionsForFile, type ReadOptions } from '../../market/read-options.ts';
 import { readBytes } from '../tables/formats/open-file.ts';
 import { checkLimit } from '../tables/limits.ts';
 import { NoPricesError, NoRowsError } from './layouts/layout.ts';
@@ -22,7 +22,7 @@ interface Request {
 
 async function readFile(path: string, { options, isAlone }: Request): Promise<SourcedReading[]> {
   try {
-    return await parseFile(readBytes(path), path, options);
+    return await parseFile(readBytes(path), path, optionsForFile(path, options));
   } catch (error) {
     if (isAlone || !(error instanceof NoPricesError)) throw error;
     if (!(error instanceof NoRowsError)) {

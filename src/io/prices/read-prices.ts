@@ -1,7 +1,7 @@
 import type { ComputeOptions } from '../../core/executor.ts';
 import { parseOptions } from '../../core/parse-options.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
-import { type ReadOptions, readOptionsSchema } from '../../market/read-options.ts';
+import { optionsForFile, type ReadOptions, readOptionsSchema } from '../../market/read-options.ts';
 import type { PriceReading } from './layouts/layout.ts';
 import { listFiles } from './list-files.ts';
 import { mergeReadings } from './merge-histories.ts';
@@ -20,7 +20,7 @@ export async function parsePrices(
   fileName: string,
   options: ReadPricesOptions = {},
 ): Promise<PriceReading> {
-  return mergeReadings(await parseFile(bytes, fileName, readOptionsOf(options)));
+  return mergeReadings(await parseFile(bytes, fileName, optionsForFile(fileName, readOptionsOf(options))));
 }
 
 /** As `readPrices`, with the moment at which each symbol's newest file was saved. */

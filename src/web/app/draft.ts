@@ -1,6 +1,7 @@
-import type { Job, Options, StudyRequest, Upload } from '../../report/api-types.ts';
+import type { Choices, Job, Options, StudyRequest, Upload } from '../../report/api-types.ts';
 import { useSessionState } from '../parts/hooks.ts';
 import { pageLink, post } from './api.ts';
+import { dataForFiles } from './file-list.ts';
 
 export interface Prices {
   readonly tickers: readonly string[];
@@ -18,11 +19,23 @@ export interface Draft extends Prices {
   readonly recipeOptions?: Options;
 }
 
-export type ChangeDraft = (changes: Partial<Draft>) => void;
+export interface DraftProps {
+  readonly draft: Draft;
+  readonly change: (changes: Partial<Draft>) => void;
+  readonly choices: Choices;
+}
 
 const EMPTY: Draft = { tickers: [], files: [], data: {}, config: {} };
 
-export const useDraft = () => useSessionState('draft', EMPTY);
+export function useDraft() {
+  const [draft, save] = useSessionState('draft', EMPTY);
+  const change = (changes: Partial<Draft>) => {
+    const hasPrices = pricesOf({ ...draft, ...changes }).length > 0;
+    const data = changes.files && dataForFiles(draft.data, draft.files, changes.files);
+    save({ ...(data && { data: hasPrices ? data : {} }), ...changes });
+  };
+  return [draft, change] as const;
+}
 
 export const pricesOf = ({ tickers, files }: Prices) => [...tickers, ...files.map(({ path }) => path)];
 

@@ -58,7 +58,7 @@ function LiveForm({ id, source, use }: Props & { use: LiveUse }) {
   return (
     <>
       <Card half title="Newer prices" note={pricesNote}>
-        <DropZone prices={prices} onChange={changePrices} />
+        <DropZone prices={prices} onChange={changePrices} replaces />
         <Chips prices={prices} onChange={changePrices} />
       </Card>
       <Card

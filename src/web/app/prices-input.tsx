@@ -1,9 +1,10 @@
 import { useState } from 'preact/hooks';
 import { counted } from '../../core/words.ts';
-import type { Upload } from '../../report/api-types.ts';
+import type { Preflight, Upload } from '../../report/api-types.ts';
 import { Button, Callout } from '../parts/layout.tsx';
 import { get, post, useAction } from './api.ts';
 import { type Prices, pricesOf } from './draft.ts';
+import { labelOfFile, withFiles } from './file-list.ts';
 
 const MAX_CHIPS = 8;
 
@@ -12,17 +13,16 @@ interface Props {
   readonly onChange: (changes: Partial<Prices>) => void;
 }
 
-/** A file takes the place of an earlier one of its name. */
-export const withFiles = (files: readonly Upload[], added: readonly Upload[]) => [
-  ...new Map([...files, ...added].map((file) => [file.name, file])).values(),
-];
-
 export function TickerBox({ prices, onChange }: Props) {
   const [text, setText] = useState('');
   const add = (event: Event) => {
     event.preventDefault();
     const typed = text.toUpperCase().match(/[^\s,;]+/g) ?? [];
-    onChange({ tickers: [...new Set([...prices.tickers, ...typed])] });
+    if (typed.length === 0) return;
+    onChange({
+      tickers: [...new Set([...prices.tickers, ...typed])],
+      files: prices.files.filter(({ isDemo }) => !isDemo),
+    });
     setText('');
   };
   return (
@@ -40,7 +40,13 @@ export function TickerBox({ prices, onChange }: Props) {
   );
 }
 
-export function DropZone({ prices, onChange, words = 'Drop files here, or choose them' }: Props & { words?: string }) {
+interface DropProps extends Props {
+  readonly words?: string;
+  /** A file takes the place of an earlier one of its name, as newer prices do. */
+  readonly replaces?: boolean;
+}
+
+export function DropZone({ prices, onChange, replaces, words = 'Drop files here, or choose them' }: DropProps) {
   const { isBusy, error, act } = useAction();
   const [sending, setSending] = useState('');
   const [isOver, setOver] = useState(false);
@@ -55,7 +61,7 @@ export function DropZone({ prices, onChange, words = 'Drop files here, or choose
         );
       }
     } finally {
-      onChange({ files: withFiles(prices.files, sent) });
+      onChange({ files: withFiles(prices.files, sent, { replaces }) });
     }
   };
   const hover = (event: DragEvent) => {
@@ -87,20 +93,30 @@ export function DropZone({ prices, onChange, words = 'Drop files here, or choose
   );
 }
 
-export function Chips({ prices, onChange }: Props) {
+/** Those that were refused come first, and are marked. */
+export function Chips({ prices, onChange, refused = [] }: Props & { refused?: Preflight['refused'] }) {
   const { tickers, files } = prices;
   const chips = [
-    ...tickers.map((name) => ({ name, without: () => ({ tickers: tickers.filter((other) => other !== name) }) })),
-    ...files.map(({ name }) => ({ name, without: () => ({ files: files.filter((other) => other.name !== name) }) })),
-  ];
+    ...tickers.map((name) => ({
+      name,
+      refusal: undefined,
+      without: () => ({ tickers: tickers.filter((other) => other !== name) }),
+    })),
+    ...files.map((file) => ({
+      name: labelOfFile(file, files),
+      refusal: refused.find(({ path }) => path === file.path)?.message,
+      without: () => ({ files: files.filter((other) => other !== file) }),
+    })),
+  ].sort((a, b) => Number(!a.refusal) - Number(!b.refusal));
   const [showsAll, showAll] = useState(false);
   if (pricesOf(prices).length === 0) return null;
   const shown = showsAll ? chips : chips.slice(0, MAX_CHIPS);
   return (
     <div class="row">
-      {shown.map(({ name, without }) => (
-        <span key={name} class="chip">
+      {shown.map(({ name, refusal, without }) => (
+        <span key={name} class={refusal ? 'chip refused' : 'chip'} title={refusal}>
           {name}
+          {refusal && ': not read'}
           <button type="button" aria-label={`Remove ${name}`} onClick={() => onChange(without())}>
             ×
           </button>

@@ -9,10 +9,10 @@ import { Blocks, DocumentSections } from '../blocks/blocks.tsx';
 import { useSessionState } from '../parts/hooks.ts';
 import { Button, Callout, Card, PageSection, PageTitle, Waiting } from '../parts/layout.tsx';
 import { post, useAction } from './api.ts';
-import { pricesOf } from './draft.ts';
+import { type DraftProps, pricesOf } from './draft.ts';
 import { accountOptions, HoldingsFields, NO_ACCOUNT } from './holdings-form.tsx';
+import { ReadingOptions, RefusedFiles, useInspection } from './inspection.tsx';
 import { Chips, DropZone, TickerBox } from './prices-input.tsx';
-import { type DraftProps, ReadingOptions, useInspection } from './start-page.tsx';
 
 const BOXES = [
   { name: 'horizon', title: 'Bars ahead', min: 1, max: 250, step: 1 },
@@ -68,6 +68,8 @@ export function RiskPage(props: DraftProps) {
 
   const hasPrices = request.prices.length > 0;
   const symbols = (hasPrices && reading.value?.symbols.map(({ symbol }) => symbol)) || [];
+  const refused = reading.isPending ? [] : reading.value?.refused;
+  const fault = reading.error ?? (!reading.isPending && reading.value?.obstacle);
   const sectors = { tickers: [], files: settings.sectors };
   const chooseSectors = ({ files = [] }: { files?: readonly Upload[] }) => changeSettings({ sectors: files.slice(-1) });
   return (
@@ -80,11 +82,12 @@ export function RiskPage(props: DraftProps) {
         <Card half title="Prices" note="Type tickers or drop files, for every stock that you hold.">
           <TickerBox prices={draft} onChange={change} />
           <DropZone prices={draft} onChange={change} />
-          <Chips prices={draft} onChange={change} />
+          <Chips prices={draft} onChange={change} refused={refused} />
+          <RefusedFiles {...props} refused={refused} />
           {hasPrices && reading.isPending && <Waiting>Reading the prices…</Waiting>}
-          {hasPrices && reading.error && <Callout tone="bad">{reading.error}</Callout>}
+          {hasPrices && fault && <Callout tone="bad">{fault}</Callout>}
           {symbols.length > 0 && !reading.isPending && <p class="note">{counted(symbols.length, 'stock')} ready.</p>}
-          {hasPrices && <ReadingOptions {...props} />}
+          {hasPrices && <ReadingOptions {...props} refused={reading.value?.refused} />}
         </Card>
         <Card half title="Holdings" note="Shares are negative when short. Cash includes what short sales brought in.">
           <form class="stack" onSubmit={measure}>

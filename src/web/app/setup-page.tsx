@@ -1,15 +1,16 @@
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { someOf } from '../../core/words.ts';
-import type { CheckedRequest, Options, RecipeChoice } from '../../report/api-types.ts';
-import { withOption } from '../../report/option-schema.ts';
+import type { CheckedRequest, Options, RecipeChoice, StudyRequest } from '../../report/api-types.ts';
+import { isSame, withChangesKept, withOption } from '../../report/option-schema.ts';
 import { Code } from '../blocks/blocks.tsx';
 import { Fields, type FormContext } from '../forms/fields.tsx';
+import { Problems } from '../forms/problems.tsx';
 import { useLoaded } from '../parts/hooks.ts';
-import { Bullets, Button, Callout, Card, PageTitle, Toggles } from '../parts/layout.tsx';
+import { Button, Callout, Card, PageTitle, Toggles } from '../parts/layout.tsx';
 import { pageLink, post, useAction } from './api.ts';
-import { pricesOf, requestOf, startJob } from './draft.ts';
+import { type Draft, type DraftProps, defaultRequest, pricesOf, requestOf, startJob } from './draft.ts';
+import { useInspection } from './inspection.tsx';
 import { Steps } from './progress.tsx';
-import type { DraftProps } from './start-page.tsx';
 
 const USES = { tradable: 'Signals from its tradable version', replicate: 'Replicate the paper' };
 
@@ -87,9 +88,12 @@ function StudyForm({ draft: { config }, change, context }: FormProps) {
 }
 
 function RecipeCard({ draft, change, choices, recipe }: DraftProps & { recipe?: RecipeChoice }) {
+  const typed = useRef<Record<string, Options>>({});
+  if (recipe && draft.recipeOptions) typed.current[recipe.name] = draft.recipeOptions;
   const choose = (name: string) => {
     const chosen = choices.recipes.find((one) => one.name === name);
-    change({ recipe: chosen?.name, config: chosen?.study ?? {}, recipeOptions: chosen && {} });
+    const config = withChangesKept(draft.config, recipe?.study ?? {}, chosen?.study ?? {}) as Options | undefined;
+    change({ recipe: chosen?.name, config: config ?? {}, recipeOptions: chosen && (typed.current[name] ?? {}) });
   };
   const use = draft.recipeOptions ? USES.replicate : USES.tradable;
   return (
@@ -111,12 +115,17 @@ function RecipeCard({ draft, change, choices, recipe }: DraftProps & { recipe?: 
             Source: {recipe.source}. It needs {recipe.needs}.{' '}
             {pricesOf(draft).length === 0 && `With no prices of yours, it downloads ${recipe.tickers.join(', ')}.`}
           </p>
+          {draft.recipeOptions && !isSame(draft.config, recipe.study) && (
+            <p class="note">Your own settings are kept for its tradable version. A replication uses the paper's.</p>
+          )}
           <div class="row">
             <Toggles
               label="What to do with the recipe"
               names={Object.values(USES)}
               isOn={(name) => name === use}
-              onPress={(name) => change({ recipeOptions: name === USES.replicate ? {} : undefined })}
+              onPress={(name) =>
+                change({ recipeOptions: name === USES.replicate ? (typed.current[recipe.name] ?? {}) : undefined })
+              }
             />
           </div>
         </>
@@ -125,17 +134,35 @@ function RecipeCard({ draft, change, choices, recipe }: DraftProps & { recipe?: 
   );
 }
 
+/** The options that may not suit the prices. A change to any other needs no second look at them. */
+function dependingOnPrices({ config }: StudyRequest): StudyRequest {
+  const { prices, data, features, label, testFrom, validation } = config;
+  const { strategy, sizing, stops } = (config.trading ?? {}) as Options;
+  return { config: { prices, data, features, label, testFrom, validation, trading: { strategy, sizing, stops } } };
+}
+
+/** The schema's problems or, once there are none, those that show on the prices. */
+function useProblems(draft: Draft, request: StudyRequest) {
+  const checking = useLoaded(() => post<CheckedRequest>('check', request), [JSON.stringify(request)]);
+  const inspection = useInspection(draft, request.recipe ? defaultRequest(draft) : dependingOnPrices(request));
+  const { refused = [], obstacle, problems = [] } = (!inspection.isPending && inspection.value) || {};
+  const ofPrices = [...refused.map(({ message }) => message), obstacle, inspection.error];
+  const found = [...ofPrices, ...(request.recipe ? [] : problems)].filter((text) => text !== undefined);
+  return {
+    checked: checking.value,
+    failure: checking.error,
+    problems: checking.value?.problems.length ? checking.value.problems : found,
+    isPending: checking.isPending || inspection.isPending,
+  };
+}
+
 export function SetupPage(props: DraftProps) {
   const { draft, change, choices } = props;
   const request = requestOf(draft);
-  const { value: checked, error: failure } = useLoaded(
-    () => post<CheckedRequest>('check', request),
-    [JSON.stringify(request)],
-  );
+  const { checked, failure, problems, isPending } = useProblems(draft, request);
   const { isBusy, error = failure, act } = useAction();
   const [resets, setResets] = useState(0);
   const recipe = choices.recipes.find(({ name }) => name === draft.recipe);
-  const problems = checked?.problems ?? [];
   const features = {
     ...choices.schema.properties?.features,
     description: `Formulas, such as close / sma(close, 50), or any of these, with commas between: ${choices.featureSets.join(', ')}.`,
@@ -182,15 +209,11 @@ export function SetupPage(props: DraftProps) {
               <a href={pageLink()}>Add prices</a> first, or choose a recipe to replicate.
             </Callout>
           )}
-          {problems.length > 0 && (
-            <Callout tone="bad" title="Mend this first">
-              <Bullets items={problems} />
-            </Callout>
-          )}
+          <Problems context={context} config={request.config} />
           {error && <Callout tone="bad">{error}</Callout>}
           <Button
             look="primary"
-            disabled={isBusy || lacksPrices || problems.length > 0}
+            disabled={isBusy || isPending || lacksPrices || problems.length > 0}
             onClick={() => act(() => startJob(request))}
           >
             Run this study

@@ -1,95 +1,71 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { counted } from '../../core/words.ts';
-import type { Choices, PricesRead, Upload } from '../../report/api-types.ts';
+import type { Preflight, Upload } from '../../report/api-types.ts';
 import { inspectedTable, warningsBlock } from '../../report/price-blocks.ts';
-import { READING_OPTIONS } from '../../report/wording.ts';
 import { Blocks } from '../blocks/blocks.tsx';
-import { Fields } from '../forms/fields.tsx';
-import { useLoaded } from '../parts/hooks.ts';
-import { Button, Callout, Card, Empty, PageSection, PageTitle, Waiting } from '../parts/layout.tsx';
+import { Bullets, Button, Callout, Card, Empty, PageSection, PageTitle, Waiting } from '../parts/layout.tsx';
 import { pageLink, post, useAction } from './api.ts';
-import { type ChangeDraft, type Draft, defaultRequest, type Prices, pricesOf, startJob } from './draft.ts';
-import { Chips, DropZone, TickerBox, withFiles } from './prices-input.tsx';
+import { type Draft, type DraftProps, defaultRequest, pricesOf, startJob } from './draft.ts';
+import { withFiles } from './file-list.ts';
+import { ReadingOptions, RefusedFiles, useInspection } from './inspection.tsx';
+import { Chips, DropZone, TickerBox } from './prices-input.tsx';
 import { Steps } from './progress.tsx';
 
-/** A debounce, so that the prices are not read again at each keystroke in an option. */
-const PAUSE_MS = 250;
-
-export interface DraftProps {
-  readonly draft: Draft;
-  readonly change: ChangeDraft;
-  readonly choices: Choices;
+function Headline({ read: { symbols, warnings, refused }, reasons }: { read: Preflight; reasons: readonly string[] }) {
+  if (reasons.length > 0) {
+    return (
+      <div role="alert">
+        <h3 class="bad">The default study cannot run on these prices</h3>
+        <Bullets items={reasons} />
+      </div>
+    );
+  }
+  const nextStep =
+    refused.length > 0
+      ? 'To run a study, first mend or leave out what could not be read.'
+      : 'The default study tests itself on the past, then gives the latest signals.';
+  return (
+    <div>
+      <h3>{counted(symbols.length, 'stock')} ready</h3>
+      <p class="note">
+        {warnings.length > 0 && 'First read what was wrong with the prices, below. '}
+        {nextStep}
+      </p>
+    </div>
+  );
 }
 
-/** Reading stops as soon as its answer is no longer wanted. */
-export function useInspection(draft: Draft) {
-  const request = defaultRequest(draft);
-  const reading = useRef<AbortController>(undefined);
-  useEffect(() => () => reading.current?.abort(), []);
-  return useLoaded(async () => {
-    reading.current?.abort();
-    if (pricesOf(draft).length === 0) return undefined;
-    reading.current = new AbortController();
-    const { signal } = reading.current;
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-    return post<PricesRead>('inspect', request, signal);
-  }, [JSON.stringify(request)]);
-}
-
-function Findings({ read, draft }: { read: PricesRead; draft: Draft }) {
-  const { symbols, warnings } = read;
+function Findings({ read, draft }: { read: Preflight; draft: Draft }) {
   const { isBusy, error, act } = useAction();
+  const reasons = read.obstacle ? [read.obstacle] : read.problems;
+  const canRun = reasons.length + read.refused.length === 0;
   return (
     <>
       <div class="card next">
-        <div>
-          <h3>{counted(symbols.length, 'stock')} ready</h3>
-          <p class="note">
-            {warnings.length > 0 && 'First read what was wrong with the prices, below. '}
-            The default study tests itself on the past, then gives the latest signals.
-          </p>
-        </div>
+        <Headline read={read} reasons={reasons} />
         <div class="row">
           <a class="button" href={pageLink('setup')}>
             Set up
           </a>
-          <Button look="primary" disabled={isBusy} onClick={() => act(() => startJob(defaultRequest(draft)))}>
+          <Button
+            look="primary"
+            disabled={isBusy || !canRun}
+            onClick={() => act(() => startJob(defaultRequest(draft)))}
+          >
             Run the default study
           </Button>
         </div>
       </div>
       {error && <Callout tone="bad">{error}</Callout>}
-      <Blocks blocks={[warningsBlock(warnings), inspectedTable(read)]} />
+      <Blocks blocks={[(canRun || read.warnings.length > 0) && warningsBlock(read.warnings), inspectedTable(read)]} />
     </>
-  );
-}
-
-export function ReadingOptions({ draft, change, choices: { schema } }: DraftProps) {
-  const [hasOptions] = useState(Object.keys(draft.data).length > 0);
-  return (
-    <details open={hasOptions}>
-      <summary>Reading options, for a file that was refused or misread</summary>
-      <div class="fields">
-        <Fields
-          context={{ root: schema, problems: [] }}
-          path={['data']}
-          schema={schema.properties?.data ?? {}}
-          names={READING_OPTIONS}
-          shown={Infinity}
-          value={draft.data}
-          onChange={(data = {}) => change({ data })}
-        />
-      </div>
-    </details>
   );
 }
 
 function Inspection(props: DraftProps) {
   const { draft, change } = props;
   const { value, error, isPending } = useInspection(draft);
-  // How one set of files was read must not carry over to the next.
-  const remove = (left: Partial<Prices>) =>
-    change({ ...left, ...(pricesOf({ ...draft, ...left }).length === 0 && { data: {} }) });
+  const read = isPending ? undefined : value;
   // On a phone, all this is under the fold.
   useEffect(
     () => document.querySelector('#read :is(.next, .callout)')?.scrollIntoView({ block: 'nearest' }),
@@ -97,17 +73,17 @@ function Inspection(props: DraftProps) {
   );
   return (
     <PageSection id="read" title="What was read">
-      <Chips prices={draft} onChange={remove} />
+      <Chips prices={draft} onChange={change} refused={read?.refused} />
       {isPending && <Waiting>Reading the prices…</Waiting>}
       {error && (
         <Callout tone="bad" title="These prices could not be read">
           {error}
-          {error.includes(' --') && <p class="note">The options that it names are under Reading options, below.</p>}
         </Callout>
       )}
-      {value && !isPending && <Findings read={value} draft={draft} />}
+      <RefusedFiles {...props} refused={read?.refused} />
+      {read && read.symbols.length > 0 && <Findings read={read} draft={draft} />}
       <div class="card">
-        <ReadingOptions {...props} />
+        <ReadingOptions {...props} refused={value?.refused} />
       </div>
     </PageSection>
   );
@@ -116,7 +92,8 @@ function Inspection(props: DraftProps) {
 export function StartPage(props: DraftProps) {
   const { draft, change } = props;
   const demo = useAction();
-  const addDemo = async () => change({ files: withFiles(draft.files, [await post<Upload>('demo')]) });
+  const addDemo = async () =>
+    change({ files: withFiles(draft.files, [{ ...(await post<Upload>('demo')), isDemo: true }]) });
   return (
     <>
       <Steps current="Prices" />
