@@ -14,7 +14,7 @@ export const sourceOption = () =>
   new Option('--source <service>', 'where tickers come from (default: yahoo)').choices(['yahoo', 'tiingo']);
 
 /** The flag for each option. */
-export const flagsByOption = (): Record<keyof DataOptions, Option> => ({
+export const flagsByOption = (): Record<Exclude<keyof DataOptions, 'files'>, Option> => ({
   from: new Option('--from <date>', 'the first date of prices to use'),
   to: new Option('--to <date>', 'the last date of prices to use'),
   adjust: new Option('--no-adjust', 'use quoted closes, without dividends'),
