@@ -58,6 +58,8 @@ function refuseZerosAndOnes(path: string, signal: readonly string[]): void {
   );
 }
 
+const unlessEmpty = (column?: Float64Array) => (column?.every(Number.isNaN) ? undefined : column);
+
 function matched(path: string, market: Market, rows: Omit<SignalRows, 'source'>): MatchedSignals {
   const symbol = rows.symbol?.map(unprotected);
   const { signals, noticeDetails: ofRows } = matchSignals(market, { ...rows, symbol, source: path });
@@ -72,7 +74,8 @@ export async function readSignals(
   { needsCalls = true, ...style }: StyleOptions & { readonly needsCalls?: boolean } = {},
 ): Promise<MatchedSignals & { readonly hasCalls: boolean }> {
   const { columns, place } = await readTable(path, SIGNAL_COLUMNS, style);
-  const { date, symbol, signal, score, expected_return, p_sell, p_hold, p_buy } = columns;
+  const { date, symbol, signal, p_sell, p_hold, p_buy } = columns;
+  const [score, expected_return] = [columns.score, columns.expected_return].map(unlessEmpty);
   if (!signal && !score && !expected_return) {
     throw new InputError(
       `${path}: no column is called signal or score. Give the file a header row with date, symbol, signal. Positions and fractions of equity go in \`weights\` instead.`,

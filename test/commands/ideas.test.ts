@@ -1,7 +1,16 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { backtestIdea, readIdea, readRunRecord, readStudy, signals, simulatePrices, track } from '../../dist/index.js';
+import { dirname, join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import {
+  backtestIdea,
+  readIdea,
+  readRunRecord,
+  readStudy,
+  serve,
+  signals,
+  simulatePrices,
+  track,
+} from '../../dist/index.js';
 import { treecast } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -76,7 +85,29 @@ test.each(['buy', '1'])('a file of nothing but %s is not ambiguous', async (word
   expect((await trade({ signals: file('buys.csv', 'signal', word, word) })).trades).toHaveLength(1);
 });
 
+test('an empty score column leaves the signals to be judged', async () => {
+  const path = saved('blank.csv', [
+    'date,symbol,signal,score',
+    ...rowsOf((...at) => (hasRisen(...at) ? 'buy,' : 'sell,'), 20),
+  ]);
+  expect((await trade({ signals: path })).summary.findings).toEqual((await trade({ rule: RULE })).summary.findings);
+});
+
 describe('the folder', () => {
+  test('opens in the web app, with its charts', async () => {
+    const out = newFolder();
+    const { summary, trades } = await trade({ rule: RULE }, { out });
+    const server = await serve({ workspace: dirname(out), port: 0 });
+    onTestFinished(() => server.close());
+    const get = async (path) => (await fetch(new URL(`api/${path}`, server.url))).json();
+    expect((await get('history')).entries).toMatchObject([
+      { id: 'idea', command: 'backtest', verdict: summary.verdict },
+    ]);
+    expect(await get('runs/idea')).toMatchObject({ tradeCount: trades.length, study: { rule: RULE } });
+    const { bars } = await get('runs/idea/chart?symbol=SIM0001');
+    expect(bars.signal.slice(20)).toEqual(dates.slice(20).map((_, i) => (hasRisen(histories[0], 20 + i) ? 1 : -1)));
+  });
+
   test('reruns itself, which is no new trial, though another idea is', async () => {
     const out = newFolder();
     const first = await trade({ rule: RULE, exit: 'close < sma(close, 30)', horizon: 5 }, { out });

@@ -62,9 +62,10 @@ function AnswerCard(finding: Answer) {
 }
 
 export function VerdictCards({ findings }: VerdictBlock) {
+  const answers = answersOf(findings);
   return (
-    <div class="thirds">
-      {answersOf(findings).map((answer) => (
+    <div class={answers.length < 3 ? 'thirds stretched' : 'thirds'}>
+      {answers.map((answer) => (
         <AnswerCard key={answer.question} {...answer} />
       ))}
     </div>

@@ -57,7 +57,7 @@ function Verdict({ record, dataLink }: { record: ShownSummary; dataLink: string 
 
 function Overview({ view: { record }, source }: Props) {
   const { signals, stocks } = record;
-  const ranges = openingRanges(signals);
+  const ranges = isIdea(record) ? [] : openingRanges(signals);
   const missing = signals.length > 0 ? stocks.length - signals.length : 0;
   const age = Math.floor((Date.now() - Math.max(...signals.map(({ date }) => timeOf(date)))) / DAY);
   const isOld = signals.length > 0 && age > MAX_FRESH_DAYS;
