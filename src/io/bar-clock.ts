@@ -1,7 +1,8 @@
 import { countBelow, range } from '../core/numeric/arrays.ts';
-import { DAY, HOUR, isWeekend, startOfDay } from '../core/time.ts';
+import { DAY, HOUR, startOfDay } from '../core/time.ts';
 import { barLength, lastDateOf } from '../market/calendar.ts';
 import { AROUND_THE_CLOCK, type Exchange, exchangeOf, NEW_YORK } from '../market/exchanges.ts';
+import { tradingWeek } from '../market/future-bars.ts';
 import type { PriceHistory } from '../market/market.ts';
 import { zoneClock } from '../market/zones.ts';
 import { type HolidayTest, holidaysOf } from './holidays.ts';
@@ -14,17 +15,13 @@ export function intradayClock({ isUtc, timeZone }: PriceHistory, exchange: Excha
   return isUtc ? (moment) => moment : zoneClock(timeZone ?? exchange.timeZone);
 }
 
-/** Enough to show a market's week, whatever one holiday or special session does. */
-const RECENT_DAYS = 28;
 /** Holidays fall next to each other only in some years. */
 const HOLIDAY_CYCLE_DAYS = 3 * 366;
 /** China's New Year is the longest, in trading days. A longer gap is a halt. */
 const MAX_HOLIDAY_LENGTH = 7;
 /** Vendors write a few false bars on holidays. With more, the prices are another exchange's. */
 const MAX_HOLIDAYS_TRADED = 0.25;
-const [SUNDAY, FRIDAY] = [0, 5];
 
-const weekdayOf = (time: number) => new Date(time).getUTCDay();
 const datesUpTo = (date: number, count: number) => Array.from(range(0, count), (back) => date - back * DAY);
 
 type TimeZones = Readonly<Record<string, string>>;
@@ -54,7 +51,7 @@ export class BarClock {
     if (clock.#length.lasts > DAY) return clock;
     const isHoliday = await holidaysOf(clock.#exchange);
     const lastDate = startOfDay(history.time[history.time.length - 1]);
-    const isInWeek = clock.#weekAt(lastDate);
+    const isInWeek = tradingWeek(history.time, lastDate);
     const dates = datesUpTo(lastDate, HOLIDAY_CYCLE_DAYS).filter((date) => date >= history.time[0] && isInWeek(date));
     const holidays = isHoliday ? dates.filter(isHoliday) : [];
     const traded = holidays.filter((date) => clock.#hasBarOn(date));
@@ -64,6 +61,10 @@ export class BarClock {
       clock.#maxHolidayLength = Math.max(Number(hasHolidays), clock.#longestHoliday(dates));
     }
     return clock;
+  }
+
+  get isHoliday(): HolidayTest | undefined {
+    return this.#isHoliday;
   }
 
   /** Whether `nextAfter` passes over holidays. */
@@ -122,19 +123,8 @@ export class BarClock {
     return Math.max(0, ...gaps.filter((gap) => gap <= MAX_HOLIDAY_LENGTH));
   }
 
-  /** Tells the days of the market's week, as the bars up to a date show it. */
-  #weekAt(lastDate: number): (date: number) => boolean {
-    const counts = new Array<number>(7).fill(0);
-    const recent = this.#length.lasts <= DAY ? datesUpTo(lastDate, RECENT_DAYS) : [];
-    for (const date of recent) counts[weekdayOf(date)] += Number(this.#hasBarOn(date));
-    const isUsual = (weekday: number) => counts[weekday] >= Math.max(1, ...counts) / 2;
-    // Where the week starts on Sunday, it may end on Thursday.
-    const mayBeShut = (date: number) => isWeekend(date) || (weekdayOf(date) === FRIDAY && isUsual(SUNDAY));
-    return (date) => !mayBeShut(date) || isUsual(weekdayOf(date));
-  }
-
   #tradingDateAfter(date: number, lastDate = date): number {
-    const isInWeek = this.#weekAt(lastDate);
+    const isInWeek = tradingWeek(this.#time, lastDate);
     let next = date + DAY;
     while (!isInWeek(next) || this.#isHoliday?.(next)) next += DAY;
     return next;

@@ -1,4 +1,4 @@
-// When the bars that are still to come are expected. It knows each market's weekends, but not its holidays.
+// When the bars that are still to come are expected.
 import { countBelow } from '../core/numeric/arrays.ts';
 import { quantiles } from '../core/numeric/statistics.ts';
 import { DAY, isWeekend, startOfDay, YEAR } from '../core/time.ts';
@@ -6,6 +6,8 @@ import { barLength, isStampedAtStart, lastDateOf } from './calendar.ts';
 
 /** Enough bars, or sessions, to show a market's habits. */
 const RECENT_BARS = 10;
+/** Enough to show a market's week, whatever one holiday or special session does. */
+const RECENT_DAYS = 28;
 const [SUNDAY, FRIDAY] = [0, 5];
 const WEEK = 7 * DAY;
 /** A monthly bar dated this late in its month stands for the month's end. */
@@ -14,18 +16,26 @@ const LATE_IN_MONTH = 25;
 const weekdayOf = (time: number) => new Date(time).getUTCDay();
 const usual = (values: Float64Array) => Math.round(quantiles(values, [0.5])[0]);
 
-/** The next `count` trading dates, going by the weekdays on which the bars up to this date traded. */
-export function tradingDatesAfter(time: Float64Array, date: number, count: number): number[] {
-  const end = countBelow(time, date + DAY);
-  const start = Math.min(end - RECENT_BARS, countBelow(time, date - WEEK));
-  const recent = barLength(time).lasts <= DAY ? time.subarray(Math.max(0, start), end) : [];
-  const traded = new Set(Array.from(recent, weekdayOf));
+/** Whether a date, at midnight, is a holiday. */
+type IsHoliday = (date: number) => boolean;
+
+/** Tells the days of the market's week, as the bars up to a date show it. */
+export function tradingWeek(time: Float64Array, lastDate: number): (date: number) => boolean {
+  const counts = new Array<number>(7).fill(0);
+  const days = barLength(time).lasts <= DAY ? RECENT_DAYS : 0;
+  for (let date = lastDate; date > lastDate - days * DAY; date -= DAY)
+    counts[weekdayOf(date)] += Number(time[countBelow(time, date)] < date + DAY);
+  const isUsual = (weekday: number) => counts[weekday] >= Math.max(1, ...counts) / 2;
   // Where the week starts on Sunday, it may end on Thursday.
-  const mayBeShut = (day: number) => isWeekend(day) || (weekdayOf(day) === FRIDAY && traded.has(SUNDAY));
+  const mayBeShut = (date: number) => isWeekend(date) || (weekdayOf(date) === FRIDAY && isUsual(SUNDAY));
+  return (date) => !mayBeShut(date) || isUsual(weekdayOf(date));
+}
+
+function tradingDatesAfter(time: Float64Array, date: number, count: number, isHoliday?: IsHoliday): number[] {
+  const isInWeek = tradingWeek(time, date);
   const dates: number[] = [];
-  for (let next = date + DAY; dates.length < count; next += DAY) {
-    if (!mayBeShut(next) || traded.has(weekdayOf(next))) dates.push(next);
-  }
+  for (let next = date + DAY; dates.length < count; next += DAY)
+    if (isInWeek(next) && !isHoliday?.(next)) dates.push(next);
   return dates;
 }
 
@@ -40,9 +50,12 @@ function sessionClocks(time: Float64Array): number[] {
   return Array.from(fullest, (stamp) => stamp - startOfDay(stamp));
 }
 
-function intradayEnds(time: Float64Array, last: number, count: number): number[] {
+function intradayEnds(time: Float64Array, last: number, count: number, isHoliday?: IsHoliday): number[] {
   const clocks = sessionClocks(time);
-  const dates = [startOfDay(last), ...tradingDatesAfter(time, startOfDay(last), Math.ceil(count / clocks.length))];
+  const dates = [
+    startOfDay(last),
+    ...tradingDatesAfter(time, startOfDay(last), Math.ceil(count / clocks.length), isHoliday),
+  ];
   const stamps = dates.flatMap((date) => clocks.map((clock) => date + clock));
   return stamps.filter((stamp) => stamp > last).slice(0, count);
 }
@@ -71,7 +84,12 @@ const ENDS: Readonly<Record<string, typeof tradingDatesAfter>> = {
 };
 
 /** The last date of each of the `count` bars that follow this one or, for intraday bars, its stamp. */
-export function futureBars({ time }: { readonly time: Float64Array }, bar: number, count: number): number[] {
+export function futureBars(
+  { time }: { readonly time: Float64Array },
+  bar: number,
+  count: number,
+  isHoliday?: IsHoliday,
+): number[] {
   const known = time.subarray(0, bar + 1);
-  return (ENDS[barLength(known).name] ?? monthlyEnds)(known, time[bar], count);
+  return (ENDS[barLength(known).name] ?? monthlyEnds)(known, time[bar], count, isHoliday);
 }

@@ -1,3 +1,4 @@
+import { parseIsoTime } from '../../core/time.ts';
 import { forwardReturns } from '../../dataset/moves.ts';
 import type { LatestSignal } from '../../forecast/latest-signals.ts';
 import { QUANTILE_NAMES } from '../../forecast/range/predict.ts';
@@ -16,7 +17,8 @@ export function latestRanges({ stocks }: Market, latest: readonly LatestSignal[]
     const today = signals.get(stock.symbol);
     const fan = today?.rangeEnd
       ? {
-          time: futureBars(stock, stock.time.length - 1, horizon),
+          // The signal's own date may allow for holidays.
+          time: futureBars(stock, stock.time.length - 1, horizon).with(-1, parseIsoTime(today.rangeEnd as string)),
           quantiles: QUANTILE_NAMES.map((name) => today[name]),
         }
       : undefined;
