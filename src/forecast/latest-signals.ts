@@ -16,7 +16,7 @@ import { type Range, rangeAt } from './range/predict.ts';
 import { type Reason, reasonsFor } from './reasons.ts';
 import type { SavedModel } from './saved-model.ts';
 import { SIGNAL_NAMES, type SignalName } from './signals.ts';
-import { type UnusualInput, unusualInputs } from './unusual-inputs.ts';
+import { doubtedClose, type UnusualInput, unusualInputs } from './unusual-inputs.ts';
 
 const MAX_DAYS_BEHIND = 5;
 const RECENT_DAYS = 60;
@@ -117,7 +117,10 @@ export async function signalsAt(
       score: made.score[i],
       ...closeAndRange(stocks[stock[row]], bar[row], rangeAt(made.ranges, i), horizon, withClock),
       reasons: reasons[i],
-      unusualInputs: model.bounds && unusualInputs(model.bounds, features, observations.x, i),
+      unusualInputs: model.bounds && [
+        ...doubtedClose(stocks[stock[row]], bar[row]),
+        ...unusualInputs(model.bounds, features, observations.x, i),
+      ],
     };
   }).sort((a, b) => b.score - a.score);
 }

@@ -6,12 +6,15 @@ import { atMost } from '../core/numeric/random.ts';
 import { quantiles } from '../core/numeric/statistics.ts';
 import { someOf } from '../core/words.ts';
 import type { Feature } from '../dataset/features/feature.ts';
+import type { Stock } from '../market/market.ts';
 import type { Reason } from './reasons.ts';
 
 /** Only a sample is searched, so that a rare bad value seldom sets a bound for all. */
 const MAX_ROWS = 20_000;
 const MIN_MARGIN = 0.05;
 const MARGIN_SCALE = 18;
+/** A quote that changes by this factor may be in another unit. */
+const UNIT_JUMP = 2;
 
 /** For each feature, the values past which it counts as unusual. */
 export interface InputBounds {
@@ -53,6 +56,13 @@ export function unusualInputs(
     .filter(({ excess }) => excess > 0)
     .sort((a, b) => b.excess - a.excess)
     .map(({ excess, ...input }) => input);
+}
+
+/** Cleaning hides such a jump from the features, but the close and its range are still shown as quoted. */
+export function doubtedClose({ suspect, quotedClose }: Stock, bar: number): UnusualInput[] {
+  const [value, ratio] = [quotedClose[bar], quotedClose[bar] / quotedClose[bar - 1]];
+  if (!suspect[bar] || !(Math.max(ratio, 1 / ratio) >= UNIT_JUMP)) return [];
+  return [{ feature: 'close', text: `close against the one before: ${ratio > 1 ? 'high' : 'low'}`, value }];
 }
 
 export const unusualInWords = ([furthest, ...others]: readonly UnusualInput[]) =>

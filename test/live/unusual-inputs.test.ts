@@ -51,13 +51,13 @@ test('a run names a wild own column beside its stock, unless the model has no bo
   expect(unusualInputNotices(unbounded)).toEqual([]);
 }, 60_000);
 
-test('the signals command warns of a last price in a unit that cleaning cannot mend', async () => {
+test('the signals command warns of a last price in the wrong unit', async () => {
   const { folder } = await runOn(pricesTo(histories, '2002-06-03'));
-  const inRupees = ['open', 'high', 'low', 'close'].map((name) => [
+  const inCents = ['open', 'high', 'low', 'close'].map((name) => [
     name,
-    histories[0][name].map((price, bar) => (bar === 699 ? 83 * price : price)),
+    histories[0][name].map((price, bar) => (bar === 699 ? 100 * price : price)),
   ]);
-  const prices = priceFolder([{ ...histories[0], ...Object.fromEntries(inRupees) }, ...histories.slice(1)]);
+  const prices = priceFolder([{ ...histories[0], ...Object.fromEntries(inCents) }, ...histories.slice(1)]);
   const { stdout, stderr } = await treecast(['signals', folder, prices]);
   expect(stderr).toContain(`outside what the model was trained on for ${symbol} (`);
   expect(stdout).toMatch(new RegExp(`${symbol} .*Outside its training`));
