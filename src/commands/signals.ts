@@ -5,6 +5,7 @@ import { version } from '../core/version.ts';
 import { someOf } from '../core/words.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
 import { unusualInputNotices } from '../forecast/unusual-inputs.ts';
+import { withHolidayEnds } from '../io/range-ends.ts';
 import { logSignals, signalLogPath } from '../io/results/signal-log.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import { newStockProblems } from '../live/problems.ts';
@@ -100,6 +101,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
     : undefined;
 
   const { verdict, trials, horizon, noticeDetails } = run.record;
+  const ranked = made.toSorted((a, b) => b.score - a.score);
   const result = {
     asOf: formatTime(prices.asOf, isIntraday(market.calendar)),
     isCurrent: problems.length === 0,
@@ -118,7 +120,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
       ...(plan?.notices ?? []),
     ]),
     warnings: recentWarnings(prices, market),
-    signals: made.sort((a, b) => b.score - a.score),
+    signals: await withHolidayEnds({ signals: ranked, horizon }, market, prices.options.exchanges),
     account: plan?.account,
     risk: plan?.risk,
   };

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { withHolidayEnds } from '../../io/range-ends.ts';
 import { TrialStore } from '../../io/results/trial-store.ts';
 import type { Market } from '../../market/market.ts';
 import { excessReturns } from '../../metrics/sharpe.ts';
@@ -31,6 +32,7 @@ export async function runCounted(
   const returns = Float32Array.from(excessReturns(equity, riskFree));
   const hasPlugins = Object.values(plugins).some((group) => Object.keys(group ?? {}).length > 0);
   await store.log({ plugins }).remember(identityOf(result.study), 'run', async () => ({ returns }), hasPlugins);
+  const summary = { ...result.summary, signals: await withHolidayEnds(result.summary, market, study.data.exchanges) };
   // Only once its choices are settled can a study be told to be a rerun, as of a run's own study.yaml.
-  return withBonferroni(Math.max(minTrials, await store.count()), result);
+  return withBonferroni(Math.max(minTrials, await store.count()), { ...result, summary });
 }

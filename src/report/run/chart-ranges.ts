@@ -18,7 +18,7 @@ export function latestRanges({ stocks }: Market, latest: readonly LatestSignal[]
     const fan = today?.rangeEnd
       ? {
           // The signal's own date may allow for holidays.
-          time: futureBars(stock, stock.time.length - 1, horizon).with(-1, parseIsoTime(today.rangeEnd as string)),
+          time: futureBars(stock, stock.time.length - 1, horizon).with(-1, parseIsoTime(today.rangeEnd)),
           quantiles: QUANTILE_NAMES.map((name) => today[name]),
         }
       : undefined;
