@@ -16,7 +16,7 @@ async function timeOurs(stocks, repeats) {
     market = buildMarket(histories);
     cold = Math.min(cold, (await timed(() => backtest(market, undefined, trading))).seconds);
   }
-  const { seconds: warm, value: result } = await timed(() => backtest(market, undefined, trading), 3);
+  const { seconds: warm, value: result } = await timed(() => backtest(market, undefined, trading), 5);
   return { market, result, cold, warm };
 }
 
@@ -42,11 +42,16 @@ function timePeer({ market, result }) {
 
 export default async function* () {
   const small = await timeOurs(120, 3);
-  const { seconds, solver, gap } = timePeer(small);
-  const peer = { peer: `cvxpy with ${solver}`, theirs: seconds };
-  const check = `weights differ by at most ${gap.toExponential(0)}`;
-  yield { work: 'Weekly portfolio of 120 stocks, on the same risk forecast', ours: small.warm, ...peer, check };
-  yield { work: 'The same, with only our side making that forecast', ours: small.cold, ...peer, check };
+  const { plain, compiled } = timePeer(small);
+  const against = (peer, { seconds, gap }) => ({
+    peer,
+    theirs: seconds,
+    check: `weights differ by at most ${gap.toExponential(0)}`,
+  });
+  const same = { work: 'Weekly portfolio of 120 stocks, on the same risk forecast', ours: small.warm };
+  yield { ...same, ...against('cvxpy', plain) };
+  yield { ...same, ...against('cvxpy in factor form, compiled once', compiled) };
+  yield { work: 'The same, with only our side making that forecast', ours: small.cold, ...against('cvxpy', plain) };
   const large = await timeOurs(1200, 1);
   const times = (name) => (large[name] / small[name]).toFixed(1);
   yield {

@@ -1,4 +1,3 @@
-import { range } from '../../core/numeric/arrays.ts';
 import { ROUNDING } from '../types.ts';
 
 /** Weights that rise with one level: each is offset + level × slope, kept between 0 and its cap. No slope is negative. */
@@ -19,22 +18,29 @@ export interface Budget {
 
 export const UNCAPPED: Budget = { total: 1, maxWeight: Infinity, maxSectorWeight: Infinity, sectors: [] };
 
+/** Kept between calls, since allocating it took longer than filling it. */
+let scratch = new Int32Array();
+
 /**
- * Sets the members' weights at the level where they sum to `total`, or as near as they can. This is Bitran and Hax's
+ * Sets the members' weights, or all of them, at the level where they sum to `total`, or as near as they can. This is Bitran and Hax's
  * method: solve without bounds, fix those on the side that is passed by more, and repeat. It takes a few passes.
  */
-function fill(weights: Float64Array, { offset, slope, cap }: Ramps, members: Int32Array, total: number): void {
-  const free = new Int32Array(members.length);
+function fill(weights: Float64Array, { offset, slope, cap }: Ramps, total: number, members?: Int32Array): void {
+  const { length } = members ?? weights;
+  if (scratch.length < length) scratch = new Int32Array(length);
+  const free = scratch;
   let count = 0;
   let left = total;
-  for (let m = 0; m < members.length; m++) {
-    const i = members[m];
+  for (let m = 0; m < length; m++) {
+    const i = members ? members[m] : m;
     weights[i] = Math.min(cap[i], Math.max(0, offset[i]));
     if (slope[i] > 0) free[count++] = i;
     else left -= weights[i];
   }
   for (let before = 0; count > 0 && count !== before; ) {
-    let [offsets, slopes, excess] = [0, 0, 0];
+    let offsets = 0;
+    let slopes = 0;
+    let excess = 0;
     for (let m = 0; m < count; m++) {
       offsets += offset[free[m]];
       slopes += slope[free[m]];
@@ -60,8 +66,8 @@ function fill(weights: Float64Array, { offset, slope, cap }: Ramps, members: Int
 export function allocate(ramps: Ramps, { total, maxSectorWeight, sectors }: Budget): Float64Array {
   const weights = new Float64Array(ramps.cap.length);
   const isBinding = maxSectorWeight < total;
-  if (isBinding) for (const members of sectors) fill(weights, ramps, members, maxSectorWeight * (1 - ROUNDING));
-  fill(weights, isBinding ? { ...ramps, cap: weights.slice() } : ramps, range(0, weights.length), total);
+  if (isBinding) for (const members of sectors) fill(weights, ramps, maxSectorWeight * (1 - ROUNDING), members);
+  fill(weights, isBinding ? { ...ramps, cap: weights.slice() } : ramps, total);
   return weights;
 }
 

@@ -32,6 +32,7 @@ function toEdges(aim: Float64Array, held: Float64Array, bands: Float64Array, bud
  * trade share the rest in proportion to their aims, which makes fewer orders than stopping at the edge would.
  */
 export function outsideBands(aim: Float64Array, held: Float64Array, bands: Float64Array, budget: Budget): Float64Array {
+  if (bands.every((band) => band === 0)) return aim;
   const edges = toEdges(aim, held, bands, budget);
   const stays = (i: number) => Math.abs(edges[i] - held[i]) <= MIN_CHANGE * budget.total;
   const ramps = {

@@ -35,8 +35,9 @@ export class Rebalance {
     this.held = series(caps.sector.length, (stock) => manager.weightOf(stock));
     this.bands = new Float64Array(caps.sector.length);
     const position = manager.account.equity / Math.min(candidates.stocks.length, options.maxHoldings ?? Infinity);
+    if (options.band === 0) return;
     for (const stock of candidates.stocks) {
-      this.bands[stock] = bandAtCost(options.band, manager.costOf(stock, options.band * position || 1));
+      this.bands[stock] = bandAtCost(options.band, manager.costOf(stock, options.band * position));
     }
   }
 
