@@ -176,6 +176,14 @@ describe('a portfolio', () => {
       expect(book[i].weight / total(book)).toBeCloseTo(value / sum(inverse), 9);
   });
 
+  test('does not take a price that has stopped moving for a safe one', () => {
+    const [{ symbol, time, close }, ...others] = simulatePrices({ stocks: 4, bars: 400 });
+    const stale = buildMarket([{ symbol, time, close: close.map((_, bar) => close[Math.min(bar, 200)]) }, ...others]);
+    const books = booksOf(backtest(stale, NONE, { strategy: { kind: 'portfolio', base: 'risk-parity' } }));
+    const weightIn = (book) => total(book.filter((one) => one.symbol === symbol));
+    expect([weightIn(books[5]) > 0, weightIn(books.at(-1))]).toEqual([true, 0]);
+  });
+
   test('trades less where trading costs more', () => {
     const [free, cheap, dear] = [0, 10, 100].map(
       (costBps) => run({ rebalance: 'week' }, { costBps }).performance.turnover,

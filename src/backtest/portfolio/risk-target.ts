@@ -8,6 +8,7 @@ import type { Market, Stock } from '../../market/market.ts';
 import type { OrderManager } from '../engine/order-manager.ts';
 import { UNCAPPED } from './allocate.ts';
 import { BASE_WEIGHTS, type Base } from './base-weights.ts';
+import { suitsBase } from './candidates.ts';
 import { outsideRisk } from './outside-risk.ts';
 import { type Period, rebalanceDays } from './schedule.ts';
 
@@ -36,7 +37,7 @@ function baseWeightsOn(market: Market, day: number, base: Base): Float64Array {
   const { stocks } = market;
   const trading = positionsWhere(stocks.length, (stock) => {
     const bar = barAsOf(stocks[stock], day);
-    return stocks[stock].day[bar] === day && stocks[stock].member[bar] === 1;
+    return stocks[stock].day[bar] === day && stocks[stock].member[bar] === 1 && suitsBase(stocks[stock], bar, base);
   });
   const shares = BASE_WEIGHTS[base](trading.length, () => riskModelOf(market).covarianceAt(day, trading), UNCAPPED);
   const weights = new Float64Array(stocks.length);

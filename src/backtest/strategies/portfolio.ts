@@ -114,7 +114,7 @@ export const portfolio = defineStrategy(
       maxGross: riskTarget || hasShorts ? trading.maxLeverage : Math.min(1, trading.maxLeverage),
     };
     return (manager) => {
-      const candidates = candidatesOf(manager, score);
+      const candidates = candidatesOf(manager, score, options.base);
       if (candidates.stocks.length < (hasShorts ? 2 : 1) || !(manager.account.equity > 0)) return;
       const { weights, unplaced } = targetsOf(
         manager,
