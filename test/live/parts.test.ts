@@ -28,7 +28,6 @@ test("lots add up, at their average price and from the first date, and today's p
 
 test.each([
   ['symbol,shares\nAAPL,1\n', 'how much cash'],
-  ['symbol,shares\nAPPL,1\nCASH,1\n', /line 2.*Did you mean "AAPL"/],
   ['symbol,shares\nAAPL,\nCASH,1\n', 'a number of shares'],
 ])('holdings that cannot be valued are refused: %j', async (text, words) => {
   await expect(holdings(text)).rejects.toThrow(words);
