@@ -1,10 +1,11 @@
 // Packs the build, installs it in a new project, and uses it from there as a user would.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build } from 'tsdown';
+import { exampleModule, examplesIn } from './examples.mjs';
 import { unexportedTypes } from './unexported-types.mjs';
 
 const SHIPPED = /^(dist\/|docs\/|(package\.json|LICENSE|README\.md|CHANGELOG\.md|CONTRIBUTING\.md)$)/;
@@ -49,7 +50,13 @@ for (const entry of ['indicators', 'metrics']) {
 cpSync(join(root, 'test/consumer'), project, { recursive: true });
 execute(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', `./${filename}`);
 assert.match(execute(project, 'npx', '--no', 'treecast', 'demo'), /^Verdict on SP500/);
+
+const examples = examplesIn(join(project, 'node_modules/treecast/dist'));
+const namesOf = (found) => found.map(({ name }) => name).sort();
+assert.deepEqual(namesOf(examples), namesOf(examplesIn(join(root, 'src'))), 'an editor would not show every example');
+writeFileSync(join(project, 'examples.ts'), exampleModule(examples, Object.keys(await import('../dist/index.js'))));
 execFileSync(tool('tsc'), { cwd: project, stdio: 'inherit' });
+execute(project, process.execPath, 'built/own-table.js');
 execute(project, process.execPath, 'required.cjs');
 
 async function bundle(entry) {

@@ -8,6 +8,15 @@ export {
   type IdeaOptions,
 } from './commands/backtest.ts';
 export { type CompareDetails, type CompareOptions, compare } from './commands/compare.ts';
+export {
+  type BacktestTables,
+  type ConvertibleResult,
+  type TablesOf,
+  toCsv,
+  toJson,
+  toRecords,
+  toReport,
+} from './commands/convert.ts';
 export type { DailyPriceOptions } from './commands/daily/prices.ts';
 export { demo } from './commands/demo.ts';
 export { exportOnnx, exportRules, type OnnxExport, type RunRules } from './commands/export.ts';
@@ -28,6 +37,14 @@ export type { SavedModel } from './forecast/saved-model.ts';
 export type { Downloads } from './io/download/download.ts';
 export { loadModel, saveModel } from './io/models/data-file.ts';
 export * from './io/prices/public.ts';
+export type {
+  EquityRecord,
+  FeatureRecord,
+  FoldRecord,
+  PredictionRecord,
+  StockDate,
+  TestedRecord,
+} from './io/results/records.ts';
 export { type RunRecord, readRunModel, readRunRecord } from './io/results/run-folder.ts';
 export type { DailySignals } from './live/daily-view.ts';
 export type { PaperAccount } from './live/paper-account.ts';

@@ -19,7 +19,7 @@ const found = (pattern) =>
     [...readFileSync(join(root, page), 'utf8').matchAll(pattern)].map(([, text]) => [page, text]),
   );
 
-const examples = found(/^```js\n(.*?)^```/gms).filter(([, code]) => /^import [^;]* from 'treecast/.test(code));
+const examples = found(/^```js\n(.*?)^```/gms).filter(([, code]) => /^import [^;]* from 'treecast/m.test(code));
 
 test.each(examples)('an example in %s runs', async (_, code) => {
   const cwd = scratchFolder();

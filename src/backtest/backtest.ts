@@ -1,4 +1,5 @@
 import { InputError } from '../core/input-error.ts';
+import { listable } from '../core/json.ts';
 import { once, withLazy } from '../core/lazy.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { periodsPerYear } from '../core/time.ts';
@@ -29,7 +30,7 @@ import { NO_SIGNALS } from './signal-edits.ts';
 import type { Strategy } from './strategies/custom.ts';
 import type { Curves, Order, TargetWeight, Trade } from './types.ts';
 
-/** All but `curves` and `orders` is ready for JSON. A figure that does not exist is NaN. */
+/** A figure that does not exist is NaN. */
 export interface Backtest {
   /** The first signal's date, and the last close's. */
   readonly from: string;
@@ -74,28 +75,37 @@ function curvesOf(market: Market, history: AccountHistory, trading: Trading, ind
   const simpleRules = once(() => simpleRuleCurves(market, market.calendar.length - time.length, trading));
   return withLazy(
     {
-      time,
-      equity,
-      cash,
-      exposure,
-      grossExposure,
-      benchmark,
-      riskFree,
-      ...(index && { index: indexCurve(index, time, benchmark, trading) }),
+      time: listable(time),
+      equity: listable(equity),
+      cash: listable(cash),
+      exposure: listable(exposure),
+      grossExposure: listable(grossExposure),
+      benchmark: listable(benchmark),
+      riskFree: listable(riskFree),
+      ...(index && { index: listable(indexCurve(index, time, benchmark, trading)) }),
     },
     {
-      drawdown: () => drawdownsOf(equity, trading.cash),
+      drawdown: () => listable(drawdownsOf(equity, trading.cash)),
       benchmarkAtExposure: () =>
-        yardstickOf(history) === 'cash' ? riskFree : atExposure(benchmark, averageExposureOf(history), riskFree),
-      rebalanced: () => simpleRules().rebalanced,
-      lastMove: () => simpleRules().lastMove,
+        listable(
+          yardstickOf(history) === 'cash' ? riskFree : atExposure(benchmark, averageExposureOf(history), riskFree),
+        ),
+      rebalanced: () => listable(simpleRules().rebalanced),
+      lastMove: () => listable(simpleRules().lastMove),
       largestWeights: () => largestWeights(market, history),
       sectorWeights: () => sectorWeights(market, history),
     },
   );
 }
 
-/** Trades the signals from the day of the first one to the last close. Without any, it starts at the first close. */
+/**
+ * Trades the signals from the day of the first one to the last close. Without any, it starts at the first close.
+ *
+ * @example
+ * const market = buildMarket(simulatePrices({ stocks: 3, bars: 400 }));
+ * const { signals } = signalsFrom(market, [{ date: '2000-03-01', symbol: 'SIM0001', signal: 'buy' }]);
+ * console.log(backtest(market, signals, { costBps: 5 }).performance.sharpe);
+ */
 export function backtest(
   market: Market,
   signals: Signals = NO_SIGNALS,

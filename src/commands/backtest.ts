@@ -94,7 +94,13 @@ async function saveBacktest(output: Output, result: JudgedIdea, signal?: AbortSi
   await writeFolder(output, { ...backtestFiles(traded, record), ...pages }, signal);
 }
 
-/** Trades and judges a rule, a file of signals, scores or weights, or a strategy, on price files, folders or tickers. */
+/**
+ * Trades and judges a rule, a file of signals, scores or weights, or a strategy, on price files, folders or tickers.
+ *
+ * @example
+ * const { summary } = await backtestIdea({ prices: 'prices/', rule: 'close > sma(close, 50)' });
+ * console.log(summary.verdict);
+ */
 export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}): Promise<FileBacktest> {
   const { out: folder, plugins = {}, threads, executor, onProgress, signal } = options;
   const given = withAbsolutePaths(parseIdea(withPluginStrategy(parseIdea(config), checkPlugins(plugins))));

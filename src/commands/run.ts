@@ -1,7 +1,6 @@
-import { version } from '../core/version.ts';
 import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../io/output-folder.ts';
 import { reportFiles } from '../io/reports/report-files.ts';
-import { hashPrices, RUN_FILES, RUN_FORMAT, type RunRecord, runFiles } from '../io/results/run-folder.ts';
+import { hashPrices, RUN_FILES, type RunRecord, runFiles, runRecordOf } from '../io/results/run-folder.ts';
 import { chartedStocks } from '../report/run/run-charts.ts';
 import { type WorkerOptions, withWorkers } from '../runtime/threads.ts';
 import { type StudyOptions, type StudyResult, setsWeights } from '../study/run-study.ts';
@@ -21,7 +20,13 @@ export interface Run extends StudyResult {
   readonly record: RunRecord;
 }
 
-/** The main job, from price files or tickers to a run folder. */
+/**
+ * The main job, from price files or tickers to a run folder.
+ *
+ * @example
+ * const { summary, folder } = await run({ prices: 'prices/' }, { out: 'runs/first' });
+ * console.log(summary.verdict, `${folder}/report.html`);
+ */
 export async function run(config: StudyConfig, options: RunOptions = {}): Promise<Run> {
   const { out: folder = datedFolder(DEFAULT_WORKSPACE), onProgress, signal } = options;
   const study = withAbsolutePaths(parseStudy(config));
@@ -38,14 +43,7 @@ export async function run(config: StudyConfig, options: RunOptions = {}): Promis
   );
 
   onProgress?.({ stage: 'Writing the results', done: 0, total: 1 });
-  const record = {
-    format: RUN_FORMAT,
-    version,
-    createdAt: new Date().toISOString(),
-    pricesHash,
-    ...result.summary,
-    study: withRelativePaths(parseStudy(result.study), folder),
-  };
+  const record = { ...runRecordOf(result, pricesHash), study: withRelativePaths(parseStudy(result.study), folder) };
   await writeFolder(
     output,
     { ...runFiles(result, record), ...(await reportFiles(result, chartedStocks(result), record)) },

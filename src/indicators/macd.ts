@@ -1,7 +1,13 @@
 import { ExponentialAverage } from './exponential-average.ts';
 import { seriesIndicator } from './indicator.ts';
 
-/** The fast EMA minus the slow one, an EMA of that as its signal line, and the gap between the two. */
+/**
+ * The fast EMA minus the slow one, an EMA of that as its signal line, and the gap between the two.
+ *
+ * @example
+ * const [{ close }] = simulatePrices({ stocks: 1, bars: 100 });
+ * console.log(macd(close).signal.at(-1));
+ */
 export const macd = seriesIndicator({
   name: 'macd',
   defaults: { fast: 12, slow: 26, signal: 9 },

@@ -7,7 +7,12 @@ import { barsIndicator, seriesIndicator } from './indicator.ts';
 import { rollingMean, rollingSum } from './rolling.ts';
 import { weightedMean } from './weighted-mean.ts';
 
-/** Simple moving average: the mean of the last `period` values. */
+/**
+ * Simple moving average: the mean of the last `period` values.
+ *
+ * @example
+ * console.log(sma([1, 2, 3, 4], { period: 2 })); // NaN, 1.5, 2.5, 3.5
+ */
 export const sma = seriesIndicator({
   name: 'sma',
   defaults: { period: 20 },

@@ -2,7 +2,12 @@ import { columnWithWarmUp, percent } from './columns.ts';
 import { ExponentialAverage } from './exponential-average.ts';
 import { seriesIndicator } from './indicator.ts';
 
-/** Wilder's relative strength index: gains as a percentage of all moves. No movement gives 50. */
+/**
+ * Wilder's relative strength index: gains as a percentage of all moves. No movement gives 50.
+ *
+ * @example
+ * console.log(rsi([10, 11, 12, 11, 13], { period: 3 })); // NaN until it has warmed up.
+ */
 export const rsi = seriesIndicator({
   name: 'rsi',
   defaults: { period: 14 },

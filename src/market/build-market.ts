@@ -53,7 +53,13 @@ function checkAboveZero(histories: readonly PriceHistory[]): void {
   );
 }
 
-/** Cleans and adjusts each history, lays them all on one calendar, and joins any extra inputs. */
+/**
+ * Cleans and adjusts each history, lays them all on one calendar, and joins any extra inputs.
+ *
+ * @example
+ * const market = buildMarket(simulatePrices({ stocks: 3, bars: 400 }));
+ * console.log(market.stocks[0].close.at(-1), market.warnings);
+ */
 export function buildMarket(
   histories: readonly PriceHistory[],
   options: MarketOptions = {},

@@ -129,7 +129,13 @@ function simulateStock(index: number, market: MarketPath, simulation: Simulation
   };
 }
 
-/** Seeded prices with a market factor, volatility clustering and, if asked, a direction to be found. */
+/**
+ * Seeded prices with a market factor, volatility clustering and, if asked, a direction to be found.
+ *
+ * @example
+ * const [first] = simulatePrices({ stocks: 2, bars: 250, seed: 7 });
+ * console.log(first.symbol, first.close.length);
+ */
 export function simulatePrices(options: SimulationOptions = {}): PriceHistory[] {
   const simulation = parseOptions(simulationSchema, options, 'simulatePrices');
   const random = new Random(simulation.seed);

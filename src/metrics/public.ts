@@ -71,13 +71,24 @@ function basisOf(name: string, curve: Float64Array, options: ReturnOptions = {})
   return { time, cash: 1, periodsPerYear, riskFree: curve.map((_, bar) => (1 + riskFreeRate / periodsPerYear) ** bar) };
 }
 
-/** The yearly Sharpe ratio of each bar's simple return. */
+/**
+ * The yearly Sharpe ratio of each bar's simple return.
+ *
+ * @example
+ * console.log(sharpeRatio([0.002, -0.001, 0.003, -0.002], { riskFreeRate: 0.03 }));
+ */
 export function sharpeRatio(returns: ArrayLike<number>, options?: ReturnOptions): number {
   const curve = compounded('sharpeRatio: returns', returns);
   return figuresOf(curve, basisOf('sharpeRatio', curve, options)).sharpe;
 }
 
-/** What a backtest reports, from each bar's simple return. `alpha` is the tail of the value at risk. Default: 0.05. */
+/**
+ * What a backtest reports, from each bar's simple return. `alpha` is the tail of the value at risk. Default: 0.05.
+ *
+ * @example
+ * const { sharpe, maxDrawdown } = returnScores([0.02, -0.01, 0.03, -0.04], { periodsPerYear: 12 });
+ * console.log(sharpe, maxDrawdown);
+ */
 export function returnScores(
   returns: ArrayLike<number>,
   options: ReturnOptions & { readonly alpha?: number } = {},

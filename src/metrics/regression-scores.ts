@@ -8,6 +8,12 @@ export interface RegressionScores {
   readonly r2: number;
 }
 
+/**
+ * RMSE, MAPE and R² of forecasts of a quantity.
+ *
+ * @example
+ * console.log(regressionScores([100, 102, 105], [101, 102, 103]).rmse);
+ */
 export function regressionScores(truth: ArrayLike<number>, forecasts: ArrayLike<number>): RegressionScores {
   checkSameLength('regressionScores', truth, forecasts);
   const meanTruth = mean(truth);

@@ -132,7 +132,14 @@ async function concludeStudy(
   return { study, summary, dataset, predictions, backtest: traded, model };
 }
 
-/** The main job on prices already in memory: validate, backtest, fit, signal and judge. It reads and writes no files. */
+/**
+ * The main job on prices already in memory: validate, backtest, fit, signal and judge. It reads and writes no files.
+ *
+ * @example
+ * const market = buildMarket(simulatePrices({ stocks: 3, bars: 400 }));
+ * const { summary } = await runStudy(market, { label: { horizon: 5 } });
+ * console.log(summary.verdict, summary.signals[0]);
+ */
 export async function runStudy(
   market: Market,
   config: StudyConfig = {},

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import { executorFor } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
+import { listable } from '../core/json.ts';
 import { pick, positionsWhere, series } from '../core/numeric/arrays.ts';
 import { deriveSeed, Random } from '../core/numeric/random.ts';
 import { mean } from '../core/numeric/statistics.ts';
@@ -199,6 +200,10 @@ export async function crossValidate<Label extends ClassLabel>(
   const dateOf = (row: number) => calendar[day[row]];
   const all = pooled(tested, data);
   const leak = leakOf(validation.kind ?? 'walk-forward');
+  function asGiven<Labels>(positions: Float64Array): Labels {
+    const labels = labelled(positions, { classes });
+    return (Array.isArray(labels) ? labels : listable(labels)) as Labels;
+  }
   return {
     learner: spec,
     scores: scoreAnswers(all, classCount),
@@ -213,12 +218,12 @@ export async function crossValidate<Label extends ClassLabel>(
     })),
     leaks: leak ? [leak] : [],
     classes: classes as LabelOf<Label>[],
-    rows: pick(order, all.rows),
+    rows: listable(pick(order, all.rows)),
     dates: Array.from(all.rows, dateOf),
-    fold: all.fold,
-    truth: labelled(all.truth, { classes }) as never,
-    predicted: labelled(all.predicted, { classes }) as never,
-    probabilities: classCount > 0 ? all.outputs : new Float64Array(),
+    fold: listable(all.fold),
+    truth: asGiven(all.truth),
+    predicted: asGiven(all.predicted),
+    probabilities: listable(classCount > 0 ? all.outputs : new Float64Array()),
     importances: (importance ? featureNames : []).map((name, column) => ({
       name,
       ...pooledImportance(tested.map(({ importances }) => importances[column])),

@@ -32,6 +32,22 @@ await treecast.saveModel('model.treecast', decodeModel(treecast.encodeModel(fore
 treecast.extraTrees({ tree: 5 });
 
 (await qda().fit(x, [0, 1])) satisfies Model;
+(await (await qda().fit([[1], [2]], [-1, 1])).predict([[1]])) satisfies Float64Array;
+(await (await qda().fit(x, ['up', 'down'])).predict(x)) satisfies ('up' | 'down')[];
+(await qda().fit(x, [true, false])).classes satisfies readonly boolean[];
+(await (await treecast.loadModel<string>('model.treecast')).predict(x)) satisfies string[];
+// @ts-expect-error A learner that may abstain gives null among text.
+(await (await treecast.abstaining({ learner: 'qda' }).fit(x, ['up', 'down'])).predict(x)) satisfies string[];
+// @ts-expect-error Purging needs a horizon or the labels' ends.
+await treecast.crossValidate('qda', x, [0, 1], { dates: [1, 2] });
+// @ts-expect-error Each splitter has options of its own.
+treecast.walkForward({ dates: [1, 2], horizon: 1 }, { embargo: 5 });
+treecast.toRecords(await treecast.runStudy(market))[0].pBuy satisfies number;
+treecast.toRecords(await treecast.runStudy(market), 'trades')[0].pnl satisfies number;
+treecast.toRecords(treecast.featureTable(market))[0].rsi satisfies number;
+treecast.toRecords(treecast.featureTable(market))[0].date satisfies string;
+// @ts-expect-error Ranges have no trades.
+treecast.toCsv(treecast.forecastRanges(market), 'trades');
 returnScores(sma([0.01, -0.02], { period: 1 }), { periodsPerYear: 12 }) satisfies ReturnScores;
 
 const plugins: treecast.Plugins = {

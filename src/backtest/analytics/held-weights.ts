@@ -1,5 +1,6 @@
 // The weights that the account really had at each close, as against its targets.
 
+import { listable } from '../../core/json.ts';
 import { countBelow } from '../../core/numeric/arrays.ts';
 import type { Market } from '../../market/market.ts';
 import type { AccountHistory } from '../replay.ts';
@@ -35,7 +36,7 @@ export function largestWeights(market: Market, history: AccountHistory): WeightC
     .filter(({ peak }) => peak > 0)
     .sort((a, b) => b.peak - a.peak)
     .slice(0, MAX_CURVES);
-  return largest.map(({ symbol, stock }) => ({ name: symbol, weights: weightsOf(market, history, stock) }));
+  return largest.map(({ symbol, stock }) => ({ name: symbol, weights: listable(weightsOf(market, history, stock)) }));
 }
 
 /** The same of sectors, longs less shorts. Empty without sectors. */
@@ -48,7 +49,7 @@ export function sectorWeights(market: Market, history: AccountHistory): WeightCu
     for (let i = 0; i < total.length; i++) total[i] += weights[i];
     totals.set(sector, total);
   });
-  return Array.from(totals, ([name, weights]) => ({ name, weights }))
+  return Array.from(totals, ([name, weights]) => ({ name, weights: listable(weights) }))
     .sort((a, b) => peakOf(b.weights) - peakOf(a.weights))
     .slice(0, MAX_CURVES);
 }

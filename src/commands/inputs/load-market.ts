@@ -52,7 +52,13 @@ export async function gatherInputs(prices: string | readonly string[], options: 
   };
 }
 
-/** Reads, downloads, cleans and adjusts any mix of files, folders and tickers. */
+/**
+ * Reads, downloads, cleans and adjusts any mix of files, folders and tickers.
+ *
+ * @example
+ * const market = await loadMarket('prices/');
+ * console.log(market.stocks.map(({ symbol }) => symbol));
+ */
 export async function loadMarket(prices: string | readonly string[], options: LoadOptions = {}): Promise<LoadedMarket> {
   const inputs = await gatherInputs(prices, options);
   const market = buildMarket(inputs.finished, inputs.options, inputs.extras);

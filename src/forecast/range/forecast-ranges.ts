@@ -27,13 +27,19 @@ const rangeOptionsSchema = z.strictObject({
 export type RangeOptions = z.input<typeof rangeOptionsSchema>;
 
 /** One out-of-sample range for each stock and day, in order of day, then stock. */
-export interface RangeForecasts extends Ranges, Pick<Rows, 'day' | 'stock' | 'bar'> {
+export interface RangeForecasts extends Ranges, Pick<Rows, 'market' | 'day' | 'stock' | 'bar'> {
   readonly horizon: number;
   /** The model that made the last day's ranges. */
   readonly model: RangeModel;
 }
 
-/** Each day's ranges, from a model fitted to what was known by then. They are a default study's, with the prior's before those. */
+/**
+ * Each day's ranges, from a model fitted to what was known by then. They are a default study's, with the prior's before those.
+ *
+ * @example
+ * const market = buildMarket(simulatePrices({ stocks: 3, bars: 400 }));
+ * console.table(toRecords(forecastRanges(market, { horizon: 5 })).slice(-3));
+ */
 export function forecastRanges(market: Market, options: RangeOptions = {}): RangeForecasts {
   checkMarket(market);
   const { horizon, testFrom } = parseOptions(rangeOptionsSchema, options, 'forecastRanges');
@@ -59,5 +65,5 @@ export function forecastRanges(market: Market, options: RangeOptions = {}): Rang
     const made = predictRange(model, inputs, { stock, bar, rows });
     for (const name of RANGE_NAMES) ranges[name].set(made[name], rows[0] - first);
   }
-  return { horizon, day: day.slice(first), stock: stock.slice(first), bar: bar.slice(first), ...ranges, model };
+  return { horizon, market, day: day.slice(first), stock: stock.slice(first), bar: bar.slice(first), ...ranges, model };
 }

@@ -29,14 +29,27 @@ export async function loadData<Data>(path: string, format: DataFormat): Promise<
     .finally(() => file.close()) as Promise<Data>;
 }
 
-/** Writes the whole model or leaves the old file, making its folder if need be. Only a model is ever replaced. */
+/**
+ * Writes the whole model or leaves the old file, making its folder if need be. Only a model is ever replaced.
+ *
+ * @example
+ * const model = await decisionTree().fit([[1], [2], [8], [9]], ['low', 'low', 'high', 'high']);
+ * await saveModel('tree.treecast', model);
+ */
 export async function saveModel(path: string, model: Fitted): Promise<void> {
   checkModelPath(path, 'model');
   const plain = plainModel(model);
   await saveData(path, formatOf(plain), plain);
 }
 
-/** The file is only data, so loading it runs no code. `Label` is the type of its classes. */
+/**
+ * The file is only data, so loading it runs no code. `Label` is the type of its classes.
+ *
+ * @example
+ * await saveModel('tree.treecast', await decisionTree().fit([[1], [9]], [0, 1]));
+ * const model = await loadModel('tree.treecast');
+ * console.log(await model.predict([[7]]));
+ */
 export async function loadModel<Label extends ClassLabel | null = number>(
   path: string,
 ): Promise<Model<unknown, Label>> {

@@ -6,7 +6,7 @@ import { whole } from '../../core/format.ts';
 import { reword, rewording } from '../../core/notice.ts';
 import type { Document } from '../../report/document.ts';
 import { DOCUMENT_FORMAT, type DocumentRecord } from '../../report/document.ts';
-import { type ChartedStock, reportCharts, stockChart } from '../../report/run/run-charts.ts';
+import { type ChartedStock, chartedStocks, reportCharts, stockChart } from '../../report/run/run-charts.ts';
 import type { ReportContent, RunDetail } from '../../report/run/run-detail.ts';
 import { runDetail } from '../../report/run/run-detail.ts';
 import { stocksInWords } from '../../report/run-words.ts';
@@ -66,6 +66,10 @@ async function runHtml(
   const parts = await pLimit(GZIP_CONCURRENCY).map([labelled(content), ...charts], zipped);
   return reportPage({ title: stocksInWords(record.stocks), paragraphs: gistOf(record), parts });
 }
+
+/** A study's report.html alone. */
+export const studyHtml = (result: StudyResult, record: Required<RunRecord>) =>
+  runHtml(record, toYaml(record.study), runDetail(result), chartedStocks(result));
 
 /** report.html, and the charts in full for the web app. */
 export async function reportFiles(

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { encodeChunks } from '../../core/codec.ts';
 import { InputError } from '../../core/input-error.ts';
 import { leak, notice } from '../../core/notice.ts';
+import { version } from '../../core/version.ts';
 import type { SavedModel } from '../../forecast/saved-model.ts';
 import type { Market } from '../../market/market.ts';
 import { signalsCsv } from '../../report/daily-csv.ts';
@@ -79,13 +80,21 @@ export function hashPrices({ stocks }: Market): string {
   return hash.digest('hex');
 }
 
+export function runRecordOf(result: StudyResult, pricesHash = hashPrices(result.dataset.market)): Required<RunRecord> {
+  const createdAt = new Date().toISOString();
+  return { format: RUN_FORMAT, version, createdAt, pricesHash, ...result.summary, study: result.study };
+}
+
+export const runSignalsCsv = ({ signals, verdict }: Summary) =>
+  signalsCsv(signals, { direction_verdict: () => verdict.direction });
+
 /** Every file of a run folder but the report. */
 export function runFiles(result: StudyResult, record: Required<RunRecord>): Record<string, FileContent | undefined> {
   return {
     'result.json': `${JSON.stringify(record, null, 1)}\n`,
     'study.yaml': toYaml(record.study),
     'model.treecast': encodeChunks(RUN_MODEL_FORMAT, result.model ?? null),
-    'signals.csv': signalsCsv(record.signals, { direction_verdict: () => record.verdict.direction }),
+    'signals.csv': runSignalsCsv(record),
     'predictions.csv': predictionsCsv(result),
     'trades.csv': tradesCsv(result.backtest.trades),
     'equity.csv': equityCsv(result.backtest.curves),

@@ -39,6 +39,10 @@ function asLabels(graph: Graph, positions: Tensor, model: Fitted): Tensor {
 /**
  * The bytes of an ONNX file. It reads `features`, rows of 32-bit floats, and gives `label` and `probabilities` or, for a
  * regression, `value`.
+ *
+ * @example
+ * const model = await decisionTree().fit([[1], [2], [8], [9]], ['low', 'low', 'high', 'high']);
+ * console.log(toOnnx(model, { featureNames: ['rsi'] }).length);
  */
 export function toOnnx(model: Fitted, options: OnnxOptions = {}): Uint8Array {
   const { classCount, columnCount } = plainModel(model);

@@ -1,3 +1,4 @@
+import type { Backtest } from '../../backtest/backtest.ts';
 import type { Curves, Trade, WeightCurves } from '../../backtest/types.ts';
 import { whole } from '../../core/format.ts';
 import { argMax, pick, range } from '../../core/numeric/arrays.ts';
@@ -124,8 +125,11 @@ function shownCurves(curves: Curves, cash: number): ShownCurves {
   };
 }
 
-export function runDetail({ backtest, study }: Pick<StudyResult, 'backtest' | 'study'>): RunDetail {
-  const curves = shownCurves(backtest.curves, study.trading.cash);
+export const runDetail = ({ backtest, study }: Pick<StudyResult, 'backtest' | 'study'>): RunDetail =>
+  backtestDetail(backtest, study.trading.cash);
+
+export function backtestDetail(backtest: Backtest, cash: number): RunDetail {
+  const curves = shownCurves(backtest.curves, cash);
   const [shown, all] = [curves.dates.length, backtest.curves.time.length];
   return {
     curves,
