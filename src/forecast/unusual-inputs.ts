@@ -13,8 +13,6 @@ import type { Reason } from './reasons.ts';
 const MAX_ROWS = 20_000;
 const MIN_MARGIN = 0.05;
 const MARGIN_SCALE = 18;
-/** A quote that changes by this factor may be in another unit. */
-const UNIT_JUMP = 2;
 
 /** For each feature, the values past which it counts as unusual. */
 export interface InputBounds {
@@ -58,11 +56,10 @@ export function unusualInputs(
     .map(({ excess, ...input }) => input);
 }
 
-/** Cleaning hides such a jump from the features, but the close and its range are still shown as quoted. */
-export function doubtedClose({ suspect, quotedClose }: Stock, bar: number): UnusualInput[] {
-  const [value, ratio] = [quotedClose[bar], quotedClose[bar] / quotedClose[bar - 1]];
-  if (!suspect[bar] || !(Math.max(ratio, 1 / ratio) >= UNIT_JUMP)) return [];
-  return [{ feature: 'close', text: `close against the one before: ${ratio > 1 ? 'high' : 'low'}`, value }];
+/** Cleaning hides a slip of units from the features, but no model is trained on a move that it set aside. */
+export function doubtedClose({ suspect, tradable, quotedClose }: Stock, bar: number): UnusualInput[] {
+  const isSetAside = suspect[bar] && !tradable[bar] && quotedClose[bar] !== quotedClose[bar - 1];
+  return isSetAside ? [{ feature: 'close', text: 'last close: doubted', value: quotedClose[bar] }] : [];
 }
 
 export const unusualInWords = ([furthest, ...others]: readonly UnusualInput[]) =>
