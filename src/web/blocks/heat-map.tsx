@@ -10,10 +10,14 @@ export function HeatMap({ rows, columns, cells, format, reference, marked }: Hea
   const known = cells.flat().filter(exists);
   const [low, high] = [Math.min(...known), Math.max(...known)];
   const reach = Math.max(high - centre, centre - low);
-  const shadeOf = (value: MaybeNumber) =>
-    exists(value) ? shade(value > centre ? 'accent' : 'color-1', Math.abs(value - centre) / reach, 80) : undefined;
   const labelStride = Math.ceil(columns.values.length / MAX_WRITTEN_COLUMNS);
   const isWritten = labelStride === 1;
+  // Figures need a paler ground than a bare map does.
+  const maxPercent = isWritten ? 50 : 80;
+  const shadeOf = (value: MaybeNumber) =>
+    exists(value)
+      ? shade(value > centre ? 'accent' : 'color-1', Math.abs(value - centre) / reach, maxPercent)
+      : undefined;
   const key = [
     { label: 'Lowest', value: low },
     { label: reference.label, value: centre },
