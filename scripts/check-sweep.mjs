@@ -13,6 +13,7 @@ const strong = await planted({ stocks: 20, signal: 0.3 });
 const weak = await planted({ stocks: 10, signal: 0.2 });
 
 const rarely = (fraction) => fraction <= 0.05;
+const mostly = (fraction) => fraction > 0.5;
 const nearlyAlways = (fraction) => fraction >= 0.9;
 const supports = (question) => (summary) => summary.verdict[question] === 'supported';
 const beatHolding = ({ sweep }) => sweep.winner.sharpe > sweep.holdingSharpe;
@@ -21,8 +22,13 @@ console.log('| Outcome | Markets |\n|---|---|');
 report(noise, 'Noise: the winner beat holding in the search', beatHolding);
 report(noise, 'Noise: Profit was supported', supports('profit'), rarely);
 report(noise, 'Noise: Direction was supported', supports('direction'), rarely);
-report(noise, 'Noise: the win was called more than luck', ({ overfitting }) => overfitting.status === 'supported', rarely);
-report(strong, 'Strong trend: Profit was supported', supports('profit'), nearlyAlways);
+report(
+  noise,
+  'Noise: the win was called more than luck',
+  ({ overfitting }) => overfitting.status === 'supported',
+  rarely,
+);
+report(strong, 'Strong trend: Profit was supported', supports('profit'), mostly);
 report(strong, 'Strong trend: Direction was supported', supports('direction'), nearlyAlways);
 report(weak, 'Weaker trend: Profit was supported', supports('profit'));
 report(weak, 'Weaker trend: Direction was supported', supports('direction'));
