@@ -133,7 +133,13 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
   return { status, ...result, account, log };
 }
 
-/** The latest signals of a run's model or a backtest's rule, on updated prices, and the orders that follow from them. */
+/**
+ * The latest signals of a run's model or a backtest's rule, on updated prices, and the orders that follow from them.
+ *
+ * @example
+ * const { folder } = await run({ prices: 'prices/' }, { out: 'runs/daily' });
+ * console.table((await signals(folder)).signals);
+ */
 export async function signals(runFolder: string, options: SignalsOptions = {}): Promise<DailySignals> {
   return signalsOfRun(await openRun(runFolder), options);
 }
