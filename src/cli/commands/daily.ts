@@ -5,7 +5,7 @@ import { addDataOptions, dataOptionsFrom } from '../data-options.ts';
 import { withProgress } from '../progress.ts';
 
 /** The other flags for prices would make it another study. */
-const PRICE_FLAGS = ['to', 'offline', 'source', 'dateOrder', 'money', 'encoding', 'column', 'sheet', 'timeZone'];
+const PRICE_FLAGS = ['to', 'offline', 'source', 'dateOrder', 'decimal', 'encoding', 'column', 'sheet', 'timeZone'];
 
 interface Flags extends Pick<SignalsOptions, 'holdings' | 'cash' | 'refit' | 'strict' | 'force' | 'log' | 'threads'> {
   readonly plugin?: string;
