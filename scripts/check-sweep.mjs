@@ -13,7 +13,6 @@ const strong = await planted({ stocks: 20, signal: 0.3 });
 const weak = await planted({ stocks: 10, signal: 0.2 });
 
 const rarely = (fraction) => fraction <= 0.05;
-const mostly = (fraction) => fraction > 0.5;
 const nearlyAlways = (fraction) => fraction >= 0.9;
 const supports = (question) => (summary) => summary.verdict[question] === 'supported';
 const beatHolding = ({ sweep }) => sweep.winner.sharpe > sweep.holdingSharpe;
@@ -28,7 +27,7 @@ report(
   ({ overfitting }) => overfitting.status === 'supported',
   rarely,
 );
-report(strong, 'Strong trend: Profit was supported', supports('profit'), mostly);
+report(strong, 'Strong trend: Profit was supported', supports('profit'), nearlyAlways);
 report(strong, 'Strong trend: Direction was supported', supports('direction'), nearlyAlways);
 report(weak, 'Weaker trend: Profit was supported', supports('profit'));
 report(weak, 'Weaker trend: Direction was supported', supports('direction'));

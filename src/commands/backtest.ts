@@ -120,7 +120,10 @@ export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}
   const traded = backtest(market, signals, trading, { strategy, index, firstDay });
   const stored = output ? await countTrial(output.folder, market, idea, traded, swept?.tried) : 1;
   const trials = Math.max(options.trials ?? 1, stored, swept?.tried.length ?? 1);
-  const judged = judgeBacktest(market, signals, traded, { trading, horizon, strategy, trials, isCausal, notices });
+  // Of a sweep's candidates only the winner meets the final test, so the others do not widen its intervals.
+  const tested = trials - (swept ? swept.tried.length - 1 : 0);
+  const judging = { trading, horizon, strategy, trials: tested, isCausal, notices };
+  const judged = { ...judgeBacktest(market, signals, traded, judging), trials };
   const summary = { idea: ideaInWords(idea), ...judged, ...swept?.recordFor(trials) };
   if (output) await saveBacktest(output, { market, signals, study: idea, backtest: traded, summary }, signal);
   const said = { priceWarnings: market.warnings, signalWarnings: messagesOf(notices), noticeDetails: notices };

@@ -10,10 +10,10 @@ import { combinationsOf, gridOf } from '../../src/search/sweep/grid.ts';
 import { ruleSignals } from '../../src/study/rule-signals.ts';
 import { treecast } from '../support/cli.ts';
 import { withOtherFuture } from '../support/market.ts';
-import { priceFolder } from '../support/prices.ts';
-import { scratchFolder } from '../support/scratch.ts';
 import { hasProgram } from '../support/needs.ts';
+import { priceFolder } from '../support/prices.ts';
 import { startRedis, startWorker } from '../support/redis.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const shape = { stocks: 6, bars: 800, turnover: 0.4, untraded: 0.03, volume: 3000 };
 const histories = simulatePrices(shape);
@@ -46,7 +46,11 @@ describe('the values', () => {
   ])('%j is refused', (given, message) => expect(() => gridOf(given)).toThrow(message));
 
   test('are combined with the last name changing fastest', () => {
-    expect(combinationsOf({ a: [1, 2], b: [3, 4] }).map(Object.values).join(' ')).toBe('1,3 1,4 2,3 2,4');
+    expect(
+      combinationsOf({ a: [1, 2], b: [3, 4] })
+        .map(Object.values)
+        .join(' '),
+    ).toBe('1,3 1,4 2,3 2,4');
   });
 
   test.each([
@@ -72,19 +76,22 @@ test.each([
   ['an exit', { rule: 'close > max(high, slow)[1] or false', exit: 'close < min(low, fast)[1]' }, {}],
   ['unknown bars', { rule: 'sqrt(close - sma(close, slow)) > fast / 10' }, {}],
   ['scores', { rule: 'sma(close, fast) / sma(close, slow)' }, { strategy: { kind: 'top-k', k: 2 } }],
-])("with %s, each candidate has an ordinary backtest's Sharpe ratio, after the longest warm-up", async (_, own, trading) => {
-  const config = { ...crossovers, ...own, trading };
-  const found = await sweep(market, config, here);
-  const earlier = marketBefore(market, 600);
-  const expected = found.candidates.map(({ values: { fast, slow } }) => {
-    const written = (text) => text?.replace('fast', fast).replace('slow', slow);
-    const signals = ruleSignals(earlier, written(config.rule), written(config.exit));
-    return backtest(earlier, afterWarmUp(signals, earlier, config.exit ? 40 : 39), trading).performance.sharpe;
-  });
-  expect(new Set(expected).size).toBe(6);
-  expect(found.candidates.map(({ sharpe }) => sharpe)).toEqual(expected);
-  expect(found.sweep.winner).toEqual(found.candidates[expected.indexOf(Math.max(...expected))]);
-});
+])(
+  "with %s, each candidate has an ordinary backtest's Sharpe ratio, after the longest warm-up",
+  async (_, own, trading) => {
+    const config = { ...crossovers, ...own, trading };
+    const found = await sweep(market, config, here);
+    const earlier = marketBefore(market, 600);
+    const expected = found.candidates.map(({ values: { fast, slow } }) => {
+      const written = (text) => text?.replace('fast', fast).replace('slow', slow);
+      const signals = ruleSignals(earlier, written(config.rule), written(config.exit));
+      return backtest(earlier, afterWarmUp(signals, earlier, config.exit ? 40 : 39), trading).performance.sharpe;
+    });
+    expect(new Set(expected).size).toBe(6);
+    expect(found.candidates.map(({ sharpe }) => sharpe)).toEqual(expected);
+    expect(found.sweep.winner).toEqual(found.candidates[expected.indexOf(Math.max(...expected))]);
+  },
+);
 
 test('later prices change nothing in the search', async () => {
   const first = await sweep(market, crossovers, here);
@@ -118,7 +125,7 @@ test('the result is the final test of the winner, and every candidate is a trial
   const { summary, trades, performance } = await run(crossovers, 'swept');
   const { winner, finalFrom, to } = summary.sweep;
   expect(to < finalFrom && trades.length > 0 && trades.every(({ entryDate }) => entryDate > finalFrom)).toBe(true);
-  expect(summary.trials).toBe(6);
+  expect([summary.trials, summary.findings.profit.confidence]).toEqual([6, 0.95]);
   expect(summary.findings.profit.confidence).toBeCloseTo(1 - 0.05 / 6, 12);
 
   const written = `sma(close, ${winner.values.fast}) > sma(close, ${winner.values.slow})`;
