@@ -5,7 +5,8 @@ import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import * as library from '../dist/index.js';
-import { parseStudy, studySchema } from '../src/study/schema.ts';
+import { ideaSchema, parseIdea } from '../src/study/idea.ts';
+import { studySchema } from '../src/study/schema.ts';
 import { treecast } from './support/cli.ts';
 import { priceService } from './support/price-service.ts';
 import { priceFolder } from './support/prices.ts';
@@ -30,9 +31,11 @@ test.each(examples)('an example in %s runs', async (_, code) => {
   expect(stderr).toBe('');
 });
 
+const wordsOf = (line) => line.match(/"[^"]*"|'[^']*'|\S+/g).map((word) => word.replace(/^(["'])(.*)\1$|'/g, '$2'));
+
 describe('the commands shown', () => {
   const commands = found(/^```sh\n(.*?)^```/gms).flatMap(([page, block]) =>
-    [...block.matchAll(/^treecast ([^#\n]+)/gm)].map(([, line]) => [page, line.trim().replaceAll("'", '').split(' ')]),
+    [...block.matchAll(/^treecast ([^#\n]+)/gm)].map(([, line]) => [page, wordsOf(line)]),
   );
   /** Servers never end, a cluster's host is made up, and a recipe needs its own prices. Each has tests of its own. */
   const canRun = ([page, [name]]) => name !== 'serve' && !/cluster|recipes/.test(page);
@@ -57,6 +60,9 @@ describe('the commands shown', () => {
       'space.yaml': found(/^```yaml\n(# space\.yaml.*?)^```/gms)[0][1],
       'mine.mjs': 'export const features = [];',
       'calls.csv': 'date,symbol,signal\n2011-06-01,SIM0001,buy',
+      'scores.csv': 'date,symbol,score\n2011-06-01,SIM0001,0.1\n2011-06-02,SIM0001,0.3',
+      'weights.csv': 'date,symbol,weight\n2011-06-01,SIM0001,0.5',
+      'strategy.ts': 'export const strategies = { half: (): object => ({ SIM0001: 0.5 }) };',
       'account.csv': found(/^```csv\n(symbol,shares.*?)^```/gms)[0][1].replace('182.50,2024-02-01', ','),
     };
     for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
@@ -88,9 +94,11 @@ describe('the commands shown', () => {
 
 test('every study shown in YAML is valid', () => {
   const configs = found(/^```yaml\n(.*?)^```/gms).map(([page, text]) => [page, parse(text)]);
-  const studies = configs.filter(([, config]) => Object.keys(config).every((key) => key in studySchema.shape));
+  const studies = configs.filter(([, config]) =>
+    Object.keys(config).every((key) => key in { ...studySchema.shape, ...ideaSchema.shape }),
+  );
   expect(studies.length).toBeGreaterThan(0);
-  for (const [page, config] of studies) expect(() => parseStudy(config, page)).not.toThrow();
+  for (const [page, config] of studies) expect(() => parseIdea(config, page)).not.toThrow();
 });
 
 test('the reference is up to date', async () => {
