@@ -25,12 +25,12 @@ const belowCli = linesOf(sources.filter((source) => !ofCli.includes(source)));
 describe('below the command line', () => {
   test("no text names a flag, but for Node's own and the commands that the web app offers to copy", () => {
     const named = belowCli.filter((line) => /(?:[\w.,;] |['"`]|\w \()--[a-z$][a-z{-]*\b(?![\w.-]*\s[>:=])/.test(line));
-    expect(named.filter((line) => !/^server.plans\.ts|--max-old-space-size|var\(--/.test(line))).toEqual([]);
+    expect(named.filter((line) => !/^server.study-requests\.ts|--max-old-space-size|var\(--/.test(line))).toEqual([]);
   });
 
   test('no message holds a command line', () => {
     const named = belowCli.filter((line) => /treecast (run|fetch|signals|track|inspect|worker|backtest)\b/.test(line));
-    expect(named.filter((line) => !/^(server.plans|report.wording)\.ts/.test(line))).toEqual([]);
+    expect(named.filter((line) => !/^(server.study-requests|report.wording)\.ts/.test(line))).toEqual([]);
   });
 
   test('every option of the prices that a message names is reworded', () => {
@@ -116,7 +116,7 @@ test('one notice reaches the library, the command line and the web app, each in 
   try {
     expect((await ask('X.csv')).warnings).toContainEqual(worded('"Time zone"'));
     writeFileSync(join(workspace, 'Y.csv'), 'date,close\n01/02/2024,1\n03/04/2024,2\n');
-    expect((await ask('Y.csv')).refusal).toContain('Set "Date order" (dmy) or "Date order" (mdy).');
+    expect((await ask('Y.csv')).refused[0].message).toContain('Set "Date order" (dmy) or "Date order" (mdy).');
   } finally {
     await app.stop();
   }

@@ -68,6 +68,8 @@ export function replay(session: Session, trading: Trading): AccountHistory {
     positions: new PositionLog(feed.instruments.length, time.length),
     ...Object.fromEntries(COLUMNS.map((name) => [name, new Float64Array(time.length)])),
   } as AccountHistory;
+  const firstDay = feed.day;
+  account.onFill = (position) => history.positions.record(feed.day - firstDay, position);
   const holding = new BuyAndHold(feed, trading);
   for (let i = 0; i < time.length; i++) {
     const { equity: before, traded } = account;
@@ -76,7 +78,6 @@ export function replay(session: Session, trading: Trading): AccountHistory {
     const overnight = isNewDate ? overnightPnl(account) : 0;
     tradeOneDay(session, trading, yearsTo(time, i));
     const { equity, cash, worth, loan } = account;
-    if (account.traded > traded || feed.delisted.length > 0) history.positions.record(i, account);
     history.equity[i] = equity;
     history.cash[i] = cash;
     history.loan[i] = loan;

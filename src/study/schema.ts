@@ -87,7 +87,7 @@ function upgradeStudy<Config extends StudyConfig>(config: Config): Config {
 /** Checks a config and fills in its defaults. `source` opens each line of an error. */
 export function parseStudy(config: unknown, source = 'study'): Study {
   const key = ['rule', 'exit', 'signals', 'weights'].find((name) => Object.hasOwn(config ?? {}, name));
-  if (key) throw new InputError(`${source}: "${key}" is for a backtest, which fits no model. Use "treecast backtest".`);
+  if (key) throw new InputError(`${source}: "${key}" is for a backtest, which fits no model. Run it as a backtest.`);
   return upgradeStudy(parseOptions(studySchema, config, source));
 }
 

@@ -23,6 +23,8 @@ export class Account {
   readonly paid = { trading: 0, borrowing: 0, interest: 0 };
   /** The value of all fills so far. */
   traded = 0;
+  /** Told of each position that a fill has changed. */
+  onFill: ((position: Position) => void) | undefined = undefined;
   /** What the positions were worth when last valued. */
   readonly worth = { long: 0, short: 0, largest: 0 };
 
@@ -103,6 +105,7 @@ export class Account {
     position.shares += shares;
     position.entryPrice += ((price - position.entryPrice) * shares) / position.shares;
     position.anchor = position.entryPrice;
+    this.onFill?.(position);
     return position;
   }
 
@@ -134,6 +137,7 @@ export class Account {
     this.trades.add(position, shares, price, entryCosts + exitCosts, reason);
     position.costs -= entryCosts;
     position.shares -= shares;
+    this.onFill?.(position);
     if (position.shares !== 0) return;
     this.positions.delete(position.stock);
     this.sides[position.stock] = 0;

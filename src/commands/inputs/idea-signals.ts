@@ -37,7 +37,7 @@ export function withPluginStrategy(idea: Idea, plugins: Plugins = {}): Idea {
   if (names.length === 1 && kind === 'follow') return { ...idea, customStrategy: names[0] };
   if (names.length === 0) throw new InputError('A backtest uses only the "strategies" of a plugin, and this has none.');
   throw new InputError(
-    `The plugin has ${someOf(names)}, and the strategy is ${kind}. Name the one to trade with --strategy, or as customStrategy in a config; or leave the plugin out.`,
+    `The plugin has ${someOf(names)}, and the strategy is ${kind}. Name the one to trade as the strategy, or as customStrategy in a config; or leave the plugin out.`,
   );
 }
 
