@@ -3,11 +3,19 @@ import { pick } from '../core/numeric/arrays.ts';
 import { deriveSeed } from '../core/numeric/random.ts';
 import { mean } from '../core/numeric/statistics.ts';
 import type { Dataset } from '../dataset/dataset.ts';
-import { fitsThresholds, fitThresholds, type LabelOptions, moveClass, type Thresholds } from '../dataset/labels.ts';
+import {
+  fitsThresholds,
+  fitThresholds,
+  type LabelOptions,
+  moveClass,
+  type Thresholds,
+  thresholdsOf,
+} from '../dataset/labels.ts';
 import type { Engine, LearnerSpec, TrainingSet } from '../learn/definition.ts';
 import { engineOn, withPreparedInputs } from '../learn/engine.ts';
 import { pickTrainingRows } from '../learn/training-set.ts';
 import { directionsOf, netOfVolatility } from './direction.ts';
+import { type ImportanceBatch, importanceBatches, type Sampling } from './feature-importance.ts';
 import { onFilledColumns } from './filled-columns.ts';
 import { type Forecast, type Forecaster, forecast, type SignalOptions } from './forecaster.ts';
 import { pickObservations, type StockObservations } from './observations.ts';
@@ -59,6 +67,13 @@ function directionSet(data: FoldData, rows: Int32Array, labelled: TrainingSet): 
   return { ...labelled, y: netOfVolatility(directionsOf(moves, data.horizon, DIRECTION_LIMIT), moves), classCount: 0 };
 }
 
+function labelledSet(data: FoldData, rows: Int32Array, thresholds?: Thresholds): TrainingSet {
+  const labelled = trainingSetOf(data, rows);
+  if (thresholds)
+    for (let i = 0; i < rows.length; i++) labelled.y[i] = moveClass(data.forwardReturn[rows[i]], thresholds);
+  return labelled;
+}
+
 async function fitForecaster(
   plan: ForecastPlan,
   data: FoldData,
@@ -71,9 +86,7 @@ async function fitForecaster(
     return fitEachStock(data, rows, seed, (own) =>
       fitForecaster({ ...plan, perStock: false }, data, own, seed, engine, thresholds),
     );
-  const labelled = trainingSetOf(data, rows);
-  if (thresholds)
-    for (let i = 0; i < rows.length; i++) labelled.y[i] = moveClass(data.forwardReturn[rows[i]], thresholds);
+  const labelled = labelledSet(data, rows, thresholds);
   const scored = plan.scorer ? directionSet(data, rows, labelled) : labelled;
   const specOf = (learner: LearnerSpec) => onFilledColumns(withPreparedInputs(learner), labelled.x);
   const [model, scorer] = await Promise.all([
@@ -102,18 +115,39 @@ interface FoldInput {
   readonly test: Int32Array;
   readonly seed: number;
   readonly keepsModel: boolean;
+  /** Absent where feature importance is not measured. */
+  readonly sampling?: Sampling;
+}
+
+/** A move's classes are mostly about size. Any other label is about direction, unless a scorer has that job. */
+async function measureImportance(
+  { data, test, seed, sampling }: FoldInput,
+  { model, scorer, label, byStock }: Forecaster,
+  engine: Engine,
+): Promise<ImportanceBatch[]> {
+  if (!sampling?.batches || byStock) return [];
+  const known = test.filter((row) => !Number.isNaN(data.target[row]));
+  const tested = labelledSet(data, known, thresholdsOf(label));
+  const models = [
+    ...(label.kind === 'move' ? [{ of: 'size' as const, model, tested }] : []),
+    ...(scorer ? [{ of: 'direction' as const, model: scorer, tested: directionSet(data, known, tested) }] : []),
+  ];
+  if (models.length === 0) models.push({ of: 'direction', model, tested });
+  return (await Promise.all(models.map((one) => importanceBatches(one, sampling, deriveSeed(seed, 3), engine)))).flat();
 }
 
 export interface FoldOutput extends Forecast, Pick<Forecaster, 'prior' | 'threshold'> {
   /** The classes' thresholds, where the fold fitted its own. */
   readonly thresholds?: Thresholds;
   readonly fitSeconds: number;
+  readonly importance: readonly ImportanceBatch[];
   readonly forecaster?: Forecaster;
 }
 
 export const foldTask: Task<FoldInput, FoldOutput> = {
   name: 'fold',
-  async run({ plan, data, train, test, seed, keepsModel }, executor) {
+  async run(input, executor) {
+    const { plan, data, train, test, seed, keepsModel } = input;
     const engine = engineOn(executor);
     const began = performance.now();
     const thresholds = fitsThresholds(plan.label) ? fitThresholds(pick(data.forwardReturn, train)) : undefined;
@@ -127,6 +161,7 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
       threshold,
       thresholds,
       fitSeconds,
+      importance: await measureImportance(input, forecaster, engine),
       forecaster: keepsModel ? forecaster : undefined,
     };
   },

@@ -61,7 +61,7 @@ export function latestRows({ market, rowOfBar, day }: Rows): Int32Array {
 }
 
 /** The features under titles that are true today: with too few stocks, nothing is netted out. */
-function titledFeatures({ universe }: SavedModel, observed: ObservedRows): readonly Feature[] {
+export function titledFeatures({ universe }: SavedModel, observed: ObservedRows): readonly Feature[] {
   const { features, market, stock } = observed;
   const members = new Set(universe);
   const peers = latestRows(observed).filter((row) => members.has(market.stocks[stock[row]].symbol));

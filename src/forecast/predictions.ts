@@ -8,6 +8,7 @@ import type { Dataset } from '../dataset/dataset.ts';
 import { NO_CALL } from '../learn/definition.ts';
 import { likeliestClasses } from '../learn/engine.ts';
 import type { Fold } from '../validation/fold.ts';
+import { samplingFor } from './feature-importance.ts';
 import { type FoldOutput, type ForecastPlan, foldDataOf, foldTask } from './fit-forecaster.ts';
 import { type Forecast, type Forecaster, signalsOf, withRanges } from './forecaster.ts';
 import { fitRange } from './range/fit.ts';
@@ -16,7 +17,7 @@ import { emptyRanges, RANGE_NAMES } from './range/predict.ts';
 import type { Signals } from './signals.ts';
 
 /** A fold that has been fitted and tested. */
-export interface FoldRecord extends Pick<FoldOutput, 'prior' | 'threshold' | 'thresholds'> {
+export interface FoldRecord extends Pick<FoldOutput, 'prior' | 'threshold' | 'thresholds' | 'importance'> {
   readonly fold: Fold;
   readonly trainRows: number;
   readonly testRows: number;
@@ -45,6 +46,8 @@ export interface PredictOptions extends ProgressOptions {
   readonly keepsModel?: boolean;
   /** False saves forecasting ranges, unless the probabilities need them. Default: true. */
   readonly needsRanges?: boolean;
+  /** True also measures which features mattered. Default: false. */
+  readonly needsImportance?: boolean;
 }
 
 interface TestedFold extends FoldRecord {
@@ -139,7 +142,7 @@ export async function predictFolds(
   plan: ForecastPlan,
   options: PredictOptions,
 ): Promise<Predictions> {
-  const { executor, seed, signal, onProgress, keepsModel = true, needsRanges = true } = options;
+  const { executor, seed, signal, onProgress, keepsModel = true, needsRanges = true, needsImportance } = options;
   const { market, horizon, stock, bar } = dataset;
   const { label, rangeWeight: weight = 0 } = plan;
   const inputs = () => sharedRangeInputs(market, horizon);
@@ -155,10 +158,13 @@ export async function predictFolds(
     const known = fold.train();
     const [train, test] = [atMost(plan.maxTrainingRows ?? Infinity, known, foldSeed), fold.test()];
     if (train.length === 0 || test.length === 0) return [];
-    const input = { plan, data, train, test, seed: foldSeed, keepsModel: keepsModel && fold === lastFold };
+    const sampling = needsImportance
+      ? samplingFor(folds.indexOf(fold), folds.length, test.length, dataset.features.length)
+      : undefined;
+    const input = { plan, data, train, test, sampling, seed: foldSeed, keepsModel: keepsModel && fold === lastFold };
     const output = await runJob(executor, foldTask, input, folds.length);
     onProgress?.({ ...progress, done: ++progress.done });
-    const { prior, threshold, thresholds, fitSeconds, forecaster } = output;
+    const { prior, threshold, thresholds, fitSeconds, importance, forecaster } = output;
     // A range is quick to fit and its inputs are large, so it stays on this thread.
     const range =
       needsRanges || weight > 0 ? { model: fitRange(inputs(), { stock, bar, rows: known }), weight } : undefined;
@@ -173,6 +179,7 @@ export async function predictFolds(
         threshold,
         thresholds,
         fitSeconds,
+        importance,
         test,
         output: decided,
         forecaster: forecaster && { ...forecaster, range },

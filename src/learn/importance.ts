@@ -42,22 +42,25 @@ interface Shuffling extends Required<Omit<ImportanceOptions, 'seed'>> {
   readonly signal?: AbortSignal;
 }
 
-/** A model's score on the validation rows, and each column's importance to it. */
+/** A model's score on the validation rows, each column's importance to it, and the mean squared shift in its answers. */
 export async function shuffleColumns(
   model: Fitted,
   split: ValidationSplit,
   { metric, repeats, random, signal }: Shuffling,
   engine: Engine,
-): Promise<{ score: number; importances: Importance[] }> {
-  const scoreOn = async (rows: ValidationSplit) => (await scoreModel(model, rows, metric, engine)).score;
-  const score = await scoreOn(split);
+): Promise<{ score: number; importances: Importance[]; shifts: number[] }> {
+  const scoreOn = (rows: ValidationSplit) => scoreModel(model, rows, metric, engine);
+  const { score, answers } = await scoreOn(split);
   const importances: Importance[] = [];
+  const shifts: number[] = [];
   for (const column of range(0, model.columnCount)) {
     signal?.throwIfAborted();
-    const scores = await Promise.all(
+    const shuffled = await Promise.all(
       Array.from({ length: repeats }, () => scoreOn(withShuffled(split, column, random))),
     );
+    const scores = shuffled.map((one) => one.score);
     importances.push({ mean: score - mean(scores), deviation: standardDeviation(scores) || 0 });
+    shifts.push(mean(shuffled[0].answers.map((answer, i) => (answer - answers[i]) ** 2)));
   }
-  return { score, importances };
+  return { score, importances, shifts };
 }

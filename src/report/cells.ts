@@ -33,6 +33,18 @@ export function plainValue(cell: Cell): string | MaybeNumber {
   return isEstimate(cell) ? cell.estimate : cell.value;
 }
 
+/** A cell for a spreadsheet: text as it is, and a number rounded as the page shows it. */
+export function savedValue(cell: Cell, format?: Format): string | MaybeNumber {
+  const value = plainValue(cell);
+  if (!exists(value)) return value;
+  const own = typeof cell === 'object' && cell !== null && !isEstimate(cell) ? cell.format : undefined;
+  return Number(
+    formatted(value, own ?? format)
+      .replaceAll(',', '')
+      .replace('%', 'e-2'),
+  );
+}
+
 /** A gain in green and a loss in red. */
 export function gainOrLoss(value: MaybeNumber, format: Format = 'signedPercent'): Cell {
   if (!value) return { value, format };

@@ -72,6 +72,8 @@ export interface TableBlock extends Captioned {
   readonly kind: 'table';
   readonly columns: readonly Column[];
   readonly rows: readonly (readonly Cell[])[];
+  /** For a ranking: a page opens on this many rows, and never folds them away. */
+  readonly pageRows?: number;
 }
 
 export type Fact = readonly [title: string, value: MaybeNumber, format: Format, help?: string];

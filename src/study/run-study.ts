@@ -9,13 +9,15 @@ import { parseOptions } from '../core/parse-options.ts';
 import type { ProgressOptions } from '../core/progress.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { withThresholds } from '../dataset/labels.ts';
-import { latestRows, signalsAt } from '../forecast/latest-signals.ts';
+import { rankFeatures } from '../forecast/feature-importance.ts';
+import { latestRows, signalsAt, titledFeatures } from '../forecast/latest-signals.ts';
 import { type Predictions, predictFolds } from '../forecast/predictions.ts';
 import { type SavedModel, savedModelOf } from '../forecast/saved-model.ts';
 import type { Signals } from '../forecast/signals.ts';
 import { unusualInputNotices } from '../forecast/unusual-inputs.ts';
 import { engineOn } from '../learn/engine.ts';
 import { checkMarket, type Market, type Stock } from '../market/market.ts';
+import { leakOf } from '../validation/splitters.ts';
 import { gatherEvidence } from '../verdict/evidence.ts';
 import { outcomesOf } from '../verdict/outcomes.ts';
 import { scoreForecasts } from '../verdict/scores.ts';
@@ -111,6 +113,7 @@ async function concludeStudy(
     (row) => testSymbols.length === 0 || testSymbols.includes(market.stocks[dataset.stock[row]].symbol),
   );
   const signals = model ? await signalsAt(model, dataset, today, engineOn(inline)) : [];
+  const features = dataset.features.map(({ name }) => name);
   const summary: Summary = {
     ...verdictOn({ dataset, outcomes, backtest: traded, trials, leaks: leaks.length > 0 }),
     ...listed([
@@ -122,7 +125,12 @@ async function concludeStudy(
     trials,
     label: forecaster?.label ?? withThresholds(study.label, new Float64Array()),
     horizon: dataset.horizon,
-    features: dataset.features.map(({ name }) => name),
+    features,
+    featureTitles: (model ? titledFeatures(model, dataset) : dataset.features).map(({ name, title = name }) => title),
+    importance: rankFeatures(
+      features,
+      folds.flatMap(({ importance }) => importance),
+    ),
     forecast: scoreForecasts(outcomes, study.label),
     ...summariseTrading(market, traded),
     evidence: gatherEvidence(dataset, predictions, outcomes, traded),
@@ -152,7 +160,9 @@ export async function runStudy(
   checkTrading(market, study.trading, customStrategyOf(study, checkPlugins(plugins ?? {})));
   onProgress?.({ stage: 'Working out features', done: 0, total: 1 });
   const prepared = prepareStudy(market, study, plugins);
-  const fitting = { seed: study.seed, executor: executorFor(options, signal), onProgress, signal };
+  // Where the split leaks, the test rows are not out of sample.
+  const needsImportance = !leakOf(study.validation.kind);
+  const fitting = { seed: study.seed, executor: executorFor(options, signal), onProgress, signal, needsImportance };
   const predictions = await predictFolds(prepared.dataset, prepared.folds, prepared.study, fitting);
   signal?.throwIfAborted();
   onProgress?.({ stage: 'Trading and judging', done: 0, total: 1 });

@@ -3,6 +3,7 @@ import type { Backtest } from '../backtest/backtest.ts';
 import type { Notices } from '../core/notice.ts';
 import { formatTime, isIntraday } from '../core/time.ts';
 import type { LabelOptions, Thresholds } from '../dataset/labels.ts';
+import type { ImportanceRanking } from '../forecast/feature-importance.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
 import type { FoldRecord } from '../forecast/predictions.ts';
 import type { DataWarning, Market } from '../market/market.ts';
@@ -39,6 +40,10 @@ export interface Summary extends Notices {
   readonly label: LabelOptions;
   readonly horizon: number;
   readonly features: readonly string[];
+  /** The same in the words of the reasons. This and `importance` are absent from the runs of release 0.1. */
+  readonly featureTitles?: readonly string[];
+  /** Which features mattered in the test, for size and for direction. */
+  readonly importance?: readonly ImportanceRanking[];
   readonly forecast: ForecastScores;
   readonly backtest: Performance;
   readonly trading: Omit<Backtest, 'performance' | 'trades' | 'orders' | 'weights' | 'curves'>;

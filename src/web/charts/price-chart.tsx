@@ -38,6 +38,40 @@ function showSpan(chart: IChartApi, bars: ChartBars, span: string, ranges?: Char
     .setVisibleLogicalRange({ from: from - margin, to: last + (ranges?.fan?.time.length ?? 0) + 1 + margin });
 }
 
+interface Period {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** With `margin` bars on each side. */
+function showPeriod(chart: IChartApi, { time }: ChartBars, { from, to }: Period, margin: number): void {
+  const [first, last] = [from, to].map((at) => countBelow(time, at));
+  chart.timeScale().setVisibleLogicalRange({ from: Math.max(0, first - margin), to: last + margin });
+}
+
+function YearPicker({
+  bars: { time },
+  year,
+  onPick,
+}: {
+  bars: ChartBars;
+  year: string;
+  onPick: (year: string) => void;
+}) {
+  const [first, last] = [time[0], time[time.length - 1]].map((at) => new Date(at).getUTCFullYear());
+  if (first === last) return null;
+  return (
+    <select aria-label="Go to a year" value={year} onChange={({ currentTarget }) => onPick(currentTarget.value)}>
+      <option value="" disabled>
+        Year
+      </option>
+      {Array.from({ length: last - first + 1 }, (_, i) => (
+        <option key={last - i}>{last - i}</option>
+      ))}
+    </select>
+  );
+}
+
 function moveByKey(chart: IChartApi | undefined, event: KeyboardEvent): void {
   const view = chart?.timeScale().getVisibleLogicalRange();
   if (!view || !Object.hasOwn(KEY_MOVES, event.key)) return;
@@ -82,16 +116,21 @@ export function PriceChart({
   trades,
   ranges,
   firstSpan = 'All',
+  period,
 }: {
   bars: ChartBars;
   trades?: readonly ShownTrade[];
   ranges?: ChartRanges;
   firstSpan?: string;
+  /** The chart goes to each new one. */
+  period?: Period;
 }) {
   const holder = useRef<HTMLDivElement>(null);
   const chart = useRef<IChartApi>(undefined);
   const drawnBars = useRef<ChartBars>(undefined);
   const [chosenSpan, setSpan] = useState(firstSpan);
+  /** The year that the chart was sent to, or '' for other dates. Undefined while it shows a span. */
+  const [year, setYear] = useState<string>();
   const [layers, setLayers] = useState(['Ranges', 'Trades']);
   const [pointed, setPointed] = useState<number>();
   const theme = useTheme();
@@ -121,13 +160,29 @@ export function PriceChart({
       isLog: isOn('Log'),
     });
     if (view) drawn.timeScale().setVisibleLogicalRange(view);
-    else showSpan(drawn, bars, span, ranges);
+    else chooseSpan(span, chosenSpan);
     drawnBars.current = bars;
   }, [bars, layers, theme]);
 
-  const chooseSpan = (name: string) => {
-    setSpan(name);
+  useLayoutEffect(() => {
+    if (!period) return;
+    setYear('');
+    setPointed(countBelow(bars.time, period.from));
+    showPeriod(chart.current as IChartApi, bars, period, MIN_BARS);
+    holder.current?.focus({ preventScroll: true });
+    holder.current?.scrollIntoView({ block: 'center' });
+  }, [period]);
+
+  function chooseSpan(name: string, remembered = name) {
+    setSpan(remembered);
+    setYear(undefined);
     showSpan(chart.current as IChartApi, bars, name, ranges);
+  }
+  const chooseYear = (name: string) => {
+    const [from, to] = [0, 1].map((later) => Date.UTC(Number(name) + later));
+    setYear(name);
+    setPointed(countBelow(bars.time, to) - 1);
+    showPeriod(chart.current as IChartApi, bars, { from, to }, 0);
   };
   // The wheel zooms only once the chart has focus, so that the page can be scrolled past it.
   const letWheelZoom = (mouseWheel: boolean) => chart.current?.applyOptions({ handleScale: { mouseWheel } });
@@ -135,7 +190,15 @@ export function PriceChart({
   return (
     <div class="chart">
       <div class="row toolbar">
-        <Toggles label="Period" names={spans} isOn={(name) => name === span} onPress={chooseSpan} />
+        <div class="row">
+          <Toggles
+            label="Period"
+            names={spans}
+            isOn={(name) => name === span && year === undefined}
+            onPress={chooseSpan}
+          />
+          <YearPicker bars={bars} year={year ?? ''} onPick={chooseYear} />
+        </div>
         <Toggles
           label="Overlays"
           names={[...(ranges ? ['Ranges'] : []), ...(hasTrades ? ['Trades'] : []), ...Object.keys(OVERLAYS), 'Log']}

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useContext, useMemo } from 'preact/hooks';
 import { whole } from '../../core/format.ts';
-import { exists } from '../../report/cells.ts';
-import type { MaybeNumber } from '../../report/document.ts';
-import { Button, Empty } from './layout.tsx';
+import { usePageState } from './hooks.ts';
+import { Button, Empty, Heading } from './layout.tsx';
+import { saveCsv } from './save-file.ts';
+import { arrange, type Order, tableCsv, type ValueColumn } from './table-rows.ts';
 import { Term } from './term.tsx';
 
 /** A table of up to this many rows shows whole. */
@@ -12,12 +13,10 @@ const PAGE_ROWS = 15;
 /** A title with more letters may wrap. */
 const LONG_TITLE = 16;
 
-export interface TableColumn<Row> {
-  readonly title: string;
+export interface TableColumn<Row> extends ValueColumn<Row> {
   readonly help?: string;
   readonly look?: 'number' | 'words' | 'prose';
-  /** What it sorts and searches by, and shows unless there is a `draw`. */
-  readonly value: (row: Row) => string | MaybeNumber;
+  /** Default: its `value`. */
   readonly draw?: (row: Row) => ComponentChildren;
 }
 
@@ -26,68 +25,62 @@ interface Props<Row> {
   readonly rows: readonly Row[];
   /** Shown beside the search box, which is then always there. */
   readonly tools?: ComponentChildren;
+  readonly pageRows?: number;
 }
 
-interface Order {
-  readonly column: number;
-  readonly sign: number;
+interface View {
+  readonly search: string;
+  readonly order?: Order;
+  /** The first row on show, which holds only `within` the arrangement that it was chosen in. */
+  readonly start: number;
+  readonly within?: string;
 }
 
-const collator = new Intl.Collator('en', { numeric: true });
-
-/** What is missing comes last either way. */
-function compare(a: string | MaybeNumber, b: string | MaybeNumber, sign: number): number {
-  if (typeof a === 'string' && typeof b === 'string') return sign * collator.compare(a, b);
-  return exists(a) && exists(b) ? sign * (a - b) : Number(exists(b)) - Number(exists(a));
-}
-
-function arrange<Row>({ columns, rows }: Props<Row>, search: string, order?: Order): readonly Row[] {
-  const wanted = search.trim().toLowerCase();
-  const holds = (text: string | MaybeNumber) => typeof text === 'string' && text.toLowerCase().includes(wanted);
-  const found = wanted ? rows.filter((row) => columns.some(({ value }) => holds(value(row)))) : rows;
-  if (order) {
-    const { value } = columns[order.column];
-    return found.toSorted((a, b) => compare(value(a), value(b), order.sign));
-  }
-  // The stock called T should come before every row that has a t in it.
-  const isExact = (row: Row) => Number(String(columns[0].value(row)).toLowerCase() === wanted);
-  return wanted ? found.toSorted((a, b) => isExact(b) - isExact(a)) : found;
-}
-
-function Pager({ start, total, onMove }: { start: number; total: number; onMove: (start: number) => void }) {
-  const end = Math.min(total, start + PAGE_ROWS);
+function Pager({
+  start,
+  size,
+  total,
+  onMove,
+}: Record<'start' | 'size' | 'total', number> & { onMove: (start: number) => void }) {
+  const end = Math.min(total, start + size);
   return (
-    <div class="pager">
+    <>
       <span role="status">
         {whole(start + 1)} to {whole(end)} of {whole(total)}
       </span>
-      <Button disabled={start === 0} onClick={() => onMove(start - PAGE_ROWS)}>
+      <Button disabled={start === 0} onClick={() => onMove(start - size)}>
         Previous
       </Button>
       <Button disabled={end === total} onClick={() => onMove(end)}>
         Next
       </Button>
-    </div>
+    </>
   );
 }
 
-export function DataTable<Row>(props: Props<Row>) {
-  const { columns, rows, tools } = props;
-  const [search, setSearch] = useState('');
-  const [order, setOrder] = useState<Order>();
-  const [place, setPlace] = useState({ start: 0, within: '' });
-  const arranged = useMemo(() => arrange(props, search, order), [rows, search, order]);
+export function DataTable<Row>({ columns, rows, tools, pageRows }: Props<Row>) {
+  const heading = useContext(Heading);
+  const [view, change] = usePageState<View>(`${heading}: ${columns.map(({ title }) => title)}`, {
+    search: '',
+    start: 0,
+  });
+  const isSearchable = Boolean(tools) || (rows.length > MAX_UNPAGED && !pageRows);
+  const search = isSearchable ? view.search : '';
+  const order = view.order && columns[view.order.column] ? view.order : undefined;
+  const arranged = useMemo(() => arrange(columns, rows, search, order), [rows, search, order]);
   const arrangement = JSON.stringify([rows.length, search, order]);
-  const start = place.within === arrangement ? place.start : 0;
-  const isPaged = arranged.length > MAX_UNPAGED;
+  const start = view.within === arrangement ? view.start : 0;
+  const isPaged = arranged.length > (pageRows ?? MAX_UNPAGED);
+  const size = pageRows ?? PAGE_ROWS;
   const sortBy = (column: number) => {
     const usual = columns[column].look === 'number' ? -1 : 1;
-    setOrder({ column, sign: order?.column === column ? -order.sign : usual });
+    change({ order: { column, sign: order?.column === column ? -order.sign : usual } });
   };
+  const save = () => saveCsv(heading.toLowerCase().replace(/[^\p{L}\d]+/gu, '-'), tableCsv(columns, arranged));
   const direction = order?.sign === 1 ? 'ascending' : 'descending';
   return (
     <>
-      {(tools || rows.length > MAX_UNPAGED) && (
+      {isSearchable && (
         <div class="row toolbar">
           {tools}
           <input
@@ -95,7 +88,7 @@ export function DataTable<Row>(props: Props<Row>) {
             placeholder="Search"
             aria-label="Search the table"
             value={search}
-            onInput={(event) => setSearch(event.currentTarget.value)}
+            onInput={(event) => change({ search: event.currentTarget.value })}
           />
         </div>
       )}
@@ -116,7 +109,7 @@ export function DataTable<Row>(props: Props<Row>) {
             </tr>
           </thead>
           <tbody>
-            {(isPaged ? arranged.slice(start, start + PAGE_ROWS) : arranged).map((row, i) => (
+            {(isPaged ? arranged.slice(start, start + size) : arranged).map((row, i) => (
               <tr key={i}>
                 {columns.map(({ look, value, draw = value }, k) => (
                   <td key={k} class={look}>
@@ -129,8 +122,20 @@ export function DataTable<Row>(props: Props<Row>) {
         </table>
       </div>
       {arranged.length === 0 && <Empty>{search ? 'No row matches that search.' : 'There are none.'}</Empty>}
-      {isPaged && (
-        <Pager start={start} total={arranged.length} onMove={(to) => setPlace({ start: to, within: arrangement })} />
+      {(isSearchable ? arranged.length > 0 : rows.length > 1) && (
+        <div class="pager">
+          {isPaged && (
+            <Pager
+              start={start}
+              size={size}
+              total={arranged.length}
+              onMove={(to) => change({ start: to, within: arrangement })}
+            />
+          )}
+          <Button look="link" onClick={save}>
+            Save table
+          </Button>
+        </div>
       )}
     </>
   );

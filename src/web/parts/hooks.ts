@@ -45,18 +45,38 @@ export function useEvent(target: EventTarget, name: string, listener: () => void
   }, [target, name, listener]);
 }
 
+// A page opened from a file, or in a sandbox, may be denied storage. Its state then lasts until it is left.
+export function readSession<State>(name: string): Partial<State> {
+  try {
+    return JSON.parse(sessionStorage.getItem(`treecast ${name}`) ?? '{}');
+  } catch {
+    return {};
+  }
+}
+
+export function writeSession(name: string, state: object): void {
+  try {
+    sessionStorage.setItem(`treecast ${name}`, JSON.stringify(state));
+  } catch {}
+}
+
 /** State that is saved in `sessionStorage`, so that a reload loses nothing. */
 export function useSessionState<State extends object>(
   name: string,
   empty: State,
 ): [State, (changes: Partial<State>) => void] {
-  const key = `treecast ${name}`;
-  const [state, setState] = useState<State>(() => ({ ...empty, ...JSON.parse(sessionStorage.getItem(key) ?? '{}') }));
+  const [state, setState] = useState<State>(() => ({ ...empty, ...readSession<State>(name) }));
   const change = (changes: Partial<State>) =>
     setState((before) => {
       const after = { ...before, ...changes };
-      sessionStorage.setItem(key, JSON.stringify(after));
+      writeSession(name, after);
       return after;
     });
   return [state, change];
+}
+
+/** Session state that belongs to the page on show, and is there again after Back. A report is one page throughout. */
+export function usePageState<State extends object>(name: string, empty: State) {
+  const [page] = useState(() => location.pathname + (location.hash.startsWith('#/') ? location.hash : ''));
+  return useSessionState(`${name} on ${page}`, empty);
 }

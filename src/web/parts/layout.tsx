@@ -1,5 +1,5 @@
-import type { ComponentChildren } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { type ComponentChildren, createContext } from 'preact';
+import { useContext, useEffect } from 'preact/hooks';
 import type { Tone } from '../../report/document.ts';
 import type { Loading } from './hooks.ts';
 import { Term } from './term.tsx';
@@ -25,7 +25,11 @@ interface Parent {
   readonly children?: ComponentChildren;
 }
 
+/** The title of the nearest card or section. */
+export const Heading = createContext('table');
+
 export function Card({ title, note, half, children }: Parent & { title?: string; note?: string; half?: boolean }) {
+  const outer = useContext(Heading);
   return (
     <div class={half ? 'card half' : 'card'}>
       {title && (
@@ -34,7 +38,7 @@ export function Card({ title, note, half, children }: Parent & { title?: string;
         </h3>
       )}
       {note && <p class="note">{note}</p>}
-      {children}
+      <Heading value={title ?? outer}>{children}</Heading>
     </div>
   );
 }
@@ -103,7 +107,9 @@ export function PageSection({
     <section id={id} aria-label={title}>
       <h2>{title}</h2>
       {text && <p class="intro">{text}</p>}
-      <div class="grid">{children}</div>
+      <div class="grid">
+        <Heading value={title}>{children}</Heading>
+      </div>
     </section>
   );
 }

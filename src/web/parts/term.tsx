@@ -1,4 +1,4 @@
-import { useId, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { meaningOf } from '../../report/glossary.ts';
 import { useEvent } from './hooks.ts';
 
@@ -23,6 +23,13 @@ function ActiveTerm({ name, help, onClick }: Props) {
   const show = ({ currentTarget }: Event) => setAnchor(currentTarget as Element);
   const hide = () => setAnchor(undefined);
   const box = help ? anchor?.getBoundingClientRect() : undefined;
+  const tip = useRef<HTMLSpanElement>(null);
+  useLayoutEffect(() => {
+    if (!box || !tip.current) return;
+    const { offsetHeight, style } = tip.current;
+    const fitsBelow = box.bottom + offsetHeight + 2 * MARGIN <= innerHeight;
+    style.top = `${fitsBelow ? box.bottom + MARGIN : Math.max(MARGIN, box.top - MARGIN - offsetHeight)}px`;
+  });
   return (
     <button
       type="button"
@@ -42,8 +49,8 @@ function ActiveTerm({ name, help, onClick }: Props) {
           id={id}
           role="tooltip"
           aria-hidden="true"
+          ref={tip}
           style={{
-            top: `${box.bottom + MARGIN}px`,
             left: `${Math.max(MARGIN, Math.min(box.left, innerWidth - TIP_WIDTH - 3 * MARGIN))}px`,
             maxWidth: `${TIP_WIDTH}px`,
           }}

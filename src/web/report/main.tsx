@@ -1,4 +1,4 @@
-import { render } from 'preact';
+import { Fragment, render } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { ReportContent, RunView } from '../../report/run/run-detail.ts';
 import { DocumentView } from '../blocks/blocks.tsx';
@@ -7,9 +7,13 @@ import { useEvent } from '../parts/hooks.ts';
 import { Page } from '../parts/layout.tsx';
 import { RunTitle, sectionsOf } from '../run/sections.tsx';
 import type { StockSource } from '../run/stocks.tsx';
+import { restorePlace } from './place.ts';
 
 const MAX_UNFOLDED_ROWS = 12;
-const STOCK_LINK = /^#stock-(\d+)$/;
+
+/** The position of the stock that the address names, or NaN. */
+const linkedStock = () => Number(/^#stock-(\d+)$/.exec(location.hash)?.[1]);
+const linkedPart = () => document.getElementById(location.hash.slice(1));
 
 /** The page's content comes first, then the charts. Each is JSON, gzipped, in base 64. */
 function unpack<Value>(position: number): Promise<Value> {
@@ -18,19 +22,29 @@ function unpack<Value>(position: number): Promise<Value> {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
+/** With somewhere for each stock's link to lead, the browser itself scrolls, moves the focus and goes Back. */
+const StockAnchors = ({ count }: { count: number }) => (
+  <div class="anchors">
+    {Array.from({ length: count }, (_, i) => (
+      <div key={i} id={`stock-${i}`} tabIndex={-1} />
+    ))}
+  </div>
+);
+
 function RunReport({ run, charted }: { run: RunView; charted: readonly string[] }) {
-  const [chosen, choose] = useState<string>();
+  const [chosen, choose] = useState(() => charted[linkedStock()]);
   const positions = useMemo(() => new Map(charted.map((symbol, i) => [symbol, i])), [charted]);
   useEvent(window, 'hashchange', () => {
-    const [, position] = STOCK_LINK.exec(location.hash) ?? [];
-    if (position === undefined) return;
-    choose(charted[Number(position)]);
-    location.replace('#stocks');
+    if (linkedStock() >= 0) choose(charted[linkedStock()]);
   });
   const source: StockSource = {
     symbols: charted,
     dataLink: '#data',
     chosen,
+    choose: (symbol) => {
+      history.replaceState(null, '', source.linkTo(symbol));
+      choose(symbol);
+    },
     load: (symbol) => unpack(1 + (positions.get(symbol) as number)),
     linkTo: (symbol) => (positions.has(symbol) ? `#stock-${positions.get(symbol)}` : undefined),
   };
@@ -40,7 +54,10 @@ function RunReport({ run, charted }: { run: RunView; charted: readonly string[] 
       <RunTitle record={run.record} />
       <MaxUnfoldedRows value={MAX_UNFOLDED_ROWS}>
         {sections.map(({ id, View }) => (
-          <View key={id} view={run} source={source} />
+          <Fragment key={id}>
+            {id === 'stocks' && <StockAnchors count={charted.length} />}
+            <View view={run} source={source} />
+          </Fragment>
         ))}
       </MaxUnfoldedRows>
     </Page>
@@ -56,6 +73,7 @@ function Report({ content }: { content: ReportContent }) {
   );
 }
 
-unpack<ReportContent>(0).then((content) =>
-  render(<Report content={content} />, document.getElementById('page') as HTMLElement),
-);
+unpack<ReportContent>(0).then((content) => {
+  render(<Report content={content} />, document.getElementById('page') as HTMLElement);
+  restorePlace(linkedPart);
+});

@@ -1,9 +1,11 @@
 import { counted } from '../../core/words.ts';
 import { textBlocks } from '../../report/cells.ts';
 import { stocksTable, warningsBlock } from '../../report/price-blocks.ts';
+import { featuresTable } from '../../report/run/feature-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
 import { isIdea } from '../../report/run-words.ts';
 import { Blocks, Code } from '../blocks/blocks.tsx';
+import { MaxUnfoldedRows, TableView } from '../blocks/table.tsx';
 import { Card, PageSection } from '../parts/layout.tsx';
 
 export function Data({ view: { record, config, omissions } }: { view: RunView }) {
@@ -20,7 +22,11 @@ export function Data({ view: { record, config, omissions } }: { view: RunView })
         {!isIdea(record) && (
           <details>
             <summary>{counted(record.features.length, 'feature')}</summary>
-            <p class="note">{record.features.join(', ')}</p>
+            <MaxUnfoldedRows value={Infinity}>
+              <div class="stack">
+                <TableView {...featuresTable(record)} />
+              </div>
+            </MaxUnfoldedRows>
           </details>
         )}
         <details>

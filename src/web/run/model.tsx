@@ -1,4 +1,5 @@
 import { rangeBlocks } from '../../report/range-blocks.ts';
+import { importanceTables } from '../../report/run/feature-blocks.ts';
 import {
   classBlocks,
   directionBlocks,
@@ -15,6 +16,7 @@ import { timeOf, timeScale } from '../charts/scale.ts';
 import { Card, PageSection } from '../parts/layout.tsx';
 
 const MAX_FOLD_LABELS = 16;
+const RANKED_ROWS = 8;
 
 function FoldsPicture({ folds }: { folds: readonly FoldSummary[] }) {
   const rowHeight = Math.min(20, 400 / folds.length);
@@ -71,6 +73,7 @@ export function Model({ view: { record } }: { view: RunView<Summary> }) {
         <Blocks
           blocks={[
             scoresTable(record),
+            ...importanceTables(record).map((table) => ({ ...table, pageRows: RANKED_ROWS })),
             ...rangeBlocks(record),
             ...directionBlocks(record),
             ...classBlocks(record),

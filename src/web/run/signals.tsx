@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { LatestSignal } from '../../forecast/latest-signals.ts';
 import type { SignalName } from '../../forecast/signals.ts';
 import { unusualInWords } from '../../forecast/unusual-inputs.ts';
-import { plainValue } from '../../report/cells.ts';
+import { plainValue, savedValue } from '../../report/cells.ts';
 import { readableTimes } from '../../report/run-words.ts';
 import {
   hasThreeClasses,
@@ -17,6 +17,7 @@ import {
 import { directionWarning, type Verdicts } from '../../report/verdict-blocks.ts';
 import { CellView } from '../blocks/table.tsx';
 import { DataTable, type TableColumn } from '../parts/data-table.tsx';
+import { usePageState } from '../parts/hooks.ts';
 import { Callout, Card, Empty, Toggles } from '../parts/layout.tsx';
 
 /** A table of up to this many signals has no filter buttons. */
@@ -65,6 +66,7 @@ function columnsOf({ record: { signals, horizon }, linkTo }: Props, latest: stri
   const richer: { [Field in keyof LatestSignal]?: Partial<TableColumn<LatestSignal>> } = {
     symbol: {
       value: ({ symbol }) => symbol,
+      saved: { '': ({ symbol }) => symbol, ' as of': ({ date }) => date },
       draw: ({ symbol, date }) => (
         <>
           <a class="symbol" href={linkTo(symbol)}>
@@ -90,8 +92,9 @@ function columnsOf({ record: { signals, horizon }, linkTo }: Props, latest: stri
     rangeLow: { value: ({ q05, q95 }) => q95 - q05 },
     reasons: {
       look: 'prose',
-      value: ({ reasons, unusualInputs = [] }) => [...unusualInputs, ...reasons].map(({ text }) => text).join(),
+      value: ({ reasons, unusualInputs = [] }) => [...unusualInputs, ...reasons].map(({ text }) => text).join('; '),
       draw: (row) => <Reasons {...row} />,
+      saved: undefined,
     },
   };
   return signalColumns(signals, horizon).map(({ title, help, field, format, cell }) => ({
@@ -100,13 +103,14 @@ function columnsOf({ record: { signals, horizon }, linkTo }: Props, latest: stri
     look: format && 'number',
     value: (row) => plainValue(cell(row)),
     draw: (row) => <CellView cell={cell(row)} format={format} />,
+    saved: { '': (row) => savedValue(cell(row), format) },
     ...richer[field],
   }));
 }
 
 export function SignalsTable(props: Props) {
   const { signals } = props.record;
-  const [shown, setShown] = useState('all');
+  const [{ shown }, change] = usePageState('signals', { shown: 'all' });
   const rows = useMemo(() => signals.filter(({ signal }) => shown === 'all' || signal === shown), [signals, shown]);
   if (signals.length === 0)
     return <Empty>There are no signals: the history is too short to fit a model. Run it on more prices.</Empty>;
@@ -124,7 +128,7 @@ export function SignalsTable(props: Props) {
       label="Signals shown"
       names={Object.keys(filters)}
       isOn={(name) => filters[name] === shown}
-      onPress={(name) => setShown(filters[name])}
+      onPress={(name) => change({ shown: filters[name] })}
     />
   );
 

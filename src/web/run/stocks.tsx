@@ -4,14 +4,13 @@ import type { PriceBasis } from '../../market/market.ts';
 import { exists } from '../../report/cells.ts';
 import { rangeSentence } from '../../report/range-words.ts';
 import { type StockChart, unpackBars, unpackRanges } from '../../report/run/chart-data.ts';
-import { tradesTable } from '../../report/run/performance-blocks.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
 import { isTested } from '../../report/run-words.ts';
-import { TableView } from '../blocks/table.tsx';
 import { PriceChart } from '../charts/price-chart.tsx';
 import { useLoaded } from '../parts/hooks.ts';
-import { Button, Card, Loaded, PageSection } from '../parts/layout.tsx';
+import { Button, Card, Loaded, PageSection, Waiting } from '../parts/layout.tsx';
 import { DirectionWarning, Reasons, SignalBadge } from './signals.tsx';
+import { TradeList, usePickedTrade } from './trades.tsx';
 
 /** How a page reaches its stocks' charts: from inside the report, or from the server. */
 export interface StockSource {
@@ -20,6 +19,8 @@ export interface StockSource {
   readonly chosen?: string;
   readonly load: (symbol: string) => Promise<StockChart>;
   readonly linkTo: (symbol: string) => string | undefined;
+  /** Shows another stock in place. Default: by going to its link. */
+  readonly choose?: (symbol: string) => void;
   /** Where the findings about the prices are. */
   readonly dataLink: string;
   /** Where the signals can be refreshed, if anywhere. */
@@ -33,8 +34,8 @@ const CAPTIONS: Readonly<Record<PriceBasis, string>> = {
     'Prices are as quoted on the day. Returns and profits also allow for the splits, dividends or mends listed in the findings about the prices.',
 };
 
-function StockPicker({ symbol, source: { symbols, linkTo } }: { symbol: string; source: StockSource }) {
-  const show = (next: string) => location.replace(linkTo(next) as string);
+function StockPicker({ symbol, source: { symbols, linkTo, choose } }: { symbol: string; source: StockSource }) {
+  const show = choose ?? ((next: string) => location.replace(linkTo(next) as string));
   const step = (by: number) => show(symbols.at((symbols.indexOf(symbol) + by) % symbols.length) as string);
   return (
     <div class="row picker">
@@ -63,7 +64,9 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
     const { bars, basis, trades, ranges } = await load(symbol);
     return { symbol, bars: unpackBars(bars), basis, trades, ranges: ranges && unpackRanges(ranges) };
   }, [symbol]);
-  const { value: shown } = loading;
+  // The last stock's chart keeps its room and its settings, unseen, until this one's arrives.
+  const shown = loading.value?.symbol === symbol ? loading.value : undefined;
+  const period = usePickedTrade(shown?.symbol);
   const count = record.stocks.find((stock) => stock.symbol === shown?.symbol)?.bars ?? 0;
   return (
     <PageSection
@@ -75,7 +78,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
       <Card>
         <div class="row toolbar">
           <div class="row">
-            <h3 class="ticker">{shown?.symbol ?? symbol}</h3>
+            <h3 class="ticker">{symbol}</h3>
             {today && <SignalBadge signal={today.signal} />}
             {exists(today?.score) && <span class="muted">Score {threePlaces(today.score)}</span>}
           </div>
@@ -85,7 +88,16 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
         {today && <Reasons {...today} />}
         <Loaded from={loading}>
           {({ bars, trades, ranges }) => (
-            <PriceChart bars={bars} trades={trades} ranges={ranges} firstSpan={isIntraday(bars.time) ? '1W' : '1Y'} />
+            <div class="replaceable" aria-busy={!shown}>
+              <PriceChart
+                bars={bars}
+                trades={trades}
+                ranges={ranges}
+                period={period}
+                firstSpan={isIntraday(bars.time) ? '1W' : '1Y'}
+              />
+              {!shown && <Waiting>Loading {symbol}…</Waiting>}
+            </div>
           )}
         </Loaded>
         {shown?.basis && <p class="note">{CAPTIONS[shown.basis]}</p>}
@@ -97,7 +109,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
       </Card>
       {shown && shown.trades.length > 0 && (
         <Card title={`Trades in ${shown.symbol}`}>
-          <TableView key={shown.symbol} {...tradesTable(shown.trades, { isOfOneStock: true })} />
+          <TradeList key={shown.symbol} trades={shown.trades} />
         </Card>
       )}
     </PageSection>
