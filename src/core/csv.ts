@@ -19,8 +19,18 @@ export function csvLine(cells: readonly Cell[]): string {
   return `${cells.map(csvCell).join()}\n`;
 }
 
+/** 55 for 55.00000000000001. A number whose last digits are not mere rounding error is left whole. */
+function withoutNoise(cell: Cell): Cell {
+  if (typeof cell !== 'number') return cell;
+  const short = Number(cell.toPrecision(10));
+  return Math.abs(cell - short) <= 4 * Number.EPSILON * Math.abs(cell) ? short : cell;
+}
+
 /** A header line of `columns`, then those fields of each record. */
 export function toCsv<Row>(records: readonly Row[], columns: Readonly<Record<string, (record: Row) => Cell>>): string {
   const readers = Object.values(columns);
-  return csvLine(Object.keys(columns)) + records.map((record) => csvLine(readers.map((read) => read(record)))).join('');
+  return (
+    csvLine(Object.keys(columns)) +
+    records.map((record) => csvLine(readers.map((read) => withoutNoise(read(record))))).join('')
+  );
 }

@@ -4,6 +4,7 @@ import { type Cell, toCsv } from '../core/csv.ts';
 import type { LatestSignal } from '../forecast/latest-signals.ts';
 import { RANGE_NAMES } from '../forecast/range/predict.ts';
 import type { DailySignals } from '../live/daily-view.ts';
+import { savedValue } from './cells.ts';
 
 /** `cautions`, such as the verdict on direction, stand on every line, so that no signal travels without them. */
 export function signalsCsv(signals: readonly LatestSignal[], cautions: Readonly<Record<string, () => Cell>>): string {
@@ -52,7 +53,7 @@ function ordersCsv(result: DailySignals, { orders, stops }: OrderPlan): string {
     action: ({ action }) => action,
     type: ({ type }) => type,
     shares: ({ shares }) => shares,
-    price: ({ price }) => price,
+    price: ({ price }) => savedValue(price, 'price'),
     reason: ({ reason }) => reason,
     ...cautionColumns(result),
   });

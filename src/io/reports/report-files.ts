@@ -17,7 +17,7 @@ import { toYaml } from '../config-file.ts';
 import type { FileContent } from '../files.ts';
 import { checkOutputFolder, DEFAULT_WORKSPACE, datedFolder, writeFolder } from '../output-folder.ts';
 import type { BacktestRecord } from '../results/backtest-folder.ts';
-import type { ResultRecord, RunRecord } from '../results/run-folder.ts';
+import type { NewRunRecord, ResultRecord } from '../results/run-folder.ts';
 import { reportPage } from './report-page.ts';
 
 export const CHARTS_FILE = 'charts.treecast';
@@ -68,14 +68,14 @@ async function runHtml(
 }
 
 /** A study's report.html alone. */
-export const studyHtml = (result: StudyResult, record: Required<RunRecord>) =>
+export const studyHtml = (result: StudyResult, record: NewRunRecord) =>
   runHtml(record, toYaml(record.study), runDetail(result), chartedStocks(result));
 
 /** report.html, and the charts in full for the web app. */
 export async function reportFiles(
   result: Pick<StudyResult, 'backtest' | 'study'>,
   charted: readonly ChartedStock[],
-  record: Required<RunRecord> | BacktestRecord,
+  record: NewRunRecord | BacktestRecord,
 ): Promise<Record<string, FileContent>> {
   const detail = runDetail(result);
   const stocks = await pLimit(GZIP_CONCURRENCY).map(charted, async (stock) => ({

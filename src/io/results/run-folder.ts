@@ -47,6 +47,9 @@ export interface RunRecord extends Summary, Provenance {
   readonly study?: Study;
 }
 
+/** As this release writes it. */
+export type NewRunRecord = RunRecord & { readonly study: Study };
+
 const list = z.array(z.unknown());
 const section = z.record(z.string(), z.unknown()).refine((fields) => Object.keys(fields).length > 0);
 const finding = z.object({ status: z.string(), summary: z.string() });
@@ -80,7 +83,7 @@ export function hashPrices({ stocks }: Market): string {
   return hash.digest('hex');
 }
 
-export function runRecordOf(result: StudyResult, pricesHash = hashPrices(result.dataset.market)): Required<RunRecord> {
+export function runRecordOf(result: StudyResult, pricesHash = hashPrices(result.dataset.market)): NewRunRecord {
   const createdAt = new Date().toISOString();
   return { format: RUN_FORMAT, version, createdAt, pricesHash, ...result.summary, study: result.study };
 }
@@ -89,7 +92,7 @@ export const runSignalsCsv = ({ signals, verdict }: Summary) =>
   signalsCsv(signals, { direction_verdict: () => verdict.direction });
 
 /** Every file of a run folder but the report. */
-export function runFiles(result: StudyResult, record: Required<RunRecord>): Record<string, FileContent | undefined> {
+export function runFiles(result: StudyResult, record: NewRunRecord): Record<string, FileContent | undefined> {
   return {
     'result.json': `${JSON.stringify(record, null, 1)}\n`,
     'study.yaml': toYaml(record.study),

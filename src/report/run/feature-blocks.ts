@@ -5,28 +5,28 @@ import type { Summary } from '../../study/summary.ts';
 import { type RecordColumn, tableOf } from '../cells.ts';
 import type { TableBlock } from '../document.ts';
 
-/** What each default feature measures. `#` stands for the number that ends its name. */
+/** What each default feature measures, by a pattern of its name. `#` stands for the number in it. */
 const MEANINGS: Readonly<Record<string, string>> = {
-  'range_#': 'How far apart the high and the low of a bar have been, averaged over about # bars.',
-  'move_#': 'How far the price has moved from close to close, up or down, averaged over about # bars.',
-  'volatility_#':
+  'range_(5|20|60|250)': 'How far apart the high and the low of a bar have been, averaged over about # bars.',
+  'move_(5|20|120)': 'How far the price has moved from close to close, up or down, averaged over about # bars.',
+  'volatility_(1000)':
     'How widely returns have varied over about # bars, which is the level that calm and storms return to.',
-  'own_volatility_#': "How widely returns have varied over about # bars, once the market's part is taken out.",
-  'downside_#': 'Volatility over about # bars, counting only the falls.',
-  'swing_#': 'How far the price has tended to travel in # bars, over about two years.',
+  'own_volatility_(60)': "How widely returns have varied over about # bars, once the market's part is taken out.",
+  'downside_(20)': 'Volatility over about # bars, counting only the falls.',
+  'swing_(10)': 'How far the price has tended to travel in # bars, over about two years.',
   beta: 'How far the stock has moved when the market moved by 1%, over about a year.',
-  'return_#': "The return over about # bars, divided by the stock's volatility.",
-  'own_return_#': "The return over about # bars that the market does not explain, against the stock's usual move.",
+  'return_(5|20|60)': "The return over about # bars, divided by the stock's volatility.",
+  'own_return_(5|20)': "The return over about # bars that the market does not explain, against the stock's usual move.",
   own_momentum: "The past year's return that the market does not explain, leaving out the last month.",
   momentum_rank: "Where the past year's return, leaving out the last month, ranks among the stocks.",
   return_5_rank: "Where the last week's return ranks among the stocks.",
-  'market_return_#': 'The return of all the stocks together over about # bars, divided by their volatility.',
-  'from_high_#': 'How far the close is below the highest close of the last # bars.',
-  'from_low_#': "How far the close is above the lowest of the last # bars, divided by the stock's volatility.",
-  'close_in_range_#': 'Whether about the last # bars closed near their highs or near their lows.',
-  'volume_#': 'Volume over about # bars, against that of the last three months.',
-  'news_#': 'How much the stock has moved on its own on unusual volume, as it does on news, over about # bars.',
-  'quiet_return_#': "The stock's own return over about # bars, leaving out bars of heavy volume.",
+  'market_return_(20)': 'The return of all the stocks together over about # bars, divided by their volatility.',
+  'from_high_(250)': 'How far the close is below the highest close of the last # bars.',
+  'from_low_(20)': "How far the close is above the lowest of the last # bars, divided by the stock's volatility.",
+  'close_in_range_(5)': 'Whether about the last # bars closed near their highs or near their lows.',
+  'volume_(5)': 'Volume over about # bars, against that of the last three months.',
+  'news_(30)': 'How much the stock has moved on its own on unusual volume, as it does on news, over about # bars.',
+  'quiet_return_(10)': "The stock's own return over about # bars, leaving out bars of heavy volume.",
   echo_news: 'Whether the coming bars brought news in earlier quarters, as earnings dates do.',
   echo_volume: 'Whether the coming bars brought a peak in volume in earlier quarters.',
   echo_move: 'How far the stock moved on its own in the coming bars of the last three years.',
@@ -34,9 +34,11 @@ const MEANINGS: Readonly<Record<string, string>> = {
 };
 
 export function meaningOfFeature(name: string): string {
-  const [, stem, bars] = /^(.*?)(\d*)$/s.exec(name) as string[];
-  const key = bars ? `${stem}#` : name;
-  return Object.hasOwn(MEANINGS, key) ? MEANINGS[key].replace('#', bars) : '';
+  for (const [pattern, meaning] of Object.entries(MEANINGS)) {
+    const match = new RegExp(`^${pattern}$`).exec(name);
+    if (match) return meaning.replace('#', match[1]);
+  }
+  return '';
 }
 
 type Featured = Pick<Summary, 'features' | 'featureTitles' | 'importance'>;

@@ -79,7 +79,7 @@ export function shownTrade({
     ...(!isQuoted && { quotedEntryPrice, quotedExitPrice, quotedShares }),
   };
   const figures = Object.fromEntries(Object.entries(prices).map(([name, value]) => [name, rounded(value)]));
-  return { ...trade, ...figures, pnl: Math.round(100 * pnl) / 100, return: Math.round(1e5 * trade.return) / 1e5 };
+  return { ...trade, ...figures, pnl: Math.round(100 * pnl) / 100, return: Math.round(1e4 * trade.return) / 1e4 };
 }
 
 /** The ends, and in each chunk of bars the lowest point of each curve, so that thinning never hides a fall. */

@@ -9,6 +9,7 @@ import { warningsBlock } from '../../report/price-blocks.ts';
 import { riskOfOrdersBlocks } from '../../report/risk-blocks.ts';
 import { Blocks } from '../blocks/blocks.tsx';
 import { Button, Callout, Card, PageSection } from '../parts/layout.tsx';
+import { saveCsv } from '../parts/save-file.ts';
 import { SignalsTable } from '../run/signals.tsx';
 import type { StockSource } from '../run/stocks.tsx';
 import { isRunning, JobProgress } from './progress.tsx';
@@ -17,10 +18,7 @@ type Linking = Pick<StockSource, 'linkTo'>;
 
 function SaveCsv({ fresh }: { fresh: DailySignals }) {
   const what = fresh.account ? 'orders' : 'signals';
-  const save = () => {
-    const href = URL.createObjectURL(new Blob([dailyCsv(fresh)], { type: 'text/csv' }));
-    Object.assign(document.createElement('a'), { href, download: `${what}-${fresh.asOf}.csv` }).click();
-  };
+  const save = () => saveCsv(`${what}-${fresh.asOf}`, dailyCsv(fresh));
   return (
     <div class="row">
       <Button onClick={save}>Save the {what} as CSV</Button>

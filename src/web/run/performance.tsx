@@ -13,7 +13,6 @@ import {
   KEY_METRICS,
   riskBlocks,
   sharpeConfidenceFacts,
-  tradesTable,
   tradingFacts,
   yardstickBenchmark,
 } from '../../report/run/performance-blocks.ts';
@@ -23,6 +22,8 @@ import { Blocks } from '../blocks/blocks.tsx';
 import { shade } from '../blocks/confusion.tsx';
 import { Card, PageSection } from '../parts/layout.tsx';
 import { Term } from '../parts/term.tsx';
+import type { StockSource } from './stocks.tsx';
+import { TradeList } from './trades.tsx';
 
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 /** The monthly return that gets the strongest colour. */
@@ -91,17 +92,14 @@ function MonthlyReturns({ monthly, yearly }: BacktestSummary) {
   );
 }
 
-export function Performance({ view }: { view: RunView }) {
+export function Performance({ view, source }: { view: RunView; source: StockSource }) {
   const { record, trades, tradeCount } = view;
   const trading = backtestOf(record);
-  const [charts, list] = useMemo(
+  const charts = useMemo(
     () => [
-      [
-        ...equityBlocks(trading, view.curves),
-        ...attributionBlocks(trading.attribution, trading.performance.totalReturn),
-        ...exposureBlocks(view.curves),
-      ],
-      tradesTable(trades),
+      ...equityBlocks(trading, view.curves),
+      ...attributionBlocks(trading.attribution, trading.performance.totalReturn),
+      ...exposureBlocks(view.curves),
     ],
     [view],
   );
@@ -126,9 +124,13 @@ export function Performance({ view }: { view: RunView }) {
         blocks={[
           { kind: 'facts', title: 'Trading', half: true, facts: [...tradingFacts(trading), ...confidence] },
           { kind: 'facts', title: 'Costs', half: true, facts: costFacts(trading) },
-          trades.length > 0 && { ...list, title: 'Trades', note },
         ]}
       />
+      {trades.length > 0 && (
+        <Card title="Trades" note={note}>
+          <TradeList trades={trades} linkTo={source.linkTo} />
+        </Card>
+      )}
     </PageSection>
   );
 }
