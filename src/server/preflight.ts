@@ -55,13 +55,18 @@ async function problemsOf(market: Market, study: Study): Promise<string[]> {
   return tooFew ? [tooFew] : problems;
 }
 
-async function refusedFiles({ prices, data }: Study): Promise<Preflight['refused']> {
+/** Those that cannot be read alone or, if all can, the later of two that the `error` finds at odds. */
+async function refusedFiles({ prices, data }: Study, error: InputError): Promise<Preflight['refused']> {
+  const paths = prices.filter((name) => !namesTickers(name));
   const refused = [];
-  for (const path of prices.filter((name) => !namesTickers(name))) {
+  for (const path of paths) {
     const message = await refusalOf(() => readPrices(path, readOptionsIn(data)));
     if (message) refused.push({ path, message });
   }
-  return refused;
+  const later = paths.findLast((path) => error.message.includes(path));
+  return refused.length === 0 && later
+    ? [{ path: later, message: withFileNames(error.message, process.cwd()) }]
+    : refused;
 }
 
 async function examine(inputs: MarketInputs, study: Study): Promise<Omit<Preflight, 'refused'>> {
@@ -75,7 +80,7 @@ export async function preflight(study: Study): Promise<Preflight> {
   try {
     return { ...(await examine(await gatherInputs(study.prices, study.data), study)), refused: [] };
   } catch (error) {
-    const refused = error instanceof InputError ? await refusedFiles(study) : [];
+    const refused = error instanceof InputError ? await refusedFiles(study, error) : [];
     if (refused.length === 0) throw error;
     const prices = study.prices.filter((name) => !refused.some(({ path }) => path === name));
     const nothing = { symbols: [], warnings: [], problems: [] };

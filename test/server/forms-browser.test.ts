@@ -36,12 +36,7 @@ describe.runIf(hasProgram('chromium'))('forms, tables and charts', { timeout: 90
     const page = await open(app.url);
     await button(page, 'Try the demo').click();
     await page.locator('.chip').waitFor();
-    const renamed = csv(
-      second.name,
-      String(second.buffer)
-        .replace(/close/g, 'zz')
-        .replace(/open|high|low/g, 'x$&x'),
-    );
+    const renamed = csv(second.name, String(second.buffer).replace(/.*/, 'Date,a,b,c,zz,d,e'));
     await page.locator('[type=file]').setInputFiles([first, second, renamed]);
     await see(page, '1 file could not be read');
     expect(await chips(page)).toEqual([`${second.name} (2): not read`, first.name, second.name]);
@@ -66,7 +61,7 @@ describe.runIf(hasProgram('chromium'))('forms, tables and charts', { timeout: 90
     await page.getByLabel('Horizon').fill('7');
     await page.getByLabel('Buy above').fill('6%');
     for (const kind of ['direction', 'move']) await page.getByLabel('Forecast', { exact: true }).selectOption(kind);
-    for (const index of [1, 0]) await page.getByLabel('Recipe').selectOption({ index });
+    for (const index of [1, 0]) await page.getByLabel('Recipe', { exact: true }).selectOption({ index });
     await see(page, /^(?=.*costBps: 10\n)(?=.*cash: 10000)(?=.*horizon: 7)(?=.*buyAbove: 0.06)/s);
     await page.getByLabel('Test from').fill('2090-01-01');
     await page.locator('.field').getByText('but the prices end on').waitFor();
@@ -77,7 +72,7 @@ describe.runIf(hasProgram('chromium'))('forms, tables and charts', { timeout: 90
     const page = await open(`${app.url}#/runs/a`);
     const [a, b] = record.signals.map(({ symbol }) => symbol).sort();
     await page.getByRole('searchbox').fill(`${a} ${b}`);
-    for (const _ of ['up', 'down']) await button(page, 'Stock').click();
+    for (const _ of ['up', 'down']) await page.locator('th button').first().click();
     await follow(page, a);
     await page.getByRole('application').waitFor();
     await page.goBack();
@@ -92,7 +87,7 @@ describe.runIf(hasProgram('chromium'))('forms, tables and charts', { timeout: 90
     const trade = page.getByRole('button', { name: 'Show on the chart' }).last();
     const entry = await trade.innerText();
     const symbol = await trade.locator('xpath=ancestor::tr/td[1]').innerText();
-    await trade.click();
+    await trade.press('Enter');
     await page.locator('.legend').getByText(entry).waitFor();
     expect(await page.locator('.ticker').innerText()).toBe(symbol);
     const year = record.stocks[0].first.slice(0, 4);

@@ -58,3 +58,10 @@ test("a file's reading options are its own", async () => {
     AEU: '2020-01-02',
   });
 });
+
+test('of two files that disagree about a stock, the later is set apart', async () => {
+  const rival = file('SIM0001.csv', 'date,close\n2000-01-04,1\n2000-01-05,2\n');
+  const { refused, symbols } = await check({ prices: [...good, rival] });
+  expect(refused).toEqual([{ path: rival, message: expect.stringContaining('they disagree') }]);
+  expect(symbols).toHaveLength(3);
+});

@@ -97,14 +97,17 @@ function noteOn({ of, rows, features }: ImportanceRanking): string {
   const finding =
     proven > 0
       ? `${proven} helped beyond luck, and the rest follow by their influence.`
-      : 'None helped beyond luck on so few, so they are ranked by their influence.';
+      : 'They are ranked by how much the model leans on them. So few rows cannot prove that any one helped.';
   return `Each feature was shuffled among ${whole(rows)} test rows, to see what that did to ${SUBJECTS[of]}. ${finding} Features that are alike share their credit.`;
 }
+
+/** Where no loss of skill is beyond luck, those figures are noise. */
+const figuresOf = ({ features }: ImportanceRanking) => (features[0].isSignificant ? FIGURES : FIGURES.slice(0, 1));
 
 /** None for a run that did not measure it. */
 export const importanceTables = (record: Featured): TableBlock[] =>
   (record.importance ?? []).map((ranking) => ({
-    ...featureTable(record, ranking.features, FIGURES),
+    ...featureTable(record, ranking.features, figuresOf(ranking)),
     title: `What mattered for ${ranking.of}`,
     note: noteOn(ranking),
   }));

@@ -137,8 +137,8 @@ function RecipeCard({ draft, change, choices, recipe }: DraftProps & { recipe?: 
 /** The options that may not suit the prices. A change to any other needs no second look at them. */
 function dependingOnPrices({ config }: StudyRequest): StudyRequest {
   const { prices, data, features, label, testFrom, validation } = config;
-  const { strategy, sizing, stops } = (config.trading ?? {}) as Options;
-  return { config: { prices, data, features, label, testFrom, validation, trading: { strategy, sizing, stops } } };
+  const { cash, costBps, spreadBps, commission, ...trading } = (config.trading ?? {}) as Options;
+  return { config: { prices, data, features, label, testFrom, validation, trading } };
 }
 
 /** The schema's problems or, once there are none, those that show on the prices. */

@@ -22,7 +22,7 @@ function Headline({ read: { symbols, warnings, refused }, reasons }: { read: Pre
   }
   const nextStep =
     refused.length > 0
-      ? 'To run a study, first mend or leave out what could not be read.'
+      ? 'A study can run once the other files are mended or left out.'
       : 'The default study tests itself on the past, then gives the latest signals.';
   return (
     <div>
