@@ -43,6 +43,7 @@ describe.runIf(hasProgram('chromium'))('forms, tables and charts', { timeout: 90
     await see(page, '2 stocks ready');
     expect(await button(page, 'Run the default study').isDisabled()).toBe(true);
     await page.getByText('Reading options, for').click();
+    await page.getByText('More columns options').click();
     await page.getByLabel('Close', { exact: true }).fill('zz');
     await see(page, `Joined from ${second.name}`);
     expect(await button(page, 'Run the default study').isEnabled()).toBe(true);
