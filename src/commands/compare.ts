@@ -9,7 +9,7 @@ import { ReturnsSample } from '../search/trial-log.ts';
 import type { StudyConfig } from '../study/schema.ts';
 import { type CommandOptions, ownOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
 
-const compareSchema = z.strictObject({
+export const compareSchema = z.strictObject({
   learners: z.array(anyLearnerSchema).min(1).optional().describe("Default: the nine of the paper's Table 1."),
   objective: z.enum(OBJECTIVES).optional().describe('What to rank by. Default: balanced-accuracy, or else skill.'),
   rows: z.int().min(50).default(20_000).describe('The most training rows in a fold, drawn at random.'),

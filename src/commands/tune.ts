@@ -5,7 +5,7 @@ import { featuresIn, type Tuning, tuneStudy, tuningOptions } from '../search/tun
 import type { StudyConfig } from '../study/schema.ts';
 import { type CommandOptions, ownOptions, runSearch, type SearchCommand, type SearchResult } from './search/command.ts';
 
-const tuneSchema = z.strictObject({ ...tuningOptions, ...periodOptions });
+export const tuneSchema = z.strictObject({ ...tuningOptions, ...periodOptions });
 
 export type TuneOptions = z.input<typeof tuneSchema> & CommandOptions;
 export type TuneDetails = Omit<Tuning, 'winner' | 'sample'>;

@@ -40,13 +40,23 @@ export interface RecipeChoice {
 
 export interface Choices {
   readonly schema: JsonSchema;
+  /** The options that a command has besides a study's. */
+  readonly commands: Readonly<Partial<Record<JobCommand, JsonSchema>>>;
   readonly featureSets: readonly string[];
   readonly recipes: readonly RecipeChoice[];
 }
 
+export type JobCommand = 'run' | 'replicate' | 'backtest' | 'compare' | 'tune' | 'audit';
+
 /** With a recipe it is a replication, which takes only the prices and `data` from the config. */
 export interface StudyRequest {
+  /** Default: `run`, or with a recipe `replicate`. */
+  readonly command?: JobCommand;
+  /** The form that sent it, for a job that fails to lead back to. */
+  readonly form?: string;
   readonly config: Options;
+  /** The command's own, named as its flags are. */
+  readonly options?: Options;
   readonly recipe?: { readonly name: string; readonly options: Options };
 }
 
@@ -78,6 +88,8 @@ export interface PricesRead {
 export interface Preflight extends PricesRead {
   /** The files that could not be read. All else here is about the rest. */
   readonly refused: readonly { readonly path: string; readonly message: string }[];
+  /** What a formula may name besides the bars. */
+  readonly columns?: readonly string[];
   /** Why the prices do not make one market. */
   readonly obstacle?: string;
   /** Why the study cannot run on them. One that is an option's fault opens with its path, as in "testFrom: ...". */
@@ -92,11 +104,14 @@ export interface JobStatus<Result = unknown> {
   readonly error?: string;
 }
 
-/** A study or a replication. */
+/** A command that writes a folder. */
 export interface Job extends JobStatus {
   /** The name of the folder that it writes. */
   readonly id: string;
   readonly kind: 'run' | 'document';
+  /** Such as "Tuning the study". */
+  readonly title: string;
+  readonly form?: string;
 }
 
 export type RefreshJob =

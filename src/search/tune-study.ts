@@ -142,6 +142,27 @@ function checkPaths(space: Space): void {
   }
 }
 
+/**
+ * Refuses a value that the study would, with no need of prices. Each error opens with `space.` and the path.
+ * A path into a learner that the prices have yet to settle, or into a kind that is itself being tried, is let through.
+ */
+export function checkSpace(given: Study, space: Space): void {
+  checkPaths(space);
+  for (const [path, dimension] of Object.entries(space)) {
+    const [section] = path.split('.');
+    const kind = path.replace(/\w+$/, 'kind');
+    if ('someOf' in dimension || (path !== kind && (kind in space || !(section in given)))) continue;
+    for (const value of Array.isArray(dimension) ? dimension : [dimension.from, dimension.to]) {
+      try {
+        parseStudy(withSettings(given, { [path]: value }));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        throw new InputError(`space.${path}: ${error.message.split('\n')[0].replace(/^study: (\S+: )?/, '')}`);
+      }
+    }
+  }
+}
+
 /** The options that bear on an objective: those of the learner or, for trading, of whatever makes the signals. */
 function defaultStudySpace({ learner, scorer, signal }: PreparedStudy['study'], objective: Objective): Space {
   const usesSignals = objective === 'sharpe' || objective === 'direction';

@@ -73,18 +73,15 @@ function studyRoutes(workspace: string, jobs: Jobs): Hono {
   return new Hono()
     .get('/choices', (c) => c.json(choices()))
     .post('/inspect', smallBody, async (c) => {
-      const { study } = await sentRequest(c);
-      return c.json(await inTurn(() => runInChildProcess(workspace, 'inspect', study, { signal: c.req.raw.signal })));
+      const plan = await sentRequest(c);
+      return c.json(await inTurn(() => runInChildProcess(workspace, 'inspect', plan, { signal: c.req.raw.signal })));
     })
     .post('/risk', smallBody, async (c) => {
       const request = await readRiskRequest(workspace, await sentJson(c));
       return c.json(await inTurn(() => runInChildProcess(workspace, 'risk', request, { signal: c.req.raw.signal })));
     })
     .post('/check', smallBody, async (c) => c.json(await checkStudyRequest(workspace, await sentJson(c))))
-    .post('/jobs', smallBody, async (c) => {
-      const { study, recipe } = await sentRequest(c);
-      return c.json(jobs.startStudy(study, recipe));
-    })
+    .post('/jobs', smallBody, async (c) => c.json(jobs.startStudy(await sentRequest(c))))
     .get('/jobs/:id', (c) => c.json(jobs.study(c.req.param('id')).status))
     .post('/jobs/:id/cancel', async (c) => c.json(await jobs.study(c.req.param('id')).cancel()));
 }

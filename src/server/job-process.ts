@@ -1,9 +1,7 @@
 // The entry point of a child process, which runs one task for the server and exits.
 
 import { existsSync } from 'node:fs';
-import { replicate } from '../commands/replicate.ts';
 import { risk } from '../commands/risk.ts';
-import { run } from '../commands/run.ts';
 import { signalsOfRun } from '../commands/signals.ts';
 import { trackRun } from '../commands/track.ts';
 import { InputError } from '../core/input-error.ts';
@@ -11,8 +9,7 @@ import type { Progress, ProgressOptions } from '../core/progress.ts';
 import { signalLogPath } from '../io/results/signal-log.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import type { Tracking } from '../live/track-record.ts';
-import type { StudyRequest } from '../report/api-types.ts';
-import type { Study } from '../study/schema.ts';
+import { JOB_KINDS, type Plan } from './job-kinds.ts';
 import { preflight } from './preflight.ts';
 import { type Refresh, runToRefresh } from './refresh.ts';
 import type { RiskRequest } from './risk-request.ts';
@@ -20,14 +17,10 @@ import type { RiskRequest } from './risk-request.ts';
 const MAX_OUTCOMES = 5000;
 
 const TASKS = {
-  inspect: preflight,
+  inspect: (plan: Plan) => preflight(plan.study, (market) => JOB_KINDS[plan.command].checks(market, plan)),
   risk: ({ prices, ...options }: RiskRequest) => risk(prices, options),
-  async study(
-    { study, recipe, out }: { study: Study; recipe: StudyRequest['recipe']; out: string },
-    options: ProgressOptions,
-  ) {
-    if (recipe) await replicate(recipe.name, study.prices, { ...options, out, data: study.data, set: recipe.options });
-    else await run(study, { ...options, out });
+  async study({ plan, out }: { plan: Plan; out: string }, options: ProgressOptions) {
+    await JOB_KINDS[plan.command].perform(plan, { ...options, out });
   },
   async signals(refresh: Refresh, options: ProgressOptions): Promise<DailySignals> {
     return signalsOfRun(await runToRefresh(refresh, 'signals'), { ...refresh.options, ...options });

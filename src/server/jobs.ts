@@ -2,9 +2,9 @@ import { basename } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
 import type { ProgressOptions } from '../core/progress.ts';
 import { datedFolder } from '../io/output-folder.ts';
-import type { Job, JobStatus, RefreshJob, StudyRequest } from '../report/api-types.ts';
-import type { Study } from '../study/schema.ts';
+import type { Job, JobStatus, RefreshJob } from '../report/api-types.ts';
 import { runInChildProcess } from './child-process.ts';
+import { JOB_KINDS, type Plan } from './job-kinds.ts';
 import type { Refresh } from './refresh.ts';
 
 /** Work that goes on whether or not a page is watching. */
@@ -73,14 +73,15 @@ export class Jobs {
     });
   }
 
-  startStudy(study: Study, recipe: StudyRequest['recipe']): Job {
+  startStudy(plan: Plan): Job {
     checkRoom(this.#studies.values(), 'runs', 'History');
     for (const old of this.studies().slice(MAX_LISTED_JOBS)) if (old.state !== 'running') this.#studies.delete(old.id);
-    const out = datedFolder(this.#workspace, recipe ? `${recipe.name}-` : '');
+    const { command, recipe, form } = plan;
+    const { title, opens } = JOB_KINDS[command];
+    const out = datedFolder(this.#workspace, command === 'run' ? '' : `${recipe?.name ?? command}-`);
     const id = basename(out);
-    const work = (options: ProgressOptions) =>
-      runInChildProcess(this.#workspace, 'study', { study, recipe, out }, options);
-    const job = new BackgroundJob<Job>({ id, kind: recipe ? 'document' : 'run' }, work);
+    const work = (options: ProgressOptions) => runInChildProcess(this.#workspace, 'study', { plan, out }, options);
+    const job = new BackgroundJob<Job>({ id, kind: opens, title, form }, work);
     this.#studies.set(id, job);
     return job.status;
   }

@@ -9,7 +9,7 @@ import { readSignalLog } from '../io/results/signal-log.ts';
 import type { LiveUse, RefreshJob } from '../report/api-types.ts';
 import { isIdea } from '../report/run-words.ts';
 import type { Study } from '../study/schema.ts';
-import { commandLine } from './study-requests.ts';
+import { commandLine } from './command-line.ts';
 import { checkInput, checkStudy, resultPath } from './workspace.ts';
 
 const refreshSchema = z.strictObject({

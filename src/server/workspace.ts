@@ -5,6 +5,7 @@ import { HTTPException } from 'hono/http-exception';
 import { InputError } from '../core/input-error.ts';
 import { explainFileError } from '../io/files.ts';
 import { listFiles } from '../io/prices/list-files.ts';
+import type { Idea } from '../study/idea.ts';
 import type { Study } from '../study/schema.ts';
 
 /** The workspace's real path, which is what every other function here takes. */
@@ -48,10 +49,10 @@ export const dataPaths = (data: Study['data']) => [...data.series, ...data.ownCo
 /** Refuses a study that would read outside the workspace or needs code. Tickers pass as names of files that are not there. */
 export async function checkStudy(
   workspace: string,
-  { prices, data, trading, label, customStrategy }: Study,
+  { prices, data, trading, label, customStrategy, signals, weights }: Study & Pick<Idea, 'signals' | 'weights'>,
 ): Promise<void> {
   if (label.kind === 'custom' || customStrategy !== undefined)
     throw new InputError('This study needs a plugin, and the web app runs no code of yours. Use the command line.');
-  const inputs = [...prices, ...dataPaths(data), trading.benchmark];
+  const inputs = [...prices, ...dataPaths(data), trading.benchmark, signals, weights];
   for (const name of inputs) if (name !== undefined) await checkInput(workspace, name);
 }

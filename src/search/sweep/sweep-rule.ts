@@ -107,10 +107,14 @@ function tradingBefore({ stocks }: Market, finalDay: number, trading: Trading): 
   };
 }
 
-/** Trades every combination on the prices before the final test, which are all that it is given, and picks the best. */
-export async function sweepRule(market: Market, text: RuleText, grid: Grid, options: SweepOptions): Promise<Sweep> {
+/** The candidates and the prices to search on. Refuses a sweep that cannot start. */
+export function planSweep(
+  market: Market,
+  text: RuleText,
+  grid: Grid,
+  options: Pick<SweepOptions, 'testFrom' | 'finalShare'>,
+) {
   const listed: readonly CandidateRule[] = candidatesOf(market, text, grid);
-  const rules = listed.map(textOf);
   const finalDay = finalDayOf(market, options, options.finalShare);
   const dateOn = (day: number) => formatTime(market.calendar[day], isIntraday(market.calendar));
   const earlier = marketBefore(market, finalDay);
@@ -121,6 +125,13 @@ export async function sweepRule(market: Market, text: RuleText, grid: Grid, opti
       `The longest warm-up is ${whole(warmUp)} bars, which leaves too few to search on before the final test (from ${dateOn(finalDay)}). Add earlier prices, try shorter windows, or start it later with \`testFrom\`.`,
     );
   }
+  return { listed, finalDay, dateOn, earlier, warmUp, days };
+}
+
+/** Trades every combination on the prices before the final test, which are all that it is given, and picks the best. */
+export async function sweepRule(market: Market, text: RuleText, grid: Grid, options: SweepOptions): Promise<Sweep> {
+  const { listed, finalDay, dateOn, earlier, warmUp, days } = planSweep(market, text, grid, options);
+  const rules = listed.map(textOf);
   const trading = tradingBefore(market, finalDay, options.trading);
   const setting = { id: crypto.randomUUID(), market: packMarket(earlier), trading, warmUp };
   const rowBytes = ROW_BYTES[parseRule(market, rules[0]).entry.isCondition ? 'condition' : 'score'];
