@@ -10,7 +10,5 @@ const sources = [
   ...readdirSync('src', { recursive: true }).map((f) => join('src', f)),
 ];
 
-// Installing also builds, through the `prepare` script.
-if (!existsSync('node_modules/tsdown')) execSync('npm ci --include=dev --no-audit --no-fund', { stdio: 'inherit' });
-if (sources.some((path) => changedAt(path) > changedAt('dist/cli.js')))
-  execSync('npm run --silent build', { stdio: 'inherit' });
+const isStale = sources.some((path) => changedAt(path) > changedAt('dist/cli.js'));
+if (isStale || !existsSync('node_modules/tsdown')) execSync('npm run --silent build', { stdio: 'inherit' });
