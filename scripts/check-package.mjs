@@ -55,6 +55,8 @@ const examples = examplesIn(join(project, 'node_modules/treecast/dist'));
 const namesOf = (found) => found.map(({ name }) => name).sort();
 assert.deepEqual(namesOf(examples), namesOf(examplesIn(join(root, 'src'))), 'an editor would not show every example');
 writeFileSync(join(project, 'examples.ts'), exampleModule(examples, Object.keys(await import('../dist/index.js'))));
+const [, documented] = /^```js\n(.*?)^```/ms.exec(readFileSync(join(root, 'docs/cross-validation.md'), 'utf8'));
+writeFileSync(join(project, 'check.mts'), documented);
 execFileSync(tool('tsc'), { cwd: project, stdio: 'inherit' });
 execute(project, process.execPath, 'built/own-table.js');
 execute(project, process.execPath, 'required.cjs');

@@ -15,10 +15,10 @@ import { scratchFolder } from './support/scratch.ts';
 const root = resolve(import.meta.dirname, '..');
 const docs = readdirSync(join(root, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
 const pages = ['README.md', 'CONTRIBUTING.md', ...docs.map((name) => join('docs', name))];
-const found = (pattern) =>
-  pages.flatMap((page) =>
-    [...readFileSync(join(root, page), 'utf8').matchAll(pattern)].map(([, text]) => [page, text]),
-  );
+const TUTORIAL = join('docs', 'tutorial.md');
+const textOf = (page) => readFileSync(join(root, page), 'utf8');
+const found = (pattern, among = pages) =>
+  among.flatMap((page) => [...textOf(page).matchAll(pattern)].map(([, text]) => [page, text]));
 
 const examples = found(/^```js\n(.*?)^```/gms).filter(([, code]) => /^import [^;]* from 'treecast/m.test(code));
 
@@ -37,8 +37,8 @@ describe('the commands shown', () => {
   const commands = found(/^```sh\n(.*?)^```/gms).flatMap(([page, block]) =>
     [...block.matchAll(/^treecast ([^#\n]+)/gm)].map(([, line]) => [page, wordsOf(line)]),
   );
-  /** Servers never end, a cluster's host is made up, and a recipe needs its own prices. Each has tests of its own. */
-  const canRun = ([page, [name]]) => name !== 'serve' && !/cluster|recipes/.test(page);
+  /** Servers never end, a cluster's host is made up, and a recipe needs its own prices. Each has tests of its own, as the tutorial does. */
+  const canRun = ([page, [name]]) => name !== 'serve' && !/cluster|recipes|tutorial/.test(page);
   /** Added last, to keep a search short and to list orders on old prices. */
   const EXTRA_FLAGS = {
     compare: ['--learners', 'qda,naive-bayes'],
@@ -79,6 +79,28 @@ describe('the commands shown', () => {
     }
   });
 
+  test('in the tutorial run as written in an empty folder, and print what it quotes', {
+    timeout: 300_000,
+  }, async () => {
+    const steps = commands.filter(([page]) => page === TUTORIAL).map(([, words]) => words);
+    const tickers = steps.find(([name]) => name === 'fetch').filter((word) => /^[A-Z]+$/.test(word));
+    const prices = library.simulatePrices({ stocks: tickers.length, bars: 300, start: '2011-02-01' });
+    await priceService(Object.fromEntries(tickers.map((ticker, i) => [ticker, rows(prices[i])])));
+    const cwd = scratchFolder();
+    for (const [, text] of found(/^```yaml\n(.*?)^```/gms, [TUTORIAL]))
+      writeFileSync(join(cwd, /\S+\.yaml/.exec(text)[0]), text);
+
+    let printed = '';
+    for (const words of steps) {
+      const { status, stdout, stderr } = await treecast(words, { cwd });
+      expect(status, `treecast ${words.join(' ')}\n${stderr}`).toBe(0);
+      printed += stdout;
+    }
+    const quoted = found(/^```text\n(.*?)^```/gms, [TUTORIAL]).flatMap(([, block]) => block.trim().split(/\n */));
+    expect([...quoted, 'allowing for 2 studies tried'].filter((line) => !printed.includes(line))).toEqual([]);
+    expect(found(/`(runs\/[^`]+)`/g, [TUTORIAL]).filter(([, path]) => !existsSync(join(cwd, path)))).toEqual([]);
+  });
+
   test('have every flag that the docs give them or name', async () => {
     const names = [...(await treecast(['--help'])).stdout.matchAll(/^ {2}([a-z]+) {2}/gm)].map(([, name]) => name);
     const flagsOf = {};
@@ -109,6 +131,31 @@ test('the reference is up to date', async () => {
 });
 
 test('every link between pages leads somewhere', () => {
-  const links = found(/\]\((?!https?:|#)([^)#]+)[^)]*\)/g);
-  expect(links.filter(([page, target]) => !existsSync(join(root, dirname(page), target)))).toEqual([]);
+  const anchorOf = ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  const isBroken = ([page, link]) => {
+    const [file, anchor] = link.split('#');
+    const target = file ? join(dirname(page), file) : page;
+    if (!existsSync(join(root, target))) return true;
+    return (
+      anchor !== undefined &&
+      !found(/^#+ (.+)/gm, [target])
+        .map(anchorOf)
+        .includes(anchor)
+    );
+  };
+  expect(found(/(?:\]\(|src=")(?!https?:)([^)"]+)/g, [...pages, 'CHANGELOG.md']).filter(isBroken)).toEqual([]);
+});
+
+test('the README lists every page', () => {
+  const listed = (name) => textOf('README.md').includes(`(docs/${name})`);
+  expect(docs.filter((name) => !name.startsWith('recipes') && !listed(name))).toEqual([]);
+});
+
+test('every path of the project that the docs name exists', () => {
+  const paths = found(/`(?:node )?((?:src|test|scripts|bench)\/[\w./-]+)/g);
+  expect(paths.filter(([, path]) => !existsSync(join(root, path)))).toEqual([]);
 });
