@@ -72,11 +72,16 @@ export function summariseStocks(market: Market): StockSummary[] {
 }
 
 /** The parts of a summary that a run and a backtest share. */
+/** Reading a backtest's lists would build an object for every order, so they are passed over by name. */
 export function summariseTrading(
   market: Market,
-  { performance, trades, orders, weights, curves, ...trading }: Backtest,
+  traded: Backtest,
 ): Pick<Summary, 'backtest' | 'trading' | 'stocks' | 'warnings'> {
-  return { backtest: performance, trading, stocks: summariseStocks(market), warnings: market.warnings };
+  const names = Object.keys(traded).filter(
+    (name) => !['performance', 'trades', 'orders', 'weights', 'curves'].includes(name),
+  );
+  const trading = Object.fromEntries(names.map((name) => [name, traded[name as keyof Backtest]])) as Summary['trading'];
+  return { backtest: traded.performance, trading, stocks: summariseStocks(market), warnings: market.warnings };
 }
 
 export function summariseFolds(market: Market, folds: readonly FoldRecord[]): FoldSummary[] {
