@@ -39,7 +39,7 @@ describe('run', async () => {
       ]),
     );
     expect(read(out, 'predictions.csv')).toMatch(
-      /^date,symbol,p_sell,p_hold,p_buy,score,signal\n2000-\d\d-\d\d,SIM0001,0\./,
+      /^date,symbol,p_sell,p_hold,p_buy,score,signal,volatility,q05,q25,q50,q75,q95\n2000-\d\d-\d\d,SIM0001,0\./,
     );
     expect(JSON.parse(first.stdout)).toMatchObject({
       forecast: { logLossSkill: expect.any(Number), balancedAccuracy: expect.any(Number), rankIc: expect.any(Number) },
@@ -56,7 +56,7 @@ describe('run', async () => {
     });
     expect(read(again, 'predictions.csv')).toBe(read(out, 'predictions.csv'));
     expect(read(again, 'study.yaml')).toBe(read(out, 'study.yaml'));
-    expect(stdout).toMatch(/^Verdict on SIM0001, .*SIM0005, [\d,]+ bars/);
+    expect(stdout).toMatch(/^Verdict on SIM0001, .*SIM0005, [\d,]+ bars/m);
     expect(stdout).toContain('Direction is unproven');
   });
 

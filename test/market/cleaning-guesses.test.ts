@@ -6,7 +6,7 @@ import { universeGaps } from '../../src/live/universe-gaps.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { tradesTable } from '../../src/report/run/performance-blocks.ts';
-import { chartedStocks } from '../../src/report/run/run-charts.ts';
+import { chartedSignals } from '../../src/report/run/run-charts.ts';
 import { shownTrade } from '../../src/report/run/run-detail.ts';
 import { history, ohlcv, rounded } from './histories.ts';
 
@@ -275,7 +275,7 @@ describe('what users see', () => {
 
   test('the chart of a mended stock is the file', () => {
     const result = trade([split], orders('2024-01-01', '2024-01-05'));
-    const [{ bars, basis }] = chartedStocks({ dataset: result, predictions: { row: [] }, backtest: result });
+    const [{ bars, basis }] = chartedSignals(result.market, { day: [], stock: [], signal: [] }, result.trades, []);
     expect([basis, bars.close, bars.volume]).toEqual(['rescaled', split.close, split.volume]);
     expect(rounded(bars.candles.high)).toEqual(rounded(split.high));
   });
