@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { TradingOptions } from '../backtest/options.ts';
 import { InputError } from '../core/input-error.ts';
+import { writeNumber } from '../core/read-number.ts';
 import { count } from './arguments.ts';
 
 const counted = (flags: string, help: string) => new Option(flags, help).argParser(count);
@@ -109,10 +110,14 @@ export async function tradingOptionsFrom(flags: object, configured: TradingOptio
   const root = studyJsonSchema();
   for (const { path, flag, value } of typed) {
     const { schema } = optionAt(root, { trading: options }, ['trading', ...path.split('.')]);
-    if (typeof value !== 'string' || !quantityOf(schema)) continue;
-    const problem = numberReading(value, schema)?.problem;
-    if (problem) throw new InputError(`${flag} ${value}: ${problem}`);
-    set(path, readTyped(value, schema) ?? value);
+    const quantity = quantityOf(schema);
+    if (typeof value !== 'string' || !quantity) continue;
+    const { problem, choices = [] } = numberReading(value, schema) ?? {};
+    // A script cannot answer a question, so a bare number that is valid in the flag's own unit stands.
+    const stands =
+      quantity.unit !== 'money' && Number(value) > 0 && choices.includes(writeNumber(Number(value), quantity));
+    if (problem && !stands) throw new InputError(`${flag} ${value}: ${problem}`);
+    set(path, stands ? Number(value) : (readTyped(value, schema) ?? value));
   }
   return options;
 }

@@ -87,8 +87,10 @@ test('flags are read in the same units', async () => {
     ...{ costBps: 10, cash: 10_000, stops: { stopLoss: 0.05 }, maxUsualVolumeShare: 'none' },
     strategy: { kind: 'follow', maxWeight: 1 },
   });
-  await expect(tradingOptionsFrom({ takeProfit: '10' })).rejects.toThrow(
-    '--take-profit 10: Did you mean 10% or 1000%?',
-  );
+  await expect(tradingOptionsFrom({ cash: '10.000' })).rejects.toThrow('--cash 10.000: Did you mean 10 or 10,000?');
+  expect(await tradingOptionsFrom({ takeProfit: '10', costBps: '0.1' })).toEqual({
+    stops: { takeProfit: 10 },
+    costBps: 0.1,
+  });
   expect((await tradingOptionsFrom({ takeProfit: '10' }, { stops: { unit: 'atr' } })).stops.takeProfit).toBe(10);
 });
