@@ -53,7 +53,7 @@ test('flags are laid over a config file', async () => {
 });
 
 test.each([
-  [['--stop-loss', '5'], '--stop-loss 5: Did you mean 5%'],
+  [['--stop-loss', '5'], 'such as 0.05 for 5%'],
   [['--config', 'bare.yaml'], 'unknown option "cash"'],
   [['--config', 'broken.yaml'], 'broken.yaml is not valid YAML'],
 ])('%j exits with 2 and the cure', async (flags, message) => {

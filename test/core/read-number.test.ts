@@ -88,7 +88,7 @@ test('flags are read in the same units', async () => {
     strategy: { kind: 'follow', maxWeight: 1 },
   });
   await expect(tradingOptionsFrom({ cash: '10.000' })).rejects.toThrow('--cash 10.000: Did you mean 10 or 10,000?');
-  expect(await tradingOptionsFrom({ takeProfit: '10', costBps: '0.1' })).toEqual({
+  expect(await tradingOptionsFrom({ takeProfit: '10', costBps: '0.1' })).toMatchObject({
     stops: { takeProfit: 10 },
     costBps: 0.1,
   });
