@@ -10,7 +10,7 @@ import { logSignals, signalLogPath } from '../io/results/signal-log.ts';
 import type { DailySignals } from '../live/daily-view.ts';
 import { newStockProblems } from '../live/problems.ts';
 import { checkPlugins } from '../study/plugins.ts';
-import { checkTiming, checkUniverse, recentWarnings, refuse } from './daily/checks.ts';
+import { checkCompanies, checkTiming, checkUniverse, recentWarnings, refuse } from './daily/checks.ts';
 import type { AccountOptions } from './daily/holdings.ts';
 import { type ModelOptions, openRun, type SavedRun } from './daily/model.ts';
 import { planOrders } from './daily/orders.ts';
@@ -76,17 +76,17 @@ async function addToLog(
   }
 }
 
-export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Promise<DailySignals> {
+export async function signalsFrom(run: SavedRun, source: SignalSource, options: SignalsOptions): Promise<DailySignals> {
   const plugins = checkPlugins(options.plugins ?? {});
-  const source = await signalSourceOf(run, options);
   const { prices, universe, market, newcomers, notices = [] } = source;
   const gaps = checkUniverse(prices, source);
   const timing = await checkTiming(prices, run.study);
-  const priceProblems = [...timing.problems, ...gaps.problems];
+  const priceProblems = [...(await checkCompanies(run, prices, options)), ...timing.problems, ...gaps.problems];
   const problems = [...priceProblems, ...source.problems, ...addedStocks(source)];
   const wantsOrders = options.holdings !== undefined || options.cash !== undefined;
-  if (options.strict) refuse(problems, 'No signals were given, because of `strict`.');
-  if (wantsOrders && !options.force) refuse(priceProblems, 'No orders were listed. To list them anyway, use `force`.');
+  if (options.strict) refuse(prices, problems, 'No signals were given, because of `strict`.');
+  if (wantsOrders && !options.force)
+    refuse(prices, priceProblems, 'No orders were listed. To list them anyway, use `force`.');
 
   const { shown, traded } = audienceOf(run, source, options);
   const wanted = wantsOrders ? new Set([...shown, ...traded]) : shown;
@@ -141,5 +141,7 @@ export async function signalsOfRun(run: SavedRun, options: SignalsOptions): Prom
  * console.table((await signals(folder)).signals);
  */
 export async function signals(runFolder: string, options: SignalsOptions = {}): Promise<DailySignals> {
-  return signalsOfRun(await openRun(runFolder), options);
+  const run = await openRun(runFolder);
+  checkPlugins(options.plugins ?? {});
+  return signalsFrom(run, await signalSourceOf(run, options), options);
 }

@@ -76,7 +76,7 @@ function settle(entries: readonly Entry[], stocks: readonly Stock[], horizon: nu
 const signalCount = (batches: readonly LoggedBatch[]) => batches.reduce((sum, { signals }) => sum + signals.length, 0);
 
 export async function trackRun(run: SavedRun, options: TrackOptions): Promise<Tracking> {
-  const { folder, record, study } = run;
+  const { folder, record } = run;
   const { horizon } = record;
   const { batches, damagedLines } = await readSignalLog(folder);
   if (batches.length === 0)
@@ -84,7 +84,7 @@ export async function trackRun(run: SavedRun, options: TrackOptions): Promise<Tr
   const comparable = batches.filter(({ model }) => model.horizon === horizon);
   const counted = comparable.filter(({ problems }) => !problems.includes('hindsight'));
   const logged = symbolsOf(counted.flatMap(({ signals }) => signals));
-  const prices = await loadDailyPrices(study, [...logged, ...symbolsOf(record.stocks)], options);
+  const prices = await loadDailyPrices(run, [...logged, ...symbolsOf(record.stocks)], options);
   const stocks = marketOf({ ...prices, extras: {} }, (symbol) => logged.has(symbol))?.stocks ?? [];
   const entries = decisiveEntries(counted, prices);
   const { live, late, pending, lost } = settle(entries, stocks, horizon);

@@ -48,7 +48,17 @@ export function reword(text: string, wording: Wording): string {
   );
 }
 
-const NOT_MESSAGES = new Set(['symbol', 'source', 'folder', 'path', 'command', 'config', 'yaml', 'description']);
+const NOT_MESSAGES = new Set([
+  'symbol',
+  'source',
+  'folder',
+  'path',
+  'command',
+  'config',
+  'yaml',
+  'description',
+  'name',
+]);
 
 /** A replacer for JSON.stringify that rewords every message. */
 export const rewording = (wording: Wording) => (key: string, value: unknown) =>

@@ -1,5 +1,5 @@
 import { countBelow, range } from '../core/numeric/arrays.ts';
-import { DAY, HOUR, startOfDay } from '../core/time.ts';
+import { DAY, HOUR, MINUTE, startOfDay } from '../core/time.ts';
 import { barLength, lastDateOf } from '../market/calendar.ts';
 import { AROUND_THE_CLOCK, type Exchange, exchangeOf, NEW_YORK } from '../market/exchanges.ts';
 import { tradingWeek } from '../market/future-bars.ts';
@@ -85,6 +85,18 @@ export class BarClock {
   isOvertaken(stamp: number, moment: number): boolean {
     const { name, lasts } = this.#length;
     return this.#hasEnded(lasts <= DAY ? this.nextAfter(stamp) : lastDateOf(stamp, name) + lasts, moment);
+  }
+
+  /** The first moment after `now`, to a minute, at which a bar after this one has finished. Absent if one has by now. */
+  overtakenAt(stamp: number, now: number): number | undefined {
+    if (this.isOvertaken(stamp, now)) return undefined;
+    let [before, after] = [now, this.nextAfter(stamp) + 2 * (this.#length.lasts + 4 * DAY)];
+    while (after - before > MINUTE) {
+      const middle = (before + after) / 2;
+      if (this.isOvertaken(stamp, middle)) after = middle;
+      else before = middle;
+    }
+    return Math.ceil(after);
   }
 
   /** Whether more bars are missing by this moment than any holiday could explain. */

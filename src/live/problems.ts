@@ -1,21 +1,30 @@
 // What keeps signals from being those that the tested study would give today.
 
 import { type Notice, notice } from '../core/notice.ts';
-import { countBelow } from '../core/numeric/arrays.ts';
+import { countBelow, groupBy } from '../core/numeric/arrays.ts';
 import { formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
 import type { SavedModel } from '../forecast/saved-model.ts';
-import type { Market } from '../market/market.ts';
+import type { DataWarning, Market } from '../market/market.ts';
 
 export interface Problem extends Notice {
   /** The same as `code`. */
-  readonly kind: 'stale-prices' | 'refit-due' | 'hindsight' | 'incomplete-universe' | 'new-stocks';
-  /** For an incomplete universe or new stocks, the stocks at fault. */
+  readonly kind: 'stale-prices' | 'refit-due' | 'hindsight' | 'incomplete-universe' | 'new-stocks' | 'other-company';
+  /** The stocks at fault, where it is not all. */
   readonly symbols?: readonly string[];
 }
 
 export const problem = (kind: Problem['kind'], message: string, symbols?: readonly string[]): Problem =>
   notice(kind, 'high', message, { kind, ...(symbols && { symbols }) });
+
+export const isFailedDownload = ({ code }: Notice) => code === 'download-failed';
+
+/** A line for each way in which downloads failed, with its tickers. */
+export function failedDownloads(warnings: readonly DataWarning[]): string[] {
+  return [...groupBy(warnings.filter(isFailedDownload), ({ message }) => message)].map(
+    ([message, alike]) => `${someOf(alike.map(({ symbol }) => symbol))} could not be downloaded. ${message}.`,
+  );
+}
 
 /** How the stocks that a model is measured against differ from those that it was tested with. */
 export interface UniverseGaps {

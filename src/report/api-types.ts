@@ -2,8 +2,6 @@
 
 import type { Progress } from '../core/progress.ts';
 import type { Quantity } from '../core/read-number.ts';
-import type { DailySignals } from '../live/daily-view.ts';
-import type { Tracking } from '../live/track-record.ts';
 import type { DataWarning } from '../market/market.ts';
 import type { Summary } from '../study/summary.ts';
 import type { RunView } from './run/run-detail.ts';
@@ -114,11 +112,11 @@ export interface Job extends JobStatus {
   readonly form?: string;
 }
 
-export type RefreshJob =
-  (JobStatus<DailySignals> & { readonly kind: 'signals' }) | (JobStatus<Tracking> & { readonly kind: 'track' });
-
 export interface HistoryEntry {
   readonly id: string;
+  /** The one that the user gave it. */
+  readonly name?: string;
+  readonly isFollowed?: boolean;
   /** `run`, `backtest`, or the command that made a document. */
   readonly command: string;
   readonly createdAt: string;
@@ -127,6 +125,9 @@ export interface HistoryEntry {
   /** How many studies the verdict allows for. */
   readonly trials?: number;
   readonly verdict?: Partial<Summary['verdict']>;
+  /** For a run or a backtest: its settings that are not the defaults, in words. */
+  readonly differences?: readonly string[];
+  readonly canFollow?: boolean;
   /** Why it cannot be opened. */
   readonly problem?: string;
 }
@@ -143,15 +144,22 @@ export interface FolderFile {
 
 export interface OpenedRun extends RunView {
   readonly study: Options;
+  /** Only those that are not the defaults. */
+  readonly settings: Options;
   readonly files: readonly FolderFile[];
 }
 
-export interface LiveUse {
-  /** If so, a refresh needs newer prices for every stock. */
-  readonly arePricesOutside: boolean;
-  /** Why the app cannot refresh the run at all. */
-  readonly obstacle?: string;
-  readonly canRefit: boolean;
-  /** `signals` and `track`, for a terminal. */
-  readonly commands: readonly string[];
+/** The names of the files that removing a result deletes, and of those that it leaves as the user's. */
+export interface Removal {
+  readonly deleted: readonly string[];
+  readonly kept: readonly string[];
+}
+
+/** A saved study, as the set-up form takes it. */
+export interface StudyToEdit {
+  readonly config: Options;
+  readonly tickers: readonly string[];
+  readonly files: readonly Upload[];
+  /** The price files that are not in the workspace. */
+  readonly missing: readonly string[];
 }

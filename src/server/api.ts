@@ -3,39 +3,25 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { type Context, Hono, type Next } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
-import { HTTPException } from 'hono/http-exception';
 import pLimit from 'p-limit';
 import { demoPrices } from '../commands/demo.ts';
 import { InputError } from '../core/input-error.ts';
 import { rewording } from '../core/notice.ts';
-import type { RefreshJob } from '../report/api-types.ts';
 import { asLabel } from '../report/wording.ts';
 import { runInChildProcess } from './child-process.ts';
+import { dailyRoutes } from './daily/routes.ts';
 import type { Jobs } from './jobs.ts';
-import { liveUse, readRefresh } from './refresh.ts';
-import { listResults, readStockChart, viewDocument, viewRun } from './results.ts';
+import { sentJson, smallBody } from './requests.ts';
+import { removalOf, removeResult } from './results/removal.ts';
+import { entryOf, listResults, readStockChart, viewDocument, viewRun } from './results/results.ts';
+import { studyOfRun, studyOfUpload } from './results/study-to-edit.ts';
 import { readRiskRequest } from './risk-request.ts';
 import { checkStudyRequest, choices, readStudyRequest } from './study-requests.ts';
 import { Uploads } from './uploads.ts';
 import { resultPath } from './workspace.ts';
 
-const MAX_REQUEST_BYTES = 2_000_000;
 /** Further inspections and measures of risk queue rather than fail, since a page is waiting for each. */
 const INSPECTION_CONCURRENCY = 2;
-
-const smallBody = bodyLimit({
-  maxSize: MAX_REQUEST_BYTES,
-  onError: () => {
-    throw new HTTPException(413, { message: 'This request is too large. Use the command line for so many files.' });
-  },
-});
-
-function sentJson({ req }: Context): Promise<unknown> {
-  return req.json().catch(() => {
-    throw new InputError('The request is not JSON.');
-  });
-}
 
 async function download(context: Context, path: string): Promise<Response> {
   const file = await stat(path);
@@ -90,6 +76,15 @@ function resultRoutes(workspace: string, jobs: Jobs): Hono {
   return new Hono()
     .get('/history', async (c) => c.json({ entries: await listResults(workspace), jobs: jobs.studies() }))
     .get('/runs/:id', async (c) => c.json(await viewRun(workspace, c.req.param('id'))))
+    .get('/runs/:id/study', async (c) => c.json(await studyOfRun(workspace, c.req.param('id'))))
+    .get('/uploads/study', async (c) => c.json(await studyOfUpload(workspace, c.req.query('path') ?? '')))
+    .get('/results/:id', async (c) => c.json(await entryOf(workspace, c.req.param('id'))))
+    .get('/results/:id/removal', async (c) => c.json(await removalOf(await resultPath(workspace, c.req.param('id')))))
+    .post('/results/:id/removal', async (c) => {
+      const folder = await resultPath(workspace, c.req.param('id'));
+      await jobs.refresh(c.req.param('id'))?.cancel();
+      return c.json(await removeResult(folder));
+    })
     .get('/runs/:id/chart', async (c) => {
       const chart = await readStockChart(workspace, c.req.param('id'), c.req.query('symbol') ?? '');
       return c.body(new Uint8Array(chart), 200, { 'Content-Type': 'application/json', 'Content-Encoding': 'gzip' });
@@ -98,18 +93,6 @@ function resultRoutes(workspace: string, jobs: Jobs): Hono {
     .get('/files/:id/:name', async (c) =>
       download(c, await resultPath(workspace, c.req.param('id'), c.req.param('name'))),
     );
-}
-
-function liveRoutes(workspace: string, jobs: Jobs): Hono {
-  return new Hono()
-    .get('/runs/:id/live', async (c) => c.json(await liveUse(workspace, c.req.param('id'))))
-    .get('/runs/:id/refresh', (c) => c.json(jobs.refresh(c.req.param('id'))?.status ?? {}))
-    .post('/runs/:id/refresh/cancel', async (c) => c.json((await jobs.refresh(c.req.param('id'))?.cancel()) ?? {}))
-    .post('/runs/:id/:kind{signals|track}', smallBody, async (c) => {
-      const { id, kind } = c.req.param();
-      const refresh = await readRefresh(workspace, id, await sentJson(c));
-      return c.json(jobs.startRefresh(id, kind as RefreshJob['kind'], refresh));
-    });
 }
 
 /** Every answer and refusal names an option by the label of its field. */
@@ -126,5 +109,5 @@ export function api(workspace: string, jobs: Jobs): Hono {
     .route('/', uploadRoutes(new Uploads(workspace)))
     .route('/', studyRoutes(workspace, jobs))
     .route('/', resultRoutes(workspace, jobs))
-    .route('/', liveRoutes(workspace, jobs));
+    .route('/', dailyRoutes(workspace, jobs));
 }

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
+import pLimit from 'p-limit';
 import type { ProgressOptions } from '../core/progress.ts';
 import { datedFolder } from '../io/output-folder.ts';
-import type { Job, JobStatus, RefreshJob } from '../report/api-types.ts';
+import type { Job, JobStatus } from '../report/api-types.ts';
+import type { RefreshJob, RefreshKind } from '../report/app/daily-types.ts';
 import { runInChildProcess } from './child-process.ts';
 import { JOB_KINDS, type Plan } from './job-kinds.ts';
-import type { Refresh } from './refresh.ts';
 
 /** Work that goes on whether or not a page is watching. */
 export class BackgroundJob<Status extends JobStatus> {
@@ -41,20 +42,13 @@ export class BackgroundJob<Status extends JobStatus> {
 /** Of studies, and as many again of refreshes. */
 const MAX_RUNNING = 2;
 const MAX_LISTED_JOBS = 50;
-/** Long enough to come back to, and short enough that old signals are never shown as fresh. */
-const REFRESH_TTL_MS = 15 * 60_000;
-
-function checkRoom(all: Iterable<{ isRunning: boolean }>, what: string, where: string): void {
-  if ([...all].filter(({ isRunning }) => isRunning).length < MAX_RUNNING) return;
-  const message = `${MAX_RUNNING} ${what} are under way already. Wait for one, or cancel it in ${where}.`;
-  throw new HTTPException(429, { message });
-}
 
 /** The studies started since the server was, and each run's latest refresh. Both go by the name of their folder. */
 export class Jobs {
   readonly #workspace: string;
   readonly #studies = new Map<string, BackgroundJob<Job>>();
   readonly #refreshes = new Map<string, BackgroundJob<RefreshJob>>();
+  readonly #inTurn = pLimit(MAX_RUNNING);
 
   constructor(workspace: string) {
     this.#workspace = workspace;
@@ -74,7 +68,10 @@ export class Jobs {
   }
 
   startStudy(plan: Plan): Job {
-    checkRoom(this.#studies.values(), 'runs', 'History');
+    if (this.studies().filter(({ state }) => state === 'running').length >= MAX_RUNNING) {
+      const message = `${MAX_RUNNING} runs are under way already. Wait for one, or cancel it in History.`;
+      throw new HTTPException(429, { message });
+    }
     for (const old of this.studies().slice(MAX_LISTED_JOBS)) if (old.state !== 'running') this.#studies.delete(old.id);
     const { command, recipe, form } = plan;
     const { title, opens } = JOB_KINDS[command];
@@ -90,15 +87,13 @@ export class Jobs {
     return this.#refreshes.get(id);
   }
 
-  startRefresh(id: string, kind: RefreshJob['kind'], refresh: Refresh): RefreshJob {
+  /** Refreshes wait their turn, since one press may start many. */
+  startRefresh(id: string, kind: RefreshKind, work: (options: ProgressOptions) => Promise<void>): RefreshJob {
     if (this.refresh(id)?.isRunning)
       throw new HTTPException(409, { message: 'This run is being refreshed already. Wait for that, or cancel it.' });
-    checkRoom(this.#refreshes.values(), 'refreshes', "its run's Live tab");
     const job = new BackgroundJob<RefreshJob>({ kind }, (options) =>
-      runInChildProcess(this.#workspace, kind, refresh, options),
+      this.#inTurn(() => (options.signal?.aborted ? undefined : work(options))),
     );
-    const forget = () => this.refresh(id) === job && this.#refreshes.delete(id);
-    job.ended.then(() => setTimeout(forget, REFRESH_TTL_MS).unref());
     this.#refreshes.set(id, job);
     return job.status;
   }

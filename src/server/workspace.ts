@@ -14,7 +14,7 @@ export async function openWorkspace(folder: string): Promise<string> {
   return realpath(folder);
 }
 
-function isInside(workspace: string, path: string): boolean {
+export function isInside(workspace: string, path: string): boolean {
   const steps = relative(workspace, path);
   return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
 }

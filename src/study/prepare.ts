@@ -55,7 +55,7 @@ export function firstTestDayOf({ calendar }: Market, { testFrom, validation }: S
   );
 }
 
-function withLearners(study: Study, classCount: number): Study & ForecastPlan {
+export function withLearners(study: Study, classCount: number): Study & ForecastPlan {
   const { learner, scorer, label, maxTrainingRows = DEFAULT_TRAINING_ROWS } = study;
   if (learner) return { ...study, learner };
   return {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { run, signals, simulatePrices, tune } from '../../dist/index.js';
 import { inline } from '../../src/core/executor.ts';
 import { luckSection, withReading } from '../../src/report/search/luck.ts';
-import { listResults } from '../../src/server/results.ts';
+import { listResults } from '../../src/server/results/results.ts';
 import { treecast } from '../support/cli.ts';
 import { priceFolder } from '../support/prices.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -43,16 +43,17 @@ function call(path, body, headers = {}) {
 const outcomeAt = (path) =>
   vi.waitUntil(
     async () => {
-      const job = await call(path);
-      return job.state !== 'running' && job;
+      const answer = await call(path);
+      return (answer.job ?? answer).state !== 'running' && answer;
     },
     { timeout: 30_000, interval: 100 },
   );
 const ended = (id) => outcomeAt(`/api/jobs/${id}`);
 
-async function refreshed(run, request) {
-  const started = await call(`/api/runs/${run}/signals`, request);
-  return started.refusal ? started : outcomeAt(`/api/runs/${run}/refresh`);
+async function refreshed(run, settings = {}) {
+  await call(`/api/results/${run}/settings`, settings);
+  const started = await call(`/api/runs/${run}/signals`, '');
+  return started.refusal ? started : outcomeAt(`/api/runs/${run}/daily`);
 }
 
 test.each([
@@ -178,22 +179,25 @@ test('the config that is shown makes the same forecasts from the command line', 
   expect((await call('/api/history')).entries.map((entry) => entry.id).sort()).toEqual([id, 'typed']);
 });
 
-test('a refresh reads no prices from outside the workspace', async () => {
-  expect((await call('/api/runs/typed/signals', { prices: [outside] })).refusal).toContain('outside the workspace');
-  expect((await refreshed('typed', {})).result.signals).toHaveLength(2);
+test('a refresh reads no prices or holdings from outside the workspace', async () => {
+  const file = { name: 'A.csv', path: outsideFile };
+  const refusals = [
+    await call('/api/runs/typed/prices', { files: [file] }),
+    await call('/api/holdings', { file, symbols: [] }),
+    await call(`/api/uploads/study?path=${encodeURIComponent(outsideFile)}`),
+    await refreshed('typed', { newerFiles: [{ ...file, stocks: [] }] }),
+    await refreshed('typed', { newerFiles: [], account: { cash: '1', rows: [], file } }),
+  ];
+  for (const { refusal } of refusals) expect(refusal).toContain('outside the workspace');
+  expect((await refreshed('typed', { account: { cash: '', rows: [] } })).refresh.daily.signals).toHaveLength(2);
 });
 
 test('a refresh goes on with nobody waiting, one at a time for a run, and can be cancelled', async () => {
   expect(await call('/api/runs/typed/track', {})).toMatchObject({ kind: 'track', state: 'running' });
   expect((await call('/api/runs/typed/signals', {})).status).toBe(409);
-  expect((await outcomeAt('/api/runs/typed/refresh')).result.pending).toBe(2);
+  expect((await outcomeAt('/api/runs/typed/daily')).tracking.pending).toBe(2);
   await call('/api/runs/typed/signals', {});
   expect((await call('/api/runs/typed/refresh/cancel', '')).state).toBe('cancelled');
-});
-
-test('holdings are not read from outside the workspace', async () => {
-  const { refusal } = await call('/api/runs/typed/signals', { holdings: outsideFile });
-  expect(refusal).toContain('outside the workspace');
 });
 
 test('a run on outside prices is refreshed and refitted from newer prices alone, given every stock', async () => {
@@ -201,19 +205,18 @@ test('a run on outside prices is refreshed and refitted from newer prices alone,
   await treecast(['run', earlier, '--learner', 'naive-bayes', '--out', join(workspace, 'my run')]);
   // A refit that read the run's own folder would take this stock in.
   priceFolder([{ ...histories[0], symbol: 'LATER' }], earlier);
-  const refresh = (request) => refreshed('my%20run', request);
+  const refresh = (settings) => refreshed('my%20run', settings);
+  const add = ({ symbol }) =>
+    call('/api/runs/my%20run/prices', { files: [{ name: `${symbol}.csv`, path: `prices/${symbol}.csv` }] });
   expect(await call('/api/runs/my%20run/live')).toMatchObject({
     arePricesOutside: true,
     commands: [expect.stringMatching(/^treecast signals '.*my run'$/), expect.stringContaining('treecast track')],
   });
-  expect((await refresh({})).refusal).toContain('outside the workspace');
-  expect((await refresh({ prices: [`prices/${histories[0].symbol}.csv`] })).error).toContain(
-    `Add ${histories[1].symbol}.`,
-  );
-  const { result: before } = await refresh({ prices: ['prices'] });
-  const { result: after } = await refresh({ prices: ['prices'], refit: true });
-  const kinds = ({ problems }) => problems.map(({ kind }) => kind);
-  expect([kinds(before), kinds(after)]).toEqual([['stale-prices', 'refit-due'], ['stale-prices']]);
+  await add(histories[0]);
+  expect((await refresh()).job.error).toMatch(new RegExp(`outside the workspace.*Add ${histories[1].symbol}.`));
+  await add(histories[1]);
+  const kinds = async (refit) => (await refresh({ refit })).refresh.daily.problems.map(({ kind }) => kind);
+  expect([await kinds(false), await kinds(true)]).toEqual([['stale-prices', 'refit-due'], ['stale-prices']]);
   const { latest } = await readModels(await openRun(join(workspace, 'my run')));
   expect(latest.stocks.map(({ symbol }) => symbol)).toEqual(histories.map(({ symbol }) => symbol));
 });

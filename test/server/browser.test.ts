@@ -120,16 +120,16 @@ describe.runIf(hasProgram('chromium'))('the web app', { timeout: 90_000 }, () =>
     await page.getByText('found nothing wrong').waitFor();
     await press(page, 'Run the default study');
     await follow(page, 'Live');
-    await press(page, 'Show the track record');
+    await press(page, 'Track record');
     await page.getByText('There is no track record yet').waitFor();
     await Promise.all([page.waitForResponse(/signals$/), press(page, 'Refresh the signals')]);
     await page.reload();
-    await page.getByRole('heading', { name: 'Refreshed signals' }).waitFor();
+    await page.getByText('Signals as of').waitFor();
     expect(await page.getByRole('alert').innerText()).toContain(`The prices end on ${rows.at(-1).date}`);
-    await press(page, 'Show the track record');
+    await press(page, 'Track record');
     await page.getByText('1 signal still without an outcome').waitFor();
 
-    await page.getByText('Orders for your account').click();
+    await page.getByText('Your account:').click();
     await page.getByLabel('Cash in the account').fill('1000');
     await press(page, 'Add a stock that you hold');
     await page.getByLabel('Shares', { exact: true }).fill('10');

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { readPrices, readRunRecord, readStudy, run, signals } from '../../dist/index.js';
 import { readSignalLog } from '../../src/io/results/signal-log.ts';
 import { unpackBars } from '../../src/report/run/chart-data.ts';
-import { listResults, readStockChart, viewDocument, viewRun } from '../../src/server/results.ts';
+import { listResults, readStockChart, viewDocument, viewRun } from '../../src/server/results/results.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { modelOutputs, signalsOn, trackedSignals } from './results.mjs';
 

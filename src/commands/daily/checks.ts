@@ -5,12 +5,13 @@ import { someOf } from '../../core/words.ts';
 import { BarClock } from '../../io/bar-clock.ts';
 import type { ModelInUse } from '../../io/results/run-folder.ts';
 import type { WhenToAct } from '../../live/daily-view.ts';
-import { type Problem, problem, universeProblems } from '../../live/problems.ts';
+import { failedDownloads, type Problem, problem, universeProblems } from '../../live/problems.ts';
 import { lastTimeOf, universeGaps } from '../../live/universe-gaps.ts';
 import { barLength } from '../../market/calendar.ts';
 import type { DataWarning, Market } from '../../market/market.ts';
 import type { Study } from '../../study/schema.ts';
-import { type DailyPrices, symbolsOf } from './prices.ts';
+import { TestedCloses } from './newer-prices.ts';
+import { type DailyPriceOptions, type DailyPrices, symbolsOf } from './prices.ts';
 
 /** Another market may be shut for a long weekend. */
 const SERIES_GRACE = 4 * DAY;
@@ -69,6 +70,23 @@ export function recentWarnings(prices: DailyPrices, { calendar, warnings }: Mark
   return [...prices.warnings, ...warnings].filter(({ date }) => date === null || date >= since);
 }
 
-export function refuse(problems: readonly Problem[], what: string): void {
-  if (problems.length > 0) throw new InputError([...messagesOf(problems), what].join('\n'));
+/** Whether the prices that were given are those of the stocks that they are named for. */
+export async function checkCompanies(
+  { folder }: { folder: string },
+  { histories, asked }: DailyPrices,
+  { prices = [] }: DailyPriceOptions,
+): Promise<Problem[]> {
+  if (prices.length === 0) return [];
+  const tested = await TestedCloses.of(folder);
+  const misnamed = histories.filter((history) => asked.has(history.symbol) && tested.isMisnamed(history));
+  if (misnamed.length === 0) return [];
+  const symbols = [...symbolsOf(misnamed)];
+  const others = symbols.length > 1 ? ` Those for ${someOf(symbols.slice(1))} do not match either.` : '';
+  return [problem('other-company', `${tested.mismatchWords(misnamed[0])}${others} Check the files' names.`, symbols)];
+}
+
+/** A failed download comes first, as the likely cause of the rest. */
+export function refuse({ warnings }: DailyPrices, problems: readonly Problem[], what: string): void {
+  if (problems.length > 0)
+    throw new InputError([...failedDownloads(warnings), ...messagesOf(problems), what].join('\n'));
 }

@@ -17,16 +17,21 @@ import { isIdea } from '../../report/run-words.ts';
 import { withWorkers } from '../../runtime/threads.ts';
 import { isFromFile } from '../../study/idea.ts';
 import type { Plugins } from '../../study/plugins.ts';
-import type { Study } from '../../study/schema.ts';
 import { summariseStocks } from '../../study/summary.ts';
 import { locateInputs } from '../inputs/study-paths.ts';
-import { checkUniverse, refuse } from './checks.ts';
-import { type DailyPriceOptions, type DailyPrices, loadDailyPrices, marketOf, symbolsOf } from './prices.ts';
+import { checkCompanies, checkUniverse, refuse } from './checks.ts';
+import {
+  type DailyPriceOptions,
+  type DailyPrices,
+  loadDailyPrices,
+  marketOf,
+  type PricedRun,
+  symbolsOf,
+} from './prices.ts';
 
-export interface SavedRun {
+export interface SavedRun extends PricedRun {
   readonly folder: string;
   readonly record: ResultRecord;
-  readonly study: Study;
   /** How the study differs from the one that was tested. */
   readonly notices: readonly Notice[];
 }
@@ -132,7 +137,7 @@ async function refitModel(
 export async function chooseModel(run: SavedRun, options: ModelOptions): Promise<Setting & { prices: DailyPrices }> {
   if (options.refit) checkRefittable(run);
   const { tested, latest } = await readModels(run);
-  const prices = await loadDailyPrices(run.study, options.refit ? 'all' : latest.model.universe, options);
+  const prices = await loadDailyPrices(run, options.refit ? 'all' : latest.model.universe, options);
   let saved = settingOf(prices, latest);
   if (latest !== tested && hasHindsight(latest.model, saved.market)) saved = settingOf(prices, tested);
   const { model } = saved.inUse;
@@ -141,7 +146,11 @@ export async function chooseModel(run: SavedRun, options: ModelOptions): Promise
   if (!options.refit || isCurrent) return { ...saved, prices };
 
   if (!options.force)
-    refuse(checkUniverse(prices, saved.inUse).problems, 'The model was not refitted. To refit anyway, use `force`.');
+    refuse(
+      prices,
+      [...(await checkCompanies(run, prices, options)), ...checkUniverse(prices, saved.inUse).problems],
+      'The model was not refitted. To refit anyway, use `force`.',
+    );
   const members = new Set([...model.universe, ...symbolsOf(saved.inUse.stocks), ...prices.own]);
   const market = marketOf(prices, (symbol) => members.has(symbol)) ?? saved.market;
   const { inUse, outcome } = await refitModel(run, market, latest, options);

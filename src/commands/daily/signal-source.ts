@@ -47,11 +47,12 @@ async function modelSource(run: SavedRun, options: ModelOptions): Promise<Signal
   };
 }
 
-async function ideaSource({ record, study }: SavedRun, options: ModelOptions): Promise<SignalSource> {
+async function ideaSource(run: SavedRun, options: ModelOptions): Promise<SignalSource> {
+  const { record, study } = run;
   if (options.refit) throw new InputError('A backtest has no model to fit again. Leave out `refit`.');
   const { stocks, horizon, trading } = record;
   const members = [...symbolsOf(stocks)];
-  const prices = await loadDailyPrices(study, members, options);
+  const prices = await loadDailyPrices(run, members, options);
   const idea = study as Idea;
   const words = ideaInWords(idea);
   const id = createHash('sha256').update(words).digest('hex').slice(0, ID_LENGTH);

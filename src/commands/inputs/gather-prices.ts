@@ -17,6 +17,11 @@ const FRESH_MINUTES = 15;
 
 export type DataSettings = z.output<typeof dataSchema>;
 
+export interface Gathering extends ComputeOptions, ProgressOptions {
+  /** The minutes for which a download counts as up to date. */
+  readonly maxAge?: number;
+}
+
 export interface GatheredPrices {
   /** As the files and the cache have them. */
   readonly written: PriceHistory[];
@@ -43,7 +48,7 @@ function checkNotTicker(path: string): void {
 export async function gatherPrices(
   prices: readonly string[],
   settings: DataSettings,
-  work: ComputeOptions & ProgressOptions,
+  { maxAge = FRESH_MINUTES, ...work }: Gathering,
 ): Promise<GatheredPrices> {
   if (prices.length === 0) throw new InputError('No prices were given. Name files, folders or tickers.');
   const { source, offline, exchanges } = settings;
@@ -55,7 +60,7 @@ export async function gatherPrices(
       ? await readSavedPrices(paths, { ...readOptionsIn(settings), ...work })
       : { histories: [], warnings: [], saved: new Map() };
   const fetched = await download(tickers, {
-    ...fetchSchema.parse({ source, offline, maxAge: FRESH_MINUTES }),
+    ...fetchSchema.parse({ source, offline, maxAge }),
     ...work,
   });
   const downloaded = fetched.downloads.map(({ history }) => history);

@@ -9,7 +9,7 @@ import { type DataOptions, dataSchema } from '../../market/data-options.ts';
 import type { Extras } from '../../market/extras.ts';
 import type { Market, Stock } from '../../market/market.ts';
 import { styleOf } from '../../market/read-options.ts';
-import { type DataSettings, type GatheredPrices, gatherPrices, NO_PRICES } from './gather-prices.ts';
+import { type DataSettings, type GatheredPrices, type Gathering, gatherPrices, NO_PRICES } from './gather-prices.ts';
 
 export type LoadOptions = DataOptions & ComputeOptions & ProgressOptions;
 
@@ -19,7 +19,7 @@ export interface LoadedMarket extends Market {
 }
 
 /** A study without one of its inputs would be another study, so here a failed download is an error. */
-async function gatherSeries(settings: DataSettings, work: ComputeOptions & ProgressOptions): Promise<GatheredPrices> {
+async function gatherSeries(settings: DataSettings, work: Gathering): Promise<GatheredPrices> {
   if (settings.series.length === 0) return NO_PRICES;
   // Columns, sheet and time zone describe the stocks' files. Their zone, lent to a later market, would leak its close.
   const ownLayout = { ...settings, columns: undefined, sheet: undefined, timeZone: undefined };
@@ -35,9 +35,13 @@ export interface MarketInputs extends GatheredPrices {
   readonly extras: Extras;
 }
 
-export async function gatherInputs(prices: string | readonly string[], options: LoadOptions): Promise<MarketInputs> {
+export async function gatherInputs(
+  prices: string | readonly string[],
+  options: LoadOptions,
+  maxAge?: number,
+): Promise<MarketInputs> {
   const { threads, executor, onProgress, signal, ...data } = options;
-  const work = { threads, executor, onProgress, signal };
+  const work = { threads, executor, onProgress, signal, maxAge };
   const settings = parseOptions(dataSchema, data, 'data');
   const { adjust, inferSplits, from, to, exchanges } = settings;
   const tables = await readExtras(settings);

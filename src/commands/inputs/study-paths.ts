@@ -15,7 +15,11 @@ type WithPaths = Study & Pick<Idea, 'signals' | 'weights'>;
 const looksLikePath = (text: string) => /[/\\]|\.(csv|tsv|txt|json|xlsx|parquet)$/i.test(text);
 
 /** Tickers stay as they are. A file of the same name in `folder` wins over one. */
-function mapPaths<Config extends WithPaths>(study: Config, folder: string, change: (path: string) => string): Config {
+export function mapPaths<Config extends WithPaths>(
+  study: Config,
+  folder: string,
+  change: (path: string) => string,
+): Config {
   const { data, trading, signals, weights } = study;
   const { sectors, membership } = data;
   const { benchmark } = trading;

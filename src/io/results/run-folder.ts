@@ -184,7 +184,7 @@ export interface ModelInUse {
   readonly stocks: readonly StockSummary[];
 }
 
-const refitPath = (folder: string) => join(folder, 'refit.treecast');
+export const refitPath = (folder: string) => join(folder, 'refit.treecast');
 
 /** The latest refit of this run. One that an earlier run in the same folder left behind does not count. */
 export async function readRefit(folder: string, record: Provenance): Promise<ModelInUse | undefined> {

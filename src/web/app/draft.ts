@@ -1,4 +1,5 @@
 import type { Choices, Job, Options, StudyRequest, Upload } from '../../report/api-types.ts';
+import type { Tone } from '../../report/document.ts';
 import { useSessionState } from '../parts/hooks.ts';
 import { pageLink, post } from './api.ts';
 import { dataForFiles } from './file-list.ts';
@@ -17,6 +18,8 @@ export interface Draft extends Prices {
   readonly recipe?: string;
   /** Present when the recipe is to be replicated. */
   readonly recipeOptions?: Options;
+  /** What to say of the saved study that filled it in, or could not. */
+  readonly origin?: { readonly text: string; readonly tone: Tone };
 }
 
 export interface DraftProps {

@@ -1,35 +1,10 @@
 import type { Upload } from '../../report/api-types.ts';
-import { readTyped } from '../../report/option-schema.ts';
+import { type Account, type Holding, type HoldingsFile, MONEY, SHARES } from '../../report/app/account.ts';
 import { LABELS } from '../../report/wording.ts';
 import { NumberField } from '../forms/text-box.tsx';
-import { Button } from '../parts/layout.tsx';
+import { Button, Callout } from '../parts/layout.tsx';
+import { post, useAction } from './api.ts';
 import { Chips, DropZone } from './prices-input.tsx';
-
-/** As typed. */
-type Holding = Readonly<Record<'symbol' | 'shares' | 'price' | 'date', string>>;
-
-interface Account {
-  readonly cash: string;
-  readonly rows: readonly Holding[];
-  /** A file of holdings, which takes the place of the rows. */
-  readonly files: readonly Upload[];
-}
-
-export const NO_ACCOUNT: Account = { cash: '', rows: [], files: [] };
-
-const MONEY = { type: 'number', unit: 'money' } as const;
-const SHARES = { type: 'number', unit: 'shares' } as const;
-
-/** The account as `signals` and `risk` take it. */
-export function accountOptions({ cash, rows, files }: Account) {
-  const bySymbol = (value: (row: Holding) => unknown) =>
-    Object.fromEntries(rows.map((row) => [row.symbol, value(row)]));
-  const typed = {
-    shares: bySymbol(({ shares }) => readTyped(shares, SHARES)),
-    entries: bySymbol(({ price, date }) => ({ price: readTyped(price, MONEY), date: date || undefined })),
-  };
-  return { cash: readTyped(cash, MONEY), holdings: files[0]?.path ?? typed };
-}
 
 interface RowProps {
   readonly row: Holding;
@@ -91,21 +66,40 @@ interface Props {
   readonly onChange: (changes: Partial<Account>) => void;
 }
 
-export function HoldingsFields({ account: { cash, rows, files }, symbols, isForRisk, onChange }: Props) {
+function FileCash({ account: { cash, file } }: Pick<Props, 'account'>) {
+  return (
+    <p>
+      {LABELS.cash}: <b>{file?.cash?.toLocaleString('en-US')}</b>, from the $CASH row of {file?.name}.
+      {cash.trim() !== '' && ` The ${cash} that you typed is not used.`}
+    </p>
+  );
+}
+
+export function HoldingsFields({ account, symbols, isForRisk, onChange }: Props) {
+  const { cash, rows, file } = account;
+  const { error, act } = useAction();
   const unheld = symbols.filter((symbol) => !rows.some((row) => row.symbol === symbol));
   const addRow = () => onChange({ rows: [...rows, { symbol: unheld[0], shares: '', price: '', date: '' }] });
-  const chosen = { tickers: [], files };
-  const chooseFile = ({ files: all = [] }: Partial<Account>) => onChange({ files: all.slice(-1) });
-  const isTyped = files.length === 0;
+  const chosen = { tickers: [], files: file ? [file] : [] };
+  const chooseFile = ({ files = [] }: { files?: readonly Upload[] }) => {
+    const last = files.at(-1);
+    act(async () => onChange({ file: last && (await post<HoldingsFile>('holdings', { file: last, symbols })) }));
+  };
+  const isTyped = !file;
   return (
     <>
-      <NumberField
-        label={LABELS.cash}
-        required={isTyped && !isForRisk}
-        schema={MONEY}
-        text={cash}
-        onType={(typed) => onChange({ cash: typed })}
-      />
+      {file?.cash === undefined ? (
+        <NumberField
+          label={LABELS.cash}
+          required={!isForRisk}
+          schema={MONEY}
+          text={cash}
+          onType={(typed) => onChange({ cash: typed })}
+        />
+      ) : (
+        <FileCash account={account} />
+      )}
+      {file && rows.length > 0 && <p class="note">The file's holdings take the place of those that you typed.</p>}
       {isTyped &&
         rows.map((row, i) => (
           <HoldingRow
@@ -121,6 +115,7 @@ export function HoldingsFields({ account: { cash, rows, files }, symbols, isForR
         <DropZone prices={chosen} onChange={chooseFile} words="Or drop a file with symbol and shares columns" />
       </div>
       <Chips prices={chosen} onChange={chooseFile} />
+      {error && <Callout tone="bad">{error}</Callout>}
     </>
   );
 }

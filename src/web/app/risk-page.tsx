@@ -2,15 +2,17 @@ import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { counted } from '../../core/words.ts';
 import type { RiskResult } from '../../live/account-risk.ts';
 import type { Upload } from '../../report/api-types.ts';
+import { type Account, accountOptions } from '../../report/app/account.ts';
 import { textBlocks } from '../../report/cells.ts';
 import { warningsBlock } from '../../report/price-blocks.ts';
 import { riskDocument } from '../../report/risk-blocks.ts';
 import { Blocks, DocumentSections } from '../blocks/blocks.tsx';
 import { useSessionState } from '../parts/hooks.ts';
-import { Button, Callout, Card, PageSection, PageTitle, Waiting } from '../parts/layout.tsx';
+import { Button, Callout, Card, Loaded, PageSection, PageTitle, Waiting } from '../parts/layout.tsx';
 import { post, useAction } from './api.ts';
+import { useRiskAccount } from './daily/risk-account.ts';
 import { type DraftProps, pricesOf } from './draft.ts';
-import { accountOptions, HoldingsFields, NO_ACCOUNT } from './holdings-form.tsx';
+import { HoldingsFields } from './holdings-form.tsx';
 import { ReadingOptions, RefusedFiles, useInspection } from './inspection.tsx';
 import { Chips, DropZone, TickerBox } from './prices-input.tsx';
 
@@ -39,10 +41,13 @@ function Result({ result }: { result: RiskResult }) {
   );
 }
 
-/** The prices are those of the study being put together, so that they are given once for both. */
-export function RiskPage(props: DraftProps) {
+interface AccountProps {
+  readonly account: Account;
+  readonly changeAccount: (changes: Partial<Account>) => void;
+}
+
+function RiskForm({ account, changeAccount, ...props }: DraftProps & AccountProps) {
   const { draft, change } = props;
-  const [account, changeAccount] = useSessionState('account', NO_ACCOUNT);
   const [settings, changeSettings] = useSessionState('risk settings', DEFAULT_SETTINGS);
   const [answer, setAnswer] = useSessionState<{ asked?: string; result?: RiskResult }>('risk', {});
   const reading = useInspection(draft);
@@ -130,6 +135,19 @@ export function RiskPage(props: DraftProps) {
         {error && <Callout tone="bad">{error}</Callout>}
         {result && <Result result={result} />}
       </div>
+    </>
+  );
+}
+
+/** The prices are those of the study being put together, so that they are given once for both. */
+export function RiskPage(props: DraftProps) {
+  const { loading, changeAccount, saveError } = useRiskAccount(props);
+  return (
+    <>
+      {saveError && <Callout tone="bad">{saveError}</Callout>}
+      <Loaded from={loading}>
+        {(account) => <RiskForm {...props} account={account} changeAccount={changeAccount} />}
+      </Loaded>
     </>
   );
 }

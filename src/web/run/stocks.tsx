@@ -5,7 +5,7 @@ import { exists } from '../../report/cells.ts';
 import { rangeSentence } from '../../report/range-words.ts';
 import { type StockChart, unpackBars, unpackRanges } from '../../report/run/chart-data.ts';
 import type { RunView } from '../../report/run/run-detail.ts';
-import { isTested } from '../../report/run-words.ts';
+import { isTested, readableTimes } from '../../report/run-words.ts';
 import { PriceChart } from '../charts/price-chart.tsx';
 import { useLoaded } from '../parts/hooks.ts';
 import { Button, Card, Loaded, PageSection, Waiting } from '../parts/layout.tsx';
@@ -81,6 +81,7 @@ export function Stocks({ view: { record }, source }: { view: RunView; source: St
             <h3 class="ticker">{symbol}</h3>
             {today && <SignalBadge signal={today.signal} />}
             {exists(today?.score) && <span class="muted">Score {threePlaces(today.score)}</span>}
+            {today && <span class="muted">as of {readableTimes(today.date)}</span>}
           </div>
           {symbols.length > 1 && <StockPicker symbol={symbol} source={source} />}
         </div>

@@ -1,6 +1,6 @@
-import type { FolderFile } from '../../report/api-types.ts';
-import { Card, PageSection } from '../parts/layout.tsx';
-import { pathOf } from './api.ts';
+import type { FolderFile } from '../../../report/api-types.ts';
+import { Card, PageSection } from '../../parts/layout.tsx';
+import { pathOf } from '../api.ts';
 
 const CONTENTS = new Map([
   ['report.html', 'These results as one page that works offline, to keep or send.'],

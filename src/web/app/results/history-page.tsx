@@ -1,30 +1,39 @@
 import { useState } from 'preact/hooks';
-import { capitalised } from '../../core/words.ts';
-import type { History, HistoryEntry, Job } from '../../report/api-types.ts';
-import { allowingWords, QUESTION_NAMES, QUESTION_TITLES, QUESTIONS } from '../../report/verdict-blocks.ts';
-import { StatusBadge } from '../blocks/verdict.tsx';
-import { DataTable, type TableColumn } from '../parts/data-table.tsx';
-import { Callout, Card, Empty, Loaded, PageTitle } from '../parts/layout.tsx';
-import { pageLink, pathOf, usePolled } from './api.ts';
-import { isRunning, JobProgress } from './progress.tsx';
+import { capitalised } from '../../../core/words.ts';
+import type { History, HistoryEntry, Job } from '../../../report/api-types.ts';
+import { allowingWords, QUESTION_NAMES, QUESTION_TITLES, QUESTIONS } from '../../../report/verdict-blocks.ts';
+import { StatusBadge } from '../../blocks/verdict.tsx';
+import { DataTable, type TableColumn } from '../../parts/data-table.tsx';
+import { Callout, Card, Empty, Loaded, PageTitle } from '../../parts/layout.tsx';
+import { pageLink, pathOf, usePolled } from '../api.ts';
+import { isRunning, JobProgress } from '../progress.tsx';
+import { differencesInWords, nameOf } from './result-actions.tsx';
 
 const localTime = (iso: string) =>
   iso && new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-function Name({ id, title, verdict, trials = 1, leaks, problem }: HistoryEntry) {
+function Name(entry: HistoryEntry) {
+  const { id, name, title, verdict, trials = 1, leaks, problem, isFollowed } = entry;
   return (
     <>
       <a class="symbol" href={problem ? undefined : pageLink(verdict ? 'runs' : 'documents', id)}>
-        {title}
+        {nameOf(entry)}
       </a>{' '}
+      {isFollowed && <span class="badge muted">Followed</span>}{' '}
       {leaks && <span class="badge bad">Leaks the future</span>}
-      <small class="interval">{problem ?? `${id}${allowingWords(trials)}`}</small>
+      <small class="interval">{differencesInWords(entry)}</small>
+      <small class="interval">{problem ?? `${name ? `${title} · ` : ''}${id}${allowingWords(trials)}`}</small>
     </>
   );
 }
 
 const COLUMNS: readonly TableColumn<HistoryEntry>[] = [
-  { title: 'Study', look: 'prose', value: ({ title, id }) => `${title} ${id}`, draw: (entry) => <Name {...entry} /> },
+  {
+    title: 'Study',
+    look: 'prose',
+    value: (entry) => [entry.name, entry.title, differencesInWords(entry), entry.id].filter(Boolean).join(' · '),
+    draw: (entry) => <Name {...entry} />,
+  },
   ...QUESTION_NAMES.map(
     (question): TableColumn<HistoryEntry> => ({
       title: QUESTION_TITLES[question],

@@ -1,23 +1,35 @@
-import type { OpenedRun, Options } from '../../report/api-types.ts';
-import type { Block, Cell } from '../../report/document.ts';
-import { meaningOf } from '../../report/glossary.ts';
-import { titleOf } from '../../report/option-schema.ts';
-import { scoreRows } from '../../report/run/model-blocks.ts';
-import { ACCOUNT_METRICS } from '../../report/run/performance-blocks.ts';
-import { isIdea, stocksInWords } from '../../report/run-words.ts';
-import { answersOf, widenedWords } from '../../report/verdict-blocks.ts';
-import { Blocks } from '../blocks/blocks.tsx';
-import { StatusBadge } from '../blocks/verdict.tsx';
-import { useLoaded } from '../parts/hooks.ts';
-import { Callout, Card, Leaks, Loaded, PageTitle } from '../parts/layout.tsx';
-import { runSubtitle } from '../run/sections.tsx';
-import { get, pageLink, pathOf } from './api.ts';
+import { someOf } from '../../../core/words.ts';
+import type { HistoryEntry, OpenedRun } from '../../../report/api-types.ts';
+import { differingSettings } from '../../../report/app/setting-words.ts';
+import type { Block, Cell } from '../../../report/document.ts';
+import { meaningOf } from '../../../report/glossary.ts';
+import { scoreRows } from '../../../report/run/model-blocks.ts';
+import { ACCOUNT_METRICS } from '../../../report/run/performance-blocks.ts';
+import { isIdea, spanInWords } from '../../../report/run-words.ts';
+import { answersOf, widenedWords } from '../../../report/verdict-blocks.ts';
+import { Blocks } from '../../blocks/blocks.tsx';
+import { StatusBadge } from '../../blocks/verdict.tsx';
+import { useLoaded } from '../../parts/hooks.ts';
+import { Callout, Card, Leaks, Loaded, PageTitle } from '../../parts/layout.tsx';
+import { runSubtitle } from '../../run/sections.tsx';
+import { get, pageLink, pathOf } from '../api.ts';
+import { nameOf } from './result-actions.tsx';
 
 const LETTERS = ['A', 'B'];
 
-function RunCard({ id, letter, run: { record } }: { id: string; letter: string; run: OpenedRun }) {
+type NamedRun = OpenedRun & { readonly entry: HistoryEntry };
+
+async function loadRun(id: string): Promise<NamedRun> {
+  const [run, entry] = await Promise.all([
+    get<OpenedRun>(pathOf('runs', id)),
+    get<HistoryEntry>(pathOf('results', id)),
+  ]);
+  return { ...run, entry };
+}
+
+function RunCard({ id, letter, run: { record, entry } }: { id: string; letter: string; run: NamedRun }) {
   return (
-    <Card half title={`${letter}: ${stocksInWords(record.stocks)}`} note={runSubtitle(record)}>
+    <Card half title={`${letter}: ${nameOf(entry)}`} note={runSubtitle(record)}>
       <Leaks leaks={record.leaks} />
       <dl class="facts">
         {answersOf(record.findings).map(({ title, interval, status }) => (
@@ -38,35 +50,17 @@ function RunCard({ id, letter, run: { record } }: { id: string; letter: string; 
   );
 }
 
-const isGroup = (value: unknown): value is Options =>
-  typeof value === 'object' && value !== null && (!Array.isArray(value) || value.some(isGroup));
-
-const inWords = (value: unknown) =>
-  isGroup(value) ? String(value.kind ?? JSON.stringify(value)) : [value ?? '–'].flat().slice(0, 20).join(', ');
-
-/** `label.horizon` as the set-up form words it, "Forecast: horizon". A list's items count from 1. */
-function optionName([section, ...keys]: readonly string[]): string {
-  const words = keys.map((key) => (/^\d+$/.test(key) ? Number(key) + 1 : titleOf(key).toLowerCase()));
-  return [titleOf(section), ...words].join(': ');
-}
-
-/** Two kinds of learner make one row, not one for each of their options. */
-function differing(a: unknown, b: unknown, path: readonly string[] = []): string[][] {
-  if (isGroup(a) && isGroup(b) && a.kind === b.kind)
-    return Object.keys({ ...a, ...b }).flatMap((name) => differing(a[name], b[name], [...path, name]));
-  return JSON.stringify(a) === JSON.stringify(b) ? [] : [[optionName(path), inWords(a), inWords(b)]];
-}
-
-function differences(runs: readonly OpenedRun[]): Block {
-  const [a, b] = runs.map(({ study: { prices, ...settings } }) => settings);
-  const rows = differing(a, b);
-  if (rows.length === 0) return { kind: 'text', tone: 'muted', text: 'The two have the same settings.' };
-  return {
-    kind: 'table',
-    title: 'Settings that differ',
-    columns: ['Option', ...LETTERS].map((title) => ({ title })),
-    rows,
+function differences(runs: readonly NamedRun[]): Block {
+  const facts: Record<string, (run: NamedRun) => string> = {
+    Stocks: ({ record }) => someOf(record.stocks.map(({ symbol }) => symbol)),
+    Prices: ({ record }) => spanInWords(record.stocks),
+    Tested: ({ record }) => (isIdea(record) ? record.idea : 'a model'),
   };
+  const ofFacts = Object.entries(facts).map(([title, factOf]) => [title, ...runs.map(factOf)]);
+  const rows = [...ofFacts.filter(([, a, b]) => a !== b), ...differingSettings(...runs)];
+  if (rows.length === 0) return { kind: 'text', tone: 'muted', text: 'The two have the same settings.' };
+  const columns = ['Setting', ...runs.map(({ entry }, i) => `${LETTERS[i]}: ${nameOf(entry)}`)];
+  return { kind: 'table', title: 'How they differ', columns: columns.map((title) => ({ title })), rows };
 }
 
 function comparison(runs: readonly OpenedRun[]): (Block | false)[] {
@@ -111,12 +105,11 @@ function comparison(runs: readonly OpenedRun[]): (Block | false)[] {
         ...[0, 1].flatMap((side) => scores.map((one) => one.get(title)?.[side] ?? null)),
       ]),
     },
-    differences(runs),
   ];
 }
 
 export function ComparePage({ ids }: { ids: readonly string[] }) {
-  const loading = useLoaded(() => Promise.all(ids.map((id) => get<OpenedRun>(pathOf('runs', id)))), ids);
+  const loading = useLoaded(() => Promise.all(ids.map(loadRun)), ids);
   const testOf = ({ record }: OpenedRun) => [record.pricesHash, record.trading.from, record.trading.to].join();
   return (
     <>
@@ -127,6 +120,7 @@ export function ComparePage({ ids }: { ids: readonly string[] }) {
       <Loaded from={loading}>
         {(runs) => (
           <div class="grid">
+            <Blocks blocks={[differences(runs)]} />
             {new Set(runs.map(testOf)).size > 1 && (
               <Callout
                 tone="warning"
