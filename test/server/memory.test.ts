@@ -2,14 +2,14 @@ import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSyn
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { isSameStock, undatedKey } from '../../src/commands/daily/newer-prices.ts';
-import { run } from '../../src/commands/run.ts';
-import { signals } from '../../src/commands/signals.ts';
+import { run, signals } from '../../dist/index.js';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { accountProblem, withFills } from '../../src/report/app/account.ts';
 import { changeBlocks } from '../../src/report/app/change-blocks.ts';
 import { differingSettings, settingsInWords } from '../../src/report/app/setting-words.ts';
 import { api } from '../../src/server/api.ts';
 import { examineFiles } from '../../src/server/daily/newer-files.ts';
+import { runKey } from '../../src/server/daily/routes.ts';
 import { Jobs } from '../../src/server/jobs.ts';
 import { ownSettings } from '../../src/server/results/own-settings.ts';
 import { withLearners } from '../../src/study/prepare.ts';
@@ -42,8 +42,7 @@ beforeAll(async () => {
 test('changes made at once all count, and outlast a new run into the folder', async () => {
   const folder = copyOfRun('named');
   await Promise.all([{ name: ' Mine ' }, { isFollowed: true }].map((one) => call('/results/named/settings', one)));
-  const { createdAt } = await call('/results/named');
-  const answers = { format: 1, run: createdAt, refresh: { daily: {}, expiresAt: 0 } };
+  const answers = { format: 1, run: await runKey(workspace, 'named'), refresh: { daily: {}, expiresAt: 0 } };
   writeFileSync(join(folder, '.treecast-app/answers.json'), JSON.stringify(answers));
   expect(await call('/runs/named/daily')).toMatchObject({ refresh: {}, isExpired: true });
   await runInto('named');

@@ -87,7 +87,7 @@ export async function readDailySettings(folder: string) {
 const having = <Value extends object>(field: keyof Value) =>
   z.custom<Value>((value) => field in Object(value)).optional();
 
-/** A run's latest answers. `run` is when it was made, since a new run may take its folder. */
+/** A run's latest answers. `run` tells which run and study they are of. */
 export const savedAnswers = new Memory(
   'answers.json',
   z.object({ run: z.string(), refresh: having<LastRefresh>('daily'), tracking: having<Tracking>('live') }),

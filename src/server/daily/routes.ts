@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { readText } from '../../io/files.ts';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { openRun } from '../../commands/daily/model.ts';
@@ -46,16 +48,22 @@ async function liveUse(workspace: string, id: string): Promise<LiveUse> {
   };
 }
 
+/** Changes when a new run takes the folder or its study is edited, either of which outdates a saved answer. */
+export async function runKey(workspace: string, id: string): Promise<string> {
+  const { createdAt } = await entryOf(workspace, id);
+  return `${createdAt} ${crc32(await readText(await resultPath(workspace, id, 'study.yaml')))}`;
+}
+
 async function dailyState(workspace: string, id: string, jobs: Jobs): Promise<DailyState> {
   const folder = await resultPath(workspace, id);
   // The job comes first: once it is done, its answer has been saved.
   const job = jobs.refresh(id)?.status;
-  const [{ createdAt }, settings, { run, ...answers }] = await Promise.all([
-    entryOf(workspace, id),
+  const [current, settings, { run, ...answers }] = await Promise.all([
+    runKey(workspace, id),
     readDailySettings(folder),
     savedAnswers.read(folder),
   ]);
-  const { refresh, tracking } = run === createdAt ? answers : ({} as typeof answers);
+  const { refresh, tracking } = run === current ? answers : ({} as typeof answers);
   return { settings, job, refresh, tracking, isExpired: Date.now() >= (refresh?.expiresAt ?? Infinity) };
 }
 
@@ -76,7 +84,7 @@ async function refreshWork(workspace: string, id: string, kind: RefreshKind) {
   if (obstacle) throw new InputError(obstacle);
   for (const file of [...settings.newerFiles, settings.account.file]) if (file) await checkInput(workspace, file.path);
   const request = { folder, settings, arePricesOutside };
-  const run = record.createdAt;
+  const run = await runKey(workspace, id);
   return async (options: ProgressOptions) => {
     if (kind === 'track') {
       const tracking = await runInChildProcess(workspace, kind, request, options);

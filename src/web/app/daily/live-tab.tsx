@@ -1,3 +1,4 @@
+import { useLayoutEffect } from 'preact/hooks';
 import type { DailyState, LiveUse } from '../../../report/app/daily-types.ts';
 import { textBlocks } from '../../../report/cells.ts';
 import { Blocks, Code } from '../../blocks/blocks.tsx';
@@ -29,14 +30,12 @@ function FromTerminal({ note, commands }: { note: string; commands: readonly str
 function Panel({ id, daily, use, state }: Props & { use: LiveUse; state: DailyState }) {
   const { settings, job, refresh, tracking } = state;
   const [{ view }, changeView] = usePageState<{ view: (typeof VIEWS)[number] }>(`view of ${id}`, { view: VIEWS[0] });
-  const isTracking = view === 'Track record' && !(job?.kind === 'signals' && isRunning(job));
+  const isTracking = view === 'Track record';
+  // Whichever button refreshed the signals, they are what the user wants to see.
+  useLayoutEffect(() => void (job?.kind === 'signals' && changeView({ view: VIEWS[0] })), [job?.startedAt]);
   const show = (name: typeof view) => {
     changeView({ view: name });
     if (name === 'Track record' && !daily.isBusy) daily.start('track');
-  };
-  const refreshSignals = () => {
-    changeView({ view: VIEWS[0] });
-    daily.start('signals');
   };
   const inputs = { id, use, daily, settings };
   const failure = job?.kind === (isTracking ? 'track' : 'signals') ? job.error : undefined;
@@ -58,7 +57,7 @@ function Panel({ id, daily, use, state }: Props & { use: LiveUse; state: DailySt
         )}
         <div class="row toolbar">
           <div class="row">
-            <Button look="primary" disabled={daily.isBusy} onClick={refreshSignals}>
+            <Button look="primary" disabled={daily.isBusy} onClick={() => daily.start('signals')}>
               Refresh the signals
             </Button>
             <Switches {...inputs} />
@@ -66,7 +65,7 @@ function Panel({ id, daily, use, state }: Props & { use: LiveUse; state: DailySt
           <Toggles
             label="What to show"
             names={VIEWS}
-            isOn={(name) => name === VIEWS[Number(isTracking)]}
+            isOn={(name) => name === view}
             onPress={show}
           />
         </div>

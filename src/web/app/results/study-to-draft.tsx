@@ -19,7 +19,7 @@ function draftOf({ config, missing, ...own }: StudyToEdit, source: string, stand
   const isReading = ([name]: [string, unknown]) => name === 'files' || READING_OPTIONS.includes(name);
   const others = entries.filter((entry) => !isReading(entry));
   const { tickers, files } = pricesOf(own).length > 0 ? own : standIns;
-  const lacking = ` These prices of it are not in the workspace, so see that you have given them: ${someOf(missing)}.`;
+  const lacking = ` The workspace lacks its prices ${someOf(missing)}. Give them, then run it from "Set up".`;
   return {
     ...{ tickers, files, recipe: undefined, recipeOptions: undefined },
     data: Object.fromEntries(entries.filter(isReading)),
