@@ -44,7 +44,7 @@ describe.runIf(hasProgram('chromium'))('daily use of the web app', { timeout: 90
   beforeAll(async () => {
     mkdirSync(join(workspace, 'prices'));
     priceFolder(upTo(histories, timeOf(TESTED)), join(workspace, 'prices'));
-    const config = 'prices: prices\nlearner: naive-bayes\nlabel: { horizon: 2 }\ntrading: { strategy: equal-weight }\n';
+    const config = 'prices: prices\nlearner: naive-bayes\nlabel: { horizon: 2 }\ntrading: { strategy: { kind: equal-weight, rebalance: day } }\n';
     writeFileSync(join(workspace, 'mine.yaml'), config);
     const args = ['run', '--config', 'mine.yaml', '--threads', '1', '--out', 'first'];
     const [{ status, stderr }] = await Promise.all([treecast(args, { cwd: workspace }), restart()]);

@@ -1,8 +1,8 @@
 import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { isSameStock, undatedKey } from '../../src/commands/daily/newer-prices.ts';
 import { run, signals } from '../../dist/index.js';
+import { isSameStock, undatedKey } from '../../src/commands/daily/newer-prices.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { accountProblem, withFills } from '../../src/report/app/account.ts';
 import { changeBlocks } from '../../src/report/app/change-blocks.ts';
@@ -125,7 +125,7 @@ test('each file that does not fit is refused with its cause', async () => {
   ];
   const files = paths.map((path) => ({ name: 'x.csv', path }));
   expect(await examineFiles({ folder: join(workspace, 'base'), files, kept: [] })).toMatchObject({
-    refusals: [`those of ${second.symbol}`, 'It ends on', "may be another company's"].map(expect.stringContaining),
+    refusals: [`those of ${second.symbol}`, 'It ends on', "may be another company's"].map((text) => expect.stringContaining(text)),
     remarks: [expect.stringContaining('Not in the study, and so given no orders: FUND')],
   });
 });

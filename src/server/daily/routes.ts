@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { readText } from '../../io/files.ts';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { openRun } from '../../commands/daily/model.ts';
 import { namesTickers } from '../../commands/inputs/gather-prices.ts';
 import { InputError } from '../../core/input-error.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
+import { readText } from '../../io/files.ts';
 import { readHoldings } from '../../io/holdings-file.ts';
 import type { ResultRecord } from '../../io/results/run-folder.ts';
 import type { HoldingsFile } from '../../report/app/account.ts';

@@ -25,12 +25,14 @@ export function ownSettings(study: Study, parse: (config: Config) => Study): Con
   const settled = (one: Study) => [0, 1].map((classCount) => plain(withLearners(one, classCount)));
   const { format, ...config } = plain({ ...study, prices: [] });
   const wanted = settled(parse(config));
-  return pruned(config, (shorter) => {
+  const holds = (shorter: Config) => {
     try {
       return settled(parse(shorter)).some((one, i) => isDeepStrictEqual(one, wanted[i]));
     } catch (error) {
       if (error instanceof InputError) return false;
       throw error;
     }
-  });
+  };
+  // Some options are defaults only once the default learner has gone.
+  return pruned(pruned(config, holds), holds);
 }

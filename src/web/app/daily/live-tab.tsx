@@ -62,12 +62,7 @@ function Panel({ id, daily, use, state }: Props & { use: LiveUse; state: DailySt
             </Button>
             <Switches {...inputs} />
           </div>
-          <Toggles
-            label="What to show"
-            names={VIEWS}
-            isOn={(name) => name === view}
-            onPress={show}
-          />
+          <Toggles label="What to show" names={VIEWS} isOn={(name) => name === view} onPress={show} />
         </div>
         {job && isRunning(job) && <JobProgress status={job} path={pathOf('runs', id, 'refresh')} />}
       </Card>
