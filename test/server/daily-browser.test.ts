@@ -16,7 +16,7 @@ import { scratchFolder } from '../support/scratch.ts';
 import { startWebApp } from '../support/web-app.ts';
 
 const SYMBOLS = ['AMD', 'KO', 'T'];
-const histories = simulatePrices({ stocks: 3, bars: 440, start: '2021-01-04' }).map((history, i) => ({
+const histories = simulatePrices({ stocks: 3, bars: 440, start: '2021-01-04', seed: 3 }).map((history, i) => ({
   ...history,
   symbol: SYMBOLS[i],
 }));
@@ -44,7 +44,8 @@ describe.runIf(hasProgram('chromium'))('daily use of the web app', { timeout: 90
   beforeAll(async () => {
     mkdirSync(join(workspace, 'prices'));
     priceFolder(upTo(histories, timeOf(TESTED)), join(workspace, 'prices'));
-    const config = 'prices: prices\nlearner: naive-bayes\nlabel: { horizon: 2 }\ntrading: { strategy: { kind: equal-weight, rebalance: day } }\n';
+    const config =
+      'prices: prices\nlearner: naive-bayes\nlabel: { horizon: 2 }\ntrading: { strategy: { kind: portfolio, rebalance: day, tilt: 0 } }\n';
     writeFileSync(join(workspace, 'mine.yaml'), config);
     const args = ['run', '--config', 'mine.yaml', '--threads', '1', '--out', 'first'];
     const [{ status, stderr }] = await Promise.all([treecast(args, { cwd: workspace }), restart()]);
@@ -77,7 +78,10 @@ describe.runIf(hasProgram('chromium'))('daily use of the web app', { timeout: 90
     const page = await open(`${app.url}#/today`);
     await sees(page, 'You follow no study yet');
     await page.getByLabel('Main').getByText('History').click();
-    await sees(page, 'Forecast: horizon 2 · Learner: naive-bayes · Strategy: equal-weight.');
+    await sees(
+      page,
+      'Forecast: horizon 2 · Learner: naive-bayes · Strategy: portfolio · Strategy: rebalance day · Strategy: tilt 0.',
+    );
     await follow(page, 'AMD, KO, T');
     await sees(page, /2 bars ahead.*Learner: naive-bayes/);
     await press(page, 'Rename');
@@ -193,7 +197,10 @@ describe.runIf(hasProgram('chromium'))('daily use of the web app', { timeout: 90
     expect(await page.getByLabel('Horizon').inputValue()).toBe('2');
     await page.getByLabel('Horizon').fill('3');
     await press(page, 'Run this study');
-    await sees(page, /3 bars ahead.*Forecast: horizon 3 · Learner: naive-bayes · Strategy: equal-weight/);
+    await sees(
+      page,
+      /3 bars ahead.*Forecast: horizon 3 · Learner: naive-bayes · Strategy: portfolio · Strategy: rebalance day/,
+    );
     const id = page.url().split('/').at(-1);
     await page.goto(`${app.url}#/compare/first/${id}`);
     await sees(page, 'How they differ');

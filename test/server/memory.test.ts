@@ -125,7 +125,9 @@ test('each file that does not fit is refused with its cause', async () => {
   ];
   const files = paths.map((path) => ({ name: 'x.csv', path }));
   expect(await examineFiles({ folder: join(workspace, 'base'), files, kept: [] })).toMatchObject({
-    refusals: [`those of ${second.symbol}`, 'It ends on', "may be another company's"].map((text) => expect.stringContaining(text)),
+    refusals: [`those of ${second.symbol}`, 'It ends on', "may be another company's"].map((text) =>
+      expect.stringContaining(text),
+    ),
     remarks: [expect.stringContaining('Not in the study, and so given no orders: FUND')],
   });
 });

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted, someOf } from '../../../core/words.ts';
 import type { HistoryEntry, Removal } from '../../../report/api-types.ts';
@@ -91,7 +92,7 @@ function RemovalQuestion({ entry, onClose }: { entry: HistoryEntry; onClose: () 
 }
 
 /** Follow, rename, rerun and remove. */
-export function ResultActions({ entry, reload }: Result) {
+export function ResultActions({ entry, reload, children }: Result & { children?: ComponentChildren }) {
   const { id, command, isFollowed, canFollow } = entry;
   const [asking, ask] = useState<'name' | 'removal'>();
   const { error, act } = useAction();
@@ -118,6 +119,7 @@ export function ResultActions({ entry, reload }: Result) {
               Rerun with changes
             </a>
           )}
+          {children}
           <Button onClick={() => ask('name')}>Rename</Button>
           <Button onClick={() => ask('removal')}>Remove</Button>
         </div>

@@ -68,10 +68,10 @@ function Run({ id, tab, symbol, run, result }: Place & { run: OpenedRun; result:
       <PageTitle
         title={entry.name || stocksInWords(record.stocks)}
         text={`${entry.name ? `${stocksInWords(record.stocks)}. ` : ''}${runSubtitle(record)} ${differencesInWords(entry)}`}
-      >
+      />
+      <ResultActions {...result}>
         <SaveReport id={id} />
-      </PageTitle>
-      <ResultActions {...result} />
+      </ResultActions>
       <Leaks leaks={record.leaks} />
       <Links
         look="tabs"
