@@ -14,7 +14,9 @@ ${licence('preact/LICENSE')}
 d3-scale and its parts (d3-array, d3-color, d3-format, d3-interpolate, d3-time, d3-time-format and internmap):
 ${licence('d3-scale/LICENSE')}
 The web app also includes fastest-levenshtein:
-${licence('fastest-levenshtein/LICENSE.md')}*/`;
+${licence('fastest-levenshtein/LICENSE.md')}
+and jsep:
+${licence('jsep/LICENSE')}*/`;
 
 /** Tells a user's bundler that an indicator which nobody imports can be dropped. */
 const pureIndicators = {
@@ -32,7 +34,7 @@ const page = (name: string, entry: string): UserConfig => ({
   dts: false,
   deps: {
     alwaysBundle: /./,
-    onlyBundle: ['preact', 'lightweight-charts', 'fancy-canvas', 'fastest-levenshtein', /^d3-/, 'internmap'],
+    onlyBundle: ['preact', 'lightweight-charts', 'fancy-canvas', 'fastest-levenshtein', 'jsep', /^d3-/, 'internmap'],
   },
   outputOptions: { entryFileNames: '[name].js', postBanner: notices },
 });

@@ -61,7 +61,7 @@ export function defaultSpace(spec: LearnerSpec, prefix = ''): SpaceConfig {
   return Object.assign({}, ...nestedSpecs(spec).map((inner, i) => defaultSpace(inner, prefix + pathOf(i))));
 }
 
-function checkTask(spec: LearnerSpec, task: LearningTask): void {
+export function checkTask(spec: LearnerSpec, task: LearningTask): void {
   const unable = specsWithin(spec).find((part) => !definitionOf(part).tasks.includes(task));
   if (!unable) return;
   throw new InputError(`${unable.kind} cannot do ${task}. Choose another learner or another kind of target.`);

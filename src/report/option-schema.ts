@@ -11,6 +11,11 @@ const TITLES: Readonly<Record<string, string>> = {
   validation: 'Testing',
   minLeaf: 'Fewest rows in a leaf',
   maxDepth: 'Greatest depth',
+  signals: 'Signals or scores',
+  series: 'Tickers of other markets',
+  space: 'What to try',
+  mask: 'Search the features too',
+  quadraticRows: 'Rows for slow learners',
 };
 
 export const titleOf = (name: string) =>

@@ -8,6 +8,8 @@ import { InputError } from '../core/input-error.ts';
 import { counted } from '../core/words.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/features/feature-sets.ts';
 import { makeLabel } from '../dataset/labels.ts';
+import type { LearnerSpec } from '../learn/definition.ts';
+import { checkTask, completeSpec } from '../learn/engine.ts';
 import type { Market } from '../market/market.ts';
 import { checkObjective, type Objective } from '../search/objectives.ts';
 import { finalDayOf, type PeriodOptions, prepareSearch } from '../search/search-period.ts';
@@ -36,8 +38,14 @@ function checkEnoughBars(market: Market, study: Study): void {
   );
 }
 
+function checkLearners(learners: readonly LearnerSpec[], { label }: Study): void {
+  const task = makeLabel(label).classCount > 0 ? 'classification' : 'regression';
+  for (const learner of learners) checkTask(completeSpec(learner), task);
+}
+
 const optionChecks = (market: Market, study: Study): Round => ({
   features: () => featuresAllowedBy(market, featuresNamed(study.features, market)),
+  learner: () => checkLearners(study.learner ? [study.learner] : [], study),
   testFrom: () => firstTestDayOf(market, study),
   '': () => checkTrading(market, study.trading),
 });
@@ -47,13 +55,19 @@ export const studyChecks = (market: Market, study: Study): Checks => [
   { '': () => isSmall(market) && checkEnoughBars(market, study) },
 ];
 
-export function searchChecks(market: Market, study: Study, options: PeriodOptions & { objective?: Objective }): Checks {
-  const { objective, finalShare } = options;
+interface SearchOptions extends PeriodOptions {
+  readonly objective?: Objective;
+  readonly learners?: readonly LearnerSpec[];
+}
+
+export function searchChecks(market: Market, study: Study, options: SearchOptions): Checks {
+  const { objective, finalShare, learners = [] } = options;
   return [
     {
       ...optionChecks(market, study),
       testFrom: () => finalDayOf(market, study, finalShare),
       objective: () => objective && checkObjective(objective, makeLabel(study.label).classCount),
+      learners: () => checkLearners(learners, study),
     },
     { '': () => isSmall(market) && prepareSearch(market, study, options) },
   ];

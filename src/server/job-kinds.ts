@@ -15,6 +15,7 @@ import { dimensionOf } from '../learn/tuning/typed-dimension.ts';
 import type { Market } from '../market/market.ts';
 import { recipeNamed } from '../recipes/registry.ts';
 import type { CheckedRequest, Job, JobCommand, JsonSchema, Options, StudyRequest } from '../report/api-types.ts';
+import { periodOptions } from '../search/search-period.ts';
 import { checkSpace } from '../search/tune-study.ts';
 import { type Idea, ideaSchema, parseIdea } from '../study/idea.ts';
 import { parseStudy, type Study } from '../study/schema.ts';
@@ -93,7 +94,7 @@ const replication: JobKind = {
 const backtest: JobKind<Idea> = {
   title: 'Testing your idea',
   opens: 'run',
-  fields: ideaSchema,
+  fields: ideaSchema.extend({ finalShare: periodOptions.finalShare }),
   read(request) {
     refuseOptions(request);
     return parseIdea(request.config);

@@ -13,10 +13,16 @@ const stockCache = () => new Map<string, Output>();
 const scratchArrays = (): Float64Array[] => [];
 const marketCache = () => new Map<string, CrossSection>();
 
-/** The feature that an entry of a study's list stands for. Without a name of its own, it is called by its formula. */
-export function formulaFeature(entry: string, columns: readonly string[] = []): Feature {
+/** Without a name of its own, an entry is called by its formula. */
+export function formulaIn(entry: string): { name: string; formula: string } {
   const [, name = entry.trim(), text = entry] = NAMED.exec(entry) ?? [];
-  const { expression, needs, warmUp } = parseFormula(text.trim(), { columns });
+  return { name, formula: text.trim() };
+}
+
+/** The feature that an entry of a study's list stands for. */
+export function formulaFeature(entry: string, columns: readonly string[] = []): Feature {
+  const { name, formula } = formulaIn(entry);
+  const { expression, needs, warmUp } = parseFormula(formula, { columns });
   if (expression.kind === 'constant') {
     throw new InputError(
       `The feature "${entry}" is the same number on every bar. Make it read a column, such as close.`,

@@ -11,7 +11,7 @@ export function readWebFile(name: string): Promise<string> {
 
 /** In the order in which they override each other. */
 const SHARED = ['theme', 'elements', 'layout', 'notices', 'controls', 'tables', 'charts'];
-const SHEETS = { report: SHARED, app: [...SHARED, 'app', 'forms'] };
+const SHEETS = { report: SHARED, app: [...SHARED, 'app', 'forms', 'launch'] };
 
 export async function stylesOf(page: keyof typeof SHEETS): Promise<string> {
   return (await Promise.all(SHEETS[page].map((name) => readWebFile(`${name}.css`)))).join('');

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { InputError } from '../../core/input-error.ts';
 import { Random } from '../../core/numeric/random.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
+import { proportion } from '../../core/units.ts';
 import { byScore, highest, leadersAfter } from './ranking.ts';
 import { type Genes, gridLevels, type Settings, type Space, settingsAt } from './space.ts';
 
@@ -57,8 +58,7 @@ export const searchOptions = {
     .optional()
     .describe('The most candidates to draw. Default: 24 at random, 48 genetically, or a whole grid of up to 1,000.'),
   population: z.int().min(2).max(10_000).default(12).describe('Candidates in each round, or generation.'),
-  keepShare: z
-    .number()
+  keepShare: proportion()
     .gt(0)
     .max(1)
     .default(0.5)

@@ -2,10 +2,10 @@ import { useEffect } from 'preact/hooks';
 import type { Job } from '../../report/api-types.ts';
 import { Callout, Loaded } from '../parts/layout.tsx';
 import { pageLink, pathOf, usePolled } from './api.ts';
+import { formLink } from './launch/job-links.tsx';
 import { isRunning, JobProgress, Steps } from './progress.tsx';
 
 const TITLES = {
-  running: 'Running the study',
   done: 'Done',
   failed: 'The run failed',
   cancelled: 'The run was cancelled',
@@ -14,7 +14,7 @@ const TITLES = {
 function JobCard({ job }: { job: Job }) {
   return (
     <div class="card centred">
-      <h1>{TITLES[job.state]}</h1>
+      <h1>{job.state === 'running' ? job.title : TITLES[job.state]}</h1>
       {isRunning(job) && <JobProgress status={job} path={pathOf('jobs', job.id)} />}
       {isRunning(job) && (
         <p class="note">You can reload or leave this page. The run goes on, and waits for you in History.</p>
@@ -24,7 +24,7 @@ function JobCard({ job }: { job: Job }) {
         <>
           <p class="note">No results were saved. Your prices and settings are as you left them.</p>
           <div class="row">
-            <a class="button primary" href={pageLink('setup')}>
+            <a class="button primary" href={formLink(job.form)}>
               Back to the settings
             </a>
             <a class="button" href={pageLink()}>

@@ -6,6 +6,7 @@ import { Empty, Loaded, Page } from '../parts/layout.tsx';
 import { get, pageLink } from './api.ts';
 import { followedIn, TodayPage } from './daily/today-page.tsx';
 import { JobPage } from './job-page.tsx';
+import { LaunchPage } from './launch/launch-page.tsx';
 import { ComparePage } from './results/compare-page.tsx';
 import { HistoryPage } from './results/history-page.tsx';
 import { DocumentPage, RunPage } from './results/run-page.tsx';
@@ -14,20 +15,22 @@ import { RiskPage } from './risk-page.tsx';
 import { SetupPage } from './setup-page.tsx';
 import { StartPage } from './start-page.tsx';
 
-function NewStudy({ View }: { View: typeof StartPage }) {
+function NewStudy({ View, name }: { View: typeof LaunchPage; name?: string }) {
   const [draft, change] = useDraftFromStudies();
   const loading = useLoaded(() => get<Choices>('choices'), []);
   return (
     <>
       <DraftOrigin draft={draft} change={change} />
-      <Loaded from={loading}>{(choices) => <View draft={draft} change={change} choices={choices} />}</Loaded>
+      <Loaded from={loading}>
+        {(choices) => <View draft={draft} change={change} choices={choices} name={name} />}
+      </Loaded>
     </>
   );
 }
 
 const PAGES = new Map<string, (parts: string[]) => ComponentChildren>([
   ['', () => <NewStudy View={StartPage} />],
-  ['setup', () => <NewStudy View={SetupPage} />],
+  ['setup', ([name]) => <NewStudy View={name ? LaunchPage : SetupPage} name={name} />],
   ['jobs', ([id]) => <JobPage key={id} id={id} />],
   ['runs', ([id, tab, symbol]) => <RunPage key={id} id={id} tab={tab} symbol={symbol} />],
   ['documents', ([id]) => <DocumentPage key={id} id={id} />],

@@ -42,11 +42,18 @@ export function TickerBox({ prices, onChange }: Props) {
 
 interface DropProps extends Props {
   readonly words?: string;
+  readonly attributes?: object;
   /** A file takes the place of an earlier one of its name, as newer prices do. */
   readonly replaces?: boolean;
 }
 
-export function DropZone({ prices, onChange, replaces, words = 'Drop files here, or choose them' }: DropProps) {
+export function DropZone({
+  prices,
+  onChange,
+  replaces,
+  attributes,
+  words = 'Drop files here, or choose them',
+}: DropProps) {
   const { isBusy, error, act } = useAction();
   const [sending, setSending] = useState('');
   const [isOver, setOver] = useState(false);
@@ -85,7 +92,13 @@ export function DropZone({ prices, onChange, replaces, words = 'Drop files here,
   return (
     <>
       <label class={isOver ? 'drop-zone over' : 'drop-zone'} onDragOver={hover} onDragLeave={hover} onDrop={drop}>
-        <input type="file" multiple disabled={isBusy} onChange={(event) => choose(event.currentTarget)} />
+        <input
+          type="file"
+          multiple
+          {...attributes}
+          disabled={isBusy}
+          onChange={(event) => choose(event.currentTarget)}
+        />
         {isBusy ? sending : words}
       </label>
       {error && <Callout tone="bad">{error}</Callout>}

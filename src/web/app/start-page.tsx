@@ -8,6 +8,7 @@ import { pageLink, post, useAction } from './api.ts';
 import { type Draft, type DraftProps, defaultRequest, pricesOf, startJob } from './draft.ts';
 import { withFiles } from './file-list.ts';
 import { ReadingOptions, RefusedFiles, useInspection } from './inspection.tsx';
+import { JobChoices } from './launch/job-links.tsx';
 import { Chips, DropZone, TickerBox } from './prices-input.tsx';
 import { Steps } from './progress.tsx';
 
@@ -57,7 +58,9 @@ function Findings({ read, draft }: { read: Preflight; draft: Draft }) {
         </div>
       </div>
       {error && <Callout tone="bad">{error}</Callout>}
-      <Blocks blocks={[(canRun || read.warnings.length > 0) && warningsBlock(read.warnings), inspectedTable(read)]} />
+      <Blocks blocks={[(canRun || read.warnings.length > 0) && warningsBlock(read.warnings)]} />
+      {!read.obstacle && <JobChoices />}
+      <Blocks blocks={[inspectedTable(read)]} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { ComponentChildren } from 'preact';
+import type { ComponentChildren, ComponentType } from 'preact';
 import { useId, useRef } from 'preact/hooks';
 import type { JsonSchema, Options } from '../../report/api-types.ts';
 import {
@@ -23,9 +23,15 @@ export interface FormContext {
   readonly root: JsonSchema;
   /** Each opens with its option's path, as in "label.horizon: ...". */
   readonly problems: readonly string[];
+  /** Fields that take the place of the schema's, by path. They may need what follows. */
+  readonly ownFields?: ReadonlyMap<string, ComponentType<FieldProps>>;
+  readonly study?: Options;
+  readonly featureSets?: readonly string[];
+  /** What a formula may name besides the bars. */
+  readonly columns?: readonly string[];
 }
 
-interface Props<Value = unknown> {
+export interface FieldProps<Value = unknown> {
   readonly context: FormContext;
   readonly path: readonly string[];
   readonly schema: JsonSchema;
@@ -33,12 +39,17 @@ interface Props<Value = unknown> {
   readonly onChange: (value: Value | undefined) => void;
 }
 
-function Labelled({
+/** A description that names another option does so by its label. */
+const helpOf = ({ description }: JsonSchema) =>
+  description?.replace(/`([a-z]+[A-Z]\w*)`/g, (_, name) => `"${titleOf(name)}"`).replaceAll('`', '');
+
+export function Labelled({
   context,
   path,
   schema,
+  label,
   children,
-}: Omit<Props, 'value' | 'onChange'> & { children: (attributes: object) => ComponentChildren }) {
+}: Omit<FieldProps, 'value' | 'onChange'> & { label?: string; children: (attributes: object) => ComponentChildren }) {
   const id = useId();
   const opening = `${path.join('.')}: `;
   const problem = context.problems
@@ -48,18 +59,18 @@ function Labelled({
   const name = path[path.length - 1];
   return (
     <div class="field">
-      <label for={id}>{name === 'learner' && path.length > 1 ? 'Inner learner' : titleOf(name)}</label>
+      <label for={id}>{label ?? (name === 'learner' && path.length > 1 ? 'Inner learner' : titleOf(name))}</label>
       {children({ id, name: path.join('.'), 'aria-describedby': `${id}-help`, 'aria-invalid': problem !== undefined })}
       <small id={`${id}-help`}>
         {problem && <b class="bad">{problem} </b>}
-        {schema.description?.replaceAll('`', '')}
+        {helpOf(schema)}
       </small>
     </div>
   );
 }
 
 /** One of several kinds, then the options of that kind. */
-function Choice(props: Props<Options | string>) {
+function Choice(props: FieldProps<Options | string>) {
   const { context, path, schema, onChange } = props;
   const value = typeof props.value === 'string' ? { kind: props.value } : props.value;
   const defaultName = defaultKind(schema);
@@ -104,18 +115,20 @@ function Choice(props: Props<Options | string>) {
 }
 
 /** A group of options gets a heading, unless it comes first and so stands under its card's. */
-function Field(props: Props & { isFirst: boolean }) {
+function Field(props: FieldProps & { isFirst: boolean }) {
   const schema = resolved(props.schema, props.context.root);
-  const nested = { ...props, schema } as Props<Options>;
+  const Own = props.context.ownFields?.get(props.path.join('.'));
+  if (Own) return <Own {...props} schema={schema} />;
+  const nested = { ...props, schema } as FieldProps<Options>;
   const isChoice = variantsOf(schema).length > 0;
   if (isChoice || schema.properties) {
-    const fields = isChoice ? <Choice {...(nested as Props<Options | string>)} /> : <Fields {...nested} />;
+    const fields = isChoice ? <Choice {...(nested as FieldProps<Options | string>)} /> : <Fields {...nested} />;
     return props.isFirst ? (
       fields
     ) : (
       <fieldset>
         <legend>
-          <b>{titleOf(props.path[props.path.length - 1])}</b> {!isChoice && schema.description?.replaceAll('`', '')}
+          <b>{titleOf(props.path[props.path.length - 1])}</b> {!isChoice && helpOf(schema)}
         </legend>
         <div class="fields">{fields}</div>
       </fieldset>
@@ -130,7 +143,7 @@ function Field(props: Props & { isFirst: boolean }) {
   );
 }
 
-interface FieldsProps extends Props<Options> {
+interface FieldsProps extends FieldProps<Options> {
   /** Default: all. */
   readonly names?: readonly string[];
   /** How many show before the rest are folded. */
