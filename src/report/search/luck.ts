@@ -39,7 +39,7 @@ export function luckSection({ trials, overfitting }: { trials: number; overfitti
     [
       'Trials',
       { value: trials, format: 'whole' as const },
-      'On these prices, in this workspace. The verdict allows for all.',
+      'On these prices, in this workspace.',
     ],
     [
       'Deflated Sharpe ratio',
