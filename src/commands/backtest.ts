@@ -123,7 +123,7 @@ export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}
   // Of a sweep's candidates only the winner meets the final test, so the others do not widen its intervals.
   const tested = trials - (swept ? swept.tried.length - 1 : 0);
   const judging = { trading, horizon, strategy, trials: tested, isCausal, notices };
-  const judged = { ...judgeBacktest(market, signals, traded, judging), trials };
+  const judged = judgeBacktest(market, signals, traded, judging);
   const summary = { idea: ideaInWords(idea), ...judged, ...swept?.recordFor(trials) };
   if (output) await saveBacktest(output, { market, signals, study: idea, backtest: traded, summary }, signal);
   const said = { priceWarnings: market.warnings, signalWarnings: messagesOf(notices), noticeDetails: notices };

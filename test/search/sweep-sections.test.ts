@@ -8,7 +8,7 @@ function chartOf(grid, sharpeOf) {
   const candidates = combinationsOf(grid).map((values) => ({ values, sharpe: sharpeOf(values) }));
   const winner = candidates.reduce((best, one) => (one.sharpe > best.sharpe ? one : best));
   const overfitting = withReading({ deflatedSharpe: 0.5, probability: 0.5 });
-  return sweepSections({ sweep: { grid, winner, holdingSharpe: 1 }, candidates, overfitting, trials: 1 })[0].blocks[0];
+  return sweepSections({ sweep: { grid, winner, holdingSharpe: 1, trials: 1 }, candidates, overfitting })[0].blocks[0];
 }
 
 test('one name with several values is a line, in ascending order', () => {

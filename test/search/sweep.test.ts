@@ -125,13 +125,13 @@ test('the result is the final test of the winner, and every candidate is a trial
   const { summary, trades, performance } = await run(crossovers, 'swept');
   const { winner, finalFrom, to } = summary.sweep;
   expect(to < finalFrom && trades.length > 0 && trades.every(({ entryDate }) => entryDate > finalFrom)).toBe(true);
-  expect([summary.trials, summary.findings.profit.confidence]).toEqual([6, 0.95]);
+  expect([summary.sweep.trials, summary.trials, summary.findings.profit.confidence]).toEqual([6, 1, 0.95]);
 
   const written = `sma(close, ${winner.values.fast}) > sma(close, ${winner.values.slow})`;
   const alone = await run({ rule: written, testFrom: finalFrom }, 'alone');
   expect([alone.trades, alone.performance, alone.summary.trials]).toEqual([trades, performance, 6]);
-  expect((await run(crossovers, 'again')).summary.trials).toBe(6);
-  expect((await run({ rule, sweep: { fast: [5, 10, 15], slow: [20, 40] } }, 'wider')).summary.trials).toBe(8);
+  expect((await run(crossovers, 'again')).summary.sweep.trials).toBe(6);
+  expect((await run({ rule, sweep: { fast: [5, 10, 15], slow: [20, 40] } }, 'wider')).summary.sweep.trials).toBe(8);
   expect((await run({ rule: 'close > open' }, 'other')).summary.trials).toBe(9);
   const stored = readdirSync(join(workspace, '.treecast-trials'), { recursive: true, withFileTypes: true });
   expect(stored.filter((entry) => entry.isFile()).length).toBeLessThanOrEqual(6);

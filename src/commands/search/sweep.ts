@@ -57,7 +57,7 @@ export async function sweepIdea(
     winner: inFinalTest(winner),
     tried: rules.map(inFinalTest),
     recordFor: (trials) => ({
-      sweep: summary,
+      sweep: { ...summary, trials },
       candidates,
       overfitting: withReading({
         deflatedSharpe: sample.deflate(winner.returns, trials),

@@ -4,7 +4,7 @@ import type { RankIcs, ScoreEvidence } from '../../verdict/score-evidence.ts';
 import { exists, tableOf } from '../cells.ts';
 import type { Block, Section } from '../document.ts';
 import { stocksInWords } from '../run-words.ts';
-import { sweepSections } from '../search/sweep-sections.ts';
+import { type SweepRecord, sweepSections } from '../search/sweep-sections.ts';
 import { allowingWords, verdictBlocks } from '../verdict-blocks.ts';
 import { returnByScoreBars, whatFollowedTable } from './model-blocks.ts';
 import { backtestOf, backtestSections } from './performance-blocks.ts';
@@ -59,7 +59,7 @@ function asTable(block: Block): Block {
 }
 
 /** A backtest for a terminal. The verdict comes last, so that it is what stays on the screen. */
-export function ideaSections(summary: IdeaSummary, trades: readonly Trade[]): Section[] {
+export function ideaSections(summary: IdeaSummary & Partial<SweepRecord>, trades: readonly Trade[]): Section[] {
   const { idea, findings, stocks, trials } = summary;
   const evidence = evidenceBlocks(summary).map(asTable);
   return [

@@ -36,11 +36,7 @@ export function withReading(figures: Overfitting): Luck {
 
 export function luckSection({ trials, overfitting }: { trials: number; overfitting: Luck }): Section {
   const rows = [
-    [
-      'Trials',
-      { value: trials, format: 'whole' as const },
-      'On these prices, in this workspace.',
-    ],
+    ['Trials', { value: trials, format: 'whole' as const }, 'On these prices, in this workspace.'],
     [
       'Deflated Sharpe ratio',
       overfitting.deflatedSharpe,

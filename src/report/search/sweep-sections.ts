@@ -14,7 +14,8 @@ const LEADERS_SHOWN = 10;
 
 /** What a sweep adds to a backtest's result. */
 export interface SweepRecord {
-  readonly sweep: SweepSummary;
+  /** `trials` counts every candidate, and all that was tried on these prices before. */
+  readonly sweep: SweepSummary & { readonly trials: number };
   readonly candidates: readonly Candidate[];
   readonly overfitting: Luck;
 }
@@ -83,14 +84,12 @@ function sweepInWords({ sweep: { winner, from, to, finalFrom }, candidates }: Sw
 }
 
 /** None for a backtest that was no sweep. */
-export function sweepSections({
-  sweep,
-  candidates,
-  overfitting,
-  trials,
-}: Partial<SweepRecord> & { trials: number }): Section[] {
+export function sweepSections({ sweep, candidates, overfitting }: Partial<SweepRecord>): Section[] {
   if (!sweep || !candidates || !overfitting) return [];
   const record = { sweep, candidates, overfitting };
   const blocks = [...chartBlocks(record), leadersBlock(record)];
-  return [{ title: 'The sweep', text: sweepInWords(record), blocks }, luckSection({ trials, overfitting })];
+  return [
+    { title: 'The sweep', text: sweepInWords(record), blocks },
+    luckSection({ trials: sweep.trials, overfitting }),
+  ];
 }
