@@ -157,6 +157,8 @@ export interface Removal {
 
 /** A saved study, as the set-up form takes it. */
 export interface StudyToEdit {
+  /** For a backtest, the form that takes it. */
+  readonly form?: 'rule' | 'predictions' | 'portfolio';
   readonly config: Options;
   readonly tickers: readonly string[];
   readonly files: readonly Upload[];

@@ -228,6 +228,22 @@ describe.runIf(hasProgram('chromium'))('daily use of the web app', { timeout: 90
     expect(await page.getByLabel('Learner', { exact: true }).inputValue()).toBe('naive-bayes');
   });
 
+  test("a rule's backtest is followed as a run is, and rerun from its own form", async () => {
+    await treecast(['backtest', 'prices', '--rule', 'close > sma(close, 5)', '--out', 'rule'], { cwd: workspace });
+    const page = await open(`${app.url}#/runs/rule/live`);
+    await dropPrices(page, filesOf(TESTED + 6));
+    await sees(page, 'Kept for 3 stocks');
+    await refresh(page);
+    await sees(page, `Signals as of ${dateOf(TESTED + 6)}`);
+    const isAbove = ({ close }) => 5 * close[TESTED + 6] > close.slice(TESTED + 2, TESTED + 7).reduce((a, b) => a + b);
+    const expected = histories.map((history) => [history.symbol, isAbove(history) ? 'Buy' : 'Sell']);
+    expect(await signalsIn(page)).toEqual(Object.fromEntries(expected));
+    await press(page, 'Stop following');
+    await follow(page, 'Rerun with changes');
+    await page.getByRole('heading', { name: 'Test a rule' }).waitFor();
+    expect(await page.locator('[name=rule]').inputValue()).toBe('close > sma(close, 5)');
+  });
+
   test('one press asks Yahoo and Tiingo again, however lately they answered, and a failure is said first', async () => {
     const rowsTo = (bar) =>
       Object.fromEntries(

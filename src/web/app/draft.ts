@@ -19,7 +19,7 @@ export interface Draft extends Prices {
   /** Present when the recipe is to be replicated. */
   readonly recipeOptions?: Options;
   /** What to say of the saved study that filled it in, or could not. */
-  readonly origin?: { readonly text: string; readonly tone: Tone };
+  readonly origin?: { readonly text: string; readonly tone: Tone; readonly link?: string };
 }
 
 export interface DraftProps {

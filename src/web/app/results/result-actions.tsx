@@ -93,7 +93,7 @@ function RemovalQuestion({ entry, onClose }: { entry: HistoryEntry; onClose: () 
 
 /** Follow, rename, rerun and remove. */
 export function ResultActions({ entry, reload, children }: Result & { children?: ComponentChildren }) {
-  const { id, command, isFollowed, canFollow } = entry;
+  const { id, differences, isFollowed, canFollow } = entry;
   const [asking, ask] = useState<'name' | 'removal'>();
   const { error, act } = useAction();
   const close = () => ask(undefined);
@@ -114,7 +114,7 @@ export function ResultActions({ entry, reload, children }: Result & { children?:
               {isFollowed ? 'Stop following' : 'Follow'}
             </Button>
           )}
-          {command === 'run' && (
+          {differences && (
             <a class="button" href={pageLink('rerun', id)}>
               Rerun with changes
             </a>
