@@ -1,8 +1,13 @@
 import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { run, signals } from '../../dist/index.js';
 import { isSameStock, undatedKey } from '../../src/commands/daily/newer-prices.ts';
+import { gatherPrices } from '../../src/commands/inputs/gather-prices.ts';
+import { MINUTE } from '../../src/core/time.ts';
+import { settlingTime } from '../../src/io/bar-clock.ts';
+import { dataSchema } from '../../src/market/data-options.ts';
+import { NEW_YORK } from '../../src/market/exchanges.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
 import { accountProblem, withFills } from '../../src/report/app/account.ts';
 import { changeBlocks } from '../../src/report/app/change-blocks.ts';
@@ -15,6 +20,7 @@ import { ownSettings } from '../../src/server/results/own-settings.ts';
 import { withLearners } from '../../src/study/prepare.ts';
 import { parseStudy } from '../../src/study/schema.ts';
 import { upTo } from '../support/market.ts';
+import { priceService } from '../support/price-service.ts';
 import { priceFolder } from '../support/prices.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -139,6 +145,26 @@ test("`signals` too takes a dated file for its stock, and gives no orders on ano
   await expect(signals(join(workspace, 'base'), swapped)).rejects.toThrow(
     `The prices given for ${first.symbol} are those of ${second.symbol}.`,
   );
+});
+
+test('a download is reused for some minutes, but not past a close', async () => {
+  const rows = ['05', '06', '07', '08'].map((day) => ({ date: `2024-03-${day}`, close: 100 }));
+  const service = await priceService({ ACME: rows });
+  onTestFinished(() => vi.useRealTimers());
+  const barsAt = async (moment) => {
+    vi.useFakeTimers({ toFake: ['Date'], now: moment });
+    return (await gatherPrices(['ACME'], dataSchema.parse({}), {})).finished[0].time.length;
+  };
+  const settled = Date.parse('2024-03-08T21:00:00Z') + settlingTime(NEW_YORK);
+  expect([await barsAt(settled - 5 * MINUTE), await barsAt(settled - MINUTE)]).toEqual([3, 3]);
+  expect(service.requests).toHaveLength(1);
+  expect(await barsAt(settled + MINUTE)).toBe(4);
+});
+
+test('a run of the first release shows the trading rules that it kept', async () => {
+  cpSync(join(import.meta.dirname, '../stored/fixtures/v1/run'), join(workspace, 'released'), { recursive: true });
+  expect((await call('/results/released')).differences).toContain('Flat cost, basis points: 10');
+  expect((await call('/runs/released/study')).config.trading).toMatchObject({ maxUsualVolumeShare: 'none' });
 });
 
 test.each([

@@ -61,6 +61,7 @@ export async function gatherPrices(
       : { histories: [], warnings: [], saved: new Map() };
   const fetched = await download(tickers, {
     ...fetchSchema.parse({ source, offline, maxAge }),
+    expiresAtClose: true,
     ...work,
   });
   const downloaded = fetched.downloads.map(({ history }) => history);

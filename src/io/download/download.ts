@@ -6,6 +6,7 @@ import { type ProgressOptions, stoppingTogether } from '../../core/progress.ts';
 import { DAY, formatTime, HOUR, MINUTE } from '../../core/time.ts';
 import { downloadSchema } from '../../market/data-options.ts';
 import type { DataWarning } from '../../market/market.ts';
+import { BarClock } from '../bar-clock.ts';
 import { withoutUnfinishedBar } from '../unfinished-bar.ts';
 import { type CacheEntry, readCache, type StoredEntry, writeCache } from './cache.ts';
 import {
@@ -33,7 +34,10 @@ export const fetchSchema = z.strictObject({
   retries: z.int().min(0).max(10).default(3).describe('Further attempts after a rate limit, timeout or server error'),
 });
 
-type Settings = z.output<typeof fetchSchema> & ProgressOptions;
+interface Settings extends z.output<typeof fetchSchema>, ProgressOptions {
+  /** A download is out of date, whatever its age, once another bar has closed. */
+  readonly expiresAtClose?: boolean;
+}
 
 export interface Download extends CacheEntry {
   /** `rewritten`: a split or dividend changed the past, so all of it came again. `cached`: nothing was downloaded. */
@@ -61,6 +65,13 @@ function ageOf({ downloadedAt, history }: CacheEntry): string {
   return `Using cached prices to ${formatTime(history.time[history.time.length - 1])}, downloaded ${ago}`;
 }
 
+function isFresh({ history, downloadedAt }: CacheEntry, { maxAge, expiresAtClose }: Settings): boolean {
+  if (Math.abs(Date.now() - downloadedAt) >= maxAge * MINUTE) return false;
+  if (!expiresAtClose) return true;
+  const [clock, last] = [new BarClock(history), history.time[history.time.length - 1]];
+  return clock.isOvertaken(last, downloadedAt) || !clock.isOvertaken(last, Date.now());
+}
+
 /** What the cache has for a ticker: an entry, nothing, or a file that cannot be read. */
 interface Lookup {
   readonly symbol: string;
@@ -80,7 +91,7 @@ class Downloader {
   }
 
   async get({ symbol, entry: stored, damage }: Lookup): Promise<Partial<Downloads>> {
-    const { offline, full, maxAge } = this.#settings;
+    const { offline, full } = this.#settings;
     const warning = (code: string, message: string) => [notice(code, 'medium', message, { symbol, date: null })];
     const entry = full ? undefined : stored;
     const cached = entry && ({ history: entry.history, downloadedAt: entry.downloadedAt, status: 'cached' } as const);
@@ -88,7 +99,7 @@ class Downloader {
       if (damage && !full) throw damage;
       if (cached && offline) return { downloads: [cached], warnings: warning('offline', ageOf(cached)) };
       if (offline) throw new DownloadError('cache', `Not in the cache. Run \`fetchPrices('${symbol}')\` when online.`);
-      if (cached && Math.abs(Date.now() - cached.downloadedAt) < maxAge * MINUTE) return { downloads: [cached] };
+      if (cached && isFresh(cached, this.#settings)) return { downloads: [cached] };
       return await this.#download(symbol, entry);
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
