@@ -110,7 +110,7 @@ export function StartPage(props: DraftProps) {
         </Card>
         <Card
           title="Use your own files"
-          note="CSV, Excel, Parquet or JSON, as your broker or website gave them. They stay on this machine."
+          note="CSV, Excel, Parquet or JSON, as your broker or website gave them, or a study.yaml. They stay on this machine."
         >
           <DropZone prices={draft} onChange={change} />
         </Card>
