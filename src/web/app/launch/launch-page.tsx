@@ -103,7 +103,7 @@ function Launch({ draft, change, choices, name, form }: DraftProps & { name: str
           values={{ ...draft.config, ...values }}
           lacks={lacksPrices || lacks}
           action={form.action}
-          onReset={reset}
+          onReset={Object.keys(values).length > 0 ? reset : undefined}
         />
       </div>
     </>

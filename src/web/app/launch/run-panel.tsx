@@ -32,7 +32,7 @@ interface Props extends Omit<ReturnType<typeof useProblems>, 'problems'> {
   /** What has yet to be given. */
   readonly lacks?: ComponentChildren;
   readonly action: string;
-  readonly onReset: () => void;
+  readonly onReset?: () => void;
 }
 
 /** What stands in a job's way, the button that starts it, and the same job for a terminal. */
@@ -60,9 +60,11 @@ export function RunPanel({
       <Button look="primary" disabled={isBusy || isPending || isBlocked} onClick={() => act(() => startJob(request))}>
         {action}
       </Button>
-      <Button look="link" onClick={onReset}>
-        Go back to the defaults
-      </Button>
+      {onReset && (
+        <Button look="link" onClick={onReset}>
+          Go back to the defaults
+        </Button>
+      )}
       {checked?.command && !isBlocked && (
         <>
           <h3>The same from a terminal</h3>
