@@ -153,6 +153,8 @@ describe.runIf(hasProgram('chromium'))('daily use of the web app', { timeout: 90
     clock.set(eveningOf(TESTED + 2));
     await page.evaluate(() => dispatchEvent(new Event('focus')));
     await sees(page, 'These signals are old');
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save the signals as CSV')]);
+    expect(readFileSync(await download.path(), 'utf8')).toContain(',stale-prices,');
     expect(await canSaveOrders(page)).toBe(false);
 
     clock.set(eveningOf(TESTED + 6));

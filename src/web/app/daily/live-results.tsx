@@ -1,5 +1,5 @@
 import type { DailySignals } from '../../../live/daily-view.ts';
-import { failedDownloads, isFailedDownload } from '../../../live/problems.ts';
+import { failedDownloads, isFailedDownload, problem } from '../../../live/problems.ts';
 import type { Tracking } from '../../../live/track-record.ts';
 import type { DataWarning } from '../../../market/market.ts';
 import { isEmpty, isSameSetting, withFills } from '../../../report/app/account.ts';
@@ -69,7 +69,7 @@ function Orders(props: Props) {
         <p>
           {changed ? CHANGES[changed] : 'A bar has closed'} since the last refresh. Refresh the signals to list them.
         </p>
-        {fills}
+        {fills && <div class="row">{fills}</div>}
       </Callout>
     );
   }
@@ -98,6 +98,7 @@ export function Refreshed(props: Props) {
   const unlogged = `These signals were not logged, so the track record will not score them. ${log.error}`;
   const isOld = state.isExpired || changedSetting(props) === 'newerFiles';
   const whyOld = state.isExpired ? 'A bar has closed' : CHANGES.newerFiles;
+  const problems = isOld ? [problem('stale-prices', whyOld), ...daily.problems] : daily.problems;
   return (
     <>
       {isOld ? (
@@ -116,7 +117,7 @@ export function Refreshed(props: Props) {
         <Blocks blocks={textBlocks(log.error ? [...notices, unlogged] : notices, { tone: 'warning' })} />
       </SignalsTable>
       <div class="row">
-        <SaveCsv daily={{ ...daily, account: undefined }} />
+        <SaveCsv daily={{ ...daily, account: undefined, problems }} />
         <span class="note">{modelWords(model)}</span>
       </div>
       <Blocks blocks={[otherWarnings(warnings)]} />
