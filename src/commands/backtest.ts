@@ -124,7 +124,11 @@ export async function backtestIdea(config: IdeaConfig, options: IdeaOptions = {}
   const tested = trials - (swept ? swept.tried.length - 1 : 0);
   const judging = { trading, horizon, strategy, trials: tested, isCausal, notices };
   const judged = judgeBacktest(market, signals, traded, judging);
-  const summary = { idea: ideaInWords(idea), ...judged, ...swept?.recordFor(trials) };
+  const summary = {
+    idea: ideaInWords(idea) + (swept ? `, the sweep's winner, from ${idea.testFrom} on` : ''),
+    ...judged,
+    ...swept?.recordFor(trials),
+  };
   if (output) await saveBacktest(output, { market, signals, study: idea, backtest: traded, summary }, signal);
   const said = { priceWarnings: market.warnings, signalWarnings: messagesOf(notices), noticeDetails: notices };
   return Object.assign(traded, { summary, folder, ...said });
