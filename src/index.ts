@@ -31,7 +31,7 @@ export type { SearchResult } from './commands/search/command.ts';
 export { sweep } from './commands/search/sweep.ts';
 export { type SelectDetails, type SelectOptions, select } from './commands/select.ts';
 export { type SignalsOptions, signals } from './commands/signals.ts';
-export { track } from './commands/track.ts';
+export { type TrackOptions, track } from './commands/track.ts';
 export { type TuneDetails, type TuneOptions, tune } from './commands/tune.ts';
 export type { SavedModel } from './forecast/saved-model.ts';
 export type { Downloads } from './io/download/download.ts';
@@ -49,7 +49,9 @@ export { type RunRecord, readRunModel, readRunRecord } from './io/results/run-fo
 export type { DailySignals } from './live/daily-view.ts';
 export type { PaperAccount } from './live/paper-account.ts';
 export type { Tracking } from './live/track-record.ts';
+export type { SweepRecord } from './report/search/sweep-sections.ts';
 export * from './runtime/queue/public.ts';
+export type { WorkerOptions } from './runtime/threads.ts';
 
 // These two load their servers' libraries only when called, which keeps importing the package quick.
 

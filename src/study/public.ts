@@ -6,7 +6,7 @@ export type { Signals } from '../forecast/signals.ts';
 export type { Finding, Status } from '../verdict/verdict.ts';
 export { type Audit, auditStudy } from './audit/audit-study.ts';
 export { type FeatureTable, featureTable } from './feature-table.ts';
-export type { IdeaConfig } from './idea.ts';
+export type { Idea, IdeaConfig } from './idea.ts';
 export { type Judgement, type JudgeOptions, judgeSignals } from './judge-signals.ts';
 export type { Plugins } from './plugins.ts';
 export { ruleSignals } from './rule-signals.ts';

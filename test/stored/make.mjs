@@ -86,8 +86,9 @@ writePrices();
 const made = { models: await writeModels(), run: await writeRun(), search: await writeSearch() };
 // A report is large, and treecast never reads one.
 for (const folder of ['run', 'search']) rmSync(`${folder}/report.html`);
-for (const file of ['run/study.yaml', 'search/study.yaml', 'search/search.json'])
-  writeFileSync(file, readFileSync(file, 'utf8').replaceAll(process.cwd(), '..'));
+// A manifest notes where its folder was written.
+for (const file of ['run/.treecast-files.json', 'search/.treecast-files.json'])
+  writeFileSync(file, readFileSync(file, 'utf8').replaceAll(process.cwd(), '/project'));
 
 const daily = {};
 for (const date of [DATES.tested, DATES.refitted]) daily[date] = await signalsOn(set, date);
