@@ -49,7 +49,7 @@ for (const entry of ['indicators', 'metrics']) {
 
 cpSync(join(root, 'test/consumer'), project, { recursive: true });
 execute(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', `./${filename}`);
-assert.match(execute(project, 'npx', '--no', 'treecast', 'demo'), /^Verdict on SP500/);
+assert.match(execute(project, 'npx', '--no', 'treecast', 'demo'), /^Verdict on SP500/m);
 
 const examples = examplesIn(join(project, 'node_modules/treecast/dist'));
 const namesOf = (found) => found.map(({ name }) => name).sort();

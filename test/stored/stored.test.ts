@@ -66,6 +66,7 @@ describe.each(readdirSync(fixtures))('what was stored as %s', (name) => {
       out: join(copy, 'again'),
       threads: 1,
     });
-    expect(record.trials).toBe(expected[folder].trials);
+    // From the second set on, the run's prices and the search's are known for the same stocks, so they share a count.
+    expect(record.trials).toBe(expected[name === 'v1' ? folder : 'search'].trials);
   });
 });
