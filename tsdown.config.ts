@@ -21,7 +21,11 @@ ${licence('jsep/LICENSE')}*/`;
 /** Tells a user's bundler that an indicator which nobody imports can be dropped. */
 const pureIndicators = {
   name: 'pure-indicators',
-  renderChunk: (code: string) => code.replace(/= ((?:series|bars)Indicator\()/g, '= /* @__PURE__ */ $1'),
+  renderChunk: (code: string) =>
+    code.replace(
+      /= ((?:seriesIndicator|barsIndicator|weightedAverage|neverInlined|formatter)\()/g,
+      '= /* @__PURE__ */ $1',
+    ),
 };
 
 const page = (name: string, entry: string): UserConfig => ({
