@@ -9,7 +9,7 @@ import type { Signals } from '../forecast/signals.ts';
 import type { Market, Stock } from '../market/market.ts';
 import { copiedOpensOf } from '../market/unavailable-prices.ts';
 import type { BacktestExtras } from './backtest.ts';
-import { minorUnitOf } from './engine/order-log.ts';
+import { minorUnitOf } from './engine/logs/order-log.ts';
 import type { Position } from './engine/position.ts';
 import { asQuoted } from './engine/quoted-shares.ts';
 import { type Trading, type TradingOptions, tradingSchema } from './options.ts';

@@ -3,7 +3,7 @@ import { backtest } from '../../src/backtest/backtest.ts';
 import { ordersFor } from '../../src/backtest/orders-for.ts';
 import { parsePrices } from '../../src/io/prices/read-prices.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
-import { orderBlocks } from '../../src/report/daily-blocks.ts';
+import { orderBlocks } from '../../src/report/daily/daily-blocks.ts';
 import { dateOf, FREE, marketOf, signalsOf } from './support.ts';
 
 const PENCE = { currency: 'GBX' };

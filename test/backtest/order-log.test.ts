@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { OrderLog } from '../../src/backtest/engine/order-log.ts';
+import { OrderLog } from '../../src/backtest/engine/logs/order-log.ts';
 
 test.each([700, 5000])('with %i orders a day, it keeps them in order and withdraws only today’s', (count) => {
   const stocks = Array.from({ length: count }, (_, stock) => ({ symbol: `S${stock}` }));

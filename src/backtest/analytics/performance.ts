@@ -9,8 +9,8 @@ import {
   ratio,
 } from '../../metrics/returns.ts';
 import type { Account } from '../engine/account.ts';
+import type { TradeLog } from '../engine/logs/trade-log.ts';
 import { BASIS_POINT } from '../engine/options.ts';
-import type { TradeLog } from '../engine/trade-log.ts';
 import type { AccountHistory } from '../replay.ts';
 import type { Session } from '../session.ts';
 import type { Curves } from '../types.ts';

@@ -2,10 +2,10 @@ import type { Stock } from '../../market/market.ts';
 import { type ExitReason, LONG, ROUNDING, type Side } from '../types.ts';
 import { ByStock } from './by-stock.ts';
 import type { Moment } from './instrument-state.ts';
+import { TradeLog } from './logs/trade-log.ts';
 import type { MarketFeed } from './market-feed.ts';
 import type { BrokerOptions } from './options.ts';
 import type { Position } from './position.ts';
-import { TradeLog } from './trade-log.ts';
 
 export interface OutsideHolding {
   /** In the account's money, negative when short. */

@@ -1,5 +1,5 @@
 import { range } from '../../core/numeric/arrays.ts';
-import { Records } from './records.ts';
+import { Records } from './logs/records.ts';
 
 const MAX_NEWTON_STEPS = 50;
 

@@ -3,12 +3,12 @@ import type { Signals } from '../../forecast/signals.ts';
 import type { ExitReason, Side } from '../types.ts';
 import type { Account } from './account.ts';
 import { type Broker, CENT } from './broker.ts';
+import { OrderLog } from './logs/order-log.ts';
+import { WeightLog } from './logs/weight-log.ts';
 import type { MarketFeed } from './market-feed.ts';
 import type { BrokerOptions } from './options.ts';
-import { OrderLog } from './order-log.ts';
 import type { Position } from './position.ts';
 import { SIZERS, type Sizer } from './sizing.ts';
-import { WeightLog } from './weight-log.ts';
 
 /** Looks at a close and places its orders. */
 export type Policy = (manager: OrderManager) => void;

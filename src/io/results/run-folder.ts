@@ -8,7 +8,7 @@ import { leak, notice } from '../../core/notice.ts';
 import { version } from '../../core/version.ts';
 import type { SavedModel } from '../../forecast/saved-model.ts';
 import type { Market } from '../../market/market.ts';
-import { signalsCsv } from '../../report/daily-csv.ts';
+import { signalsCsv } from '../../report/daily/daily-csv.ts';
 import { isIdea } from '../../report/run-words.ts';
 import { type Idea, parseIdea } from '../../study/idea.ts';
 import type { StudyResult } from '../../study/run-study.ts';

@@ -6,9 +6,15 @@ import { isEmpty, isSameSetting, withFills } from '../../../report/app/account.t
 import { changeBlocks } from '../../../report/app/change-blocks.ts';
 import type { DailySettings, DailyState, LastRefresh } from '../../../report/app/daily-types.ts';
 import { textBlocks } from '../../../report/cells.ts';
-import { modelWords, orderBlocks, outcomesTable, problemBlocks, trackBlocks } from '../../../report/daily-blocks.ts';
-import { dailyCsv } from '../../../report/daily-csv.ts';
-import { paperAccountBlocks, paperAccountChart } from '../../../report/paper-account-blocks.ts';
+import {
+  modelWords,
+  orderBlocks,
+  outcomesTable,
+  problemBlocks,
+  trackBlocks,
+} from '../../../report/daily/daily-blocks.ts';
+import { dailyCsv } from '../../../report/daily/daily-csv.ts';
+import { paperAccountBlocks, paperAccountChart } from '../../../report/daily/paper-account-blocks.ts';
 import { warningsBlock } from '../../../report/price-blocks.ts';
 import { riskOfOrdersBlocks } from '../../../report/risk-blocks.ts';
 import { readableTimes } from '../../../report/run-words.ts';

@@ -1,17 +1,17 @@
-import type { OrderPlan } from '../backtest/orders-for.ts';
-import type { Order } from '../backtest/types.ts';
-import { whole } from '../core/format.ts';
-import { sum } from '../core/numeric/statistics.ts';
-import { capitalised, counted } from '../core/words.ts';
-import type { DailySignals } from '../live/daily-view.ts';
-import type { Figures, Tracking, TrackRecord } from '../live/track-record.ts';
-import { quoteUnitsOf } from '../market/currencies.ts';
-import { gainOrLoss, textBlocks } from './cells.ts';
-import type { Block, Cell, Column, Section } from './document.ts';
-import { trackedRangeBlocks } from './range-blocks.ts';
-import { riskOfOrdersBlocks } from './risk-blocks.ts';
-import { signalBlocks } from './signal-table.ts';
-import { leakBlocks } from './verdict-blocks.ts';
+import type { OrderPlan } from '../../backtest/orders-for.ts';
+import type { Order } from '../../backtest/types.ts';
+import { whole } from '../../core/format.ts';
+import { sum } from '../../core/numeric/statistics.ts';
+import { capitalised, counted } from '../../core/words.ts';
+import type { DailySignals } from '../../live/daily-view.ts';
+import type { Figures, Tracking, TrackRecord } from '../../live/track-record.ts';
+import { quoteUnitsOf } from '../../market/currencies.ts';
+import { gainOrLoss, textBlocks } from '../cells.ts';
+import type { Block, Cell, Column, Section } from '../document.ts';
+import { trackedRangeBlocks } from '../range-blocks.ts';
+import { riskOfOrdersBlocks } from '../risk-blocks.ts';
+import { signalBlocks } from '../signal-table.ts';
+import { leakBlocks } from '../verdict-blocks.ts';
 
 export const modelWords = ({ idea, trainedThrough }: DailySignals['model']) =>
   idea

@@ -1,7 +1,7 @@
-import { counted } from '../core/words.ts';
-import type { PaperAccount } from '../live/paper-account.ts';
-import { gainOrLoss } from './cells.ts';
-import type { Block, Cell } from './document.ts';
+import { counted } from '../../core/words.ts';
+import type { PaperAccount } from '../../live/paper-account.ts';
+import { gainOrLoss } from '../cells.ts';
+import type { Block, Cell } from '../document.ts';
 
 /** The reading, then the figures behind it. */
 export function paperAccountBlocks(paper: PaperAccount | null): Block[] {

@@ -1,6 +1,6 @@
-import { range } from '../../core/numeric/arrays.ts';
-import type { TargetWeight } from '../types.ts';
-import type { MarketFeed } from './market-feed.ts';
+import { range } from '../../../core/numeric/arrays.ts';
+import type { TargetWeight } from '../../types.ts';
+import type { MarketFeed } from '../market-feed.ts';
 import { Records } from './records.ts';
 
 /** Where each number stands in a record. */

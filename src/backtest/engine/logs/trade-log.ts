@@ -1,8 +1,8 @@
-import { range } from '../../core/numeric/arrays.ts';
-import { EXIT_REASONS, type ExitReason, LONG, type Trade } from '../types.ts';
-import type { MarketFeed } from './market-feed.ts';
-import type { Position } from './position.ts';
-import { asQuoted } from './quoted-shares.ts';
+import { range } from '../../../core/numeric/arrays.ts';
+import { EXIT_REASONS, type ExitReason, LONG, type Trade } from '../../types.ts';
+import type { MarketFeed } from '../market-feed.ts';
+import type { Position } from '../position.ts';
+import { asQuoted } from '../quoted-shares.ts';
 import { Records } from './records.ts';
 
 /** Where each number stands in a trade's record. */

@@ -1,9 +1,9 @@
-import { range } from '../../core/numeric/arrays.ts';
-import { quoteUnitsOf } from '../../market/currencies.ts';
-import type { Stock } from '../../market/market.ts';
-import { EXIT_REASONS, type ExitReason, LONG, type Order, type Side } from '../types.ts';
-import type { MarketFeed } from './market-feed.ts';
-import { asQuoted } from './quoted-shares.ts';
+import { range } from '../../../core/numeric/arrays.ts';
+import { quoteUnitsOf } from '../../../market/currencies.ts';
+import type { Stock } from '../../../market/market.ts';
+import { EXIT_REASONS, type ExitReason, LONG, type Order, type Side } from '../../types.ts';
+import type { MarketFeed } from '../market-feed.ts';
+import { asQuoted } from '../quoted-shares.ts';
 import { Records } from './records.ts';
 
 const ACTIONS = ['buy', 'short', 'sell', 'cover'] as const;

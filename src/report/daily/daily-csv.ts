@@ -1,10 +1,10 @@
-import type { OrderPlan } from '../backtest/orders-for.ts';
-import type { Order } from '../backtest/types.ts';
-import { type Cell, toCsv } from '../core/csv.ts';
-import type { LatestSignal } from '../forecast/latest-signals.ts';
-import { RANGE_NAMES } from '../forecast/range/predict.ts';
-import type { DailySignals } from '../live/daily-view.ts';
-import { savedValue } from './cells.ts';
+import type { OrderPlan } from '../../backtest/orders-for.ts';
+import type { Order } from '../../backtest/types.ts';
+import { type Cell, toCsv } from '../../core/csv.ts';
+import type { LatestSignal } from '../../forecast/latest-signals.ts';
+import { RANGE_NAMES } from '../../forecast/range/predict.ts';
+import type { DailySignals } from '../../live/daily-view.ts';
+import { savedValue } from '../cells.ts';
 
 /** `cautions`, such as the verdict on direction, stand on every line, so that no signal travels without them. */
 export function signalsCsv(signals: readonly LatestSignal[], cautions: Readonly<Record<string, () => Cell>>): string {
