@@ -8,6 +8,9 @@ export const threads = availableParallelism();
 /** BENCH_SCALE=0.1 shrinks the inputs for a quick look; published figures use 1. */
 export const scale = Number(process.env.BENCH_SCALE ?? 1);
 
+/** BENCH_ONLY=TEXT keeps, in the cases that have several jobs, those whose titles hold that text. */
+export const isWanted = (title) => title.includes(process.env.BENCH_ONLY ?? '');
+
 export const sharedPath = (...parts) => resolve(import.meta.dirname, '../../shared', ...parts);
 
 /** A path in the folder where cases leave inputs for their peers. */

@@ -1,10 +1,9 @@
 // The "paper matrix": the 15 selected features of market/us on unadjusted prices, with the three classes of the
 // 10-bar move pruned to one size, shuffled and split 85/15.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
 import { paper15 } from '../dist/index.js';
-import { scale, sharedPath, workPath } from './harness.mjs';
+import { scale, sharedPath } from './harness.mjs';
 
 const HORIZON = 10;
 const TRAIN_SHARE = 0.85;
@@ -59,34 +58,14 @@ function shuffled(rows) {
   return rows;
 }
 
-function build(folder) {
+/** `x` is row-major, `y` is 0 (sell), 1 (hold) or 2 (buy), and the first `rows` are for training. */
+export function paperMatrix() {
   const classes = rowsByClass();
   const size = Math.round(Math.min(...classes.map(({ length }) => length)) * Math.min(1, scale));
-  const rows = shuffled(classes.flatMap((members) => shuffled(members).slice(0, size)));
-  const cut = Math.floor(rows.length * TRAIN_SHARE);
-  const draft = mkdtempSync(`${folder}-draft-`);
-  for (const [part, members] of Object.entries({ train: rows.slice(0, cut), test: rows.slice(cut) })) {
-    const x = new Float32Array(members.length * columnCount);
-    for (const [row, { columns, bar }] of members.entries()) {
-      for (let column = 0; column < columnCount; column++) x[row * columnCount + column] = columns[column][bar];
-    }
-    writeFileSync(join(draft, `${part}-x.f32`), x);
-    writeFileSync(
-      join(draft, `${part}-y.u8`),
-      Uint8Array.from(members, ({ label }) => label),
-    );
+  const all = shuffled(classes.flatMap((members) => shuffled(members).slice(0, size)));
+  const x = new Float32Array(all.length * columnCount);
+  for (const [row, { columns, bar }] of all.entries()) {
+    for (let column = 0; column < columnCount; column++) x[row * columnCount + column] = columns[column][bar];
   }
-  renameSync(draft, folder);
-}
-
-/**
- * `{ columnCount, train: { x, y }, test: { x, y }, folder }`: `x` is a row-major Float32Array and `y` a Uint8Array of
- * 0 (sell), 1 (hold) and 2 (buy). Peers read `folder` with peers/paper_matrix.py.
- */
-export function paperMatrix() {
-  const folder = workPath(`paper-matrix-${scale}`);
-  if (!existsSync(folder)) build(folder);
-  const bytes = (name) => new Uint8Array(readFileSync(join(folder, name)));
-  const part = (name) => ({ x: new Float32Array(bytes(`${name}-x.f32`).buffer), y: bytes(`${name}-y.u8`) });
-  return { columnCount, train: part('train'), test: part('test'), folder };
+  return { x, y: Float32Array.from(all, ({ label }) => label), rows: Math.floor(all.length * TRAIN_SHARE) };
 }

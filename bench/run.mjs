@@ -1,5 +1,6 @@
 // npm run bench [-- NAME...]: runs the files of bench/cases and prints a Markdown table.
 // A case's default export yields rows of { work, ours, peer, theirs, unit = 's', check }; smaller is better.
+// A row that sums others up has a `ratio` in place of the figures.
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -16,8 +17,8 @@ console.log(`${cpus()[0].model}, ${threads} threads, Node ${process.versions.nod
 console.log('| Work | treecast | Peer | Ratio | Check |\n|---|---|---|---|---|');
 for (const file of cases) {
   const { default: rows } = await import(`./cases/${file}`);
-  for await (const { work, ours, peer, theirs, unit = 's', check = '' } of rows()) {
-    const against = peer ? `${peer} ${figure(theirs, unit)} | ${(theirs / ours).toFixed(1)}×` : ' | ';
-    console.log(`| ${work} | ${figure(ours, unit)} | ${against} | ${check} |`);
+  for await (const { work, ours, peer, theirs, ratio = theirs / ours, unit = 's', check = '' } of rows()) {
+    const cells = [work, ours && figure(ours, unit), peer && `${peer} ${figure(theirs, unit)}`];
+    console.log(`| ${[...cells, ratio ? `${ratio.toFixed(2)}×` : '', check].join(' | ')} |`);
   }
 }

@@ -25,7 +25,9 @@ const belowCli = linesOf(sources.filter((source) => !ofCli.includes(source)));
 describe('below the command line', () => {
   test("no text names a flag, but for Node's own and the commands that the web app offers to copy", () => {
     const named = belowCli.filter((line) => /(?:[\w.,;] |['"`]|\w \()--[a-z$][a-z{-]*\b(?![\w.-]*\s[>:=])/.test(line));
-    expect(named.filter((line) => !/^server.study-requests\.ts|--max-old-space-size|var\(--/.test(line))).toEqual([]);
+    expect(
+      named.filter((line) => !/^server.(command-line|job-kinds)\.ts|--max-old-space-size|var\(--/.test(line)),
+    ).toEqual([]);
   });
 
   test('no message holds a command line', () => {

@@ -1,3 +1,3 @@
-import { race } from '../forest-race.mjs';
+import { forestFor, race } from '../race.mjs';
 
-export default () => race('Extra Trees, 20 trees', { kind: 'extra-trees', trees: 20 }, ['scikit-learn', 'oneDAL'], 3);
+export default () => race('Extra Trees', forestFor('extra-trees', 2e7), ['scikit-learn', 'oneDAL']);

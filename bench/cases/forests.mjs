@@ -1,6 +1,6 @@
-import { race } from '../forest-race.mjs';
+import { forestFor, race } from '../race.mjs';
 
 export default async function* () {
-  yield* race('Random forest, 10 trees', { kind: 'random-forest', trees: 10 }, ['scikit-learn', 'oneDAL'], 2);
-  yield* race('One CART', { kind: 'decision-tree' }, ['scikit-learn'], 1);
+  yield* race('Random forest', forestFor('random-forest', 1.5e7), ['oneDAL']);
+  yield* race('One CART', () => ({ kind: 'decision-tree' }), ['scikit-learn']);
 }

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { scale, timed, workPath } from '../harness.mjs';
+import { isWanted, scale, timed, workPath } from '../harness.mjs';
 import { simulatedFiles } from '../simulated-files.mjs';
 
 const YEARS_20 = 20 * 252;
@@ -18,7 +18,7 @@ const cli = join(import.meta.dirname, '../../dist/cli.js');
 const reportPeak = pathToFileURL(join(import.meta.dirname, '../report-peak.mjs')).href;
 
 export default async function* mainJobAtScale() {
-  for (const [title, simulation] of sizes.filter(([title]) => title.includes(process.env.BENCH_ONLY ?? ''))) {
+  for (const [title, simulation] of sizes.filter(([title]) => isWanted(title))) {
     const prices = simulatedFiles({ ...simulation, bars: Math.round(simulation.bars * scale) });
     const command = ['--import', reportPeak, cli, 'run', prices, '--out', workPath('scale/run')];
     const { seconds, value } = await timed(() =>

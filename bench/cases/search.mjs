@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { select } from '../../dist/index.js';
 import { runPeer, scale, sharedPath, threads, workPath } from '../harness.mjs';
+import { writeTable } from '../tables.mjs';
 
 const ROWS = 10_000;
 const PAPER_MODELS = 14_198_086;
@@ -35,10 +36,8 @@ async function recordInputs(folder) {
   };
   await timeSubsets(join(folder, 'recorded'), { executor: { slots: 1, sharesMemory: true, run } });
   const [{ task, input }] = jobs;
-  for (const [part, { x, y }] of Object.entries({ train: input.split.train, test: input.split.validation })) {
-    writeFileSync(join(folder, `${part}-x.f32`), x.values);
-    writeFileSync(join(folder, `${part}-y.u8`), Uint8Array.from(y));
-  }
+  const cellsOf = ({ x, y }) => ({ x: x.values, y });
+  writeTable(folder, { train: cellsOf(input.split.train), test: cellsOf(input.split.validation) });
   writeFileSync(join(folder, 'subsets.json'), JSON.stringify(jobs.slice(0, trials).map((job) => job.input.columns)));
   const inline = { slots: 1, sharesMemory: true, run: async (part, given) => part.run(given, inline) };
   return (await inline.run(task, input)).score;

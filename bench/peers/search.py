@@ -6,8 +6,8 @@ from pathlib import Path
 from time import perf_counter
 
 from joblib import Parallel, delayed
-from paper_matrix import load
 from sklearn.ensemble import ExtraTreesClassifier
+from tables import load
 
 x, y, test_x, test_y = load(sys.argv[1])
 threads = int(sys.argv[2])

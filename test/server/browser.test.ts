@@ -103,7 +103,7 @@ describe.runIf(hasProgram('chromium'))('the web app', { timeout: 90_000 }, () =>
     await follow(page, 'History');
     for (const i of [0, 1]) await page.getByRole('checkbox').nth(i).check();
     await follow(page, 'Compare these two');
-    expect(await page.getByRole('row', { name: 'Forecast: horizon' }).innerText()).toMatch(/5\s+10/);
+    expect(await page.getByRole('row', { name: /^Forecast: horizon/ }).innerText()).toMatch(/5\s+10/);
   });
 
   test('tickers are downloaded, a bad one is named, and their signals can be refreshed, tracked and turned into orders', async () => {

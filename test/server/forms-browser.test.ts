@@ -97,7 +97,9 @@ describe.runIf(hasProgram('chromium'))('forms, tables and charts', { timeout: 90
 
     await page.route('**/chart?*', () => {});
     await button(page, 'Next stock').click();
+    await see(page, /^Loading SIM/);
     const next = await page.getByLabel('Stock', { exact: true }).inputValue();
+    expect(next).not.toBe(symbol);
     await see(page, `Loading ${next}`);
     expect(await page.locator('.ticker').innerText()).toBe(next);
     expect([await page.getByRole('application').count(), await page.getByText('Trades in').count()]).toEqual([0, 0]);
@@ -126,7 +128,7 @@ describe.runIf(hasProgram('chromium'))('forms, tables and charts', { timeout: 90
     const term = button(page, 'Influence').first();
     await term.evaluate((element) => element.scrollIntoView({ block: 'end', behavior: 'instant' }));
     await term.focus();
-    const tip = await page.locator('[role=tooltip]').boundingBox();
+    const tip = await term.locator('[role=tooltip]').boundingBox();
     expect(tip.y + tip.height).toBeLessThanOrEqual(700);
     expect(await overflowOf(page)).toBe(0);
   });
