@@ -11,8 +11,9 @@ const ARRIVED = 0;
 const UNCLAIMED = 1;
 const UNFINISHED = 2;
 const SHUT_DOWN = 3;
+const SHARD_COUNT = 4;
 /** From here on, 1 for each shard that waits to be worked on. */
-const SHARDS = 4;
+const SHARDS = 5;
 const GOLDEN_RATIO = 0.618;
 /** Going to sleep and waking takes longer than most waits. */
 const SPINS = 20_000;
@@ -40,8 +41,6 @@ function waitUntil(control: ControlBlock, index: number, isReady: (value: number
 /** A thread's part in the posted step. */
 export interface ShardWorker {
   work(shard: number): void;
-  /** Called after its last shard, before the leader moves on. */
-  finish?(): void;
 }
 
 /**
@@ -49,27 +48,28 @@ export interface ShardWorker {
  * below it and claims downwards, both wrapping round. So each thread gets much the same shards in every step.
  */
 function claimShards(control: ControlBlock, thread: number, worker: ShardWorker): void {
-  const shardCount = control.length - SHARDS;
+  if (Atomics.sub(control, UNCLAIMED, 1) <= 0) return;
+  // Only now is it certain which step this is, since a step lasts until its claims are finished.
+  const shardCount = control[SHARD_COUNT];
   const stride = thread % 2 === 0 ? 1 : shardCount - 1;
   let shard = (Math.floor((thread >> 1) * GOLDEN_RATIO * shardCount) + (thread % 2) * stride) % shardCount;
   let taken = 0;
-  for (; Atomics.sub(control, UNCLAIMED, 1) > 0; taken++) {
+  do {
     while (Atomics.exchange(control, SHARDS + shard, 0) === 0) shard = (shard + stride) % shardCount;
     worker.work(shard);
     shard = (shard + stride) % shardCount;
-  }
-  if (taken === 0) return;
-  worker.finish?.();
+    taken++;
+  } while (Atomics.sub(control, UNCLAIMED, 1) > 0);
   if (Atomics.sub(control, UNFINISHED, taken) === taken) Atomics.notify(control, UNFINISHED);
 }
 
 const isZero = (value: number) => value === 0;
 const isPositive = (value: number) => value > 0;
 
-/** Has every shard worked on once, by any thread. */
-export function runShards(control: ControlBlock, worker: ShardWorker): void {
-  const shardCount = control.length - SHARDS;
-  control.fill(1, SHARDS);
+/** Has each shard worked on once, by any thread. A step may have fewer shards than the control block has room for. */
+export function runShards(control: ControlBlock, worker: ShardWorker, shardCount = control.length - SHARDS): void {
+  control[SHARD_COUNT] = shardCount;
+  control.fill(1, SHARDS, SHARDS + shardCount);
   Atomics.store(control, UNFINISHED, shardCount);
   Atomics.store(control, UNCLAIMED, shardCount);
   Atomics.notify(control, UNCLAIMED);
@@ -85,16 +85,16 @@ export type TeamTask<Job, Result> = Task<{ job: Job; control: ControlBlock }, Re
  */
 export function teamTask<Job, Worker extends ShardWorker, Result>(
   name: string,
-  workerOf: (job: Job, thread: number) => Worker,
-  lead: (job: Job, step: () => void, worker: Worker) => Result | Promise<Result>,
+  workerOf: (job: Job) => Worker,
+  lead: (job: Job, step: (shardCount?: number) => void, worker: Worker) => Result | Promise<Result>,
 ): TeamTask<Job, Result> {
   return {
     name,
     async run({ job, control }) {
       const thread = Atomics.add(control, ARRIVED, 1);
-      const worker = workerOf(job, thread);
+      const worker = workerOf(job);
       while (thread > 0 && waitUntil(control, UNCLAIMED, isPositive)) claimShards(control, thread, worker);
-      const result = thread === 0 ? await lead(job, () => runShards(control, worker), worker) : undefined;
+      const result = thread === 0 ? await lead(job, (count) => runShards(control, worker, count), worker) : undefined;
       shutDown(control);
       return result;
     },

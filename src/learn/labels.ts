@@ -24,18 +24,23 @@ function couldBeQuantities(values: readonly number[], rowCount: number): boolean
   return !(countsUp && rowCount >= PLAIN_NUMBERING.rowsPerClass * values.length);
 }
 
+/** Each label once. */
 function checkedLabels(y: ArrayLike<unknown>): ClassLabel[] {
-  const labels = Array.from(y);
-  const isText = typeof labels[0] === 'string';
-  const isLabel = (label: unknown) =>
-    isText ? typeof label === 'string' : Number.isInteger(label) || typeof label === 'boolean';
-  const row = labels.findIndex((label) => !isLabel(label));
-  if (row < 0) return isText || labels.every((one) => typeof one === 'boolean') ? (labels as []) : labels.map(Number);
-  const cure =
-    !isText && Number.isFinite(labels[row])
-      ? `but a class is a whole number, a text or a boolean. ${AS_QUANTITY}`
-      : `not a class like the others. Correct it or leave that row out.`;
-  throw new InputError(`y[${row}] is ${shown(labels[row])}, ${cure}`);
+  const isText = typeof y[0] === 'string';
+  const labels = new Set<unknown>();
+  for (let row = 0; row < y.length; row++) {
+    const label = y[row];
+    if (labels.has(label)) continue;
+    labels.add(label);
+    if (isText ? typeof label === 'string' : Number.isInteger(label) || typeof label === 'boolean') continue;
+    const cure =
+      !isText && Number.isFinite(label)
+        ? `but a class is a whole number, a text or a boolean. ${AS_QUANTITY}`
+        : `not a class like the others. Correct it or leave that row out.`;
+    throw new InputError(`y[${row}] is ${shown(label)}, ${cure}`);
+  }
+  const distinct = [...labels] as ClassLabel[];
+  return isText || distinct.every((one) => typeof one === 'boolean') ? distinct : distinct.map(Number);
 }
 
 /** The classes of `y`, in the order of the probabilities. `isMeant` says that the user asked for classification. */

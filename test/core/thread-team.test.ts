@@ -1,15 +1,13 @@
 import { expect, test } from 'vitest';
 import { newControlBlock, runShards } from '../../src/core/thread-team.ts';
 
-test.each([1, 2, 7])(
-  'a leader alone works on each of %i shards once in every step, and finishes each step',
-  (count) => {
-    const signals = newControlBlock(count);
-    const done = [];
-    const hand = { work: (shard) => done.push(shard), finish: () => done.push('finish') };
-    runShards(signals, hand);
-    runShards(signals, hand);
-    const step = [...Array(count).keys(), 'finish'];
-    expect(done).toEqual([...step, ...step]);
-  },
-);
+test.each([1, 2, 7])('a leader alone works on each of %i shards once in every step, or on fewer if asked', (count) => {
+  const control = newControlBlock(count);
+  const done = [];
+  const worker = { work: (shard) => done.push(shard) };
+  runShards(control, worker);
+  runShards(control, worker, 1);
+  runShards(control, worker);
+  const step = [...Array(count).keys()];
+  expect(done).toEqual([...step, 0, ...step]);
+});

@@ -4,7 +4,7 @@ import { inline } from '../../src/core/executor.ts';
 import { range } from '../../src/core/numeric/arrays.ts';
 import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { mean } from '../../src/core/numeric/statistics.ts';
-import { BINS, binOf, fitEdges, MISSING_BIN } from '../../src/learn/boosting/bins.ts';
+import { BINS, binOf, fitEdges, MISSING_BIN } from '../../src/learn/tree/bins.ts';
 import { gradientOf, hessianOf, pack, unitsFor } from '../../src/learn/boosting/packing.ts';
 import { engineOn } from '../../src/learn/engine.ts';
 import { gradientBoosting } from '../../src/learn/public.ts';
@@ -122,7 +122,8 @@ test('separable classes at full speed stay finite and right, beside a class with
 
 test('bins are about equally full, and a frequent value has one to itself', () => {
   const cells = Array.from(Matrix.column(patchyTable({ rows: 5000 }).x, 0), (cell, row) => (row % 5 ? cell : 0));
-  const edges = fitEdges(Matrix.fromRowMajor(cells, 1), 50, 1);
+  const edges = new Float32Array(BINS);
+  fitEdges(edges, Matrix.fromRowMajor(cells, 1), 50);
   const counts = new Int32Array(BINS);
   for (const cell of cells) counts[binOf(edges, 0, cell)]++;
   const [fullest, next] = counts.toSorted().reverse();

@@ -6,7 +6,7 @@ import { mean, sum } from '../../src/core/numeric/statistics.ts';
 import { treeConfig } from '../../src/learn/forest/options.ts';
 import { TreeBuilder } from '../../src/learn/tree/builder.ts';
 import { TreeGrower } from '../../src/learn/tree/grow/grower.ts';
-import { RadixSorter } from '../../src/learn/tree/grow/radix-sorter.ts';
+import { RadixSorter } from '../../src/learn/tree/radix-sorter.ts';
 import { RowSampler } from '../../src/learn/tree/grow/row-sampler.ts';
 import { addLeafValues } from '../../src/learn/tree/predict.ts';
 import * as nodes from '../../src/learn/tree/tree.ts';

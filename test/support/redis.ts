@@ -2,14 +2,14 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
 import { treecast } from './cli.ts';
 import { scratchFolder } from './scratch.ts';
 
 const children = [];
-afterAll(() => {
-  for (const child of children) child.kill('SIGKILL');
-});
+
+export function killStarted() {
+  for (const child of children.splice(0)) child.kill('SIGKILL');
+}
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');

@@ -1,10 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 
-const root = mkdtempSync(join(tmpdir(), 'treecast-test-'));
-afterAll(() => rmSync(root, { recursive: true, force: true }));
-
-/** A new empty folder, removed when the test file ends. */
-export const scratchFolder = () => mkdtempSync(join(root, 'case-'));
+/** A new empty folder, removed when the tests end. */
+export const scratchFolder = () => mkdtempSync(join(inject('scratchRoot'), 'case-'));

@@ -7,7 +7,7 @@ import { type Ensemble, links } from '../tree/ensemble.ts';
 import { addLeafValues } from '../tree/predict.ts';
 import type { Tree } from '../tree/tree.ts';
 import { type BoostedTree, histogramGrower, treeParamsFactory } from './grower.ts';
-import type { BoostingOptions } from './options.ts';
+import { type BoostingOptions, sharesTrees } from './options.ts';
 import type { RunStep } from './steps.ts';
 import type { BoostingWorkspace } from './workspace.ts';
 
@@ -39,10 +39,12 @@ export function boost(
   const start = startOf(prior, classCount);
   // Of two classes, only the second needs trees.
   const outputs = [...range(prior.length - start.base.length, prior.length)];
+  const isShared = sharesTrees(options, classCount);
   const paramsFor = treeParamsFactory(workspace, options);
   const grow = histogramGrower(workspace, options, run);
   const bestRoundsAfter = validation && earlyStopping(validation, start);
 
+  run('cutColumns', options.bins);
   run('binRows');
   for (const [output, value] of prior.entries())
     workspace.forecasts.fill(value, output * y.length, (output + 1) * y.length);
@@ -51,7 +53,8 @@ export function boost(
   for (let round = 0; round < rounds && round - bestRounds < patience; round++) {
     if (round === 0 || rowShare < 1) run('drawRows', rowShare, deriveSeed(seed, round));
     run('startRound', outputs[0]);
-    const treeParams = outputs.map((output) => paramsFor(round, output));
+    const choosing = isShared ? [round % classCount] : outputs;
+    const treeParams = choosing.map((output) => paramsFor(round, output));
     grown.push(treeParams.map(grow));
     bestRounds = bestRoundsAfter?.(grown[round].map(({ tree }) => tree)) ?? grown.length;
   }
@@ -60,7 +63,7 @@ export function boost(
   return {
     ...start,
     trees: best.map(({ tree }) => tree),
-    treeOutputs: Int32Array.from(best, (_, i) => i % outputs.length),
+    treeOutputs: Int32Array.from(best, (_, i) => (isShared ? 0 : i % outputs.length)),
     scale: 1,
     importances: gainImportances(best),
   };

@@ -5,13 +5,11 @@ import { holdOut } from '../training-set.ts';
 import { type Ensemble, ensembleOutputsTask } from '../tree/ensemble.ts';
 import { ensembleMethods } from '../tree/methods.ts';
 import { logCounts, logRange } from '../tuning/space.ts';
-import { fitEdges } from './bins.ts';
 import { boost } from './boost.ts';
-import { flushHistogram } from './histogram.ts';
-import { type BoostingOptions, boostingSchema, treeLimits } from './options.ts';
+import { type BoostingOptions, boostingSchema } from './options.ts';
 import { MAX_ROWS } from './packing.ts';
 import { postStep, runPostedStep } from './steps.ts';
-import { type BoostingWorkspace, newWorkspace, shardCountOf } from './workspace.ts';
+import { type BoostingWorkspace, newWorkspace } from './workspace.ts';
 
 interface Job {
   readonly workspace: BoostingWorkspace;
@@ -21,15 +19,9 @@ interface Job {
 
 const boostingTask = teamTask(
   'boost',
-  ({ workspace }: Job, thread) => ({
-    work: (shard: number) => runPostedStep(workspace, shard),
-    finish: () => flushHistogram(workspace, thread),
-  }),
+  ({ workspace }: Job) => ({ work: (shard: number) => runPostedStep(workspace, shard) }),
   ({ workspace, validation, options }, step) =>
-    boost(workspace, validation, options, (name, ...numbers) => {
-      postStep(workspace, name, numbers as number[]);
-      step();
-    }),
+    boost(workspace, validation, options, (name, ...numbers) => step(postStep(workspace, name, numbers as number[]))),
 );
 
 export const gradientBoosting = defineLearner({
@@ -47,10 +39,9 @@ export const gradientBoosting = defineLearner({
     const split = options.patience ? holdOut(all, options.validationShare, options.seed) : undefined;
     // With too few rows to hold any out, every round is kept.
     const { train = all, validation } = split ?? {};
-    const threads = executor.sharesMemory ? Math.min(executor.slots, shardCountOf(train.y.length)) : 1;
-    const edges = fitEdges(train.x, options.bins, options.seed);
-    const workspace = newWorkspace(train, edges, treeLimits(options).maxLeaves, threads);
-    const team = { shardCount: workspace.shardCount, threads };
+    const workspace = newWorkspace(train, options, executor.sharesMemory ? executor.slots : 1);
+    const { shardCount, groupCount, partCount, threads } = workspace;
+    const team = { shardCount: Math.max(shardCount, partCount * groupCount), threads };
     return runTeam(executor, boostingTask, { workspace, validation, options }, team);
   },
   ...ensembleMethods<Ensemble>(),

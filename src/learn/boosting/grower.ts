@@ -1,13 +1,12 @@
+import { range } from '../../core/numeric/arrays.ts';
 import { deriveSeed, Random } from '../../core/numeric/random.ts';
-import { mean, sum } from '../../core/numeric/statistics.ts';
+import { mean } from '../../core/numeric/statistics.ts';
 import { TreeBuilder } from '../tree/builder.ts';
 import { ROOT, type Tree } from '../tree/tree.ts';
-import { type BinSplit, bestSplit, newtonStep } from './best-split.ts';
-import { BINS } from './bins.ts';
-import { subtract, sumHistograms } from './histogram.ts';
-import { type BoostingOptions, treeLimits } from './options.ts';
-import { hessianOf, unitsFor } from './packing.ts';
-import { NO_NODE } from './partition.ts';
+import { type BinSplit, bestSplit, NO_SLOT, newtonStep } from './best-split.ts';
+import { BINS } from '../tree/bins.ts';
+import { type BoostingOptions, sharesTrees, treeLimits } from './options.ts';
+import { gradientOf, hessianOf, unitsFor } from './packing.ts';
 import type { RunStep } from './steps.ts';
 import { type BoostingWorkspace, reported, rowCountOf } from './workspace.ts';
 
@@ -55,7 +54,9 @@ interface Leaf {
   readonly depth: number;
   /** Of its rows' packed gradients and hessians. */
   readonly sum: number;
-  readonly next?: { readonly split: BinSplit; readonly histogram: Float64Array };
+  /** Where its histogram is. */
+  readonly slot: number;
+  readonly split?: BinSplit;
 }
 
 export interface BoostedTree {
@@ -64,87 +65,90 @@ export interface BoostedTree {
   readonly gains: Float64Array;
 }
 
-/** The leader's part in growing trees: it chooses splits from histograms, and leaves the rows to the steps. */
+/** The leader's part in growing trees: it chooses among the splits, and leaves rows and histograms to the steps. */
 export function histogramGrower(workspace: BoostingWorkspace, options: BoostingOptions, run: RunStep) {
-  const builder = new TreeBuilder(workspace.data.x.columnCount);
+  const { data, partCount, isDrawn, leafValues } = workspace;
+  const width = sharesTrees(options, data.classCount) ? data.classCount : 1;
+  const builder = new TreeBuilder(data.x.columnCount, width);
   const limits = treeLimits(options);
-  const spareHistograms: Float64Array[] = [];
 
-  /** Grows a tree for one output, and moves the rows' forecasts by it. */
+  /** Grows a tree on one output's gradients, and moves the rows' forecasts by it. */
   function grow(params: TreeParams): BoostedTree {
-    const { output, units, seed } = params;
+    const { output, units, seed, columns } = params;
+    isDrawn.fill(0);
+    for (const column of columns) isDrawn[column] = 1;
     run('startTree', output, 1 / units.gradient, 1 / units.hessian, seed);
-    const histogram = histogramOf(ROOT);
-    const leaves = [findSplit({ node: ROOT, depth: 0, sum: sum(histogram.subarray(0, BINS)) }, histogram, params)];
-    const gains = new Float64Array(workspace.data.x.columnCount);
+    const leaves = findSplits([{ node: ROOT, depth: 0, sum: reported(workspace, 0), slot: partCount - 1 }], params);
+    const gains = new Float64Array(data.x.columnCount);
     while (leaves.length < limits.maxLeaves) {
       const chosen = leaves.reduce((best, leaf) => (comesBefore(leaf, best) ? leaf : best));
-      if (!chosen.next) break;
-      gains[chosen.next.split.column] += chosen.next.split.gain * params.gainUnit;
+      if (!chosen.split) break;
+      gains[chosen.split.column] += chosen.split.gain * params.gainUnit;
+      const children = splitLeaf(chosen, chosen.split, partCount - 1 + leaves.length);
       const isLast = leaves.length + 1 === limits.maxLeaves || chosen.depth + 1 === limits.maxDepth;
-      leaves.splice(leaves.indexOf(chosen), 1, ...splitLeaf(chosen, chosen.next, isLast, params));
+      leaves.splice(leaves.indexOf(chosen), 1, ...(isLast ? children : findSplits(children, params)));
     }
     return { tree: finish(leaves, params), gains };
   }
 
   function comesBefore(leaf: Leaf, other: Leaf): boolean {
-    if (!leaf.next || !other.next) return !other.next;
+    if (!leaf.split || !other.split) return !other.split;
     if (options.growth === 'level-wise' && leaf.depth !== other.depth) return leaf.depth < other.depth;
-    return leaf.next.split.gain > other.next.split.gain;
+    return leaf.split.gain > other.split.gain;
   }
 
-  /** The step that made the node has already built the histogram of its first column group. */
-  function histogramOf(node: number): Float64Array {
-    for (let group = 1; group < workspace.binWords.length; group++) run('buildHistogram', node, group);
-    const buffer = spareHistograms.pop() ?? new Float64Array(workspace.histograms[0].length);
-    return sumHistograms(workspace, buffer);
-  }
-
-  /** Histograms hold no counts, so `minLeaf` is taken as that many of the node's average hessian. */
-  function findSplit(leaf: Leaf, histogram: Float64Array, { columns, regularisation, gainUnit }: TreeParams): Leaf {
+  /** For the root, or for two children with the smaller first. */
+  function findSplits(leaves: readonly Leaf[], { regularisation, gainUnit }: TreeParams): Leaf[] {
     const { minLeaf, minGain, rowShare } = options;
-    const rowHessian = hessianOf(leaf.sum) / (rowShare * rowCountOf(workspace, leaf.node));
-    const minHessian = Math.max(regularisation.minHessian, (minLeaf - 0.5) * rowHessian);
-    const split = bestSplit(histogram, leaf.sum, columns, { ...regularisation, minHessian });
-    const gainOfNoise = (ROUNDING_NOISE * (1 + newtonStep(leaf.sum, regularisation) ** 2)) / rowHessian;
-    if (split && split.gain > Math.max(gainOfNoise, minGain / gainUnit)) return { ...leaf, next: { split, histogram } };
-    spareHistograms.push(histogram);
-    return leaf;
+    const rowHessians = leaves.map(({ sum, node }) => hessianOf(sum) / (rowShare * rowCountOf(workspace, node)));
+    // Histograms hold no counts, so `minLeaf` is taken as that many of the node's average hessian.
+    const [least, siblingLeast = 0] = rowHessians.map((one) => Math.max(regularisation.minHessian, (minLeaf - 0.5) * one));
+    const [{ node, slot, sum }, sibling = { slot: NO_SLOT, sum: 0 }] = leaves;
+    run('buildHistogram', node, slot);
+    run('searchSplits', regularisation.l1, regularisation.l2, slot, sum, least, sibling.slot, sibling.sum, siblingLeast);
+    return leaves.map(({ node, depth, sum, slot }, side) => {
+      const split = bestSplit(workspace, side);
+      const gainOfNoise = (ROUNDING_NOISE * (1 + newtonStep(gradientOf(sum), hessianOf(sum), regularisation) ** 2)) / rowHessians[side];
+      return { node, depth, sum, slot, split: split.gain > Math.max(gainOfNoise, minGain / gainUnit) ? split : undefined };
+    });
   }
 
-  function splitLeaf(
-    parent: Leaf,
-    { split, histogram }: NonNullable<Leaf['next']>,
-    isLast: boolean,
-    params: TreeParams,
-  ): Leaf[] {
+  /** The smaller child comes first, and takes the free slot. */
+  function splitLeaf(parent: Leaf, split: BinSplit, freeSlot: number): Leaf[] {
     const { column, lastLeftBin, missingGoesLeft, leftSum } = split;
-    const threshold = workspace.edges[column * BINS + lastLeftBin];
-    const node = builder.split(parent.node, column, threshold, !missingGoesLeft);
-    const left = { node, depth: parent.depth + 1, sum: leftSum };
-    const right = { node: node + 1, depth: left.depth, sum: parent.sum - leftSum };
-    const [smaller, larger] = hessianOf(left.sum) < hessianOf(right.sum) ? [left, right] : [right, left];
-    run('partition', parent.node, node, column, lastLeftBin, +missingGoesLeft, isLast ? NO_NODE : smaller.node);
-    if (isLast) {
-      spareHistograms.push(histogram);
-      return [smaller, larger];
-    }
-    const smallerHistogram = histogramOf(smaller.node);
-    subtract(histogram, smallerHistogram);
-    return [findSplit(smaller, smallerHistogram, params), findSplit(larger, histogram, params)];
+    const left = builder.split(parent.node, column, workspace.edges[column * BINS + lastLeftBin], !missingGoesLeft);
+    run('partition', parent.node, left, column, lastLeftBin, +missingGoesLeft);
+    const sums = [leftSum, parent.sum - leftSum];
+    const smaller = hessianOf(sums[0]) < hessianOf(sums[1]) ? 0 : 1;
+    const child = (side: number, slot: number) => ({ node: left + side, depth: parent.depth + 1, sum: sums[side], slot });
+    return [child(smaller, freeSlot), child(1 - smaller, parent.slot)];
   }
 
-  function finish(leaves: readonly Leaf[], { output, regularisation, stepUnit }: TreeParams): Tree {
-    const { leafValues, data } = workspace;
+  function finish(leaves: readonly Leaf[], params: TreeParams): Tree {
+    const { units, regularisation, stepUnit } = params;
+    const nodeCount = 2 * leaves.length - 1;
     const maxStep = data.classCount > 0 ? MAX_LOG_ODDS_STEP : Infinity;
+    const limitedStep = (gradient: number, hessian: number) =>
+      hessian >= regularisation.minHessian
+        ? Math.max(-maxStep, Math.min(maxStep, stepUnit * newtonStep(gradient, hessian, regularisation)))
+        : 0;
     leafValues.fill(NaN);
-    for (const { node, sum: total, next } of leaves) {
-      const step = hessianOf(total) >= regularisation.minHessian ? stepUnit * newtonStep(total, regularisation) : 0;
-      leafValues[node] = Math.max(-maxStep, Math.min(maxStep, step));
-      if (next) spareHistograms.push(next.histogram);
+    for (const { node, sum } of leaves) leafValues[node] = limitedStep(gradientOf(sum), hessianOf(sum));
+    const outputs = width === 1 ? [params.output] : [...range(0, width)];
+    const steps = outputs.map((output) => {
+      if (output === params.output) return leaves.map(({ node }) => leafValues[node]);
+      run('sumLeaves', output, nodeCount);
+      return leaves.map(({ node }) =>
+        limitedStep(reported(workspace, 2 * node) / units.gradient, reported(workspace, 2 * node + 1) / units.hessian),
+      );
+    });
+    for (const [i, output] of outputs.entries()) {
+      for (const [leaf, { node }] of leaves.entries()) leafValues[node] = steps[i][leaf];
+      run('finishTree', output, nodeCount);
     }
-    run('finishTree', output, 2 * leaves.length - 1);
-    for (const { node } of leaves) builder.leaf(node, [leafValues[node]], reported(workspace, node));
+    for (const [leaf, { node }] of leaves.entries()) {
+      builder.leaf(node, steps.map((byLeaf) => byLeaf[leaf]), reported(workspace, node));
+    }
     return builder.finish();
   }
 

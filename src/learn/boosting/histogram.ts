@@ -1,34 +1,24 @@
-import { BINS } from './bins.ts';
-import { type BoostingWorkspace, GROUP_COLUMNS, spanOf } from './workspace.ts';
-
-const GROUP_CELLS = GROUP_COLUMNS * BINS;
+import { type BoostingWorkspace, GROUP_CELLS, spanOf } from './workspace.ts';
 
 /** This thread's histogram of one column group. V8 writes faster to a module constant. */
 const threadHistogram = new Float64Array(GROUP_CELLS);
-let pendingGroup: number | undefined;
 
 /** Most of a fit is spent here. Each row is prefetched one iteration early: fits take 15% longer without that. */
 function addRows(words: Int32Array, packed: Float64Array, rows: Int32Array, start: number, end: number): void {
   const cells = threadHistogram;
   let row = rows[start];
   let nextValue = packed[row];
-  let nextA = words[row << 2];
-  let nextB = words[(row << 2) | 1];
-  let nextC = words[(row << 2) | 2];
-  let nextD = words[(row << 2) | 3];
+  let nextA = words[row << 1];
+  let nextB = words[(row << 1) | 1];
   row = rows[start + 1];
   for (let i = start; i < end; i++) {
     const value = nextValue;
     const a = nextA;
     const b = nextB;
-    const c = nextC;
-    const d = nextD;
     nextValue = packed[row];
-    nextA = words[row << 2];
-    nextB = words[(row << 2) | 1];
-    nextC = words[(row << 2) | 2];
-    nextD = words[(row << 2) | 3];
-    row = rows[i + 2];
+    nextA = words[row << 1];
+    nextB = words[(row << 1) | 1];
+    row = rows[(i + 2) | 0];
     cells[a & 255] += value;
     cells[0x100 | ((a >> 8) & 255)] += value;
     cells[0x200 | ((a >> 16) & 255)] += value;
@@ -37,42 +27,28 @@ function addRows(words: Int32Array, packed: Float64Array, rows: Int32Array, star
     cells[0x500 | ((b >> 8) & 255)] += value;
     cells[0x600 | ((b >> 16) & 255)] += value;
     cells[0x700 | (b >>> 24)] += value;
-    cells[0x800 | (c & 255)] += value;
-    cells[0x900 | ((c >> 8) & 255)] += value;
-    cells[0xa00 | ((c >> 16) & 255)] += value;
-    cells[0xb00 | (c >>> 24)] += value;
-    cells[0xc00 | (d & 255)] += value;
-    cells[0xd00 | ((d >> 8) & 255)] += value;
-    cells[0xe00 | ((d >> 16) & 255)] += value;
-    cells[0xf00 | (d >>> 24)] += value;
   }
 }
 
-/** Adds one shard's rows of a node to this thread's histogram. */
-export function buildHistogram(workspace: BoostingWorkspace, shard: number, node: number, group: number): void {
-  const { binWords, packed, rows, spans } = workspace;
-  const span = spanOf(workspace, shard, node);
-  pendingGroup = group;
-  addRows(binWords[group], packed, rows, spans[span], spans[span + 1]);
-}
+/** Where one group's cells begin in `histograms`. */
+export const cellsOf = ({ groupCount }: BoostingWorkspace, slot: number, group: number) =>
+  (slot * groupCount + group) * GROUP_CELLS;
 
-/** Moves what this thread has built in a step, if anything, to shared memory for the leader. */
-export function flushHistogram({ histograms }: BoostingWorkspace, thread: number): void {
-  if (pendingGroup === undefined) return;
-  histograms[thread].set(threadHistogram, pendingGroup * GROUP_CELLS);
+/** Builds one group's histogram of one part of a node's rows. The first part's goes straight to the node's slot. */
+export function buildHistogram(workspace: BoostingWorkspace, piece: number, node: number, slot: number): void {
+  const { binWords, packed, rows, spans, histograms, shardCount, groupCount, partCount } = workspace;
+  const group = piece % groupCount;
+  const part = (piece - group) / groupCount;
+  const end = Math.floor(((part + 1) * shardCount) / partCount);
+  for (let shard = Math.floor((part * shardCount) / partCount); shard < end; shard++) {
+    const span = spanOf(workspace, shard, node);
+    addRows(binWords[group], packed, rows, spans[span], spans[span + 1]);
+  }
+  histograms.set(threadHistogram, cellsOf(workspace, part === 0 ? slot : part - 1, group));
   threadHistogram.fill(0);
-  pendingGroup = undefined;
 }
 
-/** Moves the sum of the threads' histograms to `total`, and leaves theirs empty. */
-export function sumHistograms({ histograms }: BoostingWorkspace, total: Float64Array): Float64Array {
-  total.set(histograms[0]);
-  for (const histogram of histograms.slice(1)) for (let i = 0; i < total.length; i++) total[i] += histogram[i];
-  for (const histogram of histograms) histogram.fill(0);
-  return total;
-}
-
-/** Histogram subtraction: larger child = parent - smaller child, so only the smaller child's is built. */
-export function subtract(parent: Float64Array, child: Float64Array): void {
-  for (let i = 0; i < parent.length; i++) parent[i] -= child[i];
+/** Adds `sign` times one group's cells to another's. */
+export function addCells(histograms: Float64Array, to: number, from: number, sign: number): void {
+  for (let i = 0; i < GROUP_CELLS; i++) histograms[(to + i) | 0] += sign * histograms[(from + i) | 0];
 }

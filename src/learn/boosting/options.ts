@@ -11,6 +11,10 @@ export const boostingSchema = learnerSchema('gradient-boosting', {
     .max(100_000)
     .default(100)
     .describe('Each adds a tree, or with three or more classes one for each.'),
+  sharedTrees: z
+    .boolean()
+    .default(false)
+    .describe('With three or more classes, adds one tree a round for them all. The classes take turns to choose its splits.'),
   learningRate: fraction.default(0.1).describe("The share of each tree's correction that is applied."),
   growth: z
     .enum(['leaf-wise', 'level-wise'])
@@ -38,6 +42,9 @@ export const boostingSchema = learnerSchema('gradient-boosting', {
 });
 
 export type BoostingOptions = z.output<typeof boostingSchema> & { seed: number };
+
+/** Two classes have one tree a round in any case. */
+export const sharesTrees = ({ sharedTrees }: BoostingOptions, classCount: number) => sharedTrees && classCount > 2;
 
 const LIMITS = {
   'leaf-wise': { maxLeaves: 31, maxDepth: Infinity },

@@ -1,7 +1,4 @@
-import { buildHistogram } from './histogram.ts';
 import { type BoostingWorkspace, spanOf } from './workspace.ts';
-
-export const NO_NODE = -1;
 
 /** 1 for right. A `shift` of 1 wraps the missing bin round to the lowest. */
 const sideOf = (bin: number, shift: number, limit: number) => (limit - ((bin + shift) & 255)) >>> 31;
@@ -13,7 +10,7 @@ function place(rows: Int32Array, row: number, side: number, low: number, width: 
   return (low + 1 - side) | 0;
 }
 
-/** Partitions a node's rows between `left` and `left + 1`, then builds the histogram of `histogramNode`, if any. */
+/** Partitions a node's rows between `left` and `left + 1`. */
 export function partition(
   workspace: BoostingWorkspace,
   shard: number,
@@ -22,7 +19,6 @@ export function partition(
   column: number,
   lastLeftBin: number,
   missingGoesLeft: number,
-  histogramNode: number,
 ): void {
   const { data, binsByColumn, rows, spans } = workspace;
   const start = spans[spanOf(workspace, shard, node)];
@@ -55,5 +51,4 @@ export function partition(
   spans[children + 1] = low;
   spans[children + 2] = low;
   spans[children + 3] = first + end - start;
-  if (histogramNode !== NO_NODE) buildHistogram(workspace, shard, histogramNode, 0);
 }

@@ -1,35 +1,52 @@
 import { sharedArray } from '../../core/numeric/arrays.ts';
 import type { TrainingSet } from '../definition.ts';
-import { BINS } from './bins.ts';
+import { BINS, sampleRows } from '../tree/bins.ts';
+import { type BoostingOptions, treeLimits } from './options.ts';
 
 /** Rows are worked on in shards that fit a core's cache. Their size is fixed, so that threads never change a sum. */
 const SHARD_ROWS = 2 ** 14;
-/** A histogram takes in this many columns of a row at once, as four words. */
-export const GROUP_COLUMNS = 16;
+/** A histogram takes in this many columns of a row at once, as two words. */
+export const GROUP_COLUMNS = 8;
+export const GROUP_CELLS = GROUP_COLUMNS * BINS;
 /** A histogram prefetches rows this far ahead. Past a node's end it reads some other row, and never uses it. */
 const READ_AHEAD = 2;
+const SAMPLED_ROWS = 50_000;
+/** The numbers in a step's longest list of arguments, and in a split. */
+const MAX_ARGUMENTS = 8;
+export const SPLIT_FIELDS = 8;
 
 /** All that the threads of one fit share. Arrays "by output" hold every row for one output, then for the next. */
 export type BoostingWorkspace = ReturnType<typeof newWorkspace>;
 
-export const shardCountOf = (rowCount: number) => Math.ceil(rowCount / SHARD_ROWS);
-
-export function newWorkspace(data: TrainingSet, edges: Float32Array, maxLeaves: number, threads: number) {
+export function newWorkspace(data: TrainingSet, options: BoostingOptions, maxThreads: number) {
   const { rowCount, columnCount } = data.x;
-  const shardCount = shardCountOf(rowCount);
+  const shardCount = Math.ceil(rowCount / SHARD_ROWS);
   const groupCount = Math.ceil(columnCount / GROUP_COLUMNS);
+  const threads = Math.min(maxThreads, shardCount * groupCount);
+  // Threads share out the groups of columns. Only where those would not go round evenly do they share out rows too.
+  const isEven = groupCount % threads === 0 || groupCount >= 4 * threads;
+  const partCount = isEven ? 1 : Math.min(shardCount, threads);
+  const maxLeaves = Math.min(treeLimits(options).maxLeaves, rowCount);
   const nodeCapacity = 2 * maxLeaves;
-  const reportCapacity = Math.max(nodeCapacity, 2 * data.classCount);
+  const reportCapacity = 2 * Math.max(nodeCapacity, data.classCount);
   return {
     data,
-    edges,
+    threads,
     shardCount,
+    groupCount,
+    /** How many runs of shards have a histogram built apart. */
+    partCount,
+    /** The rows that the edges are fitted to. */
+    sample: sampleRows(data.x, SAMPLED_ROWS, options.seed),
+    edges: sharedArray(Float32Array, columnCount * BINS),
     /** The step that the leader has posted, and its arguments. */
-    posted: sharedArray(Float64Array, 8),
+    posted: sharedArray(Float64Array, 1 + MAX_ARGUMENTS),
     /** For each group of columns, each cell's bin by row, four to a word: for histograms. */
     binWords: Array.from({ length: groupCount }, () => sharedArray(Int32Array, (rowCount * GROUP_COLUMNS) / 4)),
     /** The same by column, then row: for splitting. */
     binsByColumn: Array.from({ length: columnCount }, () => sharedArray(Uint8Array, rowCount)),
+    /** By column: 1 if the tree being grown may split on it. */
+    isDrawn: sharedArray(Uint8Array, groupCount * GROUP_COLUMNS),
     /** By output: the forecast so far, which is a value or else a class's probability. */
     forecasts: sharedArray(Float64Array, rowCount * Math.max(1, data.classCount)),
     /** By row: its weight in this round, 0 if it sits the round out. */
@@ -46,8 +63,13 @@ export function newWorkspace(data: TrainingSet, edges: Float32Array, maxLeaves: 
     /** By shard, then item: sums that a step reports to the leader. */
     reports: sharedArray(Float64Array, shardCount * reportCapacity),
     reportCapacity,
-    /** One for each thread: by column, then bin, the sum of `packed`. */
-    histograms: Array.from({ length: threads }, () => sharedArray(Float64Array, groupCount * GROUP_COLUMNS * BINS)),
+    /**
+     * By slot, column and bin: the sum of `packed`. Each leaf has a slot. Before those come the slots in which all but
+     * the first part build theirs.
+     */
+    histograms: sharedArray(Float64Array, (partCount - 1 + maxLeaves) * groupCount * GROUP_CELLS),
+    /** By group, then each of two leaves: its best split. */
+    splits: sharedArray(Float64Array, groupCount * 2 * SPLIT_FIELDS),
   };
 }
 

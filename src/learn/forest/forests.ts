@@ -59,7 +59,7 @@ export const extraTrees = defineForest('extra-trees', {
 export const randomForest = defineForest('random-forest', {
   title: 'Random forest',
   description: 'Averages many trees, each with the best cuts on a random sample.',
-  thresholds: 'best',
+  thresholds: 'binned',
   featuresPerSplit: 'sqrt',
   trees: 100,
   bootstrap: true,
@@ -68,7 +68,7 @@ export const randomForest = defineForest('random-forest', {
 export const bagging = defineForest('bagging', {
   title: 'Bagged trees',
   description: 'Averages trees that each see a random sample of the rows.',
-  thresholds: 'best',
+  thresholds: 'binned',
   featuresPerSplit: 'all',
   trees: 10,
   bootstrap: true,

@@ -18,6 +18,8 @@ export class FeatureBlock {
   readonly weights: Float64Array | undefined;
   /** By row. Undefined for classes, where a row's position tells its label. */
   readonly targets: Float64Array | undefined;
+  /** By row: which of the training set's it is. Only a block that was loaded knows. */
+  readonly sources: Int32Array;
   readonly #rowStarts: Int32Array;
   /** For each four rows: 1 if they are known to have no missing value. */
   readonly #complete: Uint8Array;
@@ -35,6 +37,7 @@ export class FeatureBlock {
     this.columns = Array.from({ length: columnCount }, (_, column) => cells.subarray(column * columnStep));
     this.weights = config.weights || config.bootstrap ? new Float64Array(capacity) : undefined;
     this.targets = config.classCount === 0 ? new Float64Array(capacity) : undefined;
+    this.sources = new Int32Array(capacity);
     this.#rowStarts = new Int32Array(capacity);
     this.#complete = new Uint8Array(Math.ceil(capacity / 4));
     this.#config = config;
@@ -58,6 +61,7 @@ export class FeatureBlock {
 
   /** Takes in the given rows of the training set. */
   load(sources: Int32Array, weights: Float64Array | undefined): void {
+    this.sources.set(sources);
     for (let row = 0; row < sources.length; row++) {
       this.#setRow(row, Matrix.rowStart(this.#config.x, sources[row]));
       if (this.weights && weights) this.weights[row] = weights[sources[row]];

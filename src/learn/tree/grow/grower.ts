@@ -3,12 +3,15 @@ import { Random } from '../../../core/numeric/random.ts';
 import { TreeBuilder } from '../builder.ts';
 import { ROOT, type Tree } from '../tree.ts';
 import { BestSplitter } from './best-splitter.ts';
+import { BinnedSplitter } from './binned-splitter.ts';
 import { BlockPool } from './block-pool.ts';
 import { OpenNode } from './open-node.ts';
 import { MIN_ROWS_FOR_BOUNDS, RandomSplitter } from './random-splitter.ts';
 import { SmallNodeBuilder } from './small-node-builder.ts';
 import { NodeSplit } from './split.ts';
 import { BETTER, CONSTANT, drawColumn, type Splitter, type TreeConfig } from './splitter.ts';
+
+const SPLITTERS = { random: RandomSplitter, best: BestSplitter, binned: BinnedSplitter };
 
 export interface GrownTree {
   readonly tree: Tree;
@@ -34,7 +37,7 @@ export class TreeGrower {
     const width = config.classWeights.length;
     this.#config = config;
     this.#pool = new BlockPool(config);
-    this.#splitter = config.thresholds === 'random' ? new RandomSplitter(config) : new BestSplitter(config);
+    this.#splitter = new SPLITTERS[config.thresholds](config);
     this.#builder = new TreeBuilder(config.x.columnCount, width);
     const levels = 2 + Math.ceil(Math.log2(config.drawCount));
     this.#openNodes = Array.from({ length: levels }, () => new OpenNode(this.#pool.blocks[0], width));

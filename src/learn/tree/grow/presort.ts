@@ -1,5 +1,5 @@
 import type { OpenNode } from './open-node.ts';
-import type { RadixSorter } from './radix-sorter.ts';
+import type { RadixSorter } from '../radix-sorter.ts';
 import type { TreeConfig } from './splitter.ts';
 
 const MAX_CELLS = 2 ** 17;
@@ -48,8 +48,8 @@ export class Presort {
 
   /** Whether the node has no missing value, and will try each column often enough. */
   isWorthwhile({ block, start, count, depth }: OpenNode): boolean {
-    const { x, featuresPerSplit, maxDepth, minLeaf } = this.#config;
-    if (count < 4 * MIN_ROWS || count * x.columnCount > MAX_CELLS) return false;
+    const { x, featuresPerSplit, maxDepth, minLeaf, thresholds } = this.#config;
+    if (thresholds !== 'best' || count < 4 * MIN_ROWS || count * x.columnCount > MAX_CELLS) return false;
     const levelsPerTry = x.columnCount / featuresPerSplit;
     const levelsLeft = Math.min((maxDepth - depth) / 2, Math.log2(count / (2 * minLeaf - 1)));
     return levelsPerTry <= Math.min(PARTITIONS_PER_SORT, levelsLeft) && block.isComplete(start, count);

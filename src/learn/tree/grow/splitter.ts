@@ -17,7 +17,7 @@ export interface TreeConfig {
   readonly usableRows?: Int32Array;
   readonly drawCount: number;
   readonly bootstrap: boolean;
-  readonly thresholds: 'random' | 'best';
+  readonly thresholds: 'random' | 'best' | 'binned';
   readonly criterion: Criterion;
   readonly featuresPerSplit: number;
   readonly maxDepth: number;

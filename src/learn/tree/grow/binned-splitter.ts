@@ -1,0 +1,226 @@
+import { Matrix } from '../../../core/numeric/matrix.ts';
+import { BINS, binOf, fitEdges, MISSING_BIN, sampleRows } from '../bins.ts';
+import { BestSplitter } from './best-splitter.ts';
+import type { OpenNode } from './open-node.ts';
+import type { NodeSplit } from './split.ts';
+import { BETTER, NO_BETTER, type SearchResult, type Splitter, type TreeConfig, thresholdAt } from './splitter.ts';
+
+/** A histogram holds the sums of two classes, and the third's follows from the weight. */
+export const MAX_BINNED_CLASSES = 3;
+const SAMPLED_ROWS = 8192;
+/** A node with fewer rows merges neighbouring bins into 32 slots, so that one word marks those that it fills. */
+const MIN_LARGE_ROWS = 512;
+const COARSEST_SHIFT = 3;
+/** This leaves the last merged slot to missing values. */
+const BIN_COUNT = BINS - 2 ** COARSEST_SHIFT;
+
+/** A slot's fields, after the sums of the first two classes. */
+const WEIGHT = 2;
+const ROWS = 3;
+/** All zeros between searches. V8 writes faster to a constant of the module. */
+const histogram = new Float64Array(4 * BINS);
+
+const lowestBit = (bits: number) => 31 - Math.clz32(bits & -bits);
+
+/**
+ * Finds the best threshold among the edges of quantile bins, with no sort. In a small node the threshold then moves to
+ * halfway between its neighbours. A column that the bins cannot split gets the exact search.
+ */
+export class BinnedSplitter implements Splitter {
+  readonly #config: TreeConfig;
+  readonly #exact: BestSplitter;
+  #hasExactBegun = false;
+  readonly #edges: Float32Array;
+  /** By training row, then column. A row is binned when a tree first draws it. */
+  readonly #bins: Uint8Array;
+  readonly #isBinned: Uint8Array;
+  /** For each of the node's rows: where its bins start, and which sum it adds to. */
+  readonly #places: Int32Array;
+  /** For each of the node's rows: what it adds to that sum, and its weight. */
+  readonly #amounts: Float64Array;
+  /** Of the node's weight, the fractions in the first two classes. Targets are centred, so a regression's are 0. */
+  #fractionA = NaN;
+  #fractionB = NaN;
+
+  constructor(config: TreeConfig) {
+    const { x, usableRows, drawCount } = config;
+    this.#config = config;
+    this.#exact = new BestSplitter(config);
+    this.#edges = new Float32Array(x.columnCount * BINS);
+    fitEdges(this.#edges, sampleRows(usableRows ? Matrix.pickRows(x, usableRows) : x, SAMPLED_ROWS, 0), BIN_COUNT);
+    this.#bins = new Uint8Array(x.rowCount * x.columnCount);
+    this.#isBinned = new Uint8Array(x.rowCount);
+    this.#places = new Int32Array(2 * drawCount);
+    this.#amounts = new Float64Array(2 * drawCount);
+  }
+
+  begin(open: OpenNode): void {
+    const { block, start, counts, sums, weight } = open;
+    const { x, classCount, classWeights } = this.#config;
+    const places = this.#places;
+    const amounts = this.#amounts;
+    if (open.depth === 0) this.#binRows(open);
+    const centre = classCount === 0 ? sums[0] / weight : 0;
+    for (let label = 0, i = 0; label < counts.length; label++) {
+      const counted = +(label < 2);
+      for (const end = i + counts[label]; i < end; i++) {
+        const row = block.rows[start + i];
+        const rowWeight = block.weightOf(row) * classWeights[label];
+        places[i << 1] = Math.imul(block.sources[row], x.columnCount);
+        places[(i << 1) | 1] = label & 1;
+        amounts[i << 1] = counted * rowWeight * (block.targetOf(row) - centre);
+        amounts[(i << 1) | 1] = rowWeight;
+      }
+    }
+    this.#fractionA = classCount > 0 ? sums[0] / weight : 0;
+    this.#fractionB = classCount > 1 ? sums[1] / weight : 0;
+    this.#hasExactBegun = false;
+  }
+
+  propose(open: OpenNode, candidate: NodeSplit, best: NodeSplit): SearchResult {
+    candidate.gain = best.gain;
+    candidate.hasMissing = false;
+    const hasSearched = open.count < MIN_LARGE_ROWS ? this.#searchSmall(open, candidate) : this.#searchLarge(open, candidate);
+    if (hasSearched) return candidate.gain > best.gain ? BETTER : NO_BETTER;
+    if (!this.#hasExactBegun) this.#exact.begin(open);
+    this.#hasExactBegun = true;
+    return this.#exact.propose(open, candidate, best);
+  }
+
+  finalise(open: OpenNode, best: NodeSplit): void {
+    if (open.count < MIN_LARGE_ROWS && !best.hasMissing) centreThreshold(open, best);
+    this.#exact.finalise(open, best);
+  }
+
+  #binRows({ block, count }: OpenNode): void {
+    const { x } = this.#config;
+    for (const source of block.sources.subarray(0, count)) {
+      if (this.#isBinned[source]) continue;
+      this.#isBinned[source] = 1;
+      const from = Matrix.rowStart(x, source);
+      for (let column = 0, to = source * x.columnCount; column < x.columnCount; column++)
+        this.#bins[to + column] = binOf(this.#edges, column, x.values[from + column]);
+    }
+  }
+
+  /** False if a value is missing, or all lie in one bin. */
+  #searchSmall(open: OpenNode, candidate: NodeSplit): boolean {
+    const { count } = open;
+    let firstBin = 0;
+    let shift = COARSEST_SHIFT;
+    let filled = this.#addRows(count, candidate.column, firstBin, shift);
+    const hasMissing = filled < 0;
+    const span = 32 - Math.clz32(filled) - lowestBit(filled);
+    // Rows that crowd into a few slots are spread over narrower ones.
+    if (!hasMissing && 2 * span <= Math.min(count, 16)) {
+      clear(filled);
+      firstBin = lowestBit(filled) << COARSEST_SHIFT;
+      shift = +(span > 4);
+      filled = this.#addRows(count, candidate.column, firstBin, shift);
+    }
+    const canSplit = !hasMissing && (filled & (filled - 1)) !== 0;
+    if (canSplit) this.#scan(open, candidate, filled, 1, firstBin, shift);
+    else clear(filled);
+    return canSplit;
+  }
+
+  /** False if all values lie in one bin. */
+  #searchLarge(open: OpenNode, candidate: NodeSplit): boolean {
+    const { count } = open;
+    this.#addRows(count, candidate.column, 0, 0);
+    if (histogram[4 * this.#bins[this.#places[0] + candidate.column] + ROWS] === count) {
+      histogram.fill(0);
+      return false;
+    }
+    candidate.hasMissing = histogram[4 * MISSING_BIN + ROWS] > 0;
+    if (candidate.hasMissing) {
+      // Missing values are tried in the first bin, and then after the last.
+      const kept = histogram.slice();
+      for (let field = 0; field < 4; field++) histogram[field] += kept[4 * MISSING_BIN + field];
+      histogram.fill(0, 4 * MISSING_BIN);
+      this.#scan(open, candidate, -1, BINS / 32, 0, 0);
+      histogram.set(kept);
+    }
+    const gainBefore = candidate.gain;
+    this.#scan(open, candidate, -1, BINS / 32, 0, 0);
+    candidate.missingGoesRight = candidate.gain > gainBefore;
+    return true;
+  }
+
+  /** Adds each row to slot (bin − firstBin) >> shift. Returns a bit for each slot that it fills, of the first 32. */
+  #addRows(count: number, column: number, firstBin: number, shift: number): number {
+    const bins = this.#bins;
+    const places = this.#places;
+    const amounts = this.#amounts;
+    let filled = 0;
+    for (let i = 0, end = count << 1; i < end; i = (i + 2) | 0) {
+      const slot = ((bins[(places[i] + column) | 0] - firstBin) >> shift) & 255;
+      filled |= 1 << slot;
+      histogram[(slot << 2) | (places[i | 1] & 1)] += amounts[i];
+      histogram[(slot << 2) | WEIGHT] += amounts[i | 1];
+      histogram[(slot << 2) | ROWS] += 1;
+    }
+    return filled;
+  }
+
+  /**
+   * Tries a threshold after each slot that `filled` marks in each of `words` runs of 32, and empties the slots. With
+   * excess = leftSum − fraction · leftWeight for each class, gain = Σ excess² · weight / (leftWeight · rightWeight).
+   */
+  #scan(open: OpenNode, candidate: NodeSplit, filled: number, words: number, firstBin: number, shift: number): void {
+    const { count, weight } = open;
+    const { minLeaf, classCount } = this.#config;
+    const fractionA = this.#fractionA;
+    const fractionB = this.#fractionB;
+    const third = +(classCount > 0);
+    let best = Math.max(-1, candidate.gain / weight);
+    let bestSlot = -1;
+    let sumA = 0;
+    let sumB = 0;
+    let leftWeight = 0;
+    let leftRows = 0;
+    for (let word = 0; word < words; word++) {
+      for (let bits = filled | 0; bits !== 0; bits &= bits - 1) {
+        const slot = ((word << 5) | lowestBit(bits)) & 255;
+        const at = slot << 2;
+        sumA += histogram[at];
+        sumB += histogram[at | 1];
+        leftWeight += histogram[at | WEIGHT];
+        leftRows += histogram[at | ROWS];
+        histogram[at] = histogram[at | 1] = histogram[at | WEIGHT] = histogram[at | ROWS] = 0;
+        const a = sumA - fractionA * leftWeight;
+        const b = sumB - fractionB * leftWeight;
+        const squares = a * a + b * b + third * (a + b) * (a + b);
+        const weights = leftWeight * (weight - leftWeight);
+        if (squares > best * weights && leftRows >= minLeaf && count - leftRows >= minLeaf && weights > 0) {
+          best = squares / weights;
+          bestSlot = slot;
+        }
+      }
+    }
+    if (bestSlot < 0) return;
+    candidate.gain = best * weight;
+    candidate.threshold = this.#edges[candidate.column * BINS + firstBin + ((bestSlot + 1) << shift) - 1];
+  }
+}
+
+function clear(filled: number): void {
+  histogram.fill(0, 4 * lowestBit(filled), 4 * (32 - Math.clz32(filled)));
+}
+
+/** Moves the threshold to halfway between the nearest values on its two sides. */
+function centreThreshold({ block, start, count }: OpenNode, split: NodeSplit): void {
+  const cells = block.columns[split.column];
+  const { threshold } = split;
+  let low = -Infinity;
+  let high = Infinity;
+  for (let i = start; i < start + count; i++) {
+    const value = cells[block.offsets[i]];
+    // One test that seldom passes is predicted better than a test of the side.
+    if (+(value > low) & +(value < high)) {
+      if (value > threshold) high = value;
+      else low = value;
+    }
+  }
+  split.threshold = thresholdAt(0.5, low, high);
+}
