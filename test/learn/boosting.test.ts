@@ -4,7 +4,7 @@ import { inline } from '../../src/core/executor.ts';
 import { range } from '../../src/core/numeric/arrays.ts';
 import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { mean } from '../../src/core/numeric/statistics.ts';
-import { BINS, binOf, fitEdges, MISSING_BIN } from '../../src/learn/tree/bins.ts';
+import { BINS, binColumn, fitEdges, MISSING_BIN } from '../../src/learn/tree/bins.ts';
 import { gradientOf, hessianOf, pack, unitsFor } from '../../src/learn/boosting/packing.ts';
 import { engineOn } from '../../src/learn/engine.ts';
 import { gradientBoosting } from '../../src/learn/public.ts';
@@ -124,12 +124,14 @@ test('bins are about equally full, and a frequent value has one to itself', () =
   const cells = Array.from(Matrix.column(patchyTable({ rows: 5000 }).x, 0), (cell, row) => (row % 5 ? cell : 0));
   const edges = new Float32Array(BINS);
   fitEdges(edges, Matrix.fromRowMajor(cells, 1), 50);
+  const bins = new Uint8Array(cells.length + 1);
+  binColumn(edges, Matrix.fromRowMajor([...cells, NaN], 1), 0, { start: 0, end: bins.length }, bins);
   const counts = new Int32Array(BINS);
-  for (const cell of cells) counts[binOf(edges, 0, cell)]++;
+  for (const [row, cell] of cells.entries()) counts[bins[row]] += +(bins[row] === edges.findIndex((edge) => cell <= edge));
   const [fullest, next] = counts.toSorted().reverse();
   expect(counts.filter(Boolean)).toHaveLength(50);
   expect([fullest, next <= 100]).toEqual([1000, true]);
-  expect(binOf(edges, 0, NaN)).toBe(MISSING_BIN);
+  expect(bins.at(-1)).toBe(MISSING_BIN);
 });
 
 test.each([1, -1])('packed sums stay exact when every gradient has the sign %d and rounds away from 0', (sign) => {

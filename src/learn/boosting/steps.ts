@@ -2,10 +2,9 @@
  * The steps that threads share. Each works on one shard of the rows or one group of the columns, on whichever thread
  * claims it, and takes only numbers as arguments.
  */
-import { Matrix } from '../../core/numeric/matrix.ts';
 import { deriveSeed, Random } from '../../core/numeric/random.ts';
 import { ROOT } from '../tree/tree.ts';
-import { binOf, fitEdges } from '../tree/bins.ts';
+import { binColumn, fitEdges } from '../tree/bins.ts';
 import { searchSplits } from './best-split.ts';
 import { buildHistogram } from './histogram.ts';
 import { pack } from './packing.ts';
@@ -21,15 +20,11 @@ function cutColumns({ edges, sample }: BoostingWorkspace, group: number, binCoun
 
 function binRows(workspace: BoostingWorkspace, shard: number): void {
   const { data, edges, binWords, binsByColumn } = workspace;
-  const { x } = data;
-  const groups = binWords.map((words) => new Uint8Array(words.buffer));
-  for (let row = firstRowOf(shard), end = endRowOf(workspace, shard); row < end; row++) {
-    const cells = Matrix.rowStart(x, row);
-    for (let column = 0; column < x.columnCount; column++) {
-      const bin = binOf(edges, column, x.values[cells + column]);
-      groups[(column / GROUP_COLUMNS) | 0][row * GROUP_COLUMNS + (column % GROUP_COLUMNS)] = bin;
-      binsByColumn[column][row] = bin;
-    }
+  const [start, end] = [firstRowOf(shard), endRowOf(workspace, shard)];
+  for (const [column, bins] of binsByColumn.entries()) {
+    binColumn(edges, data.x, column, { start, end }, bins);
+    const group = new Uint8Array(binWords[Math.floor(column / GROUP_COLUMNS)].buffer, column % GROUP_COLUMNS);
+    for (let row = start; row < end; row++) group[row * GROUP_COLUMNS] = bins[row];
   }
 }
 

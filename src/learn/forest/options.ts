@@ -4,7 +4,7 @@ import { positionsWhere } from '../../core/numeric/arrays.ts';
 import { sum } from '../../core/numeric/statistics.ts';
 import type { TrainingSet } from '../definition.ts';
 import { classTotals } from '../targets.ts';
-import { MAX_BINNED_CLASSES } from '../tree/grow/binned-splitter.ts';
+import { withBins } from '../tree/grow/binned-splitter.ts';
 import type { TreeConfig } from '../tree/grow/splitter.ts';
 import { logCounts } from '../tuning/space.ts';
 
@@ -92,13 +92,12 @@ export function treeConfig(
   const featureCount = typeof features === 'number' ? features : featureCounts[features](x.columnCount);
   const classWeights = classWeightsFor(data, options.classWeights);
   const usableRows = usableRowsOf(data, classWeights);
-  const criterion = criterionFor(data, options.criterion);
-  const suitsBins = criterion !== 'entropy' && classCount <= MAX_BINNED_CLASSES;
-  return {
+  const config = {
     ...{ x, y, classCount, weights, classWeights, usableRows, bootstrap, maxDepth, minSplit, minLeaf },
     drawCount: Math.max(1, Math.min(maxRows, Math.round(rowShare * (usableRows ?? y).length))),
-    thresholds: defaults.thresholds === 'binned' && !suitsBins ? 'best' : defaults.thresholds,
-    criterion,
+    thresholds: defaults.thresholds,
+    criterion: criterionFor(data, options.criterion),
     featuresPerSplit: Math.max(1, Math.floor(featureCount)),
   };
+  return config.thresholds === 'binned' ? withBins(config) : config;
 }

@@ -49,9 +49,41 @@ export function fitEdges(edges: Float32Array, x: Matrix, binCount: number, start
   }
 }
 
-export function binOf(edges: Float32Array, column: number, value: number): number {
-  if (Number.isNaN(value)) return MISSING_BIN;
-  let at = column * BINS;
-  for (let step = BINS / 2; step > 0; step >>= 1) at += step & -+(edges[at + step - 1] < value);
-  return at - column * BINS;
+/**
+ * Writes the bins of one column's rows from `start` up to `end`, each to `bins[row * step]`. It runs four binary searches
+ * side by side, since each spends most of its time waiting for its last answer.
+ */
+export function binColumn(
+  edges: Float32Array,
+  x: Matrix,
+  column: number,
+  { start, end }: { start: number; end: number },
+  bins: Uint8Array,
+  step = 1,
+): void {
+  const own = edges.subarray(column * BINS);
+  const valueAt = (row: number) => x.values[Matrix.rowStart(x, Math.min(row, end - 1)) + column];
+  const write = (row: number, value: number, bin: number) => {
+    if (row < end) bins[row * step] = Number.isNaN(value) ? MISSING_BIN : bin;
+  };
+  for (let row = start; row < end; row += 4) {
+    const a = valueAt(row);
+    const b = valueAt(row + 1);
+    const c = valueAt(row + 2);
+    const d = valueAt(row + 3);
+    let binA = 0;
+    let binB = 0;
+    let binC = 0;
+    let binD = 0;
+    for (let bit = 7, below = 127; bit >= 0; bit--, below >>= 1) {
+      binA |= +(own[binA | below] < a) << bit;
+      binB |= +(own[binB | below] < b) << bit;
+      binC |= +(own[binC | below] < c) << bit;
+      binD |= +(own[binD | below] < d) << bit;
+    }
+    write(row, a, binA);
+    write(row + 1, b, binB);
+    write(row + 2, c, binC);
+    write(row + 3, d, binD);
+  }
 }

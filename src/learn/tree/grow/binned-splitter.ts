@@ -1,13 +1,17 @@
+import { chunks, sharedArray } from '../../../core/numeric/arrays.ts';
 import { Matrix } from '../../../core/numeric/matrix.ts';
-import { BINS, binOf, fitEdges, MISSING_BIN, sampleRows } from '../bins.ts';
+import { BINS, binColumn, fitEdges, MISSING_BIN, sampleRows } from '../bins.ts';
 import { BestSplitter } from './best-splitter.ts';
 import type { OpenNode } from './open-node.ts';
 import type { NodeSplit } from './split.ts';
 import { BETTER, NO_BETTER, type SearchResult, type Splitter, type TreeConfig, thresholdAt } from './splitter.ts';
 
 /** A histogram holds the sums of two classes, and the third's follows from the weight. */
-export const MAX_BINNED_CLASSES = 3;
-const SAMPLED_ROWS = 8192;
+const MAX_BINNED_CLASSES = 3;
+const SAMPLED_ROWS = 4096;
+const CACHED_CELLS = 2 ** 16;
+/** Entries after a node's last, so that rows can be taken four at a time. They repeat it with no weight. */
+const PADDING = 3;
 /** A node with fewer rows merges neighbouring bins into 32 slots, so that one word marks those that it fills. */
 const MIN_LARGE_ROWS = 512;
 const COARSEST_SHIFT = 3;
@@ -20,6 +24,20 @@ const ROWS = 3;
 /** All zeros between searches. V8 writes faster to a constant of the module. */
 const histogram = new Float64Array(4 * BINS);
 
+/** The config with its cells binned. Entropy and more classes are left to the exact search. */
+export function withBins(config: TreeConfig): TreeConfig {
+  const { criterion, classCount, usableRows } = config;
+  if (criterion === 'entropy' || classCount > MAX_BINNED_CLASSES) return { ...config, thresholds: 'best' };
+  const x = Matrix.dense(config.x);
+  const edges = new Float32Array(x.columnCount * BINS);
+  fitEdges(edges, sampleRows(usableRows ? Matrix.pickRows(x, usableRows) : x, SAMPLED_ROWS, 0), BIN_COUNT);
+  const bins = sharedArray(Uint8Array, x.values.length);
+  for (const rows of chunks(x.rowCount, Math.ceil(bins.length / CACHED_CELLS))) {
+    for (let column = 0; column < x.columnCount; column++) binColumn(edges, x, column, rows, bins.subarray(column), x.columnCount);
+  }
+  return { ...config, x, edges, bins };
+}
+
 const lowestBit = (bits: number) => 31 - Math.clz32(bits & -bits);
 
 /**
@@ -31,49 +49,49 @@ export class BinnedSplitter implements Splitter {
   readonly #exact: BestSplitter;
   #hasExactBegun = false;
   readonly #edges: Float32Array;
-  /** By training row, then column. A row is binned when a tree first draws it. */
-  readonly #bins: Uint8Array;
-  readonly #isBinned: Uint8Array;
-  /** For each of the node's rows: where its bins start, and which sum it adds to. */
+  /** For each of the node's rows: twice its offset in the columns, plus which sum it adds to. */
   readonly #places: Int32Array;
   /** For each of the node's rows: what it adds to that sum, and its weight. */
   readonly #amounts: Float64Array;
-  /** Of the node's weight, the fractions in the first two classes. Targets are centred, so a regression's are 0. */
-  #fractionA = NaN;
-  #fractionB = NaN;
+  /** The node's first two sums and its weight, added afresh since its own came by subtraction. */
+  readonly #totals = new Float64Array(3);
 
   constructor(config: TreeConfig) {
-    const { x, usableRows, drawCount } = config;
     this.#config = config;
     this.#exact = new BestSplitter(config);
-    this.#edges = new Float32Array(x.columnCount * BINS);
-    fitEdges(this.#edges, sampleRows(usableRows ? Matrix.pickRows(x, usableRows) : x, SAMPLED_ROWS, 0), BIN_COUNT);
-    this.#bins = new Uint8Array(x.rowCount * x.columnCount);
-    this.#isBinned = new Uint8Array(x.rowCount);
-    this.#places = new Int32Array(2 * drawCount);
-    this.#amounts = new Float64Array(2 * drawCount);
+    this.#edges = config.edges as Float32Array;
+    this.#places = new Int32Array(config.drawCount + PADDING);
+    this.#amounts = new Float64Array(2 * (config.drawCount + PADDING));
   }
 
-  begin(open: OpenNode): void {
-    const { block, start, counts, sums, weight } = open;
-    const { x, classCount, classWeights } = this.#config;
+  begin({ block, start, count, counts, sums, weight }: OpenNode): void {
+    const { classCount, classWeights } = this.#config;
+    const { rows, offsets } = block;
     const places = this.#places;
     const amounts = this.#amounts;
-    if (open.depth === 0) this.#binRows(open);
     const centre = classCount === 0 ? sums[0] / weight : 0;
+    let totalWeight = 0;
     for (let label = 0, i = 0; label < counts.length; label++) {
       const counted = +(label < 2);
+      const classWeight = classWeights[label];
+      let sum = 0;
       for (const end = i + counts[label]; i < end; i++) {
-        const row = block.rows[start + i];
-        const rowWeight = block.weightOf(row) * classWeights[label];
-        places[i << 1] = Math.imul(block.sources[row], x.columnCount);
-        places[(i << 1) | 1] = label & 1;
-        amounts[i << 1] = counted * rowWeight * (block.targetOf(row) - centre);
+        const row = rows[(start + i) | 0];
+        const rowWeight = block.weightOf(row) * classWeight;
+        const amount = counted * rowWeight * (block.targetOf(row) - centre);
+        places[i] = (offsets[(start + i) | 0] << 1) | (label & 1);
+        amounts[i << 1] = amount;
         amounts[(i << 1) | 1] = rowWeight;
+        sum += amount;
+        totalWeight += rowWeight;
       }
+      this.#totals[label] = sum;
     }
-    this.#fractionA = classCount > 0 ? sums[0] / weight : 0;
-    this.#fractionB = classCount > 1 ? sums[1] / weight : 0;
+    for (let i = count; i < count + PADDING; i++) {
+      places[i] = places[count - 1];
+      amounts[i << 1] = amounts[(i << 1) | 1] = 0;
+    }
+    this.#totals[WEIGHT] = totalWeight;
     this.#hasExactBegun = false;
   }
 
@@ -92,23 +110,12 @@ export class BinnedSplitter implements Splitter {
     this.#exact.finalise(open, best);
   }
 
-  #binRows({ block, count }: OpenNode): void {
-    const { x } = this.#config;
-    for (const source of block.sources.subarray(0, count)) {
-      if (this.#isBinned[source]) continue;
-      this.#isBinned[source] = 1;
-      const from = Matrix.rowStart(x, source);
-      for (let column = 0, to = source * x.columnCount; column < x.columnCount; column++)
-        this.#bins[to + column] = binOf(this.#edges, column, x.values[from + column]);
-    }
-  }
-
   /** False if a value is missing, or all lie in one bin. */
   #searchSmall(open: OpenNode, candidate: NodeSplit): boolean {
     const { count } = open;
     let firstBin = 0;
     let shift = COARSEST_SHIFT;
-    let filled = this.#addRows(count, candidate.column, firstBin, shift);
+    let filled = this.#addRows(open, candidate.column, firstBin, shift);
     const hasMissing = filled < 0;
     const span = 32 - Math.clz32(filled) - lowestBit(filled);
     // Rows that crowd into a few slots are spread over narrower ones.
@@ -116,7 +123,7 @@ export class BinnedSplitter implements Splitter {
       clear(filled);
       firstBin = lowestBit(filled) << COARSEST_SHIFT;
       shift = +(span > 4);
-      filled = this.#addRows(count, candidate.column, firstBin, shift);
+      filled = this.#addRows(open, candidate.column, firstBin, shift);
     }
     const canSplit = !hasMissing && (filled & (filled - 1)) !== 0;
     if (canSplit) this.#scan(open, candidate, filled, 1, firstBin, shift);
@@ -126,9 +133,9 @@ export class BinnedSplitter implements Splitter {
 
   /** False if all values lie in one bin. */
   #searchLarge(open: OpenNode, candidate: NodeSplit): boolean {
-    const { count } = open;
-    this.#addRows(count, candidate.column, 0, 0);
-    if (histogram[4 * this.#bins[this.#places[0] + candidate.column] + ROWS] === count) {
+    const { block, start, count } = open;
+    this.#addRows(open, candidate.column, 0, 0);
+    if (histogram[4 * block.binColumns[candidate.column][block.offsets[start]] + ROWS] === count) {
       histogram.fill(0);
       return false;
     }
@@ -148,18 +155,29 @@ export class BinnedSplitter implements Splitter {
   }
 
   /** Adds each row to slot (bin − firstBin) >> shift. Returns a bit for each slot that it fills, of the first 32. */
-  #addRows(count: number, column: number, firstBin: number, shift: number): number {
-    const bins = this.#bins;
+  #addRows({ block, count }: OpenNode, column: number, firstBin: number, shift: number): number {
+    const bins = block.binColumns[column];
     const places = this.#places;
     const amounts = this.#amounts;
     let filled = 0;
-    for (let i = 0, end = count << 1; i < end; i = (i + 2) | 0) {
-      const slot = ((bins[(places[i] + column) | 0] - firstBin) >> shift) & 255;
-      filled |= 1 << slot;
-      histogram[(slot << 2) | (places[i | 1] & 1)] += amounts[i];
-      histogram[(slot << 2) | WEIGHT] += amounts[i | 1];
-      histogram[(slot << 2) | ROWS] += 1;
+    let d = 0;
+    // All four bins are read before any slot is written: on some processors a read waits for the writes before it.
+    for (let i = 0; i < count; i = (i + 4) | 0) {
+      const placeA = places[i];
+      const placeB = places[i | 1];
+      const placeC = places[i | 2];
+      const placeD = places[i | 3];
+      const a = ((bins[placeA >>> 1] - firstBin) >> shift) & 255;
+      const b = ((bins[placeB >>> 1] - firstBin) >> shift) & 255;
+      const c = ((bins[placeC >>> 1] - firstBin) >> shift) & 255;
+      d = ((bins[placeD >>> 1] - firstBin) >> shift) & 255;
+      filled |= (1 << a) | (1 << b) | (1 << c) | (1 << d);
+      addRow(a, placeA, amounts, i);
+      addRow(b, placeB, amounts, i | 1);
+      addRow(c, placeC, amounts, i | 2);
+      addRow(d, placeD, amounts, i | 3);
     }
+    histogram[(d << 2) | ROWS] -= (0 - count) & PADDING;
     return filled;
   }
 
@@ -168,10 +186,11 @@ export class BinnedSplitter implements Splitter {
    * excess = leftSum − fraction · leftWeight for each class, gain = Σ excess² · weight / (leftWeight · rightWeight).
    */
   #scan(open: OpenNode, candidate: NodeSplit, filled: number, words: number, firstBin: number, shift: number): void {
-    const { count, weight } = open;
+    const { count } = open;
+    const weight = this.#totals[WEIGHT];
     const { minLeaf, classCount } = this.#config;
-    const fractionA = this.#fractionA;
-    const fractionB = this.#fractionB;
+    const fractionA = this.#totals[0] / weight;
+    const fractionB = this.#totals[1] / weight;
     const third = +(classCount > 0);
     let best = Math.max(-1, candidate.gain / weight);
     let bestSlot = -1;
@@ -202,6 +221,12 @@ export class BinnedSplitter implements Splitter {
     candidate.gain = best * weight;
     candidate.threshold = this.#edges[candidate.column * BINS + firstBin + ((bestSlot + 1) << shift) - 1];
   }
+}
+
+function addRow(slot: number, place: number, amounts: Float64Array, i: number): void {
+  histogram[(slot << 2) | (place & 1)] += amounts[i << 1];
+  histogram[(slot << 2) | WEIGHT] += amounts[(i << 1) | 1];
+  histogram[(slot << 2) | ROWS] += 1;
 }
 
 function clear(filled: number): void {

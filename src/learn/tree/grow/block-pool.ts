@@ -25,9 +25,7 @@ export class BlockPool {
 
   constructor(config: TreeConfig) {
     const { x, drawCount, minLeaf, featuresPerSplit } = config;
-    // Bins are small enough to be read where they are.
-    const sizes = config.thresholds === 'binned' ? [] : BLOCK_CELLS;
-    const capacities = new Set(sizes.map((cells) => Math.min(drawCount, Math.floor(cells / x.columnCount))));
+    const capacities = new Set(BLOCK_CELLS.map((cells) => Math.min(drawCount, Math.floor(cells / x.columnCount))));
     const copies = [...capacities].map((capacity) => new FeatureBlock(config, capacity, true));
     this.blocks = capacities.has(drawCount) ? copies : [new FeatureBlock(config, drawCount, false), ...copies];
     this.spare = new Int32Array(drawCount);

@@ -14,17 +14,18 @@ export class FeatureBlock {
   readonly rows: Int32Array;
   readonly offsets: Int32Array;
   readonly columns: readonly Float32Array[];
+  /** The same cells' bins, if they have any. */
+  readonly binColumns: readonly Uint8Array[];
   /** By row, before class weights. Undefined when all are 1. */
   readonly weights: Float64Array | undefined;
   /** By row. Undefined for classes, where a row's position tells its label. */
   readonly targets: Float64Array | undefined;
-  /** By row: which of the training set's it is. Only a block that was loaded knows. */
-  readonly sources: Int32Array;
   readonly #rowStarts: Int32Array;
   /** For each four rows: 1 if they are known to have no missing value. */
   readonly #complete: Uint8Array;
   readonly #config: TreeConfig;
   readonly #cells: Float32Array;
+  readonly #bins: Uint8Array | undefined;
 
   /** A copy holds its own cells, column-major. Any other block reads the matrix. */
   constructor(config: TreeConfig, capacity: number, isCopy: boolean) {
@@ -35,13 +36,15 @@ export class FeatureBlock {
     this.rows = new Int32Array(capacity + PADDING);
     this.offsets = isCopy ? this.rows : new Int32Array(capacity + PADDING);
     this.columns = Array.from({ length: columnCount }, (_, column) => cells.subarray(column * columnStep));
+    const bins = config.bins && isCopy ? new Uint8Array(cells.length) : config.bins;
+    this.binColumns = bins ? this.columns.map((_, column) => bins.subarray(column * columnStep)) : [];
     this.weights = config.weights || config.bootstrap ? new Float64Array(capacity) : undefined;
     this.targets = config.classCount === 0 ? new Float64Array(capacity) : undefined;
-    this.sources = new Int32Array(capacity);
     this.#rowStarts = new Int32Array(capacity);
     this.#complete = new Uint8Array(Math.ceil(capacity / 4));
     this.#config = config;
     this.#cells = cells;
+    this.#bins = bins;
   }
 
   weightOf(row: number): number {
@@ -61,7 +64,6 @@ export class FeatureBlock {
 
   /** Takes in the given rows of the training set. */
   load(sources: Int32Array, weights: Float64Array | undefined): void {
-    this.sources.set(sources);
     for (let row = 0; row < sources.length; row++) {
       this.#setRow(row, Matrix.rowStart(this.#config.x, sources[row]));
       if (this.weights && weights) this.weights[row] = weights[sources[row]];
@@ -92,6 +94,14 @@ export class FeatureBlock {
     for (let first = 0; first < count; first += 4) {
       if (first % ROWS_AHEAD === 0) this.#preload(first, Math.min(count, first + ROWS_AHEAD));
       this.#gatherFour(first, count - 1);
+    }
+    if (this.#bins) this.#gatherBins(this.#config.bins as Uint8Array, this.#bins, count);
+  }
+
+  #gatherBins(from: Uint8Array, to: Uint8Array, count: number): void {
+    const { capacity } = this;
+    for (let row = 0; row < count; row++) {
+      for (let cell = this.#rowStarts[row], at = row; at < to.length; at += capacity) to[at] = from[cell++];
     }
   }
 

@@ -18,6 +18,9 @@ export interface TreeConfig {
   readonly drawCount: number;
   readonly bootstrap: boolean;
   readonly thresholds: 'random' | 'best' | 'binned';
+  /** With binned thresholds: the edges of the bins, and the bin of each cell of `x`. */
+  readonly edges?: Float32Array;
+  readonly bins?: Uint8Array;
   readonly criterion: Criterion;
   readonly featuresPerSplit: number;
   readonly maxDepth: number;
