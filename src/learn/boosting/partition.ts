@@ -3,10 +3,9 @@ import { type BoostingWorkspace, spanOf } from './workspace.ts';
 /** 1 for right. A `shift` of 1 wraps the missing bin round to the lowest. */
 const sideOf = (bin: number, shift: number, limit: number) => (limit - ((bin + shift) & 255)) >>> 31;
 
-/** Branchless partition: writes the row at both ends of a gap of `width`, and advances only its own end. */
+/** With no branch, writes the row at its side's end of a gap of `width`. Returns the gap's new low end. */
 function place(rows: Int32Array, row: number, side: number, low: number, width: number): number {
-  rows[low] = row;
-  rows[(low + width - 1) | 0] = row;
+  rows[(low + ((width - 1) & (0 - side))) | 0] = row;
   return (low + 1 - side) | 0;
 }
 

@@ -4,7 +4,8 @@ import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
 import { type Ensemble, ensembleOutputsTask } from '../tree/ensemble.ts';
 import { ensembleMethods } from '../tree/methods.ts';
 import { chooseAlpha, validationFolds } from './choose-alpha.ts';
-import { averageOf, growTrees, growTreesTask, treeSeeds } from './grow-forest.ts';
+import { averageOf, growTreesTask, treeSeeds } from './grow-forest.ts';
+import { growInParts } from './grow-in-parts.ts';
 import { treeConfig, treeOptions, treeSpace } from './options.ts';
 import { type PruningPath, pathOf, prunable, prune } from './pruning.ts';
 
@@ -29,7 +30,7 @@ export const decisionTree = defineLearner({
     const { alphaFolds, seed } = options;
     if (alphaFolds && options.alpha > 0) throw new InputError('alphaFolds chooses alpha. Give only one of them.');
     const config = treeConfig(data, options, { thresholds: 'best', featuresPerSplit: 'all' });
-    const [grown] = await growTrees(config, treeSeeds(seed, 1), executor);
+    const grown = await growInParts(config, treeSeeds(seed, 1)[0], executor);
     if (!alphaFolds && options.alpha === 0) return { ...averageOf([grown]), alpha: 0 };
     const whole = prunable(grown.tree, config.criterion === 'entropy');
     const alpha = alphaFolds

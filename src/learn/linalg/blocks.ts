@@ -8,11 +8,26 @@ export const BLOCK_ROWS = 60;
 function loadBlock(block: Grid, x: Matrix, start: number, origin: Float64Array): Grid {
   const { values: cells, columnCount } = x;
   const { values, rowCount, rowStep } = block;
-  for (let row = 0; row < rowCount; row++) {
-    const from = Matrix.rowStart(x, start + row);
-    const to = row * rowStep;
-    for (let column = 0; column < columnCount; column++)
-      values[(to + column) | 0] = cells[(from + column) | 0] - origin[column];
+  // Four rows at a time share each turn's checks, the last standing in for those that are missing.
+  for (let a = 0; a < rowCount; a += 4) {
+    const b = Math.min(a + 1, rowCount - 1);
+    const c = Math.min(a + 2, rowCount - 1);
+    const d = Math.min(a + 3, rowCount - 1);
+    const fromA = Matrix.rowStart(x, start + a);
+    const fromB = Matrix.rowStart(x, start + b);
+    const fromC = Matrix.rowStart(x, start + c);
+    const fromD = Matrix.rowStart(x, start + d);
+    const toA = a * rowStep;
+    const toB = b * rowStep;
+    const toC = c * rowStep;
+    const toD = d * rowStep;
+    for (let column = 0; column < columnCount; column++) {
+      const shift = origin[column];
+      values[(toA + column) | 0] = cells[(fromA + column) | 0] - shift;
+      values[(toB + column) | 0] = cells[(fromB + column) | 0] - shift;
+      values[(toC + column) | 0] = cells[(fromC + column) | 0] - shift;
+      values[(toD + column) | 0] = cells[(fromD + column) | 0] - shift;
+    }
   }
   return block;
 }

@@ -46,41 +46,36 @@ function loadBatch(x: Matrix): boolean {
   return hasMissing;
 }
 
-/** Each row is written at both ends of the gap, and only its own end moves on. Returns how many went left. */
+/** With no branch, writes a row at the low end of a gap of `last + 1` places, or else the high. Returns the new low. */
+function place(row: number, goesRight: number, low: number, last: number): number {
+  rows[(low + (last & (0 - goesRight))) | 0] = row;
+  return (low + 1 - goesRight) | 0;
+}
+
+/** Returns how many rows went left. */
 function partition(threshold: number, column: number, start: number, count: number): number {
   const limit = Math.fround(threshold);
   const base = column | 0;
+  const last = (start + count - 1) | 0;
   let low = start ^ HALF;
-  let high = (low + count - 1) | 0;
   let i = start | 0;
-  for (const end = i + (count & 3); i < end; i++) {
-    const left = +(cells[(base + rows[i]) | 0] <= limit);
-    rows[low] = rows[high] = rows[i];
-    low = (low + left) | 0;
-    high = (high + left - 1) | 0;
-  }
+  for (const end = i + (count & 3); i < end; i++)
+    low = place(rows[i], +(cells[(base + rows[i]) | 0] <= limit) ^ 1, low, (last - i) | 0);
   // Unrolled so that four cache misses overlap: deep trees take 10% longer without it.
-  for (const end = (start + count) | 0; i < end; i = (i + 4) | 0) {
+  for (; i < last; i = (i + 4) | 0) {
     const a = rows[i];
     const b = rows[(i + 1) | 0];
     const c = rows[(i + 2) | 0];
     const d = rows[(i + 3) | 0];
-    const leftA = +(cells[(base + a) | 0] <= limit);
-    const leftB = +(cells[(base + b) | 0] <= limit);
-    const leftC = +(cells[(base + c) | 0] <= limit);
-    const leftD = +(cells[(base + d) | 0] <= limit);
-    rows[low] = rows[high] = a;
-    low = (low + leftA) | 0;
-    high = (high + leftA - 1) | 0;
-    rows[low] = rows[high] = b;
-    low = (low + leftB) | 0;
-    high = (high + leftB - 1) | 0;
-    rows[low] = rows[high] = c;
-    low = (low + leftC) | 0;
-    high = (high + leftC - 1) | 0;
-    rows[low] = rows[high] = d;
-    low = (low + leftD) | 0;
-    high = (high + leftD - 1) | 0;
+    const rightA = +(cells[(base + a) | 0] <= limit) ^ 1;
+    const rightB = +(cells[(base + b) | 0] <= limit) ^ 1;
+    const rightC = +(cells[(base + c) | 0] <= limit) ^ 1;
+    const rightD = +(cells[(base + d) | 0] <= limit) ^ 1;
+    const gap = (last - i) | 0;
+    low = place(a, rightA, low, gap);
+    low = place(b, rightB, low, (gap - 1) | 0);
+    low = place(c, rightC, low, (gap - 2) | 0);
+    low = place(d, rightD, low, (gap - 3) | 0);
   }
   return low - (start ^ HALF);
 }
@@ -125,7 +120,7 @@ class BatchTraversal {
     this.#mask = ruleMask(tree) & mask;
   }
 
-  /** Sets `leafPlaces`. */
+  /** Sets `leafOffsets`. */
   run(): void {
     const { nodes } = this.#tree;
     // Prefetches the tree in order, which saves 5 to 10% on deep trees.
@@ -161,7 +156,7 @@ class BatchTraversal {
     }
     const at = node * tree.wordsPerNode;
     if (count < MIN_PARTITION_ROWS) this.#addCursors(at, start, count);
-    else for (let i = start, offset = tree.nodes[at]; i < start + count; i++) leafOffsets[rows[i]] = offset;
+    else fillLeaf(tree.nodes[at], start, count);
   }
 
   #addCursors(at: number, start: number, count: number): void {
@@ -187,10 +182,26 @@ class BatchTraversal {
   }
 }
 
-function addLeaves({ values, width }: Tree, rowCount: number, sums: Float64Array, first: number, stride: number): void {
-  for (let k = 0; k < width; k++) {
-    for (let row = 0, to = first + k; row < rowCount; row++, to = (to + stride) | 0)
-      sums[to] += values[(leafOffsets[row] + k) | 0];
+/** Gives the rows of a leaf its offset. All four are read first, since on some processors a read waits for a write. */
+function fillLeaf(offset: number, start: number, count: number): void {
+  const last = (start + count - 1) | 0;
+  for (let i = start | 0; i <= last; i = (i + 4) | 0) {
+    const at = Math.min(i, last - 3);
+    const a = rows[at];
+    const b = rows[(at + 1) | 0];
+    const c = rows[(at + 2) | 0];
+    const d = rows[(at + 3) | 0];
+    leafOffsets[a] = leafOffsets[b] = leafOffsets[c] = leafOffsets[d] = offset;
+  }
+}
+
+/** Adds one of each row's leaf values to a run of `batchSums`, which has room for rows to be taken four at a time. */
+function addLeaves(values: Float64Array, rowCount: number, batchSums: Float64Array, first: number): void {
+  for (let row = 0, to = first | 0; row < rowCount; row = (row + 4) | 0, to = (to + 4) | 0) {
+    batchSums[to] += values[leafOffsets[row]];
+    batchSums[to | 1] += values[leafOffsets[row | 1]];
+    batchSums[to | 2] += values[leafOffsets[row | 2]];
+    batchSums[to | 3] += values[leafOffsets[row | 3]];
   }
 }
 
@@ -204,9 +215,16 @@ export function addLeafValues(trees: readonly Tree[], outputs: ArrayLike<number>
   const batchRows = Math.min(wanted, BATCH_ROWS.max, MAX_CELLS / ruleCount);
   for (const { start, end } of chunks(x.rowCount, Math.ceil(x.rowCount / batchRows))) {
     const mask = ruleCount - (loadBatch(Matrix.sliceRows(x, start, end)) ? 1 : 2);
+    const runLength = (end - start + 3) & ~3;
+    const batchSums = new Float64Array(stride * runLength);
+    leafOffsets.fill(0, end - start, runLength);
     for (const [index, tree] of trees.entries()) {
       new BatchTraversal(tree, end - start, mask).run();
-      addLeaves(tree, end - start, sums, start * stride + outputs[index], stride);
+      for (let k = 0; k < tree.width; k++)
+        addLeaves(tree.values.subarray(k), end - start, batchSums, (outputs[index] + k) * runLength);
+    }
+    for (let row = start, cell = start * stride; row < end; row++) {
+      for (let k = 0; k < stride; k++) sums[cell++] += batchSums[k * runLength + row - start];
     }
   }
 }

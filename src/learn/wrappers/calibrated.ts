@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { range } from '../../core/numeric/arrays.ts';
+import { atMost } from '../../core/numeric/random.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
-import { holdOut } from '../training-set.ts';
+import { holdOut, pickTrainingRows } from '../training-set.ts';
 import { nestedLearner } from './nested.ts';
 import { bestInverseTemperature, FLOOR, smoothedPrior, temper, temperExplanation } from './temperature.ts';
 
@@ -8,12 +10,13 @@ export const calibrated = defineLearner({
   schema: learnerSchema('calibrated', {
     learner: nestedLearner.describe('The learner whose probabilities are made as confident as they deserve.'),
     share: z.number().gt(0).lt(1).default(0.2).describe('The share of rows held out to measure that: the latest.'),
+    maxRows: z.int().min(1).optional().describe('The most held-out rows to measure it on. Default: all.'),
   }),
   title: 'Calibrated probabilities',
   description: "Corrects another learner's chances to match how often things happened.",
   tasks: ['classification'],
   spreadsFit: true,
-  async fit(data, { learner, share, seed }, engine) {
+  async fit(data, { learner, share, maxRows = Infinity, seed }, engine) {
     const { train, validation } = holdOut(data, share, seed) ?? {};
     const [trial, model] = await Promise.all([
       train && engine.fit(learner, train, seed),
@@ -22,8 +25,9 @@ export const calibrated = defineLearner({
     const prior = smoothedPrior(data);
     // With too few rows to hold any out, no skill has been shown, so the prior stands.
     if (!trial || !train || !validation) return { model, temperature: 0, prior };
-    const probabilities = await engine.outputs(trial, validation.x);
-    return { model, temperature: bestInverseTemperature(probabilities, validation, smoothedPrior(train)), prior };
+    const scored = pickTrainingRows(validation, atMost(maxRows, range(0, validation.y.length), seed));
+    const probabilities = await engine.outputs(trial, scored.x);
+    return { model, temperature: bestInverseTemperature(probabilities, scored, smoothedPrior(train)), prior };
   },
   outputs: async ({ state }, x, engine) => temper(await engine.outputs(state.model, x), state),
   explain({ state }, x, engine) {

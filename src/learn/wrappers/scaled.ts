@@ -23,10 +23,10 @@ const FENCE_SPANS = 10;
 const ROW_STEP = 2_654_435_761;
 
 /**
- * The limits beyond which a value, such as -9999 for "unknown", is an outlier. Values equal to the median are left out
- * of the percentiles, so that the rare ones of a mostly constant column are not all outliers.
+ * The limits beyond which a value, such as -9999 for "unknown", is an outlier, with the median between them. Values
+ * equal to the median are left out of the percentiles, so that the rare ones of a mostly constant column are not all outliers.
  */
-function fencesOf({ x, weights }: TrainingSet, column: number): [low: number, high: number] {
+function fencesOf({ x, weights }: TrainingSet, column: number): [low: number, median: number, high: number] {
   const sample: number[] = [];
   const step = ROW_STEP % x.rowCount;
   for (let i = 0, row = 0; i < x.rowCount && sample.length < FENCE_SAMPLE.max; i++, row = (row + step) % x.rowCount) {
@@ -36,33 +36,60 @@ function fencesOf({ x, weights }: TrainingSet, column: number): [low: number, hi
   const sorted = sortedPresent(sample);
   const median = sorted[sorted.length >> 1];
   const others = sorted.filter((value) => value !== median);
-  if (others.length < FENCE_SAMPLE.min) return [-Infinity, Infinity];
+  if (others.length < FENCE_SAMPLE.min) return [-Infinity, median ?? 0, Infinity];
   const tail = Math.round(0.05 * others.length);
   const [low, high] = [Math.min(median, others[tail]), Math.max(median, others[others.length - 1 - tail])];
-  return [low - FENCE_SPANS * (high - low), high + FENCE_SPANS * (high - low)];
+  return [low - FENCE_SPANS * (high - low), median, high + FENCE_SPANS * (high - low)];
 }
 
-/** Each column's weighted mean of (value - centre)^power and largest |value - centre|, over values within its fences. */
-function moments({ x, weights }: TrainingSet, fences: Float64Array, centres: Float64Array, power: 1 | 2) {
-  const { values, rowCount, columnCount } = x;
-  const sums = new Float64Array(columnCount);
-  const totals = new Float64Array(columnCount);
-  const farthest = new Float64Array(columnCount);
-  let hasOutliers = false;
-  for (let row = 0; row < rowCount; row++) {
-    const start = Matrix.rowStart(x, row);
-    const weight = weights ? weights[row] : 1;
-    for (let column = 0; weight > 0 && column < columnCount; column++) {
-      const value = values[start + column];
-      if (value >= fences[2 * column] && value <= fences[2 * column + 1]) {
-        const gap = value - centres[column];
-        sums[column] += weight * (power === 1 ? gap : gap * gap);
-        totals[column] += weight;
-        if (Math.abs(gap) > farthest[column]) farthest[column] = Math.abs(gap);
-      } else if (!Number.isNaN(value)) hasOutliers = true;
-    }
+/** A run of rows this long stays in the cache while each of its columns is read in turn. */
+const RUN_ROWS = 256;
+
+/** Weighted sums over a column's values within its fences, measured from a typical one so that few digits are lost. */
+class ColumnSums {
+  weight = 0;
+  gaps = 0;
+  squares = 0;
+  least = Infinity;
+  most = -Infinity;
+  hasOutliers = false;
+  readonly column: number;
+  readonly origin: number;
+  readonly #low: number;
+  readonly #high: number;
+
+  constructor(data: TrainingSet, column: number) {
+    this.column = column;
+    [this.#low, this.origin, this.#high] = fencesOf(data, column);
   }
-  return { averages: sums.map((sum, column) => sum / totals[column]), farthest, hasOutliers };
+
+  add(values: Float32Array, starts: Int32Array, weights: Float64Array, count: number): void {
+    const { column, origin } = this;
+    const low = this.#low;
+    const high = this.#high;
+    let { weight, gaps, squares, least, most } = this;
+    for (let i = 0; i < count; i++) {
+      const value = values[(starts[i] + column) | 0];
+      if (!(value >= least && value <= most)) {
+        if (Number.isNaN(value)) continue;
+        if (value < low || value > high) {
+          this.hasOutliers = true;
+          continue;
+        }
+        least = Math.min(least, value);
+        most = Math.max(most, value);
+      }
+      const weighted = weights[i] * (value - origin);
+      weight += weights[i];
+      gaps += weighted;
+      squares += weighted * (value - origin);
+    }
+    this.weight = weight;
+    this.gaps = gaps;
+    this.squares = squares;
+    this.least = least;
+    this.most = most;
+  }
 }
 
 /**
@@ -71,14 +98,29 @@ function moments({ x, weights }: TrainingSet, fences: Float64Array, centres: Flo
  * mean, so it reads as 0 ever after.
  */
 export function fitScaling(data: TrainingSet, clip?: number): Scaling {
-  const zeros = new Float64Array(data.x.columnCount);
-  const fences = Float64Array.from([...zeros.keys()].flatMap((column) => fencesOf(data, column)));
-  const means = moments(data, fences, zeros, 1).averages;
-  const { averages: variances, farthest, hasOutliers } = moments(data, fences, means, 2);
-  const deviations = variances
-    .map(Math.sqrt)
-    .map((deviation, column) => (deviation > ROUNDING * Math.abs(means[column]) ? deviation : 1));
-  const largestScore = farthest.reduce((largest, gap, column) => Math.max(largest, gap / deviations[column]), 1);
+  const { x } = data;
+  const columns = Array.from({ length: x.columnCount }, (_, column) => new ColumnSums(data, column));
+  const [starts, weights] = [new Int32Array(RUN_ROWS), new Float64Array(RUN_ROWS)];
+  for (let row = 0; row < x.rowCount; ) {
+    let count = 0;
+    for (; row < x.rowCount && count < RUN_ROWS; row++) {
+      starts[count] = Matrix.rowStart(x, row);
+      weights[count] = data.weights ? data.weights[row] : 1;
+      if (weights[count] > 0) count++;
+    }
+    for (const sums of columns) sums.add(x.values, starts, weights, count);
+  }
+  const means = Float64Array.from(columns, ({ origin, gaps, weight }) => origin + gaps / weight);
+  const deviations = Float64Array.from(columns, ({ gaps, squares, weight, column }) => {
+    const deviation = Math.sqrt(squares / weight - (gaps / weight) ** 2);
+    return deviation > ROUNDING * Math.abs(means[column]) ? deviation : 1;
+  });
+  const largestScore = columns.reduce(
+    (largest, { least, most, column }) =>
+      Math.max(largest, Math.max(most - means[column], means[column] - least) / deviations[column] || 0),
+    1,
+  );
+  const hasOutliers = columns.some((sums) => sums.hasOutliers);
   return { means, deviations, clip: clip ?? (hasOutliers ? largestScore : MAX_CLIP) };
 }
 

@@ -6,7 +6,8 @@ import { classTotals } from '../targets.ts';
 const MAX_INVERSE_TEMPERATURE = 1.5;
 /** The normal prior on the inverse temperature. */
 const PRIOR = { mean: 0.75, sd: 0.25 };
-const HALVINGS = 20;
+const MAX_STEPS = 30;
+const TOLERANCE = 1e-7;
 /** Added to every probability, so that none is impossible. */
 export const FLOOR = 1e-6;
 
@@ -50,7 +51,7 @@ function overlapOf({ time }: TrainingSet): number {
 }
 
 /**
- * Minimises log loss + overlap · (β - 0.75)² / (2 · 0.25²) by bisection on its derivative, since it is convex. Rows
+ * Minimises log loss + overlap · (β - 0.75)² / (2 · 0.25²) by Newton's method, since it is convex. Rows
  * whose labels overlap are less evidence than their number suggests, so the prior weighs more.
  */
 export function bestInverseTemperature(
@@ -61,22 +62,35 @@ export function bestInverseTemperature(
   const { y, weights } = validation;
   const priorPrecision = overlapOf(validation) / PRIOR.sd ** 2;
   const logRatios = logRatiosToPrior(probabilities, prior);
-  const lossDerivative = (beta: number) => {
+  // The slope is Σ (E[log ratio] − that of the true class), and the curvature Σ Var[log ratio], under tempered chances.
+  const derivativesAt = (beta: number) => {
     const tempered = temperLogRatios(logRatios, { prior, temperature: beta });
-    let derivative = priorPrecision * (beta - PRIOR.mean);
-    for (let row = 0, cell = 0; row < y.length; row++) {
-      let rowDerivative = -logRatios[cell + y[row]];
-      for (let k = 0; k < prior.length; k++, cell++) rowDerivative += tempered[cell] * logRatios[cell];
-      derivative += weights ? weights[row] * rowDerivative : rowDerivative;
+    let slope = priorPrecision * (beta - PRIOR.mean);
+    let curvature = priorPrecision;
+    for (let row = 0, first = 0; row < y.length; row++, first += prior.length) {
+      let mean = 0;
+      let squares = 0;
+      for (let cell = first; cell < first + prior.length; cell++) {
+        mean += tempered[cell] * logRatios[cell];
+        squares += tempered[cell] * logRatios[cell] ** 2;
+      }
+      const weight = weights ? weights[row] : 1;
+      slope += weight * (mean - logRatios[first + y[row]]);
+      curvature += weight * (squares - mean * mean);
     }
-    return derivative;
+    return { slope, curvature };
   };
-  let low = 0;
-  for (let halving = 1; halving <= HALVINGS; halving++) {
-    const middle = low + MAX_INVERSE_TEMPERATURE / 2 ** halving;
-    if (lossDerivative(middle) < 0) low = middle;
+  let [low, beta, high] = [0, PRIOR.mean, MAX_INVERSE_TEMPERATURE];
+  for (let count = 0, step = 1; count < MAX_STEPS && Math.abs(step) > TOLERANCE; count++) {
+    const { slope, curvature } = derivativesAt(beta);
+    if (slope < 0) low = beta;
+    else high = beta;
+    const newton = beta - slope / curvature;
+    // A step that would leave the bracket halves it.
+    step = (newton >= low && newton <= high ? newton : (low + high) / 2) - beta;
+    beta += step;
   }
-  return low;
+  return beta;
 }
 
 /** Converts a change of logarithm into a change of value, exactly: a - b = logMean(a, b) · (ln a - ln b). */

@@ -64,11 +64,17 @@ export class BestSplitter implements Splitter {
     let bestPurity = candidate.gain + purity;
     let firstRight = 0;
     for (let i = first | 0; i < last; ) {
-      let both = 0;
-      // V8 hoists its checks only out of a small loop, so this one does nothing but seek a better purity.
+      let nextAt = Math.imul(ENTRY_SIZE, ids[i]);
+      let nextLabel = entries[nextAt | LABEL] | 0;
+      let mayBeBetter = false;
+      // V8 hoists its checks only out of a small loop, so this one does nothing but seek a better purity. Each label
+      // is read a turn early, since on some processors all later reads wait for the write that it steers.
       do {
-        const at = Math.imul(ENTRY_SIZE, ids[i]);
-        const label = entries[at | LABEL] | 0;
+        const at = nextAt;
+        const label = nextLabel;
+        i = (i + 1) | 0;
+        nextAt = Math.imul(ENTRY_SIZE, ids[i]);
+        nextLabel = entries[nextAt | LABEL] | 0;
         const before = leftSums[label];
         const after = before + entries[at | AMOUNT];
         const sum = sums[label];
@@ -77,10 +83,10 @@ export class BestSplitter implements Splitter {
         leftSums[label] = after;
         leftTerms += term(after, isEntropy) - term(before, isEntropy);
         rightTerms += term(sum - after, isEntropy) - term(sum - before, isEntropy);
-        both =
-          purityOfTerms(leftTerms, leftWeight, isEntropy) + purityOfTerms(rightTerms, weight - leftWeight, isEntropy);
-        i = (i + 1) | 0;
-      } while (both <= bestPurity && i < last);
+        const rightWeight = weight - leftWeight;
+        mayBeBetter = isEntropy || leftTerms * rightWeight + rightTerms * leftWeight > bestPurity * leftWeight * rightWeight;
+      } while (!mayBeBetter && i < last);
+      const both = purityOfTerms(leftTerms, leftWeight, isEntropy) + purityOfTerms(rightTerms, weight - leftWeight, isEntropy);
       const isAllowed = leftCount >= minLeaf && count - leftCount >= minLeaf;
       if (both > bestPurity && isAllowed && sorted.valueAt(i - first - 1) < sorted.valueAt(i - first)) {
         bestPurity = both;

@@ -32,6 +32,32 @@ function purityOf(packedCounts: number): number {
   return ((Math.imul(a, a) + Math.imul(b, b) + Math.imul(c, c) + Math.imul(d, d)) | 0) / rowsIn(packedCounts);
 }
 
+// A regression packs a count of rows in the low 7 bits, and above them a sum of targets, each scaled to 16 bits.
+const TARGET_STEPS = 2 ** 16;
+/** Squared-error purity, sum² / rows. */
+const targetPurityOf = (packed: number) => ((packed >> 7) ** 2) / (packed & MAX_ROWS);
+
+function sumTargets(targets: Float64Array, start: number, count: number): number {
+  let sum = 0;
+  for (let i = start; i < start + count; i++) sum += targets[offsets[i]];
+  return sum;
+}
+
+/** Packs the listed rows' targets, scaled to their own range. Returns the total, or 0 if the targets are all equal. */
+function packTargets(targets: Float64Array, start: number, count: number): number {
+  const first = targets[offsets[start]];
+  let farthest = 0;
+  for (let i = start + 1; i < start + count; i++) farthest = greater(farthest, Math.abs(targets[offsets[i]] - first));
+  if (farthest === 0) return 0;
+  const scale = TARGET_STEPS / farthest;
+  let total = 0;
+  for (let i = start; i < start + count; i++) {
+    rowClasses[i] = (((targets[offsets[i]] - first) * scale) << 7) | 1;
+    total = (total + rowClasses[i]) | 0;
+  }
+  return total;
+}
+
 function pad(end: number): void {
   offsets[end] = offsets[end + 1] = offsets[end + 2] = offsets[end - 1];
   rowClasses[end] = rowClasses[end + 1] = rowClasses[end + 2] = 0;
@@ -88,8 +114,8 @@ function partition(cells: Float32Array, start: number, count: number, leftStart:
 }
 
 /**
- * Grows the small subtrees of a full-depth Extra Tree, which hold most of its nodes, where packed counts suffice: up to
- * four classes, Gini, no weights and no missing values. Fits take 40% longer without it, and a seed's trees differ.
+ * Grows the small subtrees of a full-depth Extra Tree, which hold most of its nodes, where packed counts suffice: a
+ * regression or up to four classes by Gini, no weights and no missing values. Fits take 40% longer without it, and a seed's trees differ.
  */
 export class SmallNodeBuilder {
   readonly #config: TreeConfig;
@@ -99,6 +125,7 @@ export class SmallNodeBuilder {
   readonly #gains: Float64Array;
   readonly #isApplicable: boolean;
   #cells: readonly Float32Array[] = [];
+  #targets: Float64Array | undefined;
 
   /** It serves one tree, and shares that tree's order of columns and its gains. */
   constructor(config: TreeConfig, builder: TreeBuilder, random: Random, columns: Int32Array, gains: Float64Array) {
@@ -108,7 +135,7 @@ export class SmallNodeBuilder {
     this.#columns = columns;
     this.#gains = gains;
     const isWeighted = config.weights || config.bootstrap || config.classWeights.some((weight) => weight !== 1);
-    const isPlain = config.criterion === 'gini' && config.classCount <= MAX_CLASSES && !isWeighted;
+    const isPlain = config.criterion !== 'entropy' && config.classCount <= MAX_CLASSES && !isWeighted;
     this.#isApplicable = config.thresholds === 'random' && isPlain && config.minLeaf === 1 && config.minSplit === 2;
   }
 
@@ -126,17 +153,17 @@ export class SmallNodeBuilder {
         rowClasses[i] = 1 << (8 * label);
       }
     }
-    pad(count);
     this.#cells = block.columns;
-    this.#split(node, 0, packedCounts, count + PADDING);
+    this.#targets = block.targets;
+    this.#finish(node, 0, count, packedCounts, count + PADDING);
   }
 
   /** The node's rows are listed from `start`, and the stack is unused from `free`. */
-  #split(node: number, start: number, packedCounts: number, free: number): void {
+  #split(node: number, start: number, count: number, packedCounts: number, free: number): void {
     const columns = this.#columns;
-    const count = rowsIn(packedCounts);
+    const targets = this.#targets;
     const wanted = count === 2 ? 1 : this.#config.featuresPerSplit;
-    let bestPurity = 0;
+    let bestPurity = -1;
     let column = 0;
     let threshold = 0;
     let right = 0;
@@ -144,7 +171,8 @@ export class SmallNodeBuilder {
       const candidate = drawColumn(columns, tried, this.#random);
       const above = tryColumn(this.#cells[candidate], start, count, this.#random);
       // A constant column leaves one side empty, and so gives NaN.
-      const purity = purityOf(above) + purityOf(packedCounts - above);
+      const below = (packedCounts - above) | 0;
+      const purity = targets ? targetPurityOf(above) + targetPurityOf(below) : purityOf(above) + purityOf(below);
       if (purity > bestPurity) {
         bestPurity = purity;
         column = candidate;
@@ -153,33 +181,41 @@ export class SmallNodeBuilder {
       }
     }
     if (right === 0) {
-      this.#makeMixedLeaf(node, packedCounts);
+      this.#makeMixedLeaf(node, start, count, packedCounts);
       return;
     }
-    this.#gains[column] += Math.max(0, bestPurity - purityOf(packedCounts));
-    const rightCount = rowsIn(right);
-    const left = this.#builder.split(node, column, threshold, 2 * rightCount > count);
-    const rightStart = free + count - rightCount + PADDING;
+    const rightCount = targets ? right & MAX_ROWS : rowsIn(right);
+    const leftCount = count - rightCount;
+    const left = this.#builder.split(node, column, threshold, rightCount > leftCount);
+    const rightStart = free + leftCount + PADDING;
     thresholdSlot[0] = threshold;
     partition(this.#cells[column], start, count, free, rightStart);
-    this.#finish(left, free, packedCounts - right, rightStart + rightCount + PADDING);
-    this.#finish(left + 1, rightStart, right, rightStart + rightCount + PADDING);
+    if (targets) {
+      const gap = sumTargets(targets, free, leftCount) / leftCount - sumTargets(targets, rightStart, rightCount) / rightCount;
+      this.#gains[column] += (gap * gap * leftCount * rightCount) / count;
+    } else this.#gains[column] += Math.max(0, bestPurity - purityOf(packedCounts));
+    this.#finish(left, free, leftCount, packedCounts - right, rightStart + rightCount + PADDING);
+    this.#finish(left + 1, rightStart, rightCount, right, rightStart + rightCount + PADDING);
   }
 
-  #finish(node: number, start: number, packedCounts: number, free: number): void {
-    const label = lastLabelIn(packedCounts);
-    const count = rowsIn(packedCounts);
-    if (packedCounts === count << (label << 3)) this.#builder.pureLeaf(node, label, count);
+  #finish(node: number, start: number, count: number, packedCounts: number, free: number): void {
+    const targets = this.#targets;
+    const packed = targets ? packTargets(targets, start, count) : packedCounts;
+    const label = lastLabelIn(packed);
+    if (targets && packed === 0) {
+      values[0] = targets[offsets[start]];
+      this.#builder.leaf(node, values, count);
+    } else if (!targets && packed === count << (label << 3)) this.#builder.pureLeaf(node, label, count);
     else {
       pad(start + count);
-      this.#split(node, start, packedCounts, free);
+      this.#split(node, start, count, packed, free);
     }
   }
 
-  #makeMixedLeaf(node: number, packedCounts: number): void {
-    const fractions = this.#config.classWeights.map(
-      (_, label) => ((packedCounts >> (8 * label)) & 255) / rowsIn(packedCounts),
-    );
-    this.#builder.leaf(node, fractions, rowsIn(packedCounts));
+  #makeMixedLeaf(node: number, start: number, count: number, packedCounts: number): void {
+    const sums = this.#targets
+      ? [sumTargets(this.#targets, start, count)]
+      : Array.from(this.#config.classWeights, (_, label) => (packedCounts >> (8 * label)) & 255);
+    this.#builder.leaf(node, sums.map((sum) => sum / count), count);
   }
 }

@@ -1,5 +1,8 @@
 import type { OpenNode } from './open-node.ts';
 
+/** Fewer items are copied quicker one by one than through a view. */
+const MIN_BULK_COPY = 64;
+
 function countBits(word: number): number {
   const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
   const nibbles = ((pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333)) | 0;
@@ -115,19 +118,19 @@ export class NodeSplit {
   /** Both sides keep their order, which keeps classes together and memory read in one direction. */
   #partitionItems(items: Int32Array, { start, count }: OpenNode, spare: Int32Array): void {
     const flip = this.smallerSide - 1;
-    let stayed = start;
+    let stayed = start | 0;
     let moved = 0;
+    // Following the set bits of each side in turn writes each item once, where a pass in order would write it twice.
     for (let done = 0; done < count; done += 32) {
-      let bits = this.#marks[done >> 4] ^ flip;
-      for (let i = start + done, end = i + Math.min(32, count - done); i < end; i = (i + 1) | 0) {
-        const item = items[i];
-        items[stayed] = item;
-        spare[moved] = item;
-        moved = (moved + (bits & 1)) | 0;
-        stayed = (i + 1 - moved) | 0;
-        bits >>= 1;
-      }
+      const moving = this.#marks[done >> 4] ^ flip;
+      const present = -1 >>> Math.max(0, done + 32 - count);
+      const last = (start + done + 31) | 0;
+      for (let bits = moving & present; bits !== 0; bits &= bits - 1, moved = (moved + 1) | 0)
+        spare[moved] = items[(last - Math.clz32(bits & (0 - bits))) | 0];
+      for (let bits = ~moving & present; bits !== 0; bits &= bits - 1, stayed = (stayed + 1) | 0)
+        items[stayed] = items[(last - Math.clz32(bits & (0 - bits))) | 0];
     }
-    for (let i = 0; i < moved; i++) items[stayed + i] = spare[i];
+    if (moved > MIN_BULK_COPY) items.set(spare.subarray(0, moved), stayed);
+    else for (let i = 0; i < moved; i++) items[stayed + i] = spare[i];
   }
 }
