@@ -20,6 +20,9 @@ const textOf = (page) => readFileSync(join(root, page), 'utf8');
 const found = (pattern, among = pages) =>
   among.flatMap((page) => [...textOf(page).matchAll(pattern)].map(([, text]) => [page, text]));
 
+/** On prices this small, a second thread only adds its start. */
+const env = { TREECAST_THREADS: '1' };
+
 const examples = found(/^```js\n(.*?)^```/gms).filter(([, code]) => /^import [^;]* from 'treecast/m.test(code));
 
 test.each(examples)('an example in %s runs', async (_, code) => {
@@ -27,7 +30,10 @@ test.each(examples)('an example in %s runs', async (_, code) => {
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(root, join(cwd, 'node_modules/treecast'), 'junction');
   writeFileSync(join(cwd, 'example.mjs'), code);
-  const { stderr } = await promisify(execFile)(process.execPath, ['example.mjs'], { cwd });
+  const { stderr } = await promisify(execFile)(process.execPath, ['example.mjs'], {
+    cwd,
+    env: { ...process.env, ...env },
+  });
   expect(stderr).toBe('');
 });
 
@@ -74,7 +80,7 @@ describe('the commands shown', () => {
     await priceService(Object.fromEntries(tickers.map((ticker, i) => [ticker, rows(histories[i % 3])])));
     const cwd = userFolder();
     for (const [page, words] of commands.filter(canRun)) {
-      const { status, stderr } = await treecast([...words, ...(EXTRA_FLAGS[words[0]] ?? [])], { cwd });
+      const { status, stderr } = await treecast([...words, ...(EXTRA_FLAGS[words[0]] ?? [])], { cwd, env });
       expect(status, `${page}: treecast ${words.join(' ')}\n${stderr}`).toBe(0);
     }
   });
@@ -92,7 +98,7 @@ describe('the commands shown', () => {
 
     let printed = '';
     for (const words of steps) {
-      const { status, stdout, stderr } = await treecast(words, { cwd });
+      const { status, stdout, stderr } = await treecast(words, { cwd, env });
       expect(status, `treecast ${words.join(' ')}\n${stderr}`).toBe(0);
       printed += stdout;
     }

@@ -19,12 +19,15 @@ export function outputOf<Output>(reply: TaskReply): Output {
   return reply.output as Output;
 }
 
+export const defaultThreads = () => Number(process.env.TREECAST_THREADS || availableParallelism());
+
 const pools = new Map<number, ThreadPool>();
 
 /** Runs tasks on threads, which callers that ask for as many share. `signal` stops them. */
-export function pooledExecutor(threads = availableParallelism(), signal?: AbortSignal): Executor {
+export function pooledExecutor(threads = defaultThreads(), signal?: AbortSignal): Executor {
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
-    throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, not ${threads}.`);
+    const origin = process.env.TREECAST_THREADS ? ` (TREECAST_THREADS is ${process.env.TREECAST_THREADS})` : '';
+    throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, not ${threads}${origin}.`);
   }
   const pool = pools.get(threads) ?? new ThreadPool(threads);
   pools.set(threads, pool);

@@ -4,8 +4,8 @@ import { modelBytes } from '../learn/engine.ts';
 import type { Market } from '../market/market.ts';
 import type { Study } from './schema.ts';
 
-/** Prices, labels, predictions and scores, as measured on large simulated markets. */
-const BYTES_PER_BAR = 330;
+/** Prices, labels, predictions, ranges and scores, as measured on large simulated markets. */
+const BYTES_PER_BAR = 420;
 const BYTES_PER_FEATURE = 4;
 
 /** A rough figure for the memory that a study's rows take, and that of the forests which its threads grow at once. */

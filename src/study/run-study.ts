@@ -12,6 +12,7 @@ import { withThresholds } from '../dataset/labels.ts';
 import { rankFeatures } from '../forecast/feature-importance.ts';
 import { latestRows, signalsAt, titledFeatures } from '../forecast/latest-signals.ts';
 import { type Predictions, predictFolds } from '../forecast/predictions.ts';
+import { releaseRangeInputs } from '../forecast/range/inputs.ts';
 import { type SavedModel, savedModelOf } from '../forecast/saved-model.ts';
 import type { Signals } from '../forecast/signals.ts';
 import { unusualInputNotices } from '../forecast/unusual-inputs.ts';
@@ -102,7 +103,6 @@ async function concludeStudy(
   const { market } = dataset;
   const { trials = 1 } = options;
   const traded = tradeSignals(market, study, predictions, options);
-  const outcomes = outcomesOf(dataset, predictions);
   const levels = priceLevels(dataset);
   const leaks = [...leaksIn(study, dataset.horizon), ...levelLeaks(prepared, levels)];
 
@@ -113,6 +113,9 @@ async function concludeStudy(
     (row) => testSymbols.length === 0 || testSymbols.includes(market.stocks[dataset.stock[row]].symbol),
   );
   const signals = model ? await signalsAt(model, dataset, today, engineOn(inline)) : [];
+  // The inputs of the ranges and the outcomes are both large, and need not be held at once.
+  releaseRangeInputs(market);
+  const outcomes = outcomesOf(dataset, predictions);
   const features = dataset.features.map(({ name }) => name);
   const summary: Summary = {
     ...verdictOn({ dataset, outcomes, backtest: traded, trials, leaks: leaks.length > 0 }),

@@ -22,6 +22,7 @@ export interface Outcomes {
   readonly target: Float64Array;
   readonly forwardReturn: Float64Array;
   readonly tradableReturn: Float64Array;
+  /** Empty unless it is a regression, whose naive forecast of a price this is. */
   readonly close: Float64Array;
   readonly volatility: Float64Array;
 }
@@ -61,7 +62,7 @@ export function outcomesOf(dataset: Dataset, predictions: Predictions, includes 
     target: series(row.length, (i) => targetUnder(dataset, thresholds[fold[i]], row[i])),
     forwardReturn: pick(dataset.forwardReturn, row),
     tradableReturn: pick(dataset.tradableReturn, row),
-    close: pick(dataset.close, row),
+    close: pick(dataset.close, classCount > 0 ? [] : row),
     volatility: pick(dataset.volatility, row),
   };
 }

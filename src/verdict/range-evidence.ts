@@ -1,10 +1,11 @@
-import { pick, positionsWhere } from '../core/numeric/arrays.ts';
-import { quantiles, sum } from '../core/numeric/statistics.ts';
+import { cached } from '../core/lazy.ts';
+import { quotient } from '../core/numeric/columns.ts';
+import { median } from '../core/numeric/statistics.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { MIN_VOLATILITY } from '../dataset/moves.ts';
 import type { Predictions } from '../forecast/predictions.ts';
 import { ewmaRanges } from '../forecast/range/ewma.ts';
-import { entryOf, sharedRangeInputs } from '../forecast/range/inputs.ts';
+import { rangeOutcomes } from '../forecast/range/inputs.ts';
 import { QUANTILE_LEVELS, QUANTILE_NAMES, type Ranges } from '../forecast/range/predict.ts';
 import { isCovered, pinballOf, qlikeOf } from '../metrics/range-scores.ts';
 
@@ -36,73 +37,107 @@ interface DayGroups<Regime> {
   readonly regimeNames: readonly Regime[];
 }
 
-type Losses = Readonly<Record<keyof RangeScores, Float64Array>>;
+const LEVELS = QUANTILE_NAMES.map((name) => QUANTILE_LEVELS[name]);
 
-/** NaN for the QLIKE of a price that never moved. */
-function lossesOf(ranges: Ranges, moves: Float64Array, realised: Float64Array): Losses {
-  const { volatility, q05, q95 } = ranges;
-  const [coverage, qlike, pinball] = Array.from({ length: 3 }, () => new Float64Array(moves.length));
-  for (let i = 0; i < moves.length; i++) {
-    coverage[i] = Number(isCovered(moves[i], q05[i], q95[i]));
-    qlike[i] = realised[i] > MIN_VOLATILITY ** 2 ? qlikeOf(realised[i], volatility[i] ** 2) : NaN;
-  }
-  for (const name of QUANTILE_NAMES) {
-    const [column, level] = [ranges[name], QUANTILE_LEVELS[name]];
-    for (let i = 0; i < moves.length; i++) pinball[i] += pinballOf(moves[i], column[i], level) / QUANTILE_NAMES.length;
-  }
-  return { coverage, qlike, pinball };
+/** One forecast's losses. QLIKE is NaN for a price that never moved. */
+function lossesOf(
+  volatility: number,
+  columns: readonly Float64Array[],
+  at: number,
+  move: number,
+  realised: number,
+): RangeScores {
+  let pinball = 0;
+  for (let i = 0; i < LEVELS.length; i++) pinball += pinballOf(move, columns[i][at], LEVELS[i]) / LEVELS.length;
+  return {
+    coverage: Number(isCovered(move, columns[0][at], columns[LEVELS.length - 1][at])),
+    qlike: realised > MIN_VOLATILITY ** 2 ? qlikeOf(realised, volatility ** 2) : NaN,
+    pinball,
+  };
 }
 
-function medianOfStocks(losses: Float64Array, positions: Int32Array, stock: Int32Array, stockCount: number): number {
-  const [totals, counts] = [new Float64Array(stockCount), new Float64Array(stockCount)];
-  for (let i = 0; i < positions.length; i++) {
-    const at = positions[i];
-    if (Number.isNaN(losses[at])) continue;
-    totals[stock[at]] += losses[at];
-    counts[stock[at]]++;
+/** Each stock's total losses over some days, so that no loss is kept for each row. */
+class LossTotals {
+  rows = 0;
+  #covered = 0;
+  readonly #counts: Float64Array;
+  readonly #pinballs: Float64Array;
+  readonly #qlikeCounts: Float64Array;
+  readonly #qlikes: Float64Array;
+
+  constructor(stockCount: number) {
+    this.#counts = new Float64Array(stockCount);
+    this.#pinballs = new Float64Array(stockCount);
+    this.#qlikeCounts = new Float64Array(stockCount);
+    this.#qlikes = new Float64Array(stockCount);
   }
-  const means = totals.map((total, i) => total / counts[i]);
-  return quantiles(means, [0.5])[0];
+
+  add(stock: number, { coverage, qlike, pinball }: RangeScores): void {
+    this.rows++;
+    this.#covered += coverage;
+    this.#counts[stock]++;
+    this.#pinballs[stock] += pinball;
+    if (Number.isNaN(qlike)) return;
+    this.#qlikeCounts[stock]++;
+    this.#qlikes[stock] += qlike;
+  }
+
+  scores(): RangeScores {
+    return {
+      coverage: this.#covered / this.rows,
+      qlike: median(quotient(this.#qlikes, this.#qlikeCounts)),
+      pinball: median(quotient(this.#pinballs, this.#counts)),
+    };
+  }
 }
+
+type Totals = Readonly<Record<'own' | 'ewma', LossTotals>>;
+
+const compared = ({ own, ewma }: Totals): RangeComparison => ({ rows: own.rows, ...own.scores(), ewma: ewma.scores() });
+
+const inOrder = (groups: Map<number, Totals>) =>
+  [...groups].filter(([, { own }]) => own.rows > 0).sort(([a], [b]) => a - b);
 
 /** How the ranges held, from each forecast's own close. Absent if none has an outcome yet. */
 export function rangeEvidence<Regime>(
-  dataset: Dataset,
-  { ranges, row, day, stock }: Predictions,
+  { market, horizon, rowOfBar, day }: Dataset,
+  { ranges, row }: Predictions,
   { years, regimes, regimeNames }: DayGroups<Regime>,
 ): RangeEvidence<Regime> | undefined {
   if (!ranges) return undefined;
-  const { market } = dataset;
-  const inputs = sharedRangeInputs(market, dataset.horizon);
-  const rows = { stock: dataset.stock, bar: dataset.bar, rows: row };
-  const [moves, realised] = [new Float64Array(row.length), new Float64Array(row.length)];
-  for (let i = 0; i < row.length; i++) {
-    const entry = entryOf(inputs, rows, row[i]);
-    moves[i] = Math.expm1(inputs.logReturn[entry]);
-    realised[i] = inputs.realisedVariance[entry];
-  }
-  const known = positionsWhere(row.length, (i) => !Number.isNaN(moves[i]));
-  if (known.length === 0) return undefined;
-  const [own, ewma] = [ranges, ewmaRanges(market, inputs.horizon, rows)].map((one) => lossesOf(one, moves, realised));
+  const bars = Math.max(1, horizon);
+  const positionOf = new Int32Array(day.length).fill(-1);
+  for (let at = 0; at < row.length; at++) positionOf[row[at]] = at;
+  const emptyTotals = () => ({ own: new LossTotals(market.stocks.length), ewma: new LossTotals(market.stocks.length) });
+  const [all, byYear, byRegime] = [emptyTotals(), new Map<number, Totals>(), new Map<number, Totals>()];
+  const totalsOfDay = Array.from(years, (year, i) => [
+    all,
+    cached(byYear, year, emptyTotals),
+    cached(byRegime, regimes[i], emptyTotals),
+  ]);
+  const columnsOf = (some: Ranges) => QUANTILE_NAMES.map((name) => some[name]);
+  const ownColumns = columnsOf(ranges);
 
-  const scoresOf = ({ coverage, qlike, pinball }: Losses, positions: Int32Array): RangeScores => ({
-    coverage: sum(pick(coverage, positions)) / positions.length,
-    qlike: medianOfStocks(qlike, positions, stock, market.stocks.length),
-    pinball: medianOfStocks(pinball, positions, stock, market.stocks.length),
-  });
-  const compared = (at: Int32Array) => ({ rows: at.length, ...scoresOf(own, at), ewma: scoresOf(ewma, at) });
-  function byGroup(groupOfDay: Float64Array): [number, RangeComparison][] {
-    const groups = new Map<number, number[]>();
-    for (const at of known) {
-      const group = groupOfDay[day[at]];
-      if (!groups.has(group)) groups.set(group, []);
-      groups.get(group)?.push(at);
+  market.stocks.forEach((stock, index) => {
+    const { logReturn, realisedVariance } = rangeOutcomes(stock, bars);
+    const baseline = ewmaRanges(stock, bars);
+    const baselineColumns = columnsOf(baseline);
+    for (let bar = 0; bar < logReturn.length; bar++) {
+      const at = rowOfBar[index][bar] < 0 ? -1 : positionOf[rowOfBar[index][bar]];
+      if (at < 0 || Number.isNaN(logReturn[bar])) continue;
+      const move = Math.expm1(logReturn[bar]);
+      const own = lossesOf(ranges.volatility[at], ownColumns, at, move, realisedVariance[bar]);
+      const ewma = lossesOf(baseline.volatility[bar], baselineColumns, bar, move, realisedVariance[bar]);
+      for (const totals of totalsOfDay[stock.day[bar]]) {
+        totals.own.add(index, own);
+        totals.ewma.add(index, ewma);
+      }
     }
-    return [...groups].sort(([a], [b]) => a - b).map(([group, at]) => [group, compared(Int32Array.from(at))]);
-  }
+  });
+  if (all.own.rows === 0) return undefined;
   return {
-    ...compared(known),
-    byYear: byGroup(years).map(([year, scores]) => ({ year, ...scores })),
-    byRegime: byGroup(regimes).map(([regime, scores]) => ({ regime: regimeNames[regime], ...scores })),
+    ...compared(all),
+    byYear: inOrder(byYear).map(([year, totals]) => ({ year, ...compared(totals) })),
+    byRegime: inOrder(byRegime).map(([regime, totals]) => ({ regime: regimeNames[regime], ...compared(totals) })),
   };
 }

@@ -8,7 +8,7 @@ import { layRows } from '../../src/dataset/rows.ts';
 import { ewmaRanges } from '../../src/forecast/range/ewma.ts';
 import { fitRange } from '../../src/forecast/range/fit.ts';
 import { forecastRanges } from '../../src/forecast/range/forecast-ranges.ts';
-import { rangeInputs } from '../../src/forecast/range/inputs.ts';
+import { FEATURE_COUNT, rangeInputs } from '../../src/forecast/range/inputs.ts';
 import { classProbabilities, predictRange } from '../../src/forecast/range/predict.ts';
 import { priorModel } from '../../src/forecast/range/prior.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
@@ -39,8 +39,9 @@ const coverage = (rows) => mean(rows.map(({ held }) => Number(held)));
 const qlike = (rows) => mean(rows.map(({ ratio }) => ratio - Math.log(ratio) - 1));
 
 function ewmaOutcomes(market, forecasts) {
-  const rows = { ...forecasts, rows: range(0, forecasts.bar.length) };
-  return outcomes(market, forecasts, ewmaRanges(market, forecasts.horizon, rows));
+  const byStock = market.stocks.map((stock) => ewmaRanges(stock, forecasts.horizon));
+  const column = (name) => Array.from(forecasts.bar, (bar, row) => byStock[forecasts.stock[row]][name][bar]);
+  return outcomes(market, forecasts, Object.fromEntries(COLUMNS.map((name) => [name, column(name)])));
 }
 
 /** Normal log returns whose standard deviation is known for each bar. */
@@ -148,8 +149,8 @@ describe('later prices change no earlier range', () => {
       const stocks = market.stocks.map((stock, i) =>
         i < 6 ? { ...stock, closesAt: 6 } : { ...late.stocks[i], closesAt: 21 },
       );
-      const { x, starts } = rangeInputs({ ...market, stocks }, 10);
-      return x.values.slice(0, starts[6] * x.columnCount).join();
+      const { features, starts } = rangeInputs({ ...market, stocks }, 10);
+      return features.slice(0, starts[6] * FEATURE_COUNT).join();
     };
     expect(earlyInputs(other)).toBe(earlyInputs(market));
   });
@@ -260,7 +261,7 @@ describe('a fitted model', () => {
 
 test('EWMA is RiskMetrics, worked by hand', () => {
   const market = marketOfCloses({ A: [100, 102, 101] });
-  const { volatility, q05, q50 } = ewmaRanges(market, 4, allRows(market));
+  const { volatility, q05, q50 } = ewmaRanges(market.stocks[0], 4);
   const expected = Math.sqrt(4 * (0.94 * Math.log(1.02) ** 2 + 0.06 * Math.log(101 / 102) ** 2));
   expect(volatility[2]).toBeCloseTo(expected, 8);
   expect(q05[2]).toBeCloseTo(Math.exp(-1.644854 * expected) - 1, 6);

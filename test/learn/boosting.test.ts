@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
 import { gradientBoosting as builtBoosting } from '../../dist/index.js';
 import { inline } from '../../src/core/executor.ts';
-import { range } from '../../src/core/numeric/arrays.ts';
+import { groupBy, range } from '../../src/core/numeric/arrays.ts';
 import { Matrix } from '../../src/core/numeric/matrix.ts';
-import { mean } from '../../src/core/numeric/statistics.ts';
-import { BINS, binColumn, fitEdges, MISSING_BIN } from '../../src/learn/tree/bins.ts';
+import { mean, sum } from '../../src/core/numeric/statistics.ts';
 import { gradientOf, hessianOf, pack, unitsFor } from '../../src/learn/boosting/packing.ts';
 import { engineOn } from '../../src/learn/engine.ts';
 import { gradientBoosting } from '../../src/learn/public.ts';
+import { BINS, binColumn, fitEdges, MISSING_BIN } from '../../src/learn/tree/bins.ts';
+import { addLeafValues } from '../../src/learn/tree/predict.ts';
 import { covers, isLeaf, nodeCount, splitColumn } from '../../src/learn/tree/tree.ts';
 import oracle from './fixtures/boosting.json';
 import { largestGap, patchyTable } from './patchy-table.ts';
@@ -38,6 +39,32 @@ test('any number of threads grows the same trees, on many shards and more than o
   expect(await fitOn(2)).toEqual(alone);
   expect(await Promise.all([fitOn(3), fitOn(3)])).toEqual([alone, alone]);
 }, 60_000);
+
+test('a shared tree gives every class the Newton step of its own rows in each leaf', async () => {
+  const { state } = await gradientBoosting({ sharedTrees: true, rounds: 1, maxLeaves: 4 }).fit(table.x, table.three);
+  const shares = [0, 1, 2].map((label) => mean(table.three.map((own) => own === label)));
+  const steps = new Float64Array(3 * 2000);
+  addLeafValues(state.trees, state.treeOutputs, table.x, steps);
+  const leaves = groupBy(range(0, 2000), (row) => steps[3 * row]);
+  expect([state.trees.length, leaves.size]).toEqual([1, 4]);
+  for (const rows of leaves.values()) {
+    for (const [label, share] of shares.entries()) {
+      const residual = mean(rows.map((row) => Number(table.three[row] === label))) - share;
+      expect(steps[3 * rows[0] + label]).toBeCloseTo((0.1 * (2 / 3) * residual) / (share * (1 - share)), 4);
+    }
+  }
+});
+
+test('shared trees learn three classes about as well, stop early, and explain their probabilities', async () => {
+  const fit = (options) => gradientBoosting({ maxLeaves: 8, patience: 10, ...options }).fit(table.x, table.three);
+  const [shared, apart] = [await fit({ sharedTrees: true }), await fit({})];
+  const accuracy = async (model) => mean((await model.predict(unseen.x)).map((label, i) => label === unseen.three[i]));
+  expect(await accuracy(shared)).toBeGreaterThan((await accuracy(apart)) - 0.02);
+  const row = Matrix.sliceRows(unseen.x, 0, 1);
+  const { base, contributions } = shared.explain(row);
+  const explained = base.map((start, label) => start + sum(contributions.filter((_, at) => at % 3 === label)));
+  expect(largestGap(explained, await shared.predictProbabilities(row))).toBeLessThan(1e-9);
+});
 
 test('a column beyond the first sixteen is found', async () => {
   const { x } = patchyTable({ rows: 500, columns: 35 });
@@ -127,7 +154,8 @@ test('bins are about equally full, and a frequent value has one to itself', () =
   const bins = new Uint8Array(cells.length + 1);
   binColumn(edges, Matrix.fromRowMajor([...cells, NaN], 1), 0, { start: 0, end: bins.length }, bins);
   const counts = new Int32Array(BINS);
-  for (const [row, cell] of cells.entries()) counts[bins[row]] += +(bins[row] === edges.findIndex((edge) => cell <= edge));
+  for (const [row, cell] of cells.entries())
+    counts[bins[row]] += +(bins[row] === edges.findIndex((edge) => cell <= edge));
   const [fullest, next] = counts.toSorted().reverse();
   expect(counts.filter(Boolean)).toHaveLength(50);
   expect([fullest, next <= 100]).toEqual([1000, true]);

@@ -1,15 +1,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { inline } from '../../src/core/executor.ts';
+import { range } from '../../src/core/numeric/arrays.ts';
 import { Matrix } from '../../src/core/numeric/matrix.ts';
 import { Random } from '../../src/core/numeric/random.ts';
 import { mean, sum } from '../../src/core/numeric/statistics.ts';
+import { growInParts } from '../../src/learn/forest/grow-in-parts.ts';
 import { treeConfig } from '../../src/learn/forest/options.ts';
+import { BINS } from '../../src/learn/tree/bins.ts';
 import { TreeBuilder } from '../../src/learn/tree/builder.ts';
 import { TreeGrower } from '../../src/learn/tree/grow/grower.ts';
-import { RadixSorter } from '../../src/learn/tree/radix-sorter.ts';
 import { RowSampler } from '../../src/learn/tree/grow/row-sampler.ts';
 import { addLeafValues } from '../../src/learn/tree/predict.ts';
+import { RadixSorter } from '../../src/learn/tree/radix-sorter.ts';
 import * as nodes from '../../src/learn/tree/tree.ts';
+import { largestGap, patchyTable } from './patchy-table.ts';
 
 const { childFor, covers, isLeaf, leafValue, leftChild, ROOT, splitColumn, splitThreshold } = nodes;
 const cell = (x: Matrix, row: number, column: number) => x.values[Matrix.rowStart(x, row) + column];
@@ -44,7 +49,7 @@ function awkwardData({ seed, rowCount, classCount, weighted, isPatchy = true }) 
 const awkward = fc.record({
   seed: fc.nat(),
   rowCount: fc.integer({ min: 1, max: 140 }),
-  classCount: fc.constantFrom(0, 2, 4, 5),
+  classCount: fc.constantFrom(0, 2, 3, 4, 5),
   isPatchy: fc.boolean(),
   weighted: fc.boolean(),
   minLeaf: fc.constantFrom(1, 4),
@@ -79,37 +84,96 @@ function* everySplit(x: Matrix, rows: number[]) {
   }
 }
 
-test.each(['random', 'best'])('with %s thresholds, every node agrees with the rows that reach it', (thresholds) => {
-  const property = fc.property(awkward, (shape) => {
-    const data = awkwardData(shape);
-    const { minLeaf } = shape;
-    const isEntropy = shape.isEntropy && shape.classCount > 0;
-    const plan = planFor(data, thresholds, { minLeaf, criterion: isEntropy ? 'entropy' : undefined });
-    const { tree, gains } = new TreeGrower(plan).grow(shape.seed);
-    const { weight, values, gain } = textbook(data, isEntropy);
-    const cover = covers(tree);
-    const visit = (node: number, rows: number[]) => {
-      expect(cover[node]).toBeCloseTo(weight(rows), 4);
-      if (isLeaf(tree, node)) {
-        for (const [k, value] of values(rows).entries()) expect(leafValue(tree, node, k)).toBeCloseTo(value, 10);
-        return;
-      }
-      const column = splitColumn(tree, node);
-      const children = [leftChild(tree, node), leftChild(tree, node) + 1];
-      const sides = children.map((to) => rows.filter((row) => childFor(tree, node, cell(data.x, row, column)) === to));
-      const isAllowed = (parts) => parts.every(({ length }) => length >= minLeaf);
-      expect(isAllowed(sides)).toBe(true);
-      gains[column] -= gain(...sides);
-      if (thresholds === 'best') {
-        const offers = [...everySplit(data.x, rows)].filter(isAllowed).map((parts) => gain(...parts));
-        expect(gain(...sides)).toBeCloseTo(Math.max(...offers), 8);
-      }
-      for (const side of [0, 1]) visit(children[side], sides[side]);
-    };
-    visit(ROOT, [...data.y.keys()]);
-    for (const unexplained of gains) expect(unexplained).toBeCloseTo(0, 8);
-  });
-  fc.assert(property, { seed: 1, numRuns: thresholds === 'best' ? 40 : 400 });
+test.each(['random', 'best', 'binned'])(
+  'with %s thresholds, every node agrees with the rows that reach it',
+  (thresholds) => {
+    const property = fc.property(awkward, (shape) => {
+      const data = awkwardData(shape);
+      const { minLeaf } = shape;
+      const isEntropy = shape.isEntropy && shape.classCount > 0;
+      const plan = planFor(data, thresholds, { minLeaf, criterion: isEntropy ? 'entropy' : undefined });
+      const { tree, gains } = new TreeGrower(plan).grow(shape.seed);
+      const { weight, values, gain } = textbook(data, isEntropy);
+      const cover = covers(tree);
+      const visit = (node: number, rows: number[]) => {
+        expect(cover[node]).toBeCloseTo(weight(rows), 4);
+        if (isLeaf(tree, node)) {
+          for (const [k, value] of values(rows).entries()) expect(leafValue(tree, node, k)).toBeCloseTo(value, 10);
+          return;
+        }
+        const column = splitColumn(tree, node);
+        const children = [leftChild(tree, node), leftChild(tree, node) + 1];
+        const sides = children.map((to) =>
+          rows.filter((row) => childFor(tree, node, cell(data.x, row, column)) === to),
+        );
+        const isAllowed = (parts) => parts.every(({ length }) => length >= minLeaf);
+        expect(isAllowed(sides)).toBe(true);
+        gains[column] -= gain(...sides);
+        if (thresholds === 'best') {
+          const offers = [...everySplit(data.x, rows)].filter(isAllowed).map((parts) => gain(...parts));
+          expect(gain(...sides)).toBeCloseTo(Math.max(...offers), 8);
+        }
+        for (const side of [0, 1]) visit(children[side], sides[side]);
+      };
+      visit(ROOT, [...data.y.keys()]);
+      for (const unexplained of gains) expect(unexplained).toBeCloseTo(0, 8);
+    });
+    fc.assert(property, { seed: 1, numRuns: thresholds === 'best' ? 40 : 400 });
+  },
+);
+
+test('on bins, a large node takes the best split at any edge, with missing values on either side', () => {
+  const property = fc.property(
+    awkward,
+    fc.constantFrom(0, 2, 3),
+    fc.constantFrom(1, 150),
+    (shape, classCount, minLeaf) => {
+      const data = awkwardData({ ...shape, classCount, rowCount: 520 + shape.rowCount });
+      const plan = planFor(data, 'binned', { minLeaf, maxDepth: 1 });
+      const rows = [...data.y.keys()];
+      const offers = [0, 1, 2, 3].flatMap((column) =>
+        [...new Set(plan.edges.subarray(column * BINS, (column + 1) * BINS))].flatMap((edge) =>
+          [(value) => value <= edge, (value) => !(value > edge)]
+            .map((goesLeft) =>
+              [true, false].map((side) => rows.filter((row) => goesLeft(cell(data.x, row, column)) === side)),
+            )
+            .filter((parts) => parts.every(({ length }) => length >= minLeaf))
+            .map((parts) => textbook(data, false).gain(...parts)),
+        ),
+      );
+      expect(sum(new TreeGrower(plan).grow(shape.seed).gains)).toBeCloseTo(Math.max(0, ...offers), 8);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 12 });
+});
+
+test('on bins, a tree still parts neighbours that share a bin, halfway between them', () => {
+  const x = Matrix.fromRowMajor(range(0, 5000), 1);
+  const y = Float64Array.from(x.values, (value) => Number(value > 1234));
+  const { tree } = new TreeGrower(planFor({ x, y, classCount: 2 }, 'binned')).grow(1);
+  const outputs = new Float64Array(2 * 4);
+  addLeafValues([tree], [0], Matrix.fromRowMajor([1234, 1234.49, 1234.51, 1235], 1), outputs);
+  expect([...outputs]).toEqual([1, 0, 1, 0, 0, 1, 0, 1]);
+});
+
+test.each([
+  [3, { maxDepth: 6, minLeaf: 40 }],
+  [0, { maxDepth: 2 }],
+  [0, { minLeaf: 200 }],
+])('a tree of %i classes grown in parts, with %j, is the tree grown whole', async (classCount, options) => {
+  const { x, three, value } = patchyTable({ rows: 17_000, columns: 19, missing: 0.02 });
+  const weights = value.map((_, row) => (row % 7 ? 1 + Math.sin(row) / 2 : 0));
+  const plan = planFor({ x, y: classCount ? three : value, classCount, weights }, 'best', options);
+  const [parts, whole] = [await growInParts(plan, 1, inline), new TreeGrower(plan).grow(1)];
+  const outputsOf = ({ tree }) => {
+    const outputs = new Float64Array(x.rowCount * tree.width);
+    addLeafValues([tree], [0], x, outputs);
+    return outputs.filter((_, at) => weights[Math.floor(at / tree.width)] > 0);
+  };
+  expect(nodes.nodeCount(parts.tree)).toBe(nodes.nodeCount(whole.tree));
+  expect(largestGap(outputsOf(parts), outputsOf(whole))).toBeLessThan(1e-9);
+  expect(largestGap(parts.gains, whole.gains)).toBeLessThan(1e-6);
+  expect(covers(parts.tree)[ROOT]).toBeCloseTo(sum(weights), 1);
 });
 
 test('passing over buckets in a large node never loses the best split', () => {

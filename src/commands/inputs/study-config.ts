@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { availableParallelism, totalmem } from 'node:os';
+import { totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../core/input-error.ts';
 import type { ProgressOptions } from '../../core/progress.ts';
@@ -7,6 +7,7 @@ import { hasComments, readConfig } from '../../io/config-file.ts';
 import { readText } from '../../io/files.ts';
 import type { Output } from '../../io/own-files.ts';
 import type { Market, Stock } from '../../market/market.ts';
+import { defaultThreads } from '../../runtime/threads.ts';
 import { type Idea, parseIdea } from '../../study/idea.ts';
 import { bytesNeeded } from '../../study/memory-needed.ts';
 import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
@@ -48,7 +49,7 @@ export async function loadStudyPrices(
   { threads, onProgress, signal }: ProgressOptions & { threads?: number },
 ): Promise<{ market: LoadedMarket; index?: Stock }> {
   const market = await loadMarket(study.prices, { ...study.data, threads, onProgress, signal });
-  checkMemory(market, study, threads ?? availableParallelism());
+  checkMemory(market, study, threads ?? defaultThreads());
   const { benchmark } = study.trading;
   return { market, index: benchmark ? await loadIndex(benchmark, market, { ...study.data, signal }) : undefined };
 }

@@ -32,7 +32,21 @@ export function standardDeviation(values: ArrayLike<number>): number {
 
 /** Pearson's correlation; NaN when either side is constant. */
 export function correlation(xs: ArrayLike<number>, ys: ArrayLike<number>): number {
-  return covariance(xs, ys) / (standardDeviation(xs) * standardDeviation(ys));
+  const count = xs.length;
+  let [sumX, sumY, together, squaresX, squaresY] = [0, 0, 0, 0, 0];
+  for (let i = 0; i < count; i++) {
+    sumX += xs[i];
+    sumY += ys[i];
+  }
+  const [meanX, meanY] = [sumX / count, sumY / count];
+  for (let i = 0; i < count; i++) {
+    const x = xs[i] - meanX;
+    const y = ys[i] - meanY;
+    together += x * y;
+    squaresX += x * x;
+    squaresY += y * y;
+  }
+  return together / Math.sqrt(squaresX) / Math.sqrt(squaresY);
 }
 
 /** The values that are not NaN, ascending. */

@@ -2,7 +2,7 @@ import { series } from '../../core/numeric/arrays.ts';
 import { grid } from '../../core/numeric/grid.ts';
 import { quantiles } from '../../core/numeric/statistics.ts';
 import { designOf, gammaRegression } from './gamma-regression.ts';
-import { entryOf, type RangeInputs, type RangeRows } from './inputs.ts';
+import { entryOf, FEATURE_COUNT, FEATURE_STEP, type RangeInputs, type RangeRows } from './inputs.ts';
 import { scaleAt, volatilityAt } from './predict.ts';
 import { LEVELS, priorModel, type RangeModel } from './prior.ts';
 
@@ -55,14 +55,13 @@ function thinnedEntries(inputs: RangeInputs, training: RangeRows, maxRows: numbe
   };
 }
 
-function designAt({ x }: RangeInputs, entries: Int32Array) {
-  const { columnCount } = x;
-  const values = new Float64Array(entries.length * columnCount);
+function designAt({ features }: RangeInputs, entries: Int32Array) {
+  const values = new Float64Array(entries.length * FEATURE_COUNT);
   for (let i = 0, cell = 0; i < entries.length; i++) {
-    const start = entries[i] * columnCount;
-    for (let column = 0; column < columnCount; column++) values[cell++] = x.values[start + column];
+    const start = entries[i] * FEATURE_COUNT;
+    for (let column = 0; column < FEATURE_COUNT; column++) values[cell++] = features[start + column] * FEATURE_STEP;
   }
-  return designOf(grid(entries.length, columnCount, values));
+  return designOf(grid(entries.length, FEATURE_COUNT, values));
 }
 
 /** Fits to rows whose outcomes were known. With none, it gives the prior. Nothing in it is random. */

@@ -1,5 +1,4 @@
-import { Matrix } from '../../core/numeric/matrix.ts';
-import { entryOf, type RangeInputs, type RangeRows } from './inputs.ts';
+import { entryOf, FEATURE_COUNT, FEATURE_STEP, type RangeInputs, type RangeRows } from './inputs.ts';
 import { LEVELS, type RangeModel } from './prior.ts';
 
 export const QUANTILE_LEVELS = { q05: 0.05, q25: 0.25, q50: 0.5, q75: 0.75, q95: 0.95 } as const;
@@ -28,19 +27,18 @@ const MAX_SCORE = 5;
 /** Keeps a quantile finite and, even when rounded, above -1. */
 const MAX_LOG_RETURN = 9;
 
-function multiplierAt(x: Matrix, entry: number, weights: Float64Array): number {
-  const { values } = x;
-  const start = Matrix.rowStart(x, entry);
+function multiplierAt(features: Int16Array, entry: number, weights: Float64Array): number {
+  const start = entry * FEATURE_COUNT;
   let score = 0;
-  for (let i = 0; i < weights.length; i++) score += values[start + i] * weights[i];
-  return Math.exp(Math.max(-MAX_SCORE, Math.min(MAX_SCORE, score)));
+  for (let i = 0; i < weights.length; i++) score += features[start + i] * weights[i];
+  return Math.exp(Math.max(-MAX_SCORE, Math.min(MAX_SCORE, score * FEATURE_STEP)));
 }
 
-export const volatilityAt = ({ x, baseVariance }: RangeInputs, entry: number, varianceWeights: Float64Array) =>
-  Math.sqrt(baseVariance[entry] * multiplierAt(x, entry, varianceWeights));
+export const volatilityAt = ({ features, baseVariance }: RangeInputs, entry: number, varianceWeights: Float64Array) =>
+  Math.sqrt(baseVariance[entry] * multiplierAt(features, entry, varianceWeights));
 
-export const scaleAt = ({ x }: RangeInputs, entry: number, volatility: number, scaleWeights: Float64Array) =>
-  volatility * multiplierAt(x, entry, scaleWeights);
+export const scaleAt = ({ features }: RangeInputs, entry: number, volatility: number, scaleWeights: Float64Array) =>
+  volatility * multiplierAt(features, entry, scaleWeights);
 
 /** The ranges of log returns that are `scale` times a variable with these quantiles. */
 export function rangesOf(volatility: Float64Array, scale: Float64Array, quantileAt: (level: number) => number): Ranges {

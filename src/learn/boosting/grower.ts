@@ -1,10 +1,10 @@
 import { range } from '../../core/numeric/arrays.ts';
 import { deriveSeed, Random } from '../../core/numeric/random.ts';
 import { mean } from '../../core/numeric/statistics.ts';
+import { BINS } from '../tree/bins.ts';
 import { TreeBuilder } from '../tree/builder.ts';
 import { ROOT, type Tree } from '../tree/tree.ts';
 import { type BinSplit, bestSplit, NO_SLOT, newtonStep } from './best-split.ts';
-import { BINS } from '../tree/bins.ts';
 import { type BoostingOptions, sharesTrees, treeLimits } from './options.ts';
 import { gradientOf, hessianOf, unitsFor } from './packing.ts';
 import type { RunStep } from './steps.ts';
@@ -102,14 +102,33 @@ export function histogramGrower(workspace: BoostingWorkspace, options: BoostingO
     const { minLeaf, minGain, rowShare } = options;
     const rowHessians = leaves.map(({ sum, node }) => hessianOf(sum) / (rowShare * rowCountOf(workspace, node)));
     // Histograms hold no counts, so `minLeaf` is taken as that many of the node's average hessian.
-    const [least, siblingLeast = 0] = rowHessians.map((one) => Math.max(regularisation.minHessian, (minLeaf - 0.5) * one));
+    const [least, siblingLeast = 0] = rowHessians.map((one) =>
+      Math.max(regularisation.minHessian, (minLeaf - 0.5) * one),
+    );
     const [{ node, slot, sum }, sibling = { slot: NO_SLOT, sum: 0 }] = leaves;
     run('buildHistogram', node, slot);
-    run('searchSplits', regularisation.l1, regularisation.l2, slot, sum, least, sibling.slot, sibling.sum, siblingLeast);
+    run(
+      'searchSplits',
+      regularisation.l1,
+      regularisation.l2,
+      slot,
+      sum,
+      least,
+      sibling.slot,
+      sibling.sum,
+      siblingLeast,
+    );
     return leaves.map(({ node, depth, sum, slot }, side) => {
       const split = bestSplit(workspace, side);
-      const gainOfNoise = (ROUNDING_NOISE * (1 + newtonStep(gradientOf(sum), hessianOf(sum), regularisation) ** 2)) / rowHessians[side];
-      return { node, depth, sum, slot, split: split.gain > Math.max(gainOfNoise, minGain / gainUnit) ? split : undefined };
+      const gainOfNoise =
+        (ROUNDING_NOISE * (1 + newtonStep(gradientOf(sum), hessianOf(sum), regularisation) ** 2)) / rowHessians[side];
+      return {
+        node,
+        depth,
+        sum,
+        slot,
+        split: split.gain > Math.max(gainOfNoise, minGain / gainUnit) ? split : undefined,
+      };
     });
   }
 
@@ -120,7 +139,12 @@ export function histogramGrower(workspace: BoostingWorkspace, options: BoostingO
     run('partition', parent.node, left, column, lastLeftBin, +missingGoesLeft);
     const sums = [leftSum, parent.sum - leftSum];
     const smaller = hessianOf(sums[0]) < hessianOf(sums[1]) ? 0 : 1;
-    const child = (side: number, slot: number) => ({ node: left + side, depth: parent.depth + 1, sum: sums[side], slot });
+    const child = (side: number, slot: number) => ({
+      node: left + side,
+      depth: parent.depth + 1,
+      sum: sums[side],
+      slot,
+    });
     return [child(smaller, freeSlot), child(1 - smaller, parent.slot)];
   }
 
@@ -147,7 +171,11 @@ export function histogramGrower(workspace: BoostingWorkspace, options: BoostingO
       run('finishTree', output, nodeCount);
     }
     for (const [leaf, { node }] of leaves.entries()) {
-      builder.leaf(node, steps.map((byLeaf) => byLeaf[leaf]), reported(workspace, node));
+      builder.leaf(
+        node,
+        steps.map((byLeaf) => byLeaf[leaf]),
+        reported(workspace, node),
+      );
     }
     return builder.finish();
   }

@@ -14,7 +14,9 @@ export const boostingSchema = learnerSchema('gradient-boosting', {
   sharedTrees: z
     .boolean()
     .default(false)
-    .describe('With three or more classes, adds one tree a round for them all. The classes take turns to choose its splits.'),
+    .describe(
+      'With three or more classes, adds one tree a round for them all. The classes take turns to choose its splits.',
+    ),
   learningRate: fraction.default(0.1).describe("The share of each tree's correction that is applied."),
   growth: z
     .enum(['leaf-wise', 'level-wise'])

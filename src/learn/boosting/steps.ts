@@ -3,8 +3,8 @@
  * claims it, and takes only numbers as arguments.
  */
 import { deriveSeed, Random } from '../../core/numeric/random.ts';
-import { ROOT } from '../tree/tree.ts';
 import { binColumn, fitEdges } from '../tree/bins.ts';
+import { ROOT } from '../tree/tree.ts';
 import { searchSplits } from './best-split.ts';
 import { buildHistogram } from './histogram.ts';
 import { pack } from './packing.ts';

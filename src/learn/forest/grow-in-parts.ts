@@ -47,7 +47,12 @@ function copy(builder: TreeBuilder, tree: Tree, root: number, grafts?: ReadonlyM
   const values = new Float64Array(tree.width);
   for (let node = ROOT; node < places.length; node++) {
     if (!isLeaf(tree, node)) {
-      const left = builder.split(places[node], splitColumn(tree, node), splitThreshold(tree, node), missingGoesRight(tree, node));
+      const left = builder.split(
+        places[node],
+        splitColumn(tree, node),
+        splitThreshold(tree, node),
+        missingGoesRight(tree, node),
+      );
       places[leftChild(tree, node)] = left;
       places[leftChild(tree, node) + 1] = left + 1;
     } else if (grafts?.has(node)) copy(builder, grafts.get(node) as Tree, places[node]);
@@ -67,7 +72,9 @@ function copy(builder: TreeBuilder, tree: Tree, root: number, grafts?: ReadonlyM
 export async function growInParts(config: TreeConfig, seed: number, executor: Executor): Promise<GrownTree> {
   const { x, drawCount, minSplit, maxDepth } = config;
   const isLarge = drawCount * x.columnCount >= MIN_CELLS;
-  const topConfig = isLarge ? { ...config, minSplit: Math.max(minSplit, Math.ceil(PART_FRACTION * drawCount)) } : config;
+  const topConfig = isLarge
+    ? { ...config, minSplit: Math.max(minSplit, Math.ceil(PART_FRACTION * drawCount)) }
+    : config;
   const [top] = await growTrees(topConfig, [seed], executor);
   if (!isLarge) return top;
   const parts = [...rowsByLeaf(top.tree, config)]

@@ -84,9 +84,11 @@ export class BestSplitter implements Splitter {
         leftTerms += term(after, isEntropy) - term(before, isEntropy);
         rightTerms += term(sum - after, isEntropy) - term(sum - before, isEntropy);
         const rightWeight = weight - leftWeight;
-        mayBeBetter = isEntropy || leftTerms * rightWeight + rightTerms * leftWeight > bestPurity * leftWeight * rightWeight;
+        mayBeBetter =
+          isEntropy || leftTerms * rightWeight + rightTerms * leftWeight > bestPurity * leftWeight * rightWeight;
       } while (!mayBeBetter && i < last);
-      const both = purityOfTerms(leftTerms, leftWeight, isEntropy) + purityOfTerms(rightTerms, weight - leftWeight, isEntropy);
+      const both =
+        purityOfTerms(leftTerms, leftWeight, isEntropy) + purityOfTerms(rightTerms, weight - leftWeight, isEntropy);
       const isAllowed = leftCount >= minLeaf && count - leftCount >= minLeaf;
       if (both > bestPurity && isAllowed && sorted.valueAt(i - first - 1) < sorted.valueAt(i - first)) {
         bestPurity = both;

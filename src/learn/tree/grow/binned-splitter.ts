@@ -33,7 +33,8 @@ export function withBins(config: TreeConfig): TreeConfig {
   fitEdges(edges, sampleRows(usableRows ? Matrix.pickRows(x, usableRows) : x, SAMPLED_ROWS, 0), BIN_COUNT);
   const bins = sharedArray(Uint8Array, x.values.length);
   for (const rows of chunks(x.rowCount, Math.ceil(bins.length / CACHED_CELLS))) {
-    for (let column = 0; column < x.columnCount; column++) binColumn(edges, x, column, rows, bins.subarray(column), x.columnCount);
+    for (let column = 0; column < x.columnCount; column++)
+      binColumn(edges, x, column, rows, bins.subarray(column), x.columnCount);
   }
   return { ...config, x, edges, bins };
 }
@@ -98,7 +99,8 @@ export class BinnedSplitter implements Splitter {
   propose(open: OpenNode, candidate: NodeSplit, best: NodeSplit): SearchResult {
     candidate.gain = best.gain;
     candidate.hasMissing = false;
-    const hasSearched = open.count < MIN_LARGE_ROWS ? this.#searchSmall(open, candidate) : this.#searchLarge(open, candidate);
+    const hasSearched =
+      open.count < MIN_LARGE_ROWS ? this.#searchSmall(open, candidate) : this.#searchLarge(open, candidate);
     if (hasSearched) return candidate.gain > best.gain ? BETTER : NO_BETTER;
     if (!this.#hasExactBegun) this.#exact.begin(open);
     this.#hasExactBegun = true;

@@ -1,5 +1,5 @@
-import type { OpenNode } from './open-node.ts';
 import type { RadixSorter } from '../radix-sorter.ts';
+import type { OpenNode } from './open-node.ts';
 import type { TreeConfig } from './splitter.ts';
 
 const MAX_CELLS = 2 ** 17;

@@ -35,7 +35,7 @@ function purityOf(packedCounts: number): number {
 // A regression packs a count of rows in the low 7 bits, and above them a sum of targets, each scaled to 16 bits.
 const TARGET_STEPS = 2 ** 16;
 /** Squared-error purity, sum² / rows. */
-const targetPurityOf = (packed: number) => ((packed >> 7) ** 2) / (packed & MAX_ROWS);
+const targetPurityOf = (packed: number) => (packed >> 7) ** 2 / (packed & MAX_ROWS);
 
 function sumTargets(targets: Float64Array, start: number, count: number): number {
   let sum = 0;
@@ -191,7 +191,8 @@ export class SmallNodeBuilder {
     thresholdSlot[0] = threshold;
     partition(this.#cells[column], start, count, free, rightStart);
     if (targets) {
-      const gap = sumTargets(targets, free, leftCount) / leftCount - sumTargets(targets, rightStart, rightCount) / rightCount;
+      const gap =
+        sumTargets(targets, free, leftCount) / leftCount - sumTargets(targets, rightStart, rightCount) / rightCount;
       this.#gains[column] += (gap * gap * leftCount * rightCount) / count;
     } else this.#gains[column] += Math.max(0, bestPurity - purityOf(packedCounts));
     this.#finish(left, free, leftCount, packedCounts - right, rightStart + rightCount + PADDING);
@@ -216,6 +217,10 @@ export class SmallNodeBuilder {
     const sums = this.#targets
       ? [sumTargets(this.#targets, start, count)]
       : Array.from(this.#config.classWeights, (_, label) => (packedCounts >> (8 * label)) & 255);
-    this.#builder.leaf(node, sums.map((sum) => sum / count), count);
+    this.#builder.leaf(
+      node,
+      sums.map((sum) => sum / count),
+      count,
+    );
   }
 }

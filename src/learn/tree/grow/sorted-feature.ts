@@ -1,7 +1,7 @@
+import { RadixSorter } from '../radix-sorter.ts';
 import { purity } from './impurity.ts';
 import type { OpenNode } from './open-node.ts';
 import { Presort } from './presort.ts';
-import { RadixSorter } from '../radix-sorter.ts';
 import type { TreeConfig } from './splitter.ts';
 
 /** An entry's fields: its class, what it adds to that class's sum, its weight, and how many rows it stands for. */
