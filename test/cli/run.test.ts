@@ -149,8 +149,9 @@ describe.runIf(hasSharedPrices())('on real prices', () => {
     const expected = JSON.parse(execFileSync(process.execPath, [script, folder, join(out, 'predictions.csv')]));
     const { forecast } = JSON.parse(stdout);
     expect(expected.logLossSkill).toBeGreaterThan(0.03);
-    for (const name of ['logLossSkill', 'balancedAccuracy', 'rankIc'])
-      expect(forecast[name]).toBeCloseTo(expected[name], 3);
+    for (const name of ['logLossSkill', 'rankIc']) expect(forecast[name]).toBeCloseTo(expected[name], 3);
+    // The script balances by the class shares of whole years, and so calls a few close rows otherwise.
+    expect(Math.abs(forecast.balancedAccuracy - expected.balancedAccuracy)).toBeLessThan(0.001);
   });
 });
 

@@ -9,11 +9,11 @@ import { pricesTo, runOn, setNow } from './support.ts';
 
 const [fund, ...histories] = simulatePrices({ stocks: 7, bars: 560, seed: 4 });
 const prices = priceFolder(histories);
-const strategy = { kind: 'portfolio', rebalance: 'week', base: 'risk-parity', volatilityTarget: 0.12, maxWeight: 0.2 };
+const strategy = { kind: 'portfolio', rebalance: 'week', base: 'risk-parity', volatilityTarget: 0.1, maxWeight: 0.2 };
 const trading = { strategy, wholeShares: true };
 const full = await runOn(prices, { trading });
 
-/** The account at a date's close, from the orders of the whole test. */
+/** The account at a date's close, from the orders of the whole test. They fill whole, since the target leaves cash over. */
 function holdingsOn(date) {
   const { orders, curves } = full.backtest;
   const held = new Map();
@@ -28,10 +28,12 @@ test("replaying a year a day at a time, across refits, gives the backtest's orde
   const growing = pricesTo(histories, dates[0]);
   const { folder } = await runOn(growing, { trading });
   const [orders, models] = [[], new Set()];
+  const { curves } = full.backtest;
   let idleDays = 0;
   for (const date of dates) {
     const options = { prices, data: { to: date }, refit: true, force: true, log: false, threads: 1 };
     const today = await signals(folder, { ...options, holdings: holdingsOn(date) });
+    expect(today.account.equity).toBeCloseTo(curves.equity[curves.time.indexOf(Date.parse(date))], 6);
     orders.push(...today.account.wanted);
     if (today.notices.join().includes('This is no rebalance')) idleDays++;
     models.add(today.model.id);

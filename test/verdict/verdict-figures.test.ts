@@ -223,3 +223,10 @@ test('a count of trials, or scores, that make no sense are refused', async () =>
   expect(() => classScores([0, 1], [0, 2], 2)).toThrow('Number the classes from 0');
   expect(() => regressionScores([1], [1, 2])).toThrow('one forecast for each');
 });
+
+test("balanced accuracy is the mean recall of the class that most exceeds its fold's share", () => {
+  const lifts = ({ p, prior }) => prior.map((share, k) => p[k] / share);
+  const isHit = (row) => Number(lifts(row).indexOf(Math.max(...lifts(row))) === row.label);
+  const recalls = groups(rows, (row) => row.label).map((ofClass) => mean(ofClass.map(isHit)));
+  expect(summary.forecast.balancedAccuracy).toEqual(near(mean(recalls)));
+});

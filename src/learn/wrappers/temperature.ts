@@ -80,6 +80,7 @@ export function bestInverseTemperature(
     }
     return { slope, curvature };
   };
+  if (derivativesAt(0).slope >= 0) return 0;
   let [low, beta, high] = [0, PRIOR.mean, MAX_INVERSE_TEMPERATURE];
   for (let count = 0, step = 1; count < MAX_STEPS && Math.abs(step) > TOLERANCE; count++) {
     const { slope, curvature } = derivativesAt(beta);
