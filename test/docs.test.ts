@@ -20,9 +20,6 @@ const textOf = (page) => readFileSync(join(root, page), 'utf8');
 const found = (pattern, among = pages) =>
   among.flatMap((page) => [...textOf(page).matchAll(pattern)].map(([, text]) => [page, text]));
 
-/** On prices this small, a second thread only adds its start. */
-const env = { TREECAST_THREADS: '1' };
-
 const examples = found(/^```js\n(.*?)^```/gms).filter(([, code]) => /^import [^;]* from 'treecast/m.test(code));
 
 test.each(examples)('an example in %s runs', async (_, code) => {
@@ -32,7 +29,7 @@ test.each(examples)('an example in %s runs', async (_, code) => {
   writeFileSync(join(cwd, 'example.mjs'), code);
   const { stderr } = await promisify(execFile)(process.execPath, ['example.mjs'], {
     cwd,
-    env: { ...process.env, ...env },
+    env: { ...process.env, TREECAST_THREADS: '1' },
   });
   expect(stderr).toBe('');
 });
@@ -80,7 +77,7 @@ describe('the commands shown', () => {
     await priceService(Object.fromEntries(tickers.map((ticker, i) => [ticker, rows(histories[i % 3])])));
     const cwd = userFolder();
     for (const [page, words] of commands.filter(canRun)) {
-      const { status, stderr } = await treecast([...words, ...(EXTRA_FLAGS[words[0]] ?? [])], { cwd, env });
+      const { status, stderr } = await treecast([...words, ...(EXTRA_FLAGS[words[0]] ?? [])], { cwd });
       expect(status, `${page}: treecast ${words.join(' ')}\n${stderr}`).toBe(0);
     }
   });
@@ -98,7 +95,7 @@ describe('the commands shown', () => {
 
     let printed = '';
     for (const words of steps) {
-      const { status, stdout, stderr } = await treecast(words, { cwd, env });
+      const { status, stdout, stderr } = await treecast(words, { cwd });
       expect(status, `treecast ${words.join(' ')}\n${stderr}`).toBe(0);
       printed += stdout;
     }

@@ -144,7 +144,9 @@ describe.runIf(hasSharedPrices())('on real prices', () => {
   test('the figures agree with an independent script', async () => {
     const folder = sharedPath('market/unseen');
     const out = newRun();
-    const { stdout } = await treecast(['run', folder, '--test-from', '2019-01-01', '--out', out, '--json']);
+    const { stdout } = await treecast(['run', folder, '--test-from', '2019-01-01', '--out', out, '--json'], {
+      env: { TREECAST_THREADS: '' },
+    });
     const script = sharedPath('tools/score-predictions.mjs');
     const expected = JSON.parse(execFileSync(process.execPath, [script, folder, join(out, 'predictions.csv')]));
     const { forecast } = JSON.parse(stdout);
@@ -181,4 +183,9 @@ test('a study that cannot fit in memory says so before it starts', async () => {
     env: { TREECAST_MEMORY_GB: '1' },
   });
   expect([status, stderr]).toEqual([2, expect.stringMatching(/needs about .* GB.*fewer trees/)]);
+});
+
+test('a TREECAST_THREADS that is no count is named', async () => {
+  const { status, stderr } = await treecast(['run', prices, '--out', newRun()], { env: { TREECAST_THREADS: 'all' } });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('TREECAST_THREADS is all')]);
 });

@@ -29,6 +29,7 @@ const classifiers = {
   boosting,
   'logistic regression': logistic,
   'trees on scaled, sampled rows': { kind: 'scaled', learner: { kind: 'sampled', maxRows: 200, learner: boosting } },
+  'boosting with shared trees': { ...boosting, sharedTrees: true },
   'a calibrated soft vote': {
     kind: 'calibrated',
     learner: { kind: 'voting', rule: 'soft', learners: [forest, logistic] },

@@ -119,6 +119,13 @@ describe('calibrated', () => {
     expect(seen.map((data) => data.time.at.at(-1))).toEqual([19, 39]);
   });
 
+  test('maxRows measures on a sample of the held-out rows, and fits on as many as before', async () => {
+    const { state, seen } = await around({ ...spec, maxRows: 1 }, claims(7), y, undefined, { time });
+    // One claim is either flawless or of no skill.
+    expect([0, 1.5]).toContainEqual(expect.closeTo(state.temperature, 4));
+    expect(seen.map((data) => data.y.length)).toEqual([20, 40]);
+  });
+
   test('a learner with no skill falls back on the class shares', async () => {
     const { outputs } = await around(spec, claims(4), y, undefined, { time });
     expect(await outputs([[0.9, 0.1]])).toEqual([0.5, 0.5]);

@@ -1,19 +1,25 @@
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { programPath } from './needs.ts';
 
 const QUIET_FLAGS =
   '--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync';
 
-export const launchChromium = () =>
-  chromium.launch({ executablePath: programPath('chromium'), args: QUIET_FLAGS.split(' ') });
+/** By the name of the program. */
+const LAUNCHERS = {
+  chromium: (executablePath) => chromium.launch({ executablePath, args: QUIET_FLAGS.split(' ') }),
+  'firefox-esr': (executablePath) =>
+    firefox.launch({ executablePath, channel: 'moz-firefox', firefoxUserPrefs: { 'network.dns.disabled': true } }),
+};
+
+export const launchBrowser = (program = 'chromium') => LAUNCHERS[program](programPath(program));
 
 /** Call in a `describe`. Its tests fail if a page logs an error or asks another site for anything. */
-export function usePages() {
+export function usePages(program?) {
   let browser = null;
   const complaints = [];
   beforeAll(async () => {
-    browser = await launchChromium();
+    browser = await launchBrowser(program);
   }, 60_000);
   afterAll(() => browser.close());
   afterEach(async () => {
@@ -34,4 +40,4 @@ export function usePages() {
 }
 
 /** How far a page is wider than its window. */
-export const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+export const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);

@@ -4,7 +4,7 @@ import { treecast } from './cli.ts';
 /** Starts `treecast serve` on a free port.  */
 export async function startWebApp(workspace, env = {}) {
   const running = treecast(['serve', '--port', '0', '--workspace', workspace], {
-    env: { TREECAST_CACHE: '', TREECAST_THREADS: '1', ...env },
+    env: { TREECAST_CACHE: '', ...env },
   });
   const [line] = await once(running.child.stdout, 'data');
   const stop = () => {
