@@ -5,7 +5,7 @@ import type { Market } from '../market/market.ts';
 import type { Study } from './schema.ts';
 
 /** Prices, labels, predictions, ranges and scores, as measured on large simulated markets. */
-const BYTES_PER_BAR = 420;
+const BYTES_PER_BAR = 390;
 const BYTES_PER_FEATURE = 4;
 
 /** A rough figure for the memory that a study's rows take, and that of the forests which its threads grow at once. */

@@ -40,4 +40,5 @@ export function usePages(program?) {
 }
 
 /** How far a page is wider than its window. */
-export const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+export const overflowOf = (page) =>
+  page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);

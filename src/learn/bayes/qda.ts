@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Task } from '../../core/executor.ts';
 import { positionsWhere } from '../../core/numeric/arrays.ts';
 import { grid, multiplyInto } from '../../core/numeric/grid.ts';
 import type { Matrix } from '../../core/numeric/matrix.ts';
@@ -7,6 +8,7 @@ import { defineLearner, learnerSchema } from '../definition.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
 import { type Moments, momentsOf, overallVariances, productSumsTask, scaledWithDiagonal } from '../linalg/moments.ts';
 import { whitening } from '../linalg/whitening.ts';
+import { spreadRows } from '../parallel-rows.ts';
 import { amongAllClasses, presentClasses } from '../targets.ts';
 import { pickTrainingRows, weightedRows } from '../training-set.ts';
 
@@ -54,6 +56,11 @@ function logLikelihoods({ gaussians }: QdaState, x: Matrix): Float64Array {
   return scores;
 }
 
+const qdaOutputsTask: Task<{ model: QdaState; x: Matrix }, Float64Array> = {
+  name: 'qda-outputs',
+  run: ({ model, x }) => softmaxRows(logLikelihoods(model, x), model.classes.length),
+};
+
 export const qda = defineLearner({
   schema: learnerSchema('qda', {
     shrinkage: z
@@ -70,7 +77,7 @@ export const qda = defineLearner({
   // Only `shrinkage` depends on the sizes of columns.
   needsScaled: true,
   spreadsFit: true,
-  workerTasks: [productSumsTask],
+  workerTasks: [productSumsTask, qdaOutputsTask],
   defaultSpace: { shrinkage: { from: 0, to: 0.9 } },
   async fit(data, { shrinkage }, { executor }): Promise<QdaState> {
     const { classes, totals } = presentClasses(data);
@@ -88,6 +95,12 @@ export const qda = defineLearner({
     );
     return { classes, gaussians: moments.map((own) => gaussianOf(own, overall, shrinkage)) };
   },
-  outputs: ({ state, classCount }, x) =>
-    amongAllClasses(softmaxRows(logLikelihoods(state, x), state.classes.length), state.classes, classCount),
+  async outputs({ state, classCount }, x, { executor }) {
+    const rowCost = state.classes.length * x.columnCount ** 2;
+    return amongAllClasses(
+      await spreadRows(executor, qdaOutputsTask, { model: state, x }, rowCost),
+      state.classes,
+      classCount,
+    );
+  },
 });

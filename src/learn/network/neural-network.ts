@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import type { Executor } from '../../core/executor.ts';
+import type { Executor, Task } from '../../core/executor.ts';
 import { InputError } from '../../core/input-error.ts';
 import { dot } from '../../core/numeric/grid.ts';
 import type { Matrix } from '../../core/numeric/matrix.ts';
 import { softmaxRows } from '../../core/numeric/softmax.ts';
 import { sum } from '../../core/numeric/statistics.ts';
 import { defineLearner, learnerSchema, type TrainingSet } from '../definition.ts';
+import { spreadRows } from '../parallel-rows.ts';
 import { amongAllClasses, presentClasses, renumbered } from '../targets.ts';
 import { holdOut, weightedRows } from '../training-set.ts';
 import { blankNetwork, type Network, propagationOf } from './layers.ts';
@@ -49,14 +50,17 @@ function targetScaling(data: TrainingSet): NetworkState['target'] {
   return { mean, deviation: Math.sqrt(average(y.map((value) => (value - mean) ** 2))) };
 }
 
-function scoresOf(network: Network, x: Matrix): Float64Array {
-  const width = network.sizes[network.sizes.length - 1];
-  const scores = new Float64Array(x.rowCount * width);
-  propagationOf(network).forEachScored(x, ({ values, rowCount }, start) =>
-    scores.set(values.subarray(0, rowCount * width), start * width),
-  );
-  return scores;
-}
+const networkScoresTask: Task<{ model: Network; x: Matrix }, Float64Array> = {
+  name: 'network-scores',
+  run({ model, x }) {
+    const width = model.sizes[model.sizes.length - 1];
+    const scores = new Float64Array(x.rowCount * width);
+    propagationOf(model).forEachScored(x, ({ values, rowCount }, start) =>
+      scores.set(values.subarray(0, rowCount * width), start * width),
+    );
+    return scores;
+  },
+};
 
 export const neuralNetwork = defineLearner({
   schema,
@@ -66,7 +70,7 @@ export const neuralNetwork = defineLearner({
   needsComplete: true,
   needsScaled: true,
   spreadsFit: true,
-  workerTasks: [networkTask],
+  workerTasks: [networkTask, networkScoresTask],
   async fit(data, options, { executor }): Promise<NetworkState> {
     if (data.classCount > 0) {
       const { classes } = presentClasses(data);
@@ -80,9 +84,10 @@ export const neuralNetwork = defineLearner({
     const y = data.y.map((value) => (value - target.mean) / (target.deviation || 1));
     return { ...(await fitNetwork({ ...data, y }, options, executor)), classes: new Int32Array(), target };
   },
-  outputs({ state, classCount }, x) {
-    const { classes, target } = state;
-    const scores = scoresOf(state, x);
+  async outputs({ state, classCount }, x, { executor }) {
+    const { classes, target, sizes } = state;
+    const rowCost = sum(Array.from(sizes, (size, layer) => size * (sizes[layer + 1] ?? 0)));
+    const scores = await spreadRows(executor, networkScoresTask, { model: state, x }, rowCost);
     if (classCount === 0) return scores.map((score) => target.mean + target.deviation * score);
     return amongAllClasses(softmaxRows(scores, classes.length), classes, classCount);
   },
