@@ -56,8 +56,13 @@ function agreement({ stocks, calendar }, { trades, performance }, theirs) {
 export default async function* () {
   const files = readdirSync(sharedPath('market/us')).map((name) => sharedPath('market/us', name));
   const loaded = await loadMarket(files.slice(0, Math.ceil(files.length * scale)));
-  // vectorbt knows nothing of halts.
-  const stocks = loaded.stocks.map((stock) => ({ ...stock, tradable: stock.tradable.map(() => 1) }));
+  // vectorbt knows nothing of halts, of opens that copy the last close, or of bars locked at one price.
+  const stocks = loaded.stocks.map((stock) => ({
+    ...stock,
+    tradable: stock.tradable.map(() => 1),
+    open: stock.open.map((price) => price * (1 + 1e-6)),
+    high: stock.high.map((price) => price * (1 + 2e-6)),
+  }));
   const market = { ...loaded, stocks };
   const { tables, signals } = makeInputs(market);
   const [input, output] = ['backtest.bin', 'backtest.json'].map(workPath);
