@@ -74,7 +74,10 @@ function table(name, columnCount, classCount, make) {
       writeTable(draft, { train: part(0, rows), test: part(rows, y.length) });
       renameSync(draft, folder);
     }
-    const floats = (file) => new Float32Array(new Uint8Array(readFileSync(join(folder, file))).buffer);
+    function floats(file) {
+      const { buffer, byteOffset, length } = readFileSync(join(folder, file));
+      return new Float32Array(buffer, byteOffset, length / 4);
+    }
     const part = (file) => ({ x: floats(`${file}-x.f32`), y: floats(`${file}-y.f32`) });
     return { name, columnCount, classCount, folder, train: part('train'), test: part('test') };
   }
