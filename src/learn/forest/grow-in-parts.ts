@@ -12,11 +12,9 @@ import {
   isLeaf,
   leafValue,
   leftChild,
-  missingGoesRight,
   nodeCount,
   ROOT,
   splitColumn,
-  splitThreshold,
   type Tree,
 } from '../tree/tree.ts';
 import { growTrees } from './grow-forest.ts';
@@ -47,12 +45,7 @@ function copy(builder: TreeBuilder, tree: Tree, root: number, grafts?: ReadonlyM
   const values = new Float64Array(tree.width);
   for (let node = ROOT; node < places.length; node++) {
     if (!isLeaf(tree, node)) {
-      const left = builder.split(
-        places[node],
-        splitColumn(tree, node),
-        splitThreshold(tree, node),
-        missingGoesRight(tree, node),
-      );
+      const left = builder.copySplit(places[node], tree, node);
       places[leftChild(tree, node)] = left;
       places[leftChild(tree, node) + 1] = left + 1;
     } else if (grafts?.has(node)) copy(builder, grafts.get(node) as Tree, places[node]);

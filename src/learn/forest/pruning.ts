@@ -1,18 +1,7 @@
 import { TreeBuilder } from '../tree/builder.ts';
 import type { GrownTree } from '../tree/grow/grower.ts';
 import { purity } from '../tree/grow/impurity.ts';
-import {
-  covers,
-  isLeaf,
-  leafValue,
-  leftChild,
-  missingGoesRight,
-  nodeCount,
-  ROOT,
-  splitColumn,
-  splitThreshold,
-  type Tree,
-} from '../tree/tree.ts';
+import { covers, isLeaf, leafValue, leftChild, nodeCount, ROOT, splitColumn, type Tree } from '../tree/tree.ts';
 
 /** A tree with what cost-complexity pruning needs to know of each node. */
 export interface Prunable {
@@ -126,7 +115,7 @@ export function prune({ tree, cover, values, gains, alphas }: Prunable, alpha: n
   const queue = [ROOT];
   for (const [copy, node] of queue.entries()) {
     if (alphas[node] > alpha) {
-      builder.split(copy, splitColumn(tree, node), splitThreshold(tree, node), missingGoesRight(tree, node));
+      builder.copySplit(copy, tree, node);
       columnGains[splitColumn(tree, node)] += gains[node];
       queue.push(leftChild(tree, node), leftChild(tree, node) + 1);
     } else builder.leaf(copy, values.subarray(node * tree.width), cover[node]);

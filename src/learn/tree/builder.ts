@@ -1,5 +1,5 @@
 import { joinInto, sharedArray } from '../../core/numeric/arrays.ts';
-import type { Tree } from './tree.ts';
+import { missingGoesRight, splitColumn, splitThreshold, type Tree } from './tree.ts';
 
 /** A smaller array is cheaper to copy to a thread than to share. */
 const BYTES_WORTH_SHARING = 2 ** 14;
@@ -41,6 +41,11 @@ export class TreeBuilder {
     this.#words[node * UNPACKED_WORDS + 1] = (column << 1) | +missingGoesRight;
     this.#words[node * UNPACKED_WORDS + 2] = left >> 1;
     return left;
+  }
+
+  /** Gives `node` the split that `source` has in another tree. Returns the left child. */
+  copySplit(node: number, tree: Tree, source: number): number {
+    return this.split(node, splitColumn(tree, source), splitThreshold(tree, source), missingGoesRight(tree, source));
   }
 
   /** `cover` is the training weight that reached the leaf. */

@@ -10,7 +10,8 @@ const PADDING = 3;
 
 // V8 reads an array faster when it is a constant of the module.
 /**
- * A stack of lists of rows, a pair for each level: each row's offset in the columns, and its class as packed counts.
+ * A stack of lists of rows, a pair for each level: each row's offset in the columns, and its class as packed counts
+ * or else its packed target.
  */
 const offsets = new Int32Array(MAX_ROWS * (MAX_ROWS + 2 * PADDING));
 const rowClasses = new Int32Array(offsets.length);
