@@ -90,7 +90,11 @@ async function saveBacktest(output: Output, result: JudgedIdea, signal?: AbortSi
     study: savedIdea(withRelativePaths(study, output.folder)),
   };
   const ranges = record.signals.length > 0 ? latestRanges(market, record.signals, study.horizon) : [];
-  const pages = await reportFiles(result, chartedSignals(market, signals, traded.trades, ranges), record);
+  const pages = await reportFiles(
+    result,
+    chartedSignals(market, signals, traded.trades, (stock) => ranges[stock]),
+    record,
+  );
   await writeFolder(output, { ...backtestFiles(traded, record), ...pages }, signal);
 }
 

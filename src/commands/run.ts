@@ -35,7 +35,7 @@ export async function run(config: StudyConfig, options: RunOptions = {}): Promis
     output,
     RUN_FILES.filter((name) => setsWeights(study) || name !== 'weights.csv'),
   );
-  const { market, index } = await loadStudyPrices(study, options);
+  const { market, index } = await loadStudyPrices(study, options, true);
   const pricesHash = hashPrices(market);
   const store = storeBeside(folder, market, pricesHash);
   const result = await withWorkers(options, (executor) =>

@@ -26,11 +26,15 @@ function withoutNoise(cell: Cell): Cell {
   return Math.abs(cell - short) <= 4 * Number.EPSILON * Math.abs(cell) ? short : cell;
 }
 
-/** A header line of `columns`, then those fields of each record. */
-export function toCsv<Row>(records: readonly Row[], columns: Readonly<Record<string, (record: Row) => Cell>>): string {
+export type CsvColumns<Row> = Readonly<Record<string, (record: Row) => Cell>>;
+
+/** Writes those fields of a record as a line. */
+export function recordLine<Row>(columns: CsvColumns<Row>): (record: Row) => string {
   const readers = Object.values(columns);
-  return (
-    csvLine(Object.keys(columns)) +
-    records.map((record) => csvLine(readers.map((read) => withoutNoise(read(record))))).join('')
-  );
+  return (record) => csvLine(readers.map((read) => withoutNoise(read(record))));
+}
+
+/** A header line of `columns`, then those fields of each record. */
+export function toCsv<Row>(records: readonly Row[], columns: CsvColumns<Row>): string {
+  return csvLine(Object.keys(columns)) + records.map(recordLine(columns)).join('');
 }

@@ -14,7 +14,8 @@ export const NEVER = 2 ** 31 - 1;
 /** All that a forecast is made from: known at each row's close. */
 export interface Observations {
   readonly x: Matrix;
-  readonly close: Float64Array;
+  /** Needed only to forecast a price. */
+  readonly close?: Float64Array;
   /** The standard deviation of the stock's recent returns, per bar. */
   readonly volatility: Float64Array;
 }
@@ -36,22 +37,36 @@ export interface OutcomeRows extends Rows {
   readonly labelEnd: Int32Array;
 }
 
-export interface Dataset extends ObservedRows, OutcomeRows {
+export interface Targets {
   /** The label of each row; NaN for rows that are forecast but never learnt from or scored. */
   readonly target: Float64Array;
   /** 0 for regression. */
   readonly classCount: number;
 }
 
-export function observe(market: Market, features: readonly Feature[], firstDay = 0): ObservedRows {
+export interface Dataset extends ObservedRows, OutcomeRows, Targets {}
+
+export const closesOf = (rows: Rows) => byRow(rows, (stock) => stock.close);
+
+/** All but the closes and the features, which are most of the memory. */
+export function observeWithoutFeatures(market: Market, features: readonly Feature[], firstDay = 0) {
   const rows = layRows(market, warmUpOf(features), firstDay);
   return {
     ...rows,
     features,
-    x: featureMatrix(rows, features),
-    close: byRow(rows, (stock) => stock.close),
     volatility: byRow(rows, (stock) => volatilityOf(logReturns(stock))),
   };
+}
+
+export function observe(market: Market, features: readonly Feature[], firstDay = 0): ObservedRows {
+  const rows = observeWithoutFeatures(market, features, firstDay);
+  return { ...rows, x: featureMatrix(rows, features), close: closesOf(rows) };
+}
+
+/** `{ ...dataset, x }`, without reading the dataset's own, which may be worked out only then. */
+export function withFeatures(dataset: Dataset, x: Matrix): Dataset {
+  const fields = { ...Object.getOwnPropertyDescriptors(dataset), x: { value: x, enumerable: true } };
+  return Object.defineProperties({}, fields) as Dataset;
 }
 
 export function withOutcomes<Laid extends Rows>(rows: Laid, horizon: number): Laid & OutcomeRows {
@@ -88,7 +103,7 @@ function labelValues({ name, classCount, compute }: Label, stock: Stock): Float6
   return values;
 }
 
-export function withTargets(rows: ObservedRows & OutcomeRows, label: Label): Dataset {
+export function withTargets<Laid extends OutcomeRows>(rows: Laid, label: Label): Laid & Targets {
   const target = byRow(rows, (stock) => labelValues(label, stock));
   for (let row = 0; row < target.length; row++) {
     if (Number.isNaN(rows.forwardReturn[row]) || !Number.isFinite(target[row])) target[row] = NaN;

@@ -41,9 +41,11 @@ export function volatilityOf(returns: Float64Array, bars = VOLATILITY_BARS): Flo
 }
 
 /** The return from `from` bars ago to `to` bars ago; NaN until there are that many. */
-export function pastReturns({ close }: Pick<Stock, 'close'>, from: number, to = 0): Float64Array {
-  return series(close.length, (bar) => (bar < from ? NaN : close[bar - to] / close[bar - from] - 1));
-}
+export const pastReturnAt = ({ close }: Pick<Stock, 'close'>, bar: number, from: number, to: number) =>
+  bar < from ? NaN : close[bar - to] / close[bar - from] - 1;
+
+export const pastReturns = (stock: Pick<Stock, 'close'>, from: number, to = 0) =>
+  series(stock.close.length, (bar) => pastReturnAt(stock, bar, from, to));
 
 /** The return over the next `horizon` bars; NaN where they have not happened, or span a doubted move. */
 export function forwardReturns({ close, suspect }: Stock, horizon: number): Float64Array {

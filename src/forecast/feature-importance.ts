@@ -56,15 +56,19 @@ export function samplingFor(fold: number, foldCount: number, testRows: number, f
   return { batches: featureCount > MAX_FEATURES ? 0 : own.length, rows: Math.max(MIN_BATCH_ROWS, rows) };
 }
 
+/** The positions that the batches are drawn from, among so many test rows. */
+export const sampledPositions = ({ batches, rows }: Sampling, count: number, seed: number) =>
+  atMost(batches * rows, range(0, count), seed);
+
 /** `tested` holds rows that the model did not learn from. No row is in two batches, so that they err independently. */
 export async function importanceBatches(
   { of, model, tested }: { of: Forecasted; model: Fitted; tested: TrainingSet },
-  { batches, rows }: Sampling,
+  sampling: Sampling,
   seed: number,
   engine: Engine,
 ): Promise<ImportanceBatch[]> {
-  const sample = atMost(batches * rows, range(0, tested.y.length), seed);
-  const count = Math.min(batches, Math.floor(sample.length / MIN_BATCH_ROWS));
+  const sample = sampledPositions(sampling, tested.y.length, seed);
+  const count = Math.min(sampling.batches, Math.floor(sample.length / MIN_BATCH_ROWS));
   const measured: ImportanceBatch[] = [];
   for (let batch = 0; batch < count; batch++) {
     const validation = pickTrainingRows(

@@ -1,5 +1,5 @@
 import type { Task } from '../core/executor.ts';
-import { pick } from '../core/numeric/arrays.ts';
+import { pick, positionsWhere } from '../core/numeric/arrays.ts';
 import { deriveSeed } from '../core/numeric/random.ts';
 import { mean } from '../core/numeric/statistics.ts';
 import type { Dataset } from '../dataset/dataset.ts';
@@ -15,10 +15,10 @@ import type { Engine, LearnerSpec, TrainingSet } from '../learn/definition.ts';
 import { engineOn, withPreparedInputs } from '../learn/engine.ts';
 import { pickTrainingRows } from '../learn/training-set.ts';
 import { directionsOf, netOfVolatility } from './direction.ts';
-import { type ImportanceBatch, importanceBatches, type Sampling } from './feature-importance.ts';
+import { type ImportanceBatch, importanceBatches, type Sampling, sampledPositions } from './feature-importance.ts';
 import { onFilledColumns } from './filled-columns.ts';
 import { type Forecast, type Forecaster, forecast, type SignalOptions } from './forecaster.ts';
-import { pickObservations, type StockObservations } from './observations.ts';
+import { pickObservations, type StockObservations, symbolsOf } from './observations.ts';
 import { fitEachStock } from './per-stock.ts';
 import { fitThreshold } from './threshold.ts';
 
@@ -42,7 +42,7 @@ type FoldData = StockObservations &
 
 export function foldDataOf(dataset: Dataset): FoldData {
   const { market, features, universe, rowOfBar, bar, ...arrays } = dataset;
-  return { ...arrays, market: { stocks: market.stocks.map(({ symbol }) => ({ symbol })) } };
+  return { ...arrays, market: symbolsOf(market) };
 }
 
 export function trainingSetOf({ x, target, classCount, day, labelEnd }: FoldData, rows: Int32Array): TrainingSet {
@@ -108,15 +108,33 @@ async function fitForecaster(
   return { ...forecaster, threshold: await fitThreshold(forecaster, scored, observe, { share, seed, engine }) };
 }
 
-interface FoldInput {
+export interface FoldInput {
   readonly plan: ForecastPlan;
   readonly data: FoldData;
   readonly train: Int32Array;
   readonly test: Int32Array;
   readonly seed: number;
   readonly keepsModel: boolean;
+  /** False where `data` lacks the test rows' features, but for `importanceRows`. */
+  readonly forecastsTest: boolean;
   /** Absent where feature importance is not measured. */
   readonly sampling?: Sampling;
+}
+
+const labelledRows = ({ target }: Pick<FoldData, 'target'>, rows: Int32Array) =>
+  pick(
+    rows,
+    positionsWhere(rows.length, (i) => !Number.isNaN(target[rows[i]])),
+  );
+
+/** The test rows whose features are read to measure importance. */
+export function importanceRows(
+  data: Pick<FoldData, 'target'>,
+  { test, seed, sampling }: Pick<FoldInput, 'test' | 'seed' | 'sampling'>,
+): Int32Array {
+  if (!sampling?.batches) return new Int32Array();
+  const known = labelledRows(data, test);
+  return pick(known, sampledPositions(sampling, known.length, deriveSeed(seed, 3)));
 }
 
 /** A move's classes are mostly about size. Any other label is about direction, unless a scorer has that job. */
@@ -126,7 +144,7 @@ async function measureImportance(
   engine: Engine,
 ): Promise<ImportanceBatch[]> {
   if (!sampling?.batches || byStock) return [];
-  const known = test.filter((row) => !Number.isNaN(data.target[row]));
+  const known = labelledRows(data, test);
   const tested = labelledSet(data, known, thresholdsOf(label));
   const models = [
     ...(label.kind === 'move' ? [{ of: 'size' as const, model, tested }] : []),
@@ -136,7 +154,8 @@ async function measureImportance(
   return (await Promise.all(models.map((one) => importanceBatches(one, sampling, deriveSeed(seed, 3), engine)))).flat();
 }
 
-export interface FoldOutput extends Forecast, Pick<Forecaster, 'prior' | 'threshold'> {
+export interface FoldOutput extends Pick<Forecaster, 'prior' | 'threshold'> {
+  readonly made?: Forecast;
   /** The classes' thresholds, where the fold fitted its own. */
   readonly thresholds?: Thresholds;
   readonly fitSeconds: number;
@@ -147,16 +166,16 @@ export interface FoldOutput extends Forecast, Pick<Forecaster, 'prior' | 'thresh
 export const foldTask: Task<FoldInput, FoldOutput> = {
   name: 'fold',
   async run(input, executor) {
-    const { plan, data, train, test, seed, keepsModel } = input;
+    const { plan, data, train, test, seed, keepsModel, forecastsTest } = input;
     const engine = engineOn(executor);
     const began = performance.now();
     const thresholds = fitsThresholds(plan.label) ? fitThresholds(pick(data.forwardReturn, train)) : undefined;
     const forecaster = await fitForecaster(plan, data, train, seed, engine, thresholds);
     const fitSeconds = (performance.now() - began) / 1000;
-    const made = await forecast(forecaster, pickObservations(data, test), engine);
+    const made = forecastsTest ? await forecast(forecaster, pickObservations(data, test), engine) : undefined;
     const { prior, threshold } = forecaster;
     return {
-      ...made,
+      made,
       prior,
       threshold,
       thresholds,

@@ -8,10 +8,9 @@ import { type Engine, type Fitted, NO_CALL } from '../learn/definition.ts';
 import { definitionOf, likeliestClasses } from '../learn/engine.ts';
 import type { StockObservations } from './observations.ts';
 import { forecastEachStock } from './per-stock.ts';
-import type { RangeInputs, RangeRows } from './range/inputs.ts';
-import { classProbabilities, predictRange, type Ranges } from './range/predict.ts';
+import { classProbabilities, type Spreads } from './range/predict.ts';
 import type { RangeModel } from './range/prior.ts';
-import { BUY, HOLD, SELL } from './signals.ts';
+import { BUY, HOLD, SELL, type Signals } from './signals.ts';
 
 export const signalSchema = z.strictObject({
   rule: z
@@ -48,9 +47,9 @@ export interface Forecast {
   /** Each row's probability of each class, or its one value. */
   readonly outputs: Float64Array;
   /** Each row's class as the learner itself calls it, perhaps NO_CALL; for a regression, the return it expects. */
-  readonly calls: Float64Array;
+  readonly calls: Float64Array | Int8Array;
   readonly score: Float64Array;
-  readonly ranges?: Ranges;
+  readonly spreads?: Spreads;
 }
 
 /** Keeps a forest's unanimous vote from reading as an endless drift. */
@@ -65,7 +64,7 @@ function impliedDrift(sell: number, buy: number, low: number, high: number): num
 }
 
 function expectedReturns({ label }: Forecaster, outputs: Float64Array, { close }: Observations): Float64Array {
-  return label.kind === 'price' ? outputs.map((price, row) => price / close[row] - 1) : outputs;
+  return label.kind === 'price' && close ? outputs.map((price, row) => price / close[row] - 1) : outputs;
 }
 
 function impliedScores(forecaster: Forecaster, outputs: Float64Array, rows: Observations): Float64Array {
@@ -103,24 +102,21 @@ export async function forecast(forecaster: Forecaster, rows: StockObservations, 
   };
 }
 
-/** Adds the ranges to a forecast, and averages the class probabilities that they imply with the learner's. */
+/** Adds the ranges' spreads to a forecast, and averages the class probabilities that they imply with the learner's. */
 export function withRanges(
   { label, range }: Pick<Forecaster, 'label' | 'range'>,
   made: Forecast,
-  inputs: () => RangeInputs,
-  rows: RangeRows,
+  spreads: Spreads | undefined,
 ): Forecast {
-  if (!range) return made;
-  const known = inputs();
-  const ranges = predictRange(range.model, known, rows);
+  if (!range || !spreads) return made;
   const thresholds = thresholdsOf(label);
-  if (!thresholds || range.weight === 0) return { ...made, ranges };
-  const outputs = classProbabilities(range.model, known, rows, thresholds);
+  if (!thresholds || range.weight === 0) return { ...made, spreads };
+  const outputs = classProbabilities(range.model, spreads, thresholds);
   for (let i = 0; i < outputs.length; i++)
     outputs[i] = range.weight * outputs[i] + (1 - range.weight) * made.outputs[i];
   const calls = likeliestClasses(outputs, 3);
   for (let row = 0; row < calls.length; row++) if (made.calls[row] === NO_CALL) calls[row] = NO_CALL;
-  return { ...made, outputs, calls, ranges };
+  return { ...made, outputs, calls, spreads };
 }
 
 /** The class whose probability most exceeds its frequency in training: the likeliest, had the classes been balanced. */
@@ -145,4 +141,19 @@ export function signalsOf(
   return new Int8Array(
     series(score.length, (row) => (classCount > 0 && calls[row] === NO_CALL ? HOLD : rules[rule](row))),
   );
+}
+
+/** A forecast in the shape that strategies and files take: always three probabilities, or else an expected return. */
+export function tradingColumns(
+  { outputs, calls }: Forecast,
+  classCount: number,
+): Pick<Signals, 'probabilities' | 'expectedReturn'> {
+  if (classCount === 0) return { expectedReturn: calls as Float64Array };
+  if (classCount === 3) return { probabilities: outputs };
+  const probabilities = new Float64Array(3 * calls.length);
+  for (let row = 0; row < calls.length; row++) {
+    probabilities[3 * row] = outputs[2 * row];
+    probabilities[3 * row + 2] = outputs[2 * row + 1];
+  }
+  return { probabilities };
 }

@@ -8,11 +8,10 @@ import type { Rows } from '../dataset/rows.ts';
 import type { Engine } from '../learn/definition.ts';
 import { futureBars } from '../market/future-bars.ts';
 import type { Market, Stock } from '../market/market.ts';
-import { forecast, signalsOf, withRanges } from './forecaster.ts';
+import { type Forecaster, forecast, signalsOf, tradingColumns, withRanges } from './forecaster.ts';
 import { pickObservations } from './observations.ts';
-import { tradingColumns } from './predictions.ts';
 import { rangeInputs, sharedRangeInputs } from './range/inputs.ts';
-import { type Range, rangeAt } from './range/predict.ts';
+import { predictRange, type Range, rangeAt, type Spreads, spreadsOf } from './range/predict.ts';
 import { type Reason, reasonsFor } from './reasons.ts';
 import type { SavedModel } from './saved-model.ts';
 import { SIGNAL_NAMES, type SignalName } from './signals.ts';
@@ -82,21 +81,32 @@ export function closeAndRange(stock: Stock, bar: number, range: Range, horizon: 
   };
 }
 
+export function spreadsAt(
+  { range, horizon }: Pick<Forecaster, 'range' | 'horizon'>,
+  { market, universe, stock, bar }: ObservedRows,
+  rows: Int32Array,
+): Spreads | undefined {
+  if (!range || rows.length === 0) return undefined;
+  const inputs = universe ? rangeInputs(market, Math.max(1, horizon), universe) : sharedRangeInputs(market, horizon);
+  return spreadsOf(range.model, inputs, { stock, bar, rows });
+}
+
 /** The signals of the given rows, best score first, by the same code that made the backtest's. */
 export async function signalsAt(
   model: SavedModel,
   observed: ObservedRows,
   rows: Int32Array,
   engine: Engine,
+  spreads = spreadsAt(model.forecaster, observed, rows),
 ): Promise<LatestSignal[]> {
   if (rows.length === 0) return [];
   const { forecaster } = model;
   const { stocks, calendar } = observed.market;
   const observations = pickObservations(observed, rows);
-  const { market, universe, stock, bar } = observed;
+  const { stock, bar } = observed;
   const horizon = Math.max(1, forecaster.horizon);
-  const inputs = () => (universe ? rangeInputs(market, horizon, universe) : sharedRangeInputs(market, horizon));
-  const made = withRanges(forecaster, await forecast(forecaster, observations, engine), inputs, { stock, bar, rows });
+  const made = withRanges(forecaster, await forecast(forecaster, observations, engine), spreads);
+  const ranges = forecaster.range && spreads && predictRange(forecaster.range.model, spreads);
   const signals = signalsOf(forecaster, made);
   const { probabilities, expectedReturn } = tradingColumns(made, forecaster.model.classCount);
   const features = titledFeatures(model, observed);
@@ -115,7 +125,7 @@ export async function signalsAt(
       ...thresholdsOf(forecaster.label),
       expectedReturn: expectedReturn?.[i],
       score: made.score[i],
-      ...closeAndRange(stocks[stock[row]], bar[row], rangeAt(made.ranges, i), horizon, withClock),
+      ...closeAndRange(stocks[stock[row]], bar[row], rangeAt(ranges, i), horizon, withClock),
       reasons: reasons[i],
       unusualInputs: model.bounds && [
         ...doubtedClose(stocks[stock[row]], bar[row]),

@@ -5,93 +5,95 @@ import { NO_CALL } from '../learn/definition.ts';
 import { likeliestClasses } from '../learn/engine.ts';
 import type { Fold } from '../validation/fold.ts';
 import { type Forecast, type Forecaster, signalsOf } from './forecaster.ts';
-import { emptyRanges, RANGE_NAMES, type Ranges } from './range/predict.ts';
+import type { Spreads } from './range/predict.ts';
 
 /**
  * The folds' forecasts in the order of the dataset. Each fold's is taken in as it comes, so that none is held twice. A
- * row that several folds tested gets the mean of their outputs and scores, and its call and signal follow from those.
+ * row that several folds tested gets the mean of their outputs, scores and spreads, and its call and signal follow from those.
  */
 export class MergedForecasts {
-  /** The rows that any fold may test, and by row of the dataset, the position among those. */
-  readonly #rows: Int32Array;
-  readonly #positionOf: Int32Array;
+  /** Each column runs from this row of the dataset to the last that any fold tests. */
+  readonly #firstRow: number;
   readonly #timesTested: Uint16Array;
   readonly #abstained: Uint8Array;
-  readonly #sums: Omit<Forecast, 'ranges'>;
-  #ranges?: Ranges;
-  /** Those of the first fold to be added. */
+  readonly #sums: Omit<Forecast, 'spreads'>;
+  #spreads?: Spreads;
+  /** Those of the first fold to test the row. */
   readonly #signal: Int8Array;
   readonly #fold: Int32Array;
-  #foldCount = 0;
 
   constructor({ day, classCount }: Dataset, folds: readonly Fold[]) {
-    const positionOf = new Int32Array(day.length);
-    for (const fold of folds) for (const row of fold.test()) positionOf[row] = 1;
-    this.#rows = positionsWhere(day.length, (row) => positionOf[row] === 1);
-    const { length } = this.#rows;
-    for (let at = 0; at < length; at++) positionOf[this.#rows[at]] = at;
-    this.#positionOf = positionOf;
+    let [first, end] = [day.length, 0];
+    for (const fold of folds) {
+      const test = fold.test();
+      if (test.length > 0) [first, end] = [Math.min(first, test[0]), Math.max(end, test[test.length - 1] + 1)];
+    }
+    const length = Math.max(0, end - first);
+    this.#firstRow = first;
     this.#timesTested = new Uint16Array(length);
     this.#abstained = new Uint8Array(length);
     this.#sums = {
       outputs: new Float64Array(length * Math.max(1, classCount)),
-      calls: new Float64Array(length),
+      calls: classCount > 0 ? new Int8Array(length) : new Float64Array(length),
       score: new Float64Array(length),
     };
     this.#signal = new Int8Array(length);
     this.#fold = new Int32Array(length);
   }
 
-  /** Folds come from the last to the first. */
-  add(test: Int32Array, made: Forecast & { readonly signal: Int8Array }): void {
-    const positions = test.map((row) => this.#positionOf[row]);
-    if (made.ranges) this.#ranges ??= emptyRanges(this.#rows.length);
+  /** A row's folds come from the last to the first, and `fromLast` counts the fitted ones that way, from 0. */
+  add(fromLast: number, rows: Int32Array, made: Forecast & { readonly signal: Int8Array }): void {
+    const [first, times] = [this.#firstRow, this.#timesTested];
+    if (made.spreads)
+      this.#spreads ??= { volatility: new Float64Array(times.length), scale: new Float64Array(times.length) };
     const added = columnsOf(made);
-    columnsOf({ ...this.#sums, ranges: this.#ranges }).forEach((sums, column) => {
-      const [values, width] = [added[column], sums.length / this.#rows.length];
-      for (let i = 0; i < positions.length; i++) {
-        for (let k = 0; k < width; k++) sums[positions[i] * width + k] += values[i * width + k];
+    columnsOf({ ...this.#sums, spreads: this.#spreads }).forEach((sums, column) => {
+      const [values, width] = [added[column], sums.length / times.length];
+      for (let i = 0; i < rows.length; i++) {
+        for (let k = 0; k < width; k++) sums[(rows[i] - first) * width + k] += values[i * width + k];
       }
     });
-    positions.forEach((at, i) => {
+    for (let i = 0; i < rows.length; i++) {
+      const at = rows[i] - first;
       if (made.calls[i] === NO_CALL) this.#abstained[at] = 1;
-      if (this.#timesTested[at]++ > 0) return;
+      if (times[at]++ > 0) continue;
       this.#signal[at] = made.signal[i];
-      this.#fold[at] = this.#foldCount;
-    });
-    this.#foldCount++;
+      this.#fold[at] = fromLast;
+    }
   }
 
   /** `folds` are those that were added, from the first to the last. */
   finish(folds: readonly Pick<Forecaster, 'prior' | 'threshold'>[], rule: Forecaster['rule']) {
     const times = this.#timesTested;
-    // A fold with nothing to learn from leaves its rows untested.
     const tested = positionsWhere(times.length, (at) => times[at] > 0);
+    const hasRepeats = times.some((count) => count > 1);
     function compacted<Values extends Float64Array | Int32Array | Int8Array | Uint8Array>(
       values: Values,
       isSum = false,
     ) {
-      const width = values.length / times.length || 1;
+      if (tested.length === times.length && !hasRepeats) return values;
+      const width = values.length / times.length;
       for (let i = 0, cell = 0; i < tested.length; i++) {
         const divisor = isSum ? times[tested[i]] : 1;
         for (let k = 0; k < width; k++) values[cell++] = values[tested[i] * width + k] / divisor;
       }
-      return values.subarray(0, tested.length * width) as Values;
+      return values.slice(0, tested.length * width) as Values;
     }
-    const means = <Sums extends Record<string, Float64Array>>(sums: Sums) =>
+    const means = <Sums extends Record<string, Forecast['calls']>>(sums: Sums) =>
       Object.fromEntries(Object.entries(sums).map(([name, values]) => [name, compacted(values, true)])) as Sums;
-    const made = { ...means(this.#sums), ranges: this.#ranges && means(this.#ranges) };
+    const made = { ...means(this.#sums), spreads: this.#spreads && means(this.#spreads) };
     const fold = compacted(this.#fold);
-    for (let i = 0; i < fold.length; i++) fold[i] = folds.length - 1 - fold[i];
-    const signal = times.some((count) => count > 1)
-      ? decideAgain(made, compacted(this.#abstained), folds, rule)
-      : compacted(this.#signal);
-    return { ...made, row: compacted(this.#rows), signal, fold };
+    const signal = hasRepeats ? decideAgain(made, compacted(this.#abstained), folds, rule) : compacted(this.#signal);
+    for (let i = 0; i < fold.length; i++) {
+      fold[i] = folds.length - 1 - fold[i];
+      tested[i] += this.#firstRow;
+    }
+    return { ...made, row: tested, signal, fold };
   }
 }
 
-function columnsOf({ outputs, calls, score, ranges }: Forecast): Float64Array[] {
-  return [outputs, calls, score, ...(ranges ? RANGE_NAMES.map((name) => ranges[name]) : [])];
+function columnsOf({ outputs, calls, score, spreads }: Forecast) {
+  return [outputs, calls, score, ...(spreads ? [spreads.volatility, spreads.scale] : [])];
 }
 
 /** The call and signal of forecasts that are the mean of several folds'. A learner that may abstain does so if any fold did. */

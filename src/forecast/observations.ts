@@ -9,13 +9,16 @@ export interface StockObservations extends Observations {
   readonly market: { readonly stocks: readonly { readonly symbol: string }[] };
 }
 
-export function pickObservations(all: StockObservations, rows: Int32Array): StockObservations {
-  const { x, close, volatility, stock, market } = all;
-  return {
-    x: Matrix.pickRows(x, rows),
-    close: pick(close, rows),
-    volatility: pick(volatility, rows),
-    stock: pick(stock, rows),
-    market,
-  };
+/** As much of a market as crosses to a worker. */
+export const symbolsOf = ({ stocks }: StockObservations['market']) => ({
+  stocks: stocks.map(({ symbol }) => ({ symbol })),
+});
+
+export function pickObservations(
+  all: StockObservations,
+  rows: Int32Array,
+  x = Matrix.pickRows(all.x, rows),
+): StockObservations {
+  const { close, volatility, stock, market } = all;
+  return { x, close: close && pick(close, rows), volatility: pick(volatility, rows), stock: pick(stock, rows), market };
 }

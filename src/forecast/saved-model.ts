@@ -5,7 +5,7 @@ import { formatTime } from '../core/time.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Fold } from '../validation/fold.ts';
 import type { Forecaster } from './forecaster.ts';
-import { type InputBounds, inputBounds } from './unusual-inputs.ts';
+import { boundsSample, type InputBounds, inputBounds } from './unusual-inputs.ts';
 
 const ROWS_FOR_MEDIANS = 2000;
 
@@ -26,9 +26,14 @@ export interface SavedModel {
   readonly refitDue: string | null;
 }
 
+const mediansSample = (train: Int32Array) => atMost(ROWS_FOR_MEDIANS, train, 1);
+
+/** The training rows whose features `savedModelOf` reads. */
+export const describedRows = (train: Int32Array) => [mediansSample(train), boundsSample(train)];
+
 export function savedModelOf(dataset: Dataset, forecaster: Forecaster, fold: Fold): SavedModel {
   const train = fold.train();
-  const sample = Matrix.pickRows(dataset.x, atMost(ROWS_FOR_MEDIANS, train, 1));
+  const sample = Matrix.pickRows(dataset.x, mediansSample(train));
   return {
     forecaster,
     features: dataset.features.map(({ name }) => name),

@@ -22,12 +22,14 @@ export interface InputBounds {
 
 export type UnusualInput = Omit<Reason, 'effect'>;
 
+export const boundsSample = (train: Int32Array) => atMost(MAX_ROWS, train, 1);
+
 /**
  * The extremes of training, widened by max(0.05, 18 / √rows) of the span from its 1st to its 99th percentile. A short
  * history sets new records all the time, so it gets a wider margin.
  */
 export function inputBounds(x: Matrix, train: Int32Array): InputBounds {
-  const sample = Matrix.pickRows(x, atMost(MAX_ROWS, train, 1));
+  const sample = Matrix.pickRows(x, boundsSample(train));
   const margin = Math.max(MIN_MARGIN, MARGIN_SCALE / Math.sqrt(train.length));
   const [low, high] = [new Float64Array(x.columnCount), new Float64Array(x.columnCount)];
   for (let column = 0; column < x.columnCount; column++) {

@@ -88,7 +88,7 @@ export function trackRecord(settled: readonly SettledSignal[], horizon: number):
     totals[side] += tradableReturn[row];
     totals[side + 1]++;
   });
-  const bySignal = signalOutcomes({ signal, tradableReturn });
+  const bySignal = signalOutcomes([{ signal, tradableReturn }]);
   return {
     signals: settled.length,
     bars: dayOf.size,

@@ -4,7 +4,7 @@ import { dataWarning } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
 import { DAY, formatTime, parseIsoTime } from '../core/time.ts';
 import { someOf } from '../core/words.ts';
-import { calendarOf, checkBarLengths, daysOf } from './calendar.ts';
+import { calendarOf, calendarPlacer, checkBarLengths } from './calendar.ts';
 import { cleanHistory } from './clean/clean-history.ts';
 import { firstNegativeRow, startsBelowZero } from './clean/usable-rows.ts';
 import { currencyOf, currencyWarnings } from './currencies.ts';
@@ -87,16 +87,16 @@ export function buildMarket(
   if (listings.length === 0) throw noPricesError(settings);
   checkBarLengths(listings);
   const calendar = calendarOf(listings.map(({ time }) => time));
+  const onCalendar = calendarPlacer(calendar);
   const join = new ExtrasJoin(extras, settings.exchanges);
   // Tables of extra inputs know each company by the ticker that it had at the time.
   const byTicker = listings.map((listing) => ({ ...listing, symbol: listing.formerTicker ?? listing.symbol }));
   const stocks = listings.map((listing, i): Stock => {
     const { exchange, isUtc, ...stock } = listing;
-    const day = daysOf(stock.time, calendar);
     const { closesAt } = exchange ?? NEW_YORK;
     const named = byTicker[i];
     const joined = { member: join.member(named), extras: join.columns(named), sector: join.sector(named) };
-    return { ...stock, day, closesAt, ...joined };
+    return { ...stock, ...onCalendar(stock.time), closesAt, ...joined };
   });
   const warnings = [
     ...subtracted.map(({ symbol }) =>

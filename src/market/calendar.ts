@@ -1,5 +1,5 @@
 import { InputError } from '../core/input-error.ts';
-import { countBelow } from '../core/numeric/arrays.ts';
+import { countBelow, range } from '../core/numeric/arrays.ts';
 import { DAY, formatTime } from '../core/time.ts';
 import type { PriceHistory } from './market.ts';
 
@@ -104,6 +104,17 @@ export function daysOf(time: Float64Array, calendar: Float64Array): Int32Array {
     days[bar] = day;
   }
   return days;
+}
+
+/** Gives a stock's times with their days. One that misses no day takes views of the calendar's, which saves a fifth of its memory. */
+export function calendarPlacer(calendar: Float64Array) {
+  const allDays = range(0, calendar.length);
+  return (time: Float64Array): { time: Float64Array; day: Int32Array } => {
+    const start = countBelow(calendar, time[0]);
+    const end = start + time.length;
+    if (calendar[end - 1] !== time[time.length - 1]) return { time, day: daysOf(time, calendar) };
+    return { time: calendar.subarray(start, end), day: allDays.subarray(start, end) };
+  };
 }
 
 function endsWith(a: Float64Array, b: Float64Array): boolean {

@@ -94,8 +94,17 @@ export function checkMarket(market: Market): void {
   throw new InputError('This is not a market. Make one with "await loadMarket(prices)" or "buildMarket(histories)".');
 }
 
+const workedOut = new WeakMap<Stock, Map<unknown, unknown>>();
+
 /** Keeps what is worked out from a stock for as long as the stock lives, since a search trades it many times. */
 export function oncePerStock<Result>(compute: (stock: Stock) => Result): (stock: Stock) => Result {
-  const results = new WeakMap<Stock, Result>();
-  return (stock) => cached(results, stock, () => compute(stock));
+  return (stock) => {
+    const results = cached(workedOut, stock, () => new Map());
+    return cached(results, compute, () => compute(stock)) as Result;
+  };
+}
+
+/** Frees all that `oncePerStock` keeps of a market's stocks. */
+export function releaseStocks({ stocks }: Market): void {
+  for (const stock of stocks) workedOut.delete(stock);
 }

@@ -1,5 +1,6 @@
 import { forEachDay, series } from '../core/numeric/arrays.ts';
-import { rankCorrelation, sum } from '../core/numeric/statistics.ts';
+import { ranks } from '../core/numeric/ranks.ts';
+import { correlation } from '../core/numeric/statistics.ts';
 import { type BootstrapOptions, blockBootstrap, dailyTotals, type Interval } from './bootstrap.ts';
 
 /** Forecasts in order of day, each beside what happened. */
@@ -14,12 +15,17 @@ interface ClassForecasts {
   readonly priors: readonly Float64Array[];
 }
 
+interface Scores {
+  readonly day: Int32Array;
+  readonly score: Float64Array;
+}
+
 /** A forecast that ruled out what then happened is charged as if it had given it this probability. */
 const MIN_PROBABILITY = 1e-6;
 
 export const logLoss = (probability: number) => -Math.log(Math.max(probability, MIN_PROBABILITY));
 
-/** A skill score: 1 − loss / the baseline's loss. */
+/** A skill score: 1 − loss / the baseline's loss. 0 is no better than the baseline, and 1 is perfect. */
 export const lossRemoved = ([loss, baselineLoss]: number[]) => 1 - loss / baselineLoss;
 
 /** Each day's log loss, of the forecasts and of the class frequencies known at the time. */
@@ -30,19 +36,20 @@ export function dailyLogLosses({ day, outputs, target, classCount, priors, fold 
   });
 }
 
-/** 0 is no better than the class frequencies; 1 is perfect. NaN for a regression. */
-export function logLossSkill(forecasts: ClassForecasts): number {
-  return forecasts.classCount > 0 ? lossRemoved(dailyLogLosses(forecasts).map(sum)) : NaN;
+/** For each day and set of returns, their rank correlation with the score across stocks; NaN where there is none. */
+export function rankIcsByDay({ day, score }: Scores, returns: readonly Float64Array[]): number[][] {
+  const daily = returns.map((): number[] => []);
+  forEachDay(day, (start, end) => {
+    const ranked = end - start > 1 && ranks(score.subarray(start, end));
+    for (let k = 0; k < returns.length; k++)
+      daily[k].push(ranked ? correlation(ranked, ranks(returns[k].subarray(start, end))) : NaN);
+  });
+  return daily;
 }
 
-/** For each day on which it exists, the rank correlation across stocks of the score with the return that followed. */
-export function dailyRankIc({ day, score }: { day: Int32Array; score: Float64Array }, returns: Float64Array): number[] {
-  const correlations: number[] = [];
-  forEachDay(day, (start, end) => {
-    if (end - start > 1) correlations.push(rankCorrelation(score.subarray(start, end), returns.subarray(start, end)));
-  });
-  return correlations.filter(Number.isFinite);
-}
+/** The same for one set of returns, on the days when it exists. */
+export const dailyRankIc = (scores: Scores, returns: Float64Array) =>
+  rankIcsByDay(scores, [returns])[0].filter(Number.isFinite);
 
 /** The mean of a daily figure, with its interval. */
 export function meanInterval(daily: ArrayLike<number>, options: BootstrapOptions): Interval {

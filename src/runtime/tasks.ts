@@ -1,6 +1,7 @@
 import { type Executor, inline, type Task } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
 import { foldTask } from '../forecast/fit-forecaster.ts';
+import { blockTask } from '../forecast/predict-in-blocks.ts';
 import { priceTasks } from '../io/prices/read-files.ts';
 import { learnerTasks } from '../learn/engine.ts';
 import { subsetTask } from '../search/subset-trials.ts';
@@ -8,7 +9,14 @@ import { sweepTask } from '../search/sweep/task.ts';
 import type { TaskReply, TaskRequest } from './threads.ts';
 
 /** All that a worker can be asked to do. A request names one of these; it never carries code. */
-const tasks: readonly Task<never, unknown>[] = [foldTask, subsetTask, sweepTask, ...learnerTasks, ...priceTasks];
+const tasks: readonly Task<never, unknown>[] = [
+  foldTask,
+  blockTask,
+  subsetTask,
+  sweepTask,
+  ...learnerTasks,
+  ...priceTasks,
+];
 
 export async function replyTo(work: () => unknown): Promise<TaskReply> {
   try {

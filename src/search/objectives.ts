@@ -61,7 +61,7 @@ function sharpe({ outcomes, returns, benchmarkReturns, periodsPerYear }: Tested)
   return { ...ratioOf(returns), baseline: ratioOf(benchmarkReturns).estimate };
 }
 
-const direction = ({ outcomes }: Tested): Score => ({ ...directionSkill(outcomes, outcomes), baseline: 0 });
+const direction = ({ outcomes }: Tested): Score => ({ ...directionSkill([outcomes], outcomes), baseline: 0 });
 
 const measures = { 'balanced-accuracy': balancedAccuracy, accuracy, skill, direction, sharpe };
 

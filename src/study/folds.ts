@@ -5,7 +5,7 @@ import { leak, type Notice } from '../core/notice.ts';
 import { positionsWhere } from '../core/numeric/arrays.ts';
 import { deriveSeed, Random, stratifiedSample } from '../core/numeric/random.ts';
 import { suggest } from '../core/words.ts';
-import { type Dataset, timelineOf } from '../dataset/dataset.ts';
+import { type OutcomeRows, type Targets, timelineOf } from '../dataset/dataset.ts';
 import type { Fold } from '../validation/fold.ts';
 import type { Validation } from '../validation/options.ts';
 import { leakOf, splitRows } from '../validation/splitters.ts';
@@ -36,7 +36,7 @@ export function leaksOf({ kind, balance }: Validation): Notice[] {
   ];
 }
 
-function testedStocks({ market }: Dataset, testSymbols: readonly string[]): boolean[] {
+function testedStocks({ market }: OutcomeRows, testSymbols: readonly string[]): boolean[] {
   const symbols = market.stocks.map(({ symbol }) => symbol);
   const unknown = testSymbols.find((symbol) => !symbols.includes(symbol));
   if (unknown)
@@ -44,7 +44,12 @@ function testedStocks({ market }: Dataset, testSymbols: readonly string[]): bool
   return symbols.map((symbol) => testSymbols.includes(symbol));
 }
 
-export function planFolds(options: Validation, dataset: Dataset, firstTestDay: number, seed: number): Fold[] {
+export function planFolds(
+  options: Validation,
+  dataset: OutcomeRows & Targets,
+  firstTestDay: number,
+  seed: number,
+): Fold[] {
   const { balance, testSymbols, kind } = options;
   if (balance !== 'none' && dataset.classCount === 0)
     throw new InputError('validation.balance needs a label with classes. Remove it.');
@@ -70,11 +75,13 @@ export function planFolds(options: Validation, dataset: Dataset, firstTestDay: n
   );
 }
 
-/** `filter`, without its detour through a plain array. */
+/** `filter`, without its detour through a plain array, and with no copy if all pass. */
 function keep(rows: Int32Array, passes: (row: number, i: number) => boolean): Int32Array {
-  const kept = new Int32Array(rows.length);
   let count = 0;
-  for (let i = 0; i < rows.length; i++) if (passes(rows[i], i)) kept[count++] = rows[i];
+  while (count < rows.length && passes(rows[count], count)) count++;
+  if (count === rows.length) return rows;
+  const kept = rows.slice();
+  for (let i = count + 1; i < rows.length; i++) if (passes(rows[i], i)) kept[count++] = rows[i];
   return kept.subarray(0, count);
 }
 

@@ -68,7 +68,7 @@ function evidenceOn(rows: TestRows, signals: Signals): Omit<Judgement['evidence'
   const known = positionsWhere(at.length, (row) => at[row] >= 0 && !Number.isNaN(rows.forwardReturn[row]));
   const outcomes = { signal: pick(signals.signal, pick(at, known)), tradableReturn: pick(rows.tradableReturn, known) };
   return {
-    bySignal: signalOutcomes(outcomes),
+    bySignal: signalOutcomes([outcomes]),
     scores: scoresOf(signals) && scoreEvidence(rows, standingScores(rows, signals, 1), usualGap(signals)),
   };
 }
@@ -76,7 +76,7 @@ function evidenceOn(rows: TestRows, signals: Signals): Omit<Judgement['evidence'
 function examine(rows: TestRows, signals: Signals, trading: Trading, isCausal = false) {
   const outcomes = centredOnPast(scoredOutcomes(rows, standingViews(rows, signals, trading)));
   const leaks = isCausal ? [] : probableLeaks(rows, outcomes, scoresOf(signals) !== undefined);
-  return { outcomes, leaks, evidence: evidenceOn(rows, signals) };
+  return { outcomes: [outcomes], leaks, evidence: evidenceOn(rows, signals) };
 }
 
 /** The findings and the evidence on a backtest of these signals. */

@@ -1,12 +1,21 @@
 import { InputError } from '../core/input-error.ts';
+import { withLazy } from '../core/lazy.ts';
 import type { Notice } from '../core/notice.ts';
 import { countBelow, pick } from '../core/numeric/arrays.ts';
 import { formatTime, parseIsoTime } from '../core/time.ts';
-import { type Dataset, type ObservedRows, observe, timelineOf, withOutcomes, withTargets } from '../dataset/dataset.ts';
+import {
+  closesOf,
+  type Dataset,
+  observeWithoutFeatures,
+  timelineOf,
+  withOutcomes,
+  withTargets,
+} from '../dataset/dataset.ts';
 import type { Feature } from '../dataset/features/feature.ts';
-import { warmUpOf } from '../dataset/features/feature-matrix.ts';
+import { featureMatrix, warmUpOf } from '../dataset/features/feature-matrix.ts';
 import { featuresAllowedBy, featuresNamed } from '../dataset/features/feature-sets.ts';
 import { fitsThresholds, makeLabel, withThresholds } from '../dataset/labels.ts';
+import type { Rows } from '../dataset/rows.ts';
 import {
   DEFAULT_RANGE_WEIGHT,
   DEFAULT_TRAINING_ROWS,
@@ -32,6 +41,8 @@ export interface PreparedStudy {
   readonly folds: readonly Fold[];
   /** What was decided for the user. */
   readonly notices: readonly Notice[];
+  /** Whether it is to be forecast a block of stocks at a time. Then the dataset's `x` is worked out only if it is read. */
+  readonly inBlocks?: boolean;
 }
 
 function checkLength({ stocks }: Market, features: readonly Feature[], horizon: number): void {
@@ -71,14 +82,20 @@ export function withLearners(study: Study, classCount: number): Study & Forecast
  * Gives rows their targets and lays out the folds. A walk-forward study's label keeps its thresholds open, for each fold
  * to fit on its own past; the dataset's targets then follow the last fold's.
  */
-export function labelAndSplit(observed: ObservedRows, study: Study, firstTestDay: number, { labels }: Plugins) {
+export function labelAndSplit<Laid extends Rows>(
+  observed: Laid,
+  study: Study,
+  firstTestDay: number,
+  { labels }: Plugins,
+) {
   const rows = withOutcomes(observed, makeLabel(study.label, labels).horizon);
   const { validation, seed } = study;
   const settled = withThresholds(
     study.label,
     pick(rows.forwardReturn, lastTrainingRows(validation, timelineOf(rows), firstTestDay)),
   );
-  const dataset = withTargets(rows, makeLabel(settled, labels));
+  const close = settled.kind === 'price' ? closesOf(rows) : undefined;
+  const dataset = withTargets({ ...rows, close }, makeLabel(settled, labels));
   const staysOpen = fitsThresholds(study.label) && validation.kind === 'walk-forward' && validation.balance === 'none';
   return {
     label: staysOpen ? study.label : settled,
@@ -88,7 +105,7 @@ export function labelAndSplit(observed: ObservedRows, study: Study, firstTestDay
 }
 
 /** Trusts the user's functions, so that an audit can examine those that `prepareStudy` refuses. */
-export function prepareUnchecked(market: Market, study: Study, plugins: Plugins = {}): PreparedStudy {
+export function prepareUnchecked(market: Market, study: Study, plugins: Plugins = {}, inBlocks = false): PreparedStudy {
   const wanted = featuresNamed(study.features, market, plugins.features);
   const { features: allowed, notices } = featuresAllowedBy(market, wanted);
   // A column's position must not depend on whether a stock with fuller bars lists later.
@@ -98,17 +115,24 @@ export function prepareUnchecked(market: Market, study: Study, plugins: Plugins 
   checkLength(market, features, horizon);
   const firstTestDay = firstTestDayOf(market, study);
 
-  const { label, dataset, folds } = labelAndSplit(observe(market, features), study, firstTestDay, plugins);
+  const { label, dataset, folds } = labelAndSplit(
+    observeWithoutFeatures(market, features),
+    study,
+    firstTestDay,
+    plugins,
+  );
+  const x = () => featureMatrix(dataset, features);
   return {
     study: withLearners({ ...study, label }, dataset.classCount),
-    dataset,
+    dataset: inBlocks ? withLazy(dataset, { x }) : { ...dataset, x: x() },
     folds,
     notices,
+    inBlocks,
   };
 }
 
-export function prepareStudy(market: Market, study: Study, plugins: Plugins = {}): PreparedStudy {
-  const prepared = prepareUnchecked(market, study, plugins);
+export function prepareStudy(market: Market, study: Study, plugins: Plugins = {}, inBlocks = false): PreparedStudy {
+  const prepared = prepareUnchecked(market, study, plugins, inBlocks);
   const ownFeatures = prepared.dataset.features.filter((feature) => plugins.features?.includes(feature));
   refuseLookAhead(
     market,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type Backtest, backtest } from '../backtest/backtest.ts';
 import { checkTrading } from '../backtest/session.ts';
 import type { Strategy } from '../backtest/strategies/custom.ts';
-import { type ComputeOptions, executorFor, inline } from '../core/executor.ts';
+import { type ComputeOptions, executorFor } from '../core/executor.ts';
 import { InputError } from '../core/input-error.ts';
 import { listed } from '../core/notice.ts';
 import { parseOptions } from '../core/parse-options.ts';
@@ -10,26 +10,29 @@ import type { ProgressOptions } from '../core/progress.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { withThresholds } from '../dataset/labels.ts';
 import { rankFeatures } from '../forecast/feature-importance.ts';
-import { latestRows, signalsAt, titledFeatures } from '../forecast/latest-signals.ts';
-import { type Predictions, predictFolds } from '../forecast/predictions.ts';
+import { latestRows, titledFeatures } from '../forecast/latest-signals.ts';
+import type { TestedModel } from '../forecast/predict-in-blocks.ts';
+import type { Predictions } from '../forecast/predictions.ts';
 import { releaseRangeInputs } from '../forecast/range/inputs.ts';
-import { type SavedModel, savedModelOf } from '../forecast/saved-model.ts';
+import type { SavedModel } from '../forecast/saved-model.ts';
 import type { Signals } from '../forecast/signals.ts';
 import { unusualInputNotices } from '../forecast/unusual-inputs.ts';
-import { engineOn } from '../learn/engine.ts';
-import { checkMarket, type Market, type Stock } from '../market/market.ts';
+import { checkMarket, type Market, releaseStocks, type Stock } from '../market/market.ts';
 import { leakOf } from '../validation/splitters.ts';
+import { dailyScores } from '../verdict/daily-scores.ts';
 import { gatherEvidence } from '../verdict/evidence.ts';
-import { outcomesOf } from '../verdict/outcomes.ts';
+import { outcomeBlocks } from '../verdict/outcomes.ts';
 import { scoreForecasts } from '../verdict/scores.ts';
 import { type Judged, judge, statusesOf } from '../verdict/verdict.ts';
 import { priceLevels } from './audit/feature-habits.ts';
 import { cautionsFor } from './cautions.ts';
 import { leaksIn, levelLeaks } from './leaks.ts';
+import { runsInBlocks } from './memory-needed.ts';
 import { checkPlugins, type Plugins } from './plugins.ts';
 import { type PreparedStudy, prepareStudy } from './prepare.ts';
 import { parseStudy, type Study, type StudyConfig } from './schema.ts';
 import { type Summary, summariseFolds, summariseTrading } from './summary.ts';
+import { testModel } from './test-model.ts';
 
 export interface StudyOptions extends ComputeOptions, ProgressOptions {
   readonly plugins?: Plugins;
@@ -89,16 +92,16 @@ function verdictOn(judged: Judged): Pick<Summary, 'verdict' | 'findings'> {
 export function withBonferroni(trials: number, result: StudyResult): StudyResult {
   const { summary, dataset, predictions, backtest } = result;
   if (trials === summary.trials) return result;
-  const judged = { dataset, outcomes: outcomesOf(dataset, predictions), backtest, leaks: summary.leaks.length > 0 };
+  const judged = { dataset, outcomes: outcomeBlocks(dataset, predictions), backtest, leaks: summary.leaks.length > 0 };
   return { ...result, summary: { ...summary, ...verdictOn({ ...judged, trials }), trials } };
 }
 
 /** Trades, scores and judges a study's predictions. */
-async function concludeStudy(
+function concludeStudy(
   prepared: PreparedStudy,
-  predictions: Predictions,
-  options: StudyOptions = {},
-): Promise<StudyResult> {
+  { predictions, model, signals }: TestedModel,
+  options: StudyOptions,
+): StudyResult {
   const { study, dataset } = prepared;
   const { market } = dataset;
   const { trials = 1 } = options;
@@ -107,15 +110,11 @@ async function concludeStudy(
   const leaks = [...leaksIn(study, dataset.horizon), ...levelLeaks(prepared, levels)];
 
   const { forecaster, folds } = predictions;
-  const model = forecaster && savedModelOf(dataset, forecaster, folds[folds.length - 1].fold);
-  const { testSymbols } = study.validation;
-  const today = latestRows(dataset).filter(
-    (row) => testSymbols.length === 0 || testSymbols.includes(market.stocks[dataset.stock[row]].symbol),
-  );
-  const signals = model ? await signalsAt(model, dataset, today, engineOn(inline)) : [];
-  // The inputs of the ranges and the outcomes are both large, and need not be held at once.
+  // They are large, and the result would keep them alive.
   releaseRangeInputs(market);
-  const outcomes = outcomesOf(dataset, predictions);
+  if (prepared.inBlocks) releaseStocks(market);
+  const outcomes = outcomeBlocks(dataset, predictions);
+  const daily = dailyScores(outcomes);
   const features = dataset.features.map(({ name }) => name);
   const summary: Summary = {
     ...verdictOn({ dataset, outcomes, backtest: traded, trials, leaks: leaks.length > 0 }),
@@ -134,9 +133,9 @@ async function concludeStudy(
       features,
       folds.flatMap(({ importance }) => importance),
     ),
-    forecast: scoreForecasts(outcomes, study.label),
+    forecast: scoreForecasts(outcomes, daily, study.label),
     ...summariseTrading(market, traded),
-    evidence: gatherEvidence(dataset, predictions, outcomes, traded),
+    evidence: gatherEvidence(dataset, predictions, outcomes, daily, traded),
     folds: summariseFolds(market, folds),
     signals,
   };
@@ -162,12 +161,16 @@ export async function runStudy(
   parseOptions(trialsSchema, { trials: options.trials }, 'runStudy');
   checkTrading(market, study.trading, customStrategyOf(study, checkPlugins(plugins ?? {})));
   onProgress?.({ stage: 'Working out features', done: 0, total: 1 });
-  const prepared = prepareStudy(market, study, plugins);
+  const prepared = prepareStudy(market, study, plugins, runsInBlocks(market, study));
   // Where the split leaks, the test rows are not out of sample.
   const needsImportance = !leakOf(study.validation.kind);
   const fitting = { seed: study.seed, executor: executorFor(options, signal), onProgress, signal, needsImportance };
-  const predictions = await predictFolds(prepared.dataset, prepared.folds, prepared.study, fitting);
+  const { testSymbols } = study.validation;
+  const today = latestRows(prepared.dataset).filter(
+    (row) => testSymbols.length === 0 || testSymbols.includes(market.stocks[prepared.dataset.stock[row]].symbol),
+  );
+  const tested = await testModel(prepared, { ...fitting, today });
   signal?.throwIfAborted();
   onProgress?.({ stage: 'Trading and judging', done: 0, total: 1 });
-  return concludeStudy(prepared, predictions, options);
+  return concludeStudy(prepared, tested, options);
 }

@@ -1,14 +1,14 @@
 import type { Backtest } from '../backtest/backtest.ts';
-import { forEachDay, pick, positionsWhere } from '../core/numeric/arrays.ts';
-import { mean, quantiles } from '../core/numeric/statistics.ts';
+import { quantiles } from '../core/numeric/statistics.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Predictions } from '../forecast/predictions.ts';
 import type { Interval } from '../metrics/bootstrap.ts';
 import { excessReturns, probabilisticSharpe, sharpeRatio, sharpeSample } from '../metrics/sharpe.ts';
-import { momentumRankIc, rankIcInterval, reversalRankIc, volatilityOnlySkill } from './baselines.ts';
-import { type Outcomes, outcomesOf } from './outcomes.ts';
+import { meanInterval } from '../metrics/skill.ts';
+import { momentumRankIc, reversalRankIc, volatilityOnlySkill } from './baselines.ts';
+import { type DailyScores, type Headline, headline } from './daily-scores.ts';
+import type { Blocks } from './outcomes.ts';
 import { type RangeEvidence, rangeEvidence } from './range-evidence.ts';
-import { type Headline, headline } from './scores.ts';
 import { scoreRanks } from './significance.ts';
 
 const RELIABILITY_BINS = 20;
@@ -44,51 +44,53 @@ export interface Evidence {
   readonly probabilisticSharpe: { readonly aboveZero: number; readonly aboveBenchmark: number };
 }
 
-function reliabilityOf({ outputs, target, classCount }: Outcomes, label: number): ReliabilityPoint[] {
-  const bins = Array.from({ length: RELIABILITY_BINS + 1 }, () => ({ total: 0, hits: 0, rows: 0 }));
-  for (let row = 0; row < target.length; row++) {
-    const probability = outputs[row * classCount + label];
-    const bin = bins[Math.floor(probability * RELIABILITY_BINS)];
-    bin.total += probability;
-    bin.hits += Number(target[row] === label);
-    bin.rows++;
+function reliabilityOf(blocks: Blocks, classCount: number): ReliabilityPoint[][] {
+  const emptyBins = () => Array.from({ length: RELIABILITY_BINS + 1 }, () => ({ total: 0, hits: 0, rows: 0 }));
+  const curves = Array.from({ length: classCount }, emptyBins);
+  for (const { outputs, target } of blocks) {
+    for (let row = 0; row < target.length; row++) {
+      for (let label = 0; label < classCount; label++) {
+        const probability = outputs[row * classCount + label];
+        const bin = curves[label][Math.floor(probability * RELIABILITY_BINS)];
+        bin.total += probability;
+        bin.hits += Number(target[row] === label);
+        bin.rows++;
+      }
+    }
   }
-  return bins
-    .filter(({ rows }) => rows >= MIN_BIN_ROWS)
-    .map(({ total, hits, rows }) => ({ forecast: total / rows, observed: hits / rows, rows }));
+  return curves.map((bins) =>
+    bins
+      .filter(({ rows }) => rows >= MIN_BIN_ROWS)
+      .map(({ total, hits, rows }) => ({ forecast: total / rows, observed: hits / rows, rows })),
+  );
 }
 
 /** From 0 to 4, for a rank from -0.5 to 0.5. */
 export const fifthOf = (rank: number) => Math.floor((rank + 0.5) * SCORE_GROUPS);
 
-export function returnsByScore(outcomes: Pick<Outcomes, 'day' | 'score' | 'tradableReturn'>): Evidence['byScore'] {
-  const groups = scoreRanks(outcomes).map(fifthOf);
-  return Array.from({ length: SCORE_GROUPS }, (_, group) => {
-    const moves = pick(
-      outcomes.tradableReturn,
-      positionsWhere(groups.length, (row) => groups[row] === group),
-    );
-    return { rows: moves.length, meanReturn: mean(moves) };
-  });
+/** On a day with too few stocks to rank, a score is ranked among those of its block. */
+export function returnsByScore(blocks: Blocks<'day' | 'score' | 'tradableReturn'>): Evidence['byScore'] {
+  const [rows, returns] = [new Float64Array(SCORE_GROUPS), new Float64Array(SCORE_GROUPS)];
+  for (const { day, score, tradableReturn } of blocks) {
+    const ranked = scoreRanks({ day, score });
+    for (let row = 0; row < ranked.length; row++) {
+      const group = fifthOf(ranked[row]);
+      rows[group]++;
+      returns[group] += tradableReturn[row];
+    }
+  }
+  return Array.from(rows, (count, group) => ({ rows: count, meanReturn: returns[group] / count }));
 }
 
-/** The headline scores of each group of days. A day in no group is NaN. */
-function scoresByGroup(dataset: Dataset, predictions: Predictions, groupOfDay: Float64Array): [number, Headline][] {
-  const groups = new Set(Array.from(new Set(predictions.day), (day) => groupOfDay[day]));
-  return [...groups]
-    .sort((a, b) => a - b)
-    .map((group): [number, Headline] => [
-      group,
-      headline(outcomesOf(dataset, predictions, (row) => groupOfDay[dataset.day[row]] === group)),
-    ])
-    .filter(([, { rows }]) => rows > 0);
+/** The headline scores of each group of days. */
+function scoresByGroup(daily: DailyScores, groupOfDay: Float64Array): [number, Headline][] {
+  const groups = [...new Set(daily.day.map((day) => groupOfDay[day]))].sort((a, b) => a - b);
+  return groups.map((group) => [group, headline(daily, (day) => groupOfDay[day] === group)]);
 }
 
-function regimeOfDays({ market }: Dataset, { day, volatility }: Outcomes): Float64Array {
+function regimeOfDays({ market }: Dataset, { day, volatility }: DailyScores): Float64Array {
   const levels = new Float64Array(market.calendar.length).fill(NaN);
-  forEachDay(day, (start, end) => {
-    levels[day[start]] = mean(volatility.subarray(start, end));
-  });
+  for (let i = 0; i < day.length; i++) levels[day[i]] = volatility[i];
   const [calm, normal] = quantiles(levels, [1 / 3, 2 / 3]);
   return levels.map((level) => Number(level > calm) + Number(level > normal));
 }
@@ -107,25 +109,26 @@ export function sharpeConfidence({ curves }: Backtest): Evidence['probabilisticS
 export function gatherEvidence(
   dataset: Dataset,
   predictions: Predictions,
-  outcomes: Outcomes,
+  blocks: Blocks,
+  daily: DailyScores,
   backtest: Backtest,
 ): Evidence {
   const years = dataset.market.calendar.map((time) => new Date(time).getUTCFullYear());
-  const regimes = regimeOfDays(dataset, outcomes);
+  const regimes = regimeOfDays(dataset, daily);
   return {
-    reliability: Array.from({ length: dataset.classCount }, (_, label) => reliabilityOf(outcomes, label)),
-    byScore: returnsByScore(outcomes),
-    byYear: scoresByGroup(dataset, predictions, years).map(([year, scores]) => ({ year, ...scores })),
-    byRegime: scoresByGroup(dataset, predictions, regimes).map(([i, scores]) => ({
+    reliability: dataset.classCount > 0 ? reliabilityOf(blocks, dataset.classCount) : [],
+    byScore: returnsByScore(blocks),
+    byYear: scoresByGroup(daily, years).map(([year, scores]) => ({ year, ...scores })),
+    byRegime: scoresByGroup(daily, regimes).map(([i, scores]) => ({
       regime: REGIMES[i],
       ...scores,
     })),
     ranges: rangeEvidence(dataset, predictions, { years, regimes, regimeNames: REGIMES }),
-    rankIc: rankIcInterval(outcomes),
+    rankIc: meanInterval(daily.tradableRankIc.filter(Number.isFinite), dataset),
     baselines: {
-      volatilityOnlySkill: volatilityOnlySkill(dataset, predictions, outcomes),
-      momentumRankIc: momentumRankIc(dataset, outcomes),
-      reversalRankIc: reversalRankIc(dataset, outcomes),
+      volatilityOnlySkill: volatilityOnlySkill(dataset, predictions, blocks),
+      momentumRankIc: momentumRankIc(dataset, blocks),
+      reversalRankIc: reversalRankIc(dataset, blocks),
     },
     probabilisticSharpe: sharpeConfidence(backtest),
   };

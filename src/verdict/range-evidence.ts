@@ -1,8 +1,10 @@
 import { cached } from '../core/lazy.ts';
+import { pick, positionsWhere } from '../core/numeric/arrays.ts';
 import { quotient } from '../core/numeric/columns.ts';
 import { median } from '../core/numeric/statistics.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { MIN_VOLATILITY } from '../dataset/moves.ts';
+import { rangesAmong } from '../forecast/fold-runner.ts';
 import type { Predictions } from '../forecast/predictions.ts';
 import { ewmaRanges } from '../forecast/range/ewma.ts';
 import { rangeOutcomes } from '../forecast/range/inputs.ts';
@@ -101,10 +103,11 @@ const inOrder = (groups: Map<number, Totals>) =>
 /** How the ranges held, from each forecast's own close. Absent if none has an outcome yet. */
 export function rangeEvidence<Regime>(
   { market, horizon, rowOfBar, day }: Dataset,
-  { ranges, row }: Predictions,
+  predictions: Predictions,
   { years, regimes, regimeNames }: DayGroups<Regime>,
 ): RangeEvidence<Regime> | undefined {
-  if (!ranges) return undefined;
+  const { spreads, row } = predictions;
+  if (!spreads) return undefined;
   const bars = Math.max(1, horizon);
   const positionOf = new Int32Array(day.length).fill(-1);
   for (let at = 0; at < row.length; at++) positionOf[row[at]] = at;
@@ -116,15 +119,17 @@ export function rangeEvidence<Regime>(
     cached(byRegime, regimes[i], emptyTotals),
   ]);
   const columnsOf = (some: Ranges) => QUANTILE_NAMES.map((name) => some[name]);
-  const ownColumns = columnsOf(ranges);
 
   market.stocks.forEach((stock, index) => {
     const { logReturn, realisedVariance } = rangeOutcomes(stock, bars);
     const baseline = ewmaRanges(stock, bars);
     const baselineColumns = columnsOf(baseline);
-    for (let bar = 0; bar < logReturn.length; bar++) {
-      const at = rowOfBar[index][bar] < 0 ? -1 : positionOf[rowOfBar[index][bar]];
-      if (at < 0 || Number.isNaN(logReturn[bar])) continue;
+    const positions = rowOfBar[index].map((at) => (at < 0 ? -1 : positionOf[at]));
+    const scored = positionsWhere(positions.length, (bar) => positions[bar] >= 0 && !Number.isNaN(logReturn[bar]));
+    const ranges = rangesAmong(predictions, pick(positions, scored)) as Ranges;
+    const ownColumns = columnsOf(ranges);
+    for (let at = 0; at < scored.length; at++) {
+      const bar = scored[at];
       const move = Math.expm1(logReturn[bar]);
       const own = lossesOf(ranges.volatility[at], ownColumns, at, move, realisedVariance[bar]);
       const ewma = lossesOf(baseline.volatility[bar], baselineColumns, bar, move, realisedVariance[bar]);

@@ -73,7 +73,7 @@ export function scoreEvidence(rows: TestRows, scores: Float64Array, gap: number)
   const outcomes = scoredOutcomes(rows, scores);
   const horizons = [...new Set([...DECAY_HORIZONS, rows.horizon])].sort((a, b) => a - b);
   return {
-    byScore: returnsByScore(outcomes),
+    byScore: returnsByScore([outcomes]),
     decay: horizons.map((bars) => rankIcsAt(rows, scores, bars, gap)).filter(({ rankIc }) => !Number.isNaN(rankIc)),
     turnover: turnoverOf(rows, outcomes),
   };

@@ -1,28 +1,16 @@
-import { argMax, pick, positionsWhere, series } from '../core/numeric/arrays.ts';
-import { mean } from '../core/numeric/statistics.ts';
+import { argMax, range, series } from '../core/numeric/arrays.ts';
+import { sum } from '../core/numeric/statistics.ts';
 import type { LabelOptions } from '../dataset/labels.ts';
-import { balancedClass } from '../forecast/forecaster.ts';
 import { SIGNAL_NAMES, type SignalName } from '../forecast/signals.ts';
-import { type ClassScores, chanceScores, classScores } from '../metrics/class-scores.ts';
+import { type ClassScores, chanceScores, classScores, scoresOfConfusion } from '../metrics/class-scores.ts';
 import { type RegressionScores, regressionScores } from '../metrics/regression-scores.ts';
 import { auc, type RocCurve, rocCurve } from '../metrics/roc.ts';
-import { dailyRankIc, logLossSkill } from '../metrics/skill.ts';
-import type { Outcomes } from './outcomes.ts';
+import { balancedScores, type DailyScores, type Headline, headline } from './daily-scores.ts';
+import { type Blocks, joinedColumns } from './outcomes.ts';
 
 const ROC_POINTS = 100;
 /** An even sample of this many rows fixes the area under the curve to about 0.002. */
 const ROC_ROWS = 100_000;
-
-/** The headline scores. With no skill, log-loss skill and rank IC are 0, and balanced accuracy is one over the classes. */
-export interface Headline {
-  readonly rows: number;
-  readonly logLossSkill: number;
-  readonly balancedAccuracy: number;
-  /** Against the return from the signal's close, as others quote it. */
-  readonly rankIc: number;
-  /** Against the return from the first price that a trader could have got. Runs stored by 0.1 lack it. */
-  readonly tradableRankIc?: number;
-}
 
 export interface ClassReport {
   readonly names: readonly string[];
@@ -51,21 +39,6 @@ export interface ForecastScores extends Headline {
   readonly bySignal: readonly SignalOutcome[];
 }
 
-function balancedScores({ target, outputs, classCount, priors, fold }: Outcomes): ClassScores {
-  const calls = series(target.length, (row) => balancedClass(outputs, row * classCount, priors[fold[row]]));
-  return classScores(target, calls, classCount);
-}
-
-export function headline(outcomes: Outcomes): Headline {
-  return {
-    rows: outcomes.row.length,
-    logLossSkill: logLossSkill(outcomes),
-    balancedAccuracy: outcomes.classCount > 0 ? balancedScores(outcomes).balancedAccuracy : NaN,
-    rankIc: mean(dailyRankIc(outcomes, outcomes.forwardReturn)),
-    tradableRankIc: mean(dailyRankIc(outcomes, outcomes.tradableReturn)),
-  };
-}
-
 function thinned(curve: RocCurve) {
   const last = curve.thresholds.length - 1;
   const count = Math.min(ROC_POINTS, last);
@@ -77,49 +50,68 @@ function thinned(curve: RocCurve) {
   };
 }
 
-function classReport(outcomes: Outcomes): ClassReport {
-  const { target, calls, outputs, classCount, priors, fold } = outcomes;
-  const names = classCount === 2 ? ['down', 'up'] : SIGNAL_NAMES;
-  const commonest = priors.map((prior) => argMax(prior));
-  const balanced = balancedScores(outcomes);
-  const step = Math.ceil(target.length / ROC_ROWS);
-  const probabilitiesOf = (k: number) =>
-    series(Math.ceil(target.length / step), (i) => outputs[i * step * classCount + k]);
+function rocCurves(blocks: Blocks, rowCount: number): ClassReport['roc'] {
+  const step = Math.ceil(rowCount / ROC_ROWS);
+  let first = 0;
+  const [truth, ...probabilities] = joinedColumns(blocks, ({ target, outputs, classCount }) => {
+    const rows = range(0, Math.ceil((target.length - first) / step)).map((i) => first + i * step);
+    first += rows.length * step - target.length;
+    const ofClass = (k: number) => series(rows.length, (i) => outputs[rows[i] * classCount + k]);
+    return [series(rows.length, (i) => target[rows[i]]), ...Array.from(range(0, classCount), ofClass)];
+  });
+  return probabilities.map((column, k) => thinned(rocCurve(column, (i) => truth[i] === k)));
+}
+
+function classReport(blocks: Blocks, daily: DailyScores): ClassReport {
+  const balanced = balancedScores(daily.confusion.map(sum));
+  let called = balanced.confusion.map((counts) => counts.map(() => 0));
+  let majorityHits = 0;
+  for (const { target, calls, classCount, priors, fold } of blocks) {
+    const { confusion } = classScores(target, calls, classCount);
+    called = called.map((counts, truth) => counts.map((count, call) => count + confusion[truth][call]));
+    const commonest = priors.map((prior) => argMax(prior));
+    for (let row = 0; row < target.length; row++) majorityHits += Number(target[row] === commonest[fold[row]]);
+  }
   return {
-    names,
-    called: classScores(target, calls, classCount),
-    majorityAccuracy: mean(series(target.length, (row) => Number(target[row] === commonest[fold[row]]))),
+    names: called.length === 2 ? ['down', 'up'] : SIGNAL_NAMES,
+    called: scoresOfConfusion(called),
+    majorityAccuracy: majorityHits / balanced.calls,
     balanced,
     chance: chanceScores(balanced),
-    roc: names.map((_, k) => thinned(rocCurve(probabilitiesOf(k), (i) => target[i * step] === k))),
+    roc: rocCurves(blocks, balanced.calls),
   };
 }
 
-function regressionReport({ target, outputs, close, priors, fold }: Outcomes, label: LabelOptions) {
-  const naive = label.kind === 'price' ? close : series(target.length, (row) => priors[fold[row]][0]);
-  return { model: regressionScores(target, outputs), naive: regressionScores(target, naive) };
+function regressionReport(blocks: Blocks, label: LabelOptions) {
+  const [truth, model, naive] = joinedColumns(blocks, (outcomes) => {
+    const { target, outputs, priors, fold } = outcomes;
+    const means = () => series(target.length, (row) => priors[fold[row]][0]);
+    return [target, outputs, label.kind === 'price' ? outcomes.close : means()];
+  });
+  return { model: regressionScores(truth, model), naive: regressionScores(truth, naive) };
 }
 
-export function signalOutcomes({
-  signal,
-  tradableReturn,
-}: Pick<Outcomes, 'signal' | 'tradableReturn'>): SignalOutcome[] {
-  return SIGNAL_NAMES.map((name, index) => {
-    const moves = pick(
-      tradableReturn,
-      positionsWhere(signal.length, (row) => signal[row] === index - 1),
-    );
-    return {
-      signal: name,
-      rows: moves.length,
-      meanReturn: mean(moves),
-      upShare: mean(moves.map((move) => Number(move > 0))),
-    };
-  }).reverse();
+export function signalOutcomes(blocks: Blocks<'signal' | 'tradableReturn'>): SignalOutcome[] {
+  const [rows, returns, rises] = [new Float64Array(3), new Float64Array(3), new Float64Array(3)];
+  for (const { signal, tradableReturn } of blocks) {
+    for (let row = 0; row < signal.length; row++) {
+      rows[signal[row] + 1]++;
+      returns[signal[row] + 1] += tradableReturn[row];
+      rises[signal[row] + 1] += Number(tradableReturn[row] > 0);
+    }
+  }
+  return SIGNAL_NAMES.map((signal, k) => ({
+    signal,
+    rows: rows[k],
+    meanReturn: returns[k] / rows[k],
+    upShare: rises[k] / rows[k],
+  })).reverse();
 }
 
-export function scoreForecasts(outcomes: Outcomes, label: LabelOptions): ForecastScores {
-  const detail =
-    outcomes.classCount > 0 ? { classes: classReport(outcomes) } : { regression: regressionReport(outcomes, label) };
-  return { ...headline(outcomes), ...(outcomes.row.length > 0 && detail), bySignal: signalOutcomes(outcomes) };
+export function scoreForecasts(blocks: Blocks, daily: DailyScores, label: LabelOptions): ForecastScores {
+  const detail = () =>
+    daily.confusion.length > 0
+      ? { classes: classReport(blocks, daily) }
+      : { regression: regressionReport(blocks, label) };
+  return { ...headline(daily), ...(daily.day.length > 0 && detail()), bySignal: signalOutcomes(blocks) };
 }

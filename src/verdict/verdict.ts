@@ -2,12 +2,11 @@ import type { Yardstick } from '../backtest/analytics/yardstick.ts';
 import type { Backtest } from '../backtest/backtest.ts';
 import { periodsPerYear } from '../core/time.ts';
 import type { Dataset } from '../dataset/dataset.ts';
-import type { Moves } from '../forecast/direction.ts';
 import type { Market } from '../market/market.ts';
 import { type BootstrapOptions, type Interval, NO_INTERVAL } from '../metrics/bootstrap.ts';
-import type { Outcomes } from './outcomes.ts';
+import type { Blocks } from './outcomes.ts';
 import { PROFIT_WORDS, profitOf } from './profit.ts';
-import { directionSkill, sizeSkill } from './significance.ts';
+import { directionSkill, type ScoredBlocks, sizeSkill } from './significance.ts';
 
 const ALPHA = 0.05;
 
@@ -61,7 +60,7 @@ export interface Tested {
   readonly market: Market;
   readonly horizon: number;
   /** Absent for a strategy that says nothing of which way prices will move. */
-  readonly outcomes?: Moves & Pick<Outcomes, 'score' | 'horizon'>;
+  readonly outcomes?: ScoredBlocks;
   readonly backtest: Backtest;
   /** How many studies were tried on these prices, this one included. The intervals widen to allow for picking the best. */
   readonly trials: number;
@@ -71,7 +70,7 @@ export interface Tested {
 
 export interface Judged extends Pick<Tested, 'backtest' | 'trials' | 'leaks'> {
   readonly dataset: Dataset;
-  readonly outcomes: Outcomes;
+  readonly outcomes: Blocks;
 }
 
 /** How a test's intervals are drawn, and how one becomes a finding. */
@@ -98,7 +97,7 @@ function standardOf({ horizon, trials, leaks }: Tested) {
 export function judgeTrading(tested: Tested): TradingFindings {
   const { market, outcomes, backtest } = tested;
   const { options, finding } = standardOf(tested);
-  const direction = outcomes && (outcomes.day.length > 0 ? directionSkill(outcomes, options) : NO_INTERVAL);
+  const direction = outcomes && directionSkill(outcomes, options);
   const { yardstick, interval, doubt, returns } = profitOf(backtest, periodsPerYear(market.calendar), options);
   return {
     ...(direction && { direction: finding(WORDS.direction, direction) }),
@@ -110,10 +109,11 @@ export function judge({ dataset, ...judged }: Judged): Findings {
   const tested = { ...judged, market: dataset.market, horizon: dataset.horizon };
   const { options, finding } = standardOf(tested);
   const forecastsSize = dataset.classCount === 3;
+  const [first] = judged.outcomes;
   const size = finding(
     WORDS.size,
     forecastsSize ? sizeSkill(dataset, judged.outcomes, options) : NO_INTERVAL,
-    judged.outcomes.row.length > 0 && !forecastsSize && 'This label does not forecast how far prices move.',
+    first.row.length > 0 && !forecastsSize && 'This label does not forecast how far prices move.',
   );
   return { size, ...(judgeTrading(tested) as Required<TradingFindings>) };
 }

@@ -9,7 +9,7 @@ import { ewmaRanges } from '../../src/forecast/range/ewma.ts';
 import { fitRange } from '../../src/forecast/range/fit.ts';
 import { forecastRanges } from '../../src/forecast/range/forecast-ranges.ts';
 import { FEATURE_COUNT, rangeInputs } from '../../src/forecast/range/inputs.ts';
-import { classProbabilities, predictRange } from '../../src/forecast/range/predict.ts';
+import { classProbabilities, predictRange, spreadsOf } from '../../src/forecast/range/predict.ts';
 import { priorModel } from '../../src/forecast/range/prior.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
@@ -188,7 +188,8 @@ describe('awkward prices', () => {
     const close = Float64Array.from(closes);
     const market = { ...rest, stocks: [{ ...stocks[0], open: close, high: close, low: close, close }] };
     const [inputs, rows] = [rangeInputs(market, 10), allRows(market)];
-    return predictRange(fitRange(inputs, rows), inputs, rows);
+    const model = fitRange(inputs, rows);
+    return predictRange(model, spreadsOf(model, inputs, rows));
   };
 
   test.each([
@@ -229,6 +230,7 @@ describe('a fitted model', () => {
   const market = simulatedMarket({ stocks: 6, bars: 600 });
   const [inputs, rows] = [rangeInputs(market, 10), allRows(market)];
   const model = fitRange(inputs, rows);
+  const one = spreadsOf(model, inputs, { ...rows, rows: Int32Array.of(3000) });
 
   test('is the prior when there is nothing to learn from', () => {
     expect(fitRange(inputs, { ...rows, rows: new Int32Array() })).toEqual(priorModel(inputs));
@@ -241,19 +243,13 @@ describe('a fitted model', () => {
   });
 
   test('gives classes the probabilities that its quantiles imply', () => {
-    const one = { ...rows, rows: Int32Array.of(3000) };
-    const { q05, q75 } = predictRange(model, inputs, one);
-    const probabilities = classProbabilities(model, inputs, one, { sellBelow: q05[0], buyAbove: q75[0] });
+    const { q05, q75 } = predictRange(model, one);
+    const probabilities = classProbabilities(model, one, { sellBelow: q05[0], buyAbove: q75[0] });
     expect([...probabilities]).toEqual([0.05, 0.7, 0.25].map((value) => expect.closeTo(value, 6)));
   });
 
   test('leaves a small probability beyond its outermost quantiles', () => {
-    const [sell, , buy] = classProbabilities(
-      model,
-      inputs,
-      { ...rows, rows: Int32Array.of(3000) },
-      { sellBelow: -0.4, buyAbove: 0.7 },
-    );
+    const [sell, , buy] = classProbabilities(model, one, { sellBelow: -0.4, buyAbove: 0.7 });
     expect(Math.min(sell, buy)).toBeGreaterThan(0);
     expect(Math.max(sell, buy)).toBeLessThan(0.01);
   });

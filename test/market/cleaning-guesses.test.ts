@@ -269,7 +269,7 @@ describe('what users see', () => {
     );
     const { trades } = trade([raw], orders('2024-01-01', '2024-01-03'));
     expect(trades).toMatchObject([{ entryPrice: 50.5, exitPrice: 51.5, quotedEntryPrice: 101, quotedExitPrice: 103 }]);
-    expect(tradesCsv(trades)).toMatch(/quoted_entry_price,quoted_exit_price\n.*,101,103\n/);
+    expect([...tradesCsv(trades)].join('')).toMatch(/quoted_entry_price,quoted_exit_price\n.*,101,103\n/);
     expect(tradesTable(trades.map(shownTrade)).rows[0]).toEqual(expect.arrayContaining([101, 103, 9.90099]));
   });
 

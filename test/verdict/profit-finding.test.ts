@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runStudy } from '../../src/study/run-study.ts';
-import { outcomesOf } from '../../src/verdict/outcomes.ts';
+import { outcomeBlocks } from '../../src/verdict/outcomes.ts';
 import { judge } from '../../src/verdict/verdict.ts';
 import { simulatedMarket } from '../support/market.ts';
 
@@ -12,7 +12,7 @@ const drifting = (drift) => backtest.curves.benchmark.map((value, bar) => value 
 
 function profitOf(curves, performance = backtest.performance) {
   const traded = { ...backtest, performance, curves: { ...backtest.curves, ...curves } };
-  return judge({ dataset, outcomes: outcomesOf(dataset, predictions), backtest: traded, trials: 1, leaks: false })
+  return judge({ dataset, outcomes: outcomeBlocks(dataset, predictions), backtest: traded, trials: 1, leaks: false })
     .profit;
 }
 

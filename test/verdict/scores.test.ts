@@ -5,7 +5,7 @@ import { directionsOf, netOfVolatility } from '../../src/forecast/direction.ts';
 import { chanceScores, classScores } from '../../src/metrics/class-scores.ts';
 import { regressionScores } from '../../src/metrics/regression-scores.ts';
 import { probabilisticSharpe } from '../../src/metrics/sharpe.ts';
-import { dailyRankIc, logLossSkill, meanInterval } from '../../src/metrics/skill.ts';
+import { dailyLogLosses, dailyRankIc, lossRemoved, meanInterval } from '../../src/metrics/skill.ts';
 import { directionSkill, sharpeGain } from '../../src/verdict/significance.ts';
 
 describe('scores worked by hand', () => {
@@ -46,7 +46,7 @@ describe('scores worked by hand', () => {
       outputs: [0.1, 0.4, 0.5],
       priors: [[0.25, 0.5, 0.25]],
     };
-    expect(logLossSkill(outcomes)).toBeCloseTo(0.5, 12);
+    expect(lossRemoved(dailyLogLosses(outcomes).flat())).toBeCloseTo(0.5, 12);
   });
 
   test('rank IC is taken day by day, and a lone stock has none', () => {
@@ -124,7 +124,7 @@ test('betting on reversal shows no direction on short random walks', () => {
       volatility: score.map(() => 1),
       horizon: 1,
     };
-    return directionSkill(outcomes, outcomes).estimate;
+    return directionSkill([outcomes], outcomes).estimate;
   });
   expect(Math.abs(mean(estimates))).toBeLessThan(0.015);
 });

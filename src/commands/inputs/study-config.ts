@@ -9,7 +9,7 @@ import type { Output } from '../../io/own-files.ts';
 import type { Market, Stock } from '../../market/market.ts';
 import { defaultThreads } from '../../runtime/threads.ts';
 import { type Idea, parseIdea } from '../../study/idea.ts';
-import { bytesNeeded } from '../../study/memory-needed.ts';
+import { bytesNeeded, runsInBlocks } from '../../study/memory-needed.ts';
 import { parseStudy, type Study, type StudyConfig } from '../../study/schema.ts';
 import { type LoadedMarket, loadIndex, loadMarket } from './load-market.ts';
 import { locateInputs } from './study-paths.ts';
@@ -43,13 +43,14 @@ export function overlay<Config extends StudyConfig>(config: Config, changes: Con
   return merged as Config;
 }
 
-/** A study's prices, and those of its index. */
+/** A study's prices, and those of its index. A search or an audit holds every feature; a single run may not need to. */
 export async function loadStudyPrices(
   study: Study,
   { threads, onProgress, signal }: ProgressOptions & { threads?: number },
+  isSingleRun = false,
 ): Promise<{ market: LoadedMarket; index?: Stock }> {
   const market = await loadMarket(study.prices, { ...study.data, threads, onProgress, signal });
-  checkMemory(market, study, threads ?? defaultThreads());
+  checkMemory(market, study, threads ?? defaultThreads(), isSingleRun && runsInBlocks(market, study));
   const { benchmark } = study.trading;
   return { market, index: benchmark ? await loadIndex(benchmark, market, { ...study.data, signal }) : undefined };
 }
@@ -62,8 +63,8 @@ function memoryLimit(): number {
 }
 
 /** Refuses, before any fit, a study that would run out of memory part of the way through. */
-function checkMemory(market: Market, study: Study, threads: number): void {
-  const { rows, trees } = bytesNeeded(market, study, threads);
+function checkMemory(market: Market, study: Study, threads: number, inBlocks: boolean): void {
+  const { rows, trees } = bytesNeeded(market, study, threads, inBlocks);
   if (rows + trees <= memoryLimit()) return;
   const cure =
     trees > rows

@@ -87,7 +87,7 @@ export function chunks(length: number, count: number): { start: number; end: num
   return Array.from({ length: partCount }, (_, part) => ({ start: edge(part), end: edge(part + 1) }));
 }
 
-export function concatenated(parts: readonly Float64Array[]): Float64Array {
+export function concatenated(parts: readonly ArrayLike<number>[]): Float64Array {
   return joinInto(new Float64Array(parts.reduce((length, part) => length + part.length, 0)), parts);
 }
 

@@ -1,4 +1,4 @@
-import { joinInto, pick, range } from './arrays.ts';
+import { joinInto, pick, positionsWhere, range } from './arrays.ts';
 
 function scramble(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x21f0aaad);
@@ -70,4 +70,23 @@ export function stratifiedSample(groups: readonly Int32Array[], size: number, ra
 /** All the rows or, if there are more than `most`, that many of them at random, in their order. */
 export function atMost(most: number, rows: Int32Array, seed: number): Int32Array {
   return rows.length > most ? pick(rows, new Random(seed).sample(rows.length, most)) : rows;
+}
+
+/**
+ * Like `atMost`, but it keeps the rows that hash lowest (bottom-k sampling). Samples of overlapping sets of rows then
+ * share as many as they can.
+ */
+export function bottomSample(most: number, rows: Int32Array, seed: number): Int32Array {
+  if (rows.length <= most) return rows;
+  const key = deriveSeed(seed);
+  const hashOf = (row: number) => scramble(scramble(row) ^ key) >>> 0;
+  const upTo = (some: Int32Array, limit: number) =>
+    pick(
+      some,
+      positionsWhere(some.length, (i) => hashOf(some[i]) <= limit),
+    );
+  // Eight standard deviations more than are needed, so that only these have to be sorted.
+  const candidates = upTo(rows, (2 ** 32 * (most + 8 * Math.sqrt(most))) / rows.length);
+  const hashes = new Uint32Array(candidates).map(hashOf).sort();
+  return upTo(candidates, hashes[most - 1] ?? Infinity).subarray(0, most);
 }

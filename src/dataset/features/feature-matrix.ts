@@ -3,7 +3,7 @@ import { countBelow, forEachDay } from '../../core/numeric/arrays.ts';
 import { Matrix } from '../../core/numeric/matrix.ts';
 import { ranks } from '../../core/numeric/ranks.ts';
 import { closingHours } from '../../market/exchanges.ts';
-import type { Stock } from '../../market/market.ts';
+import type { Market, Stock } from '../../market/market.ts';
 import type { Rows } from '../rows.ts';
 import type { Feature, FeatureContext } from './feature.ts';
 import { columnPool, featureContexts } from './feature-context.ts';
@@ -81,15 +81,21 @@ function fillRows({ values, columnCount }: Cells, rowOfBar: Int32Array, columns:
   }
 }
 
-/** Writes the features of every row into `x`. An infinite value counts as missing. */
-export function fillFeatures(x: Cells, rows: Rows, features: readonly Feature[]): void {
-  const contextOf = featureContexts(rows.market);
-  const nextAllocator = columnPool(rows.market);
-  rows.market.stocks.forEach((stock, index) => {
+/** Writes one stock's features after another into `x`, unranked. An infinite value counts as missing. */
+export function stockFiller(market: Market, features: readonly Feature[]) {
+  const contextOf = featureContexts(market);
+  const nextAllocator = columnPool(market);
+  return (x: Cells, stock: Stock, rowOfBar: Int32Array) => {
     const context = contextOf(stock, nextAllocator());
     const columns = features.map((feature) => featureValues(feature, stock, context));
-    fillRows(x, rows.rowOfBar[index], columns);
-  });
+    fillRows(x, rowOfBar, columns);
+  };
+}
+
+/** Writes the features of every row into `x`. */
+export function fillFeatures(x: Cells, rows: Rows, features: readonly Feature[]): void {
+  const fill = stockFiller(rows.market, features);
+  for (const [index, stock] of rows.market.stocks.entries()) fill(x, stock, rows.rowOfBar[index]);
   // The latest hour goes first, while the earlier exchanges' cells still hold their values.
   for (const hour of closingHours(rows.market).reverse()) {
     features.forEach((feature, column) => {

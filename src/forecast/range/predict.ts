@@ -1,3 +1,4 @@
+import { pick } from '../../core/numeric/arrays.ts';
 import { entryOf, FEATURE_COUNT, FEATURE_STEP, type RangeInputs, type RangeRows } from './inputs.ts';
 import { LEVELS, type RangeModel } from './prior.ts';
 
@@ -11,6 +12,9 @@ export const RANGE_NAMES = ['volatility', ...QUANTILE_NAMES] as const;
 export type Range = Readonly<Record<(typeof RANGE_NAMES)[number], number>>;
 /** The same for each of many rows. */
 export type Ranges = Readonly<Record<keyof Range, Float64Array>>;
+
+/** All that a row's range and class probabilities take from its inputs. Its log return is `scale` times the model's. */
+export type Spreads = Readonly<Record<'volatility' | 'scale', Float64Array>>;
 
 export const emptyRanges = (length: number) =>
   Object.fromEntries(RANGE_NAMES.map((name) => [name, new Float64Array(length)])) as Ranges;
@@ -40,20 +44,21 @@ export const volatilityAt = ({ features, baseVariance }: RangeInputs, entry: num
 export const scaleAt = ({ features }: RangeInputs, entry: number, volatility: number, scaleWeights: Float64Array) =>
   volatility * multiplierAt(features, entry, scaleWeights);
 
-/** The ranges of log returns that are `scale` times a variable with these quantiles. */
-export function rangesOf(volatility: Float64Array, scale: Float64Array, quantileAt: (level: number) => number): Ranges {
+/** The ranges of log returns that are `scale` times a variable with these quantiles, by position in `LEVELS`. */
+export function rangesOf({ volatility, scale }: Spreads, quantileAt: (level: number, row: number) => number): Ranges {
   const columns = QUANTILE_NAMES.map((name) => {
-    const quantile = quantileAt(QUANTILE_LEVELS[name]);
+    const level = LEVELS.indexOf(QUANTILE_LEVELS[name]);
     const returns = new Float64Array(scale.length);
     for (let i = 0; i < scale.length; i++) {
-      returns[i] = rounded(Math.expm1(Math.max(-MAX_LOG_RETURN, Math.min(MAX_LOG_RETURN, quantile * scale[i]))));
+      const logReturn = quantileAt(level, i) * scale[i];
+      returns[i] = rounded(Math.expm1(Math.max(-MAX_LOG_RETURN, Math.min(MAX_LOG_RETURN, logReturn))));
     }
     return [name, returns];
   });
   return { volatility: volatility.map(rounded), ...Object.fromEntries(columns) };
 }
 
-function spreadsOf(model: RangeModel, inputs: RangeInputs, at: RangeRows) {
+export function spreadsOf(model: RangeModel, inputs: RangeInputs, at: RangeRows): Spreads {
   const [volatility, scale] = [new Float64Array(at.rows.length), new Float64Array(at.rows.length)];
   for (let i = 0; i < scale.length; i++) {
     const entry = entryOf(inputs, at, at.rows[i]);
@@ -63,10 +68,13 @@ function spreadsOf(model: RangeModel, inputs: RangeInputs, at: RangeRows) {
   return { volatility, scale };
 }
 
-export function predictRange(model: RangeModel, inputs: RangeInputs, rows: RangeRows): Ranges {
-  const { volatility, scale } = spreadsOf(model, inputs, rows);
-  return rangesOf(volatility, scale, (level) => model.quantiles[LEVELS.indexOf(level)]);
-}
+export const predictRange = (model: RangeModel, spreads: Spreads) =>
+  rangesOf(spreads, (level) => model.quantiles[level]);
+
+export const pickSpreads = ({ volatility, scale }: Spreads, positions: Int32Array): Spreads => ({
+  volatility: pick(volatility, positions),
+  scale: pick(scale, positions),
+});
 
 const LOGITS = LEVELS.map((level) => Math.log(level / (1 - level)));
 
@@ -81,11 +89,9 @@ function probabilityBelow(quantiles: Float64Array, value: number): number {
 /** Three for each row, as a classifier gives them: of a return below `sellBelow`, between, and above `buyAbove`. */
 export function classProbabilities(
   model: RangeModel,
-  inputs: RangeInputs,
-  rows: RangeRows,
+  { scale }: Spreads,
   { sellBelow, buyAbove }: { readonly sellBelow: number; readonly buyAbove: number },
 ): Float64Array {
-  const { scale } = spreadsOf(model, inputs, rows);
   const [low, high] = [Math.log1p(sellBelow), Math.log1p(buyAbove)];
   const probabilities = new Float64Array(3 * scale.length);
   for (let i = 0; i < scale.length; i++) {

@@ -1,9 +1,11 @@
 // The CSV files of results. One can have millions of lines, so the text is made a piece at a time.
 
 import type { Curves, TargetWeight, Trade } from '../../backtest/types.ts';
-import { type Cell, csvCell, csvLine, toCsv } from '../../core/csv.ts';
+import { type Cell, type CsvColumns, csvCell, csvLine, recordLine } from '../../core/csv.ts';
+import { range } from '../../core/numeric/arrays.ts';
 import { formatTimes } from '../../core/time.ts';
 import { areDefaultThresholds, thresholdsOf } from '../../dataset/labels.ts';
+import { rangesAmong } from '../../forecast/fold-runner.ts';
 import { RANGE_NAMES } from '../../forecast/range/predict.ts';
 import { SIGNAL_NAMES } from '../../forecast/signals.ts';
 import type { Market, PriceHistory } from '../../market/market.ts';
@@ -50,7 +52,7 @@ export function featuresCsv(table: FeatureTable): Iterable<string> {
 
 /** Where the classes are not the default ones, each line ends with the thresholds that its probabilities refer to. */
 export function predictionsCsv({ study, dataset, predictions }: StudyResult): Iterable<string> {
-  const { probabilities, expectedReturn, score, signal, fold, folds, ranges } = predictions;
+  const { probabilities, expectedReturn, score, signal, fold, folds } = predictions;
   const classes = folds.flatMap(({ thresholds }) => thresholds ?? thresholdsOf(study.label) ?? []);
   const endings = classes.every(areDefaultThresholds) ? [] : classes.map((one) => `,${one.sellBelow},${one.buyAbove}`);
   const names = [
@@ -58,12 +60,17 @@ export function predictionsCsv({ study, dataset, predictions }: StudyResult): It
     ...(expectedReturn ? ['expected_return'] : []),
     ...(endings.length > 0 ? ['sell_below', 'buy_above'] : []),
   ];
-  const columns = RANGE_NAMES.map((name) => ranges?.[name]);
+  let columns: (Float64Array | undefined)[] = [];
   return rowsCsv(dataset.market, predictions, names, (row) => {
+    const inPiece = row % LINES_A_PIECE;
+    if (inPiece === 0) {
+      const ranges = rangesAmong(predictions, range(row, Math.min(score.length, row + LINES_A_PIECE)));
+      columns = RANGE_NAMES.map((name) => ranges?.[name]);
+    }
     const probabilityCells = probabilities ? numberCells(probabilities, row, 3) : ',,';
-    const range = JSON.stringify(columns.map((column) => column?.[row])).slice(1, -1);
+    const rangeCells = JSON.stringify(columns.map((column) => column?.[inPiece])).slice(1, -1);
     const ending = expectedReturn ? `,${csvCell(expectedReturn[row])}` : (endings[fold[row]] ?? '');
-    return `${probabilityCells},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]},${range}${ending}`;
+    return `${probabilityCells},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]},${rangeCells}${ending}`;
   });
 }
 
@@ -83,9 +90,14 @@ export function* pricesCsv(histories: readonly PriceHistory[], { withSymbols = f
   }
 }
 
+function recordsCsv<Row>(records: readonly Row[], columns: CsvColumns<Row>): Iterable<string> {
+  const lineOf = recordLine(columns);
+  return linesInPieces(Object.keys(columns), records.length, (row) => lineOf(records[row]));
+}
+
 /** The text of trades.csv. */
-export function tradesCsv(trades: readonly Trade[]): string {
-  return toCsv(trades, {
+export function tradesCsv(trades: readonly Trade[]): Iterable<string> {
+  return recordsCsv(trades, {
     symbol: (trade) => trade.symbol,
     side: (trade) => trade.side,
     entry_date: (trade) => trade.entryDate,

@@ -1,11 +1,13 @@
+import { countBelow } from '../../core/numeric/arrays.ts';
 import { parseIsoTime } from '../../core/time.ts';
 import { forwardReturns } from '../../dataset/moves.ts';
+import { rangesAmong } from '../../forecast/fold-runner.ts';
 import type { LatestSignal } from '../../forecast/latest-signals.ts';
-import { QUANTILE_NAMES } from '../../forecast/range/predict.ts';
+import { QUANTILE_NAMES, type Ranges } from '../../forecast/range/predict.ts';
 import { futureBars } from '../../market/future-bars.ts';
 import type { Market } from '../../market/market.ts';
 import type { StudyResult } from '../../study/run-study.ts';
-import type { ChartRanges, PastRange } from './chart-data.ts';
+import type { ChartRanges } from './chart-data.ts';
 
 /** Of each stock. At ten daily bars each, they reach back 20 years. */
 const MAX_PAST_RANGES = 500;
@@ -26,25 +28,34 @@ export function latestRanges({ stocks }: Market, latest: readonly LatestSignal[]
   });
 }
 
-/** For each stock, its latest range and, end to end before it, past ones. Overlapping ones would hide each other. */
-export function chartRanges({ dataset, predictions, summary }: StudyResult): (ChartRanges | undefined)[] {
-  const { ranges, row } = predictions;
-  if (!ranges) return [];
+/** A stock's latest range and, end to end before it, past ones. Overlapping ones would hide each other. */
+export function chartRanges({
+  dataset,
+  predictions,
+  summary,
+}: StudyResult): (stock: number) => ChartRanges | undefined {
+  const { spreads, row } = predictions;
+  if (!spreads) return () => undefined;
   const horizon = Math.max(1, dataset.horizon);
-  const positionOfRow = new Int32Array(dataset.day.length).fill(-1);
-  for (let i = 0; i < row.length; i++) positionOfRow[row[i]] = i;
   const latest = latestRanges(dataset.market, summary.signals, horizon);
 
-  return dataset.market.stocks.map((stock, index) => {
+  return (index) => {
+    const stock = dataset.market.stocks[index];
     const last = stock.time.length - 1;
     const moves = forwardReturns(stock, horizon);
-    const past: PastRange[] = [];
-    for (let bar = last - horizon; bar >= 0 && past.length < MAX_PAST_RANGES; bar -= horizon) {
-      const at = positionOfRow[dataset.rowOfBar[index][bar]] ?? -1;
-      if (at < 0 || Number.isNaN(moves[bar])) continue;
-      const [low, high] = [ranges.q05[at], ranges.q95[at]].map((quantile) => (1 + quantile) / (1 + moves[bar]));
-      past.push({ barsAgo: last - bar - horizon, low, high });
+    const drawn: { bar: number; at: number }[] = [];
+    for (let bar = last - horizon; bar >= 0 && drawn.length < MAX_PAST_RANGES; bar -= horizon) {
+      const at = countBelow(row, dataset.rowOfBar[index][bar]);
+      if (row[at] === dataset.rowOfBar[index][bar] && !Number.isNaN(moves[bar])) drawn.push({ bar, at });
     }
+    const { q05, q95 } = rangesAmong(
+      predictions,
+      Int32Array.from(drawn, ({ at }) => at),
+    ) as Ranges;
+    const past = drawn.map(({ bar }, i) => {
+      const [low, high] = [q05[i], q95[i]].map((quantile) => (1 + quantile) / (1 + moves[bar]));
+      return { barsAgo: last - bar - horizon, low, high };
+    });
     return { ...latest[index], past };
-  });
+  };
 }

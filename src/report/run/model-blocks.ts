@@ -1,7 +1,8 @@
 import { sum } from '../../core/numeric/statistics.ts';
 import { capitalised, counted } from '../../core/words.ts';
 import type { FoldSummary, Summary } from '../../study/summary.ts';
-import type { ClassReport, Headline, SignalOutcome } from '../../verdict/scores.ts';
+import type { Headline } from '../../verdict/daily-scores.ts';
+import type { ClassReport, SignalOutcome } from '../../verdict/scores.ts';
 import { exists, gainOrLoss, type RecordColumn, tableOf } from '../cells.ts';
 import type { Block, Cell, Format, MaybeNumber, TableBlock } from '../document.ts';
 import { classTitles } from '../run-words.ts';

@@ -19,7 +19,8 @@ export interface ChartedStock {
   readonly bars: ChartBars;
   readonly basis?: PriceBasis;
   readonly trades: readonly Trade[];
-  readonly ranges?: ChartRanges;
+  /** Made when drawn, since thousands of stocks have millions of them. */
+  readonly ranges?: () => ChartRanges | undefined;
 }
 
 /** Rescaled prices are in no file, so such a stock is drawn as it was quoted. */
@@ -43,19 +44,19 @@ function chartBars({ time, open, high, low, close, volume, has }: Stock) {
   };
 }
 
-/** `ranges` are by stock. A signal on a day when its stock has no bar is drawn on the next. */
+/** A signal on a day when its stock has no bar is drawn on the next. */
 export function chartedSignals(
   market: Market,
   { day, stock, signal }: Signals,
   trades: readonly Trade[],
-  ranges: readonly (ChartRanges | undefined)[],
+  rangesOf: (stock: number) => ChartRanges | undefined,
 ): ChartedStock[] {
   const stocks = market.stocks.map((one, index) => ({
     symbol: one.symbol,
     bars: chartBars(onFileScale(one)),
     basis: one.basis,
     trades: [] as Trade[],
-    ranges: ranges[index],
+    ranges: () => rangesOf(index),
   }));
   for (let row = 0; row < day.length; row++)
     stocks[stock[row]].bars.signal[countBelow(market.stocks[stock[row]].day, day[row])] = signal[row];
@@ -73,11 +74,12 @@ export function stockChart(
   maxBars = MAX_CHART_BARS,
   maxTrades = MAX_CHART_BARS,
 ): StockChart {
+  const drawn = ranges?.();
   return {
     bars: packBars(bars, Math.max(0, bars.time.length - maxBars)),
     basis,
     trades: trades.slice(-maxTrades).map(shownTrade),
-    ranges: ranges && packRanges(ranges),
+    ranges: drawn && packRanges(drawn),
   };
 }
 

@@ -4,8 +4,8 @@ import { makeLabel } from '../../dataset/labels.ts';
 import { type PredictOptions, predictFolds } from '../../forecast/predictions.ts';
 import { checkMarket, type Market } from '../../market/market.ts';
 import { validationSchema } from '../../validation/options.ts';
+import { dailyScores, type Headline, headline } from '../../verdict/daily-scores.ts';
 import { outcomesOf } from '../../verdict/outcomes.ts';
-import { type Headline, headline } from '../../verdict/scores.ts';
 import { planFolds } from '../folds.ts';
 import { leaksIn, levelLeaks } from '../leaks.ts';
 import { checkPlugins } from '../plugins.ts';
@@ -50,7 +50,7 @@ async function shuffleInflation(
   const timesTested = new Uint8Array(dataset.day.length);
   for (const predictions of both) for (const row of predictions.row) timesTested[row]++;
   const [asStudied, shuffled] = both.map((predictions) =>
-    headline(outcomesOf(dataset, predictions, (row) => timesTested[row] === 2)),
+    headline(dailyScores([outcomesOf(dataset, predictions, (row) => timesTested[row] === 2)])),
   );
   return { asStudied, shuffled };
 }
