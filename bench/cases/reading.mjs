@@ -16,20 +16,24 @@ function folderOfCopies(copies) {
   return folder;
 }
 
+// The first is too small to start a thread for. The second starts one, which the third then finds running.
 const sizes = [
   { work: 'Reading market/us', copies: 1, repeats: 3 },
   { work: 'Reading ten times market/us', copies: 10, repeats: 1 },
+  { work: 'Reading market/us, threads running', copies: 1, repeats: 3 },
 ];
 
 export default async function* reading() {
+  const timings = [];
+  // The peers come after, since an idle thread ends within seconds.
   for (const { work, copies, repeats } of sizes) {
     const folder = folderOfCopies(copies);
     const { seconds, value } = await timed(() => readPrices(folder), repeats);
     const bars = value.histories.reduce((sum, { time }) => sum + time.length, 0);
-    const peak = Math.round(process.resourceUsage().maxRSS / 1000);
-    for (const [peer, theirs] of Object.entries(runPeer('reading.py', [folder, repeats]))) {
-      const check = `${bars} bars of its ${theirs.rows} rows; peak ${peak} MB`;
-      yield { work, ours: seconds, peer, theirs: theirs.seconds, check };
-    }
+    timings.push({ work, folder, repeats, seconds, bars });
+  }
+  for (const { work, folder, repeats, seconds, bars } of timings) {
+    for (const [peer, theirs] of Object.entries(runPeer('reading.py', [folder, repeats])))
+      yield { work, ours: seconds, peer, theirs: theirs.seconds, check: `${bars} bars of its ${theirs.rows} rows` };
   }
 }

@@ -14,6 +14,8 @@ export interface Executor {
   readonly slots: number;
   /** False for a cluster, where each input is a copy sent over a network, so only whole fits are worth sending. */
   readonly sharesMemory: boolean;
+  /** Whether a thread has started already, so that even a short task is worth handing over. */
+  isRunning?(): boolean;
   run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output>;
 }
 

@@ -20,9 +20,12 @@ export const macd = seriesIndicator({
     const signal = new Float64Array(close.length);
     const histogram = new Float64Array(close.length);
     for (let i = 0; i < close.length; i++) {
-      line[i] = fast.next(close[i]) - slow.next(close[i]);
-      signal[i] = trigger.next(line[i]);
-      histogram[i] = line[i] - signal[i];
+      const price = close[i];
+      const gap = fast.next(price) - slow.next(price);
+      const smoothed = trigger.next(gap);
+      line[i] = gap;
+      signal[i] = smoothed;
+      histogram[i] = gap - smoothed;
     }
     return { macd: line, signal, histogram };
   },

@@ -25,11 +25,16 @@ const isLoss = ({ code, message }: NodeJS.ErrnoException) =>
 export class ThreadPool {
   readonly #size: number;
   #piscina?: Promise<Piscina>;
+  #started?: Piscina;
   /** Why a pool was given up. */
   readonly #faults = new WeakMap<Piscina, Error>();
 
   constructor(size: number) {
     this.#size = size;
+  }
+
+  get isRunning(): boolean {
+    return Boolean(this.#started?.threads.length);
   }
 
   /** `signal` ends the thread that has the request. */
@@ -57,6 +62,7 @@ export class ThreadPool {
       // Flags such as --input-type belong to the user's script and would stop a worker from starting.
       execArgv: [],
     });
+    this.#started = piscina;
     // A thread that fails with no task, as one that cannot start does, has nobody else to tell.
     return piscina.on('error', (error) => {
       if (this.#faults.has(piscina)) return;

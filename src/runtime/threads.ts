@@ -34,6 +34,7 @@ export function pooledExecutor(threads = defaultThreads(), signal?: AbortSignal)
   return {
     slots: threads,
     sharesMemory: true,
+    isRunning: () => pool.isRunning,
     run: async ({ name }, input) => outputOf(await pool.run<TaskReply>({ name, input }, signal)),
   };
 }

@@ -48,10 +48,11 @@ export function argMax(values: ArrayLike<number>, start = 0, end = values.length
 
 /** Where the first NaN or infinity from `start` on stands, or else the length. One spoils the sum of eight. */
 export function nextGap(column: Float32Array | Float64Array, start: number): number {
-  let i = start;
-  for (; i + 7 < column.length; i += 8) {
-    const half = column[i] + column[i + 1] + column[i + 2] + column[i + 3];
-    if (!Number.isFinite(half + (column[i + 4] + column[i + 5] + column[i + 6] + column[i + 7]))) break;
+  let i = start | 0;
+  for (const end = (column.length - 7) | 0; i < end; i = (i + 8) | 0) {
+    const half = column[i] + column[(i + 1) | 0] + (column[(i + 2) | 0] + column[(i + 3) | 0]);
+    const rest = column[(i + 4) | 0] + column[(i + 5) | 0] + (column[(i + 6) | 0] + column[(i + 7) | 0]);
+    if (!Number.isFinite(half + rest)) break;
   }
   while (i < column.length && Number.isFinite(column[i])) i++;
   return i;

@@ -49,18 +49,19 @@ const readFilesTask: Task<Request, SourcedReading[][]> = {
 
 export const priceTasks: readonly Task<never, unknown>[] = [readFilesTask];
 
-/** Less than this is read sooner than a thread can start and warm up. */
-const BYTES_WORTH_THREADS = 64_000_000;
+/** Less than `idle` is read sooner than a thread can start and warm up. */
+const BYTES_WORTH_THREADS = { idle: 64_000_000, running: 8_000_000 };
 /** A thread gets its next files only between two of the caller's, so it takes several at a time. */
-const BYTES_FOR_A_THREAD = 2_000_000;
+const BYTES_FOR_A_THREAD = 1_500_000;
 
 const sizeOf = (files: readonly PriceFile[]) => sum(files.map(({ size }) => size));
 
-/** The calling thread is always one of them, so nothing waits for the others to start. */
-function executorsFor(files: readonly PriceFile[], work: ComputeOptions): Executor[] {
+/** The threads that help the calling one. */
+function helpersFor(files: readonly PriceFile[], work: ComputeOptions): Executor[] {
   const offered = executorFor(work);
-  const isWorthThreads = offered.sharesMemory && sizeOf(files) > BYTES_WORTH_THREADS;
-  return [inline, ...new Array<Executor>(isWorthThreads ? offered.slots - 1 : 0).fill(offered)];
+  const isWorthThreads =
+    offered.sharesMemory && sizeOf(files) > BYTES_WORTH_THREADS[offered.isRunning?.() ? 'running' : 'idle'];
+  return new Array<Executor>(isWorthThreads ? offered.slots - 1 : 0).fill(offered);
 }
 
 /** The readings of each file, in their order. */
@@ -100,6 +101,12 @@ export async function readFiles(
     }
   }
 
-  await Promise.all(executorsFor(files, work).map(keepReading));
+  const own = keepReading(inline);
+  const helping = helpersFor(files, work).map(async (executor) => {
+    // A thread takes files only once it has started, so that nothing waits for that.
+    await Promise.race([executor.run(readFilesTask, { paths: [], options, isAlone: false }), own]);
+    await keepReading(executor);
+  });
+  await Promise.all([own, ...helping]);
   return readings;
 }
