@@ -47,9 +47,9 @@ function loadBatch(x: Matrix): boolean {
 }
 
 /** With no branch, writes a row at the low end of a gap of `last + 1` places, or else the high. Returns the new low. */
-function place(row: number, goesRight: number, low: number, last: number): number {
-  rows[(low + (last & (0 - goesRight))) | 0] = row;
-  return (low + 1 - goesRight) | 0;
+function place(row: number, goesLeft: number, low: number, last: number): number {
+  rows[(low + (last & (goesLeft - 1))) | 0] = row;
+  return (low + goesLeft) | 0;
 }
 
 /** Returns how many rows went left. */
@@ -60,22 +60,22 @@ function partition(threshold: number, column: number, start: number, count: numb
   let low = start ^ HALF;
   let i = start | 0;
   for (const end = i + (count & 3); i < end; i++)
-    low = place(rows[i], +(cells[(base + rows[i]) | 0] <= limit) ^ 1, low, (last - i) | 0);
+    low = place(rows[i], +(cells[(base + rows[i]) | 0] <= limit), low, (last - i) | 0);
   // Unrolled so that four cache misses overlap: deep trees take 10% longer without it.
   for (; i < last; i = (i + 4) | 0) {
     const a = rows[i];
     const b = rows[(i + 1) | 0];
     const c = rows[(i + 2) | 0];
     const d = rows[(i + 3) | 0];
-    const rightA = +(cells[(base + a) | 0] <= limit) ^ 1;
-    const rightB = +(cells[(base + b) | 0] <= limit) ^ 1;
-    const rightC = +(cells[(base + c) | 0] <= limit) ^ 1;
-    const rightD = +(cells[(base + d) | 0] <= limit) ^ 1;
+    const leftA = +(cells[(base + a) | 0] <= limit);
+    const leftB = +(cells[(base + b) | 0] <= limit);
+    const leftC = +(cells[(base + c) | 0] <= limit);
+    const leftD = +(cells[(base + d) | 0] <= limit);
     const gap = (last - i) | 0;
-    low = place(a, rightA, low, gap);
-    low = place(b, rightB, low, (gap - 1) | 0);
-    low = place(c, rightC, low, (gap - 2) | 0);
-    low = place(d, rightD, low, (gap - 3) | 0);
+    low = place(a, leftA, low, gap);
+    low = place(b, leftB, low, (gap - 1) | 0);
+    low = place(c, leftC, low, (gap - 2) | 0);
+    low = place(d, leftD, low, (gap - 3) | 0);
   }
   return low - (start ^ HALF);
 }
@@ -137,13 +137,15 @@ class BatchTraversal {
     const tree = this.#tree;
     while (count >= MIN_PARTITION_ROWS && !isLeaf(tree, node)) {
       const at = node * tree.wordsPerNode;
-      const leftCount = partition(
-        this.#thresholds[at],
-        (tree.nodes[at + 1] & this.#mask) * this.#rowCount,
-        start,
-        count,
-      );
+      const column = (tree.nodes[at + 1] & this.#mask) * this.#rowCount;
       node = leftChild(tree, node);
+      if (isLeaf(tree, node) && isLeaf(tree, node + 1)) {
+        const left = tree.nodes[node * tree.wordsPerNode];
+        const right = tree.nodes[(node + 1) * tree.wordsPerNode];
+        chooseLeaves(this.#thresholds[at], column, left, right, start, count);
+        return;
+      }
+      const leftCount = partition(this.#thresholds[at], column, start, count);
       start ^= HALF;
       if (2 * leftCount < count) {
         this.#descend(node++, start, leftCount);
@@ -156,7 +158,7 @@ class BatchTraversal {
     }
     const at = node * tree.wordsPerNode;
     if (count < MIN_PARTITION_ROWS) this.#addCursors(at, start, count);
-    else fillLeaf(tree.nodes[at], start, count);
+    else chooseLeaves(0, 0, tree.nodes[at], tree.nodes[at], start, count);
   }
 
   #addCursors(at: number, start: number, count: number): void {
@@ -182,8 +184,14 @@ class BatchTraversal {
   }
 }
 
-/** Gives the rows of a leaf its offset. All four are read first, since on some processors a read waits for a write. */
-function fillLeaf(offset: number, start: number, count: number): void {
+/**
+ * Gives rows the offset of one of two leaves, which spares moving them. All four are read first, since on some
+ * processors a read waits for a write.
+ */
+function chooseLeaves(threshold: number, column: number, left: number, right: number, start: number, count: number) {
+  const limit = Math.fround(threshold);
+  const base = column | 0;
+  const change = left ^ right;
   const last = (start + count - 1) | 0;
   for (let i = start | 0; i <= last; i = (i + 4) | 0) {
     const at = Math.min(i, last - 3);
@@ -191,7 +199,14 @@ function fillLeaf(offset: number, start: number, count: number): void {
     const b = rows[(at + 1) | 0];
     const c = rows[(at + 2) | 0];
     const d = rows[(at + 3) | 0];
-    leafOffsets[a] = leafOffsets[b] = leafOffsets[c] = leafOffsets[d] = offset;
+    const leftA = +(cells[(base + a) | 0] <= limit);
+    const leftB = +(cells[(base + b) | 0] <= limit);
+    const leftC = +(cells[(base + c) | 0] <= limit);
+    const leftD = +(cells[(base + d) | 0] <= limit);
+    leafOffsets[a] = right ^ (change & (0 - leftA));
+    leafOffsets[b] = right ^ (change & (0 - leftB));
+    leafOffsets[c] = right ^ (change & (0 - leftC));
+    leafOffsets[d] = right ^ (change & (0 - leftD));
   }
 }
 
