@@ -59,7 +59,8 @@ export default defineConfig([
     },
     // For 'node', the bundler imports node:module into a chunk that browsers share.
     platform: 'neutral',
-    deps: { neverBundle: [/^node:/, '#threads'] },
+    // Only the matrix product is taken from numpy-ts: loading all its modules would take 0.2 s on each thread.
+    deps: { neverBundle: [/^node:/, '#threads'], onlyBundle: ['numpy-ts'] },
     plugins: [pureIndicators],
     // In a chunk of their own, the indicators bring no schema or learner into a user's bundle. A group takes in
     // what it imports, so InputError, which --help loads, is set apart first.
@@ -74,6 +75,7 @@ export default defineConfig([
     dts: !process.env.SKIP_TYPES,
     copy: [
       { from: 'node_modules/vega-datasets/data/sp500-2000.csv', to: 'dist/demo', rename: 'SP500.csv' },
+      { from: 'node_modules/numpy-ts/LICENSE', to: 'dist', rename: 'numpy-ts.LICENSE' },
       { from: 'src/web/styles/*.css', to: 'dist/web' },
       { from: 'node_modules/lightweight-charts/LICENSE', to: 'dist/web', rename: 'lightweight-charts.LICENSE' },
     ],

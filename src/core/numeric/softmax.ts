@@ -14,11 +14,14 @@ export function decay(t: number): number {
   return decays[step] * (1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6))));
 }
 
-/** Turns `count` scores into probabilities in place. Returns the logarithm of the sum of their exponentials. */
-function softmaxAt(scores: Float64Array, start: number, count: number): number {
-  const end = start + count;
+function largestOf(scores: Float64Array, start: number, end: number): number {
   let largest = scores[start];
   for (let i = start + 1; i < end; i++) largest = Math.max(largest, scores[i]);
+  return largest;
+}
+
+/** Turns a row's scores into probabilities in place. Returns the sum of exp(score − largest). */
+function softmaxAt(scores: Float64Array, start: number, end: number, largest: number): number {
   let total = 0;
   for (let i = start; i < end; i++) {
     // Tiny probabilities are kept, so that a log loss stays finite.
@@ -26,12 +29,13 @@ function softmaxAt(scores: Float64Array, start: number, count: number): number {
     total += scores[i];
   }
   for (let i = start; i < end; i++) scores[i] /= total;
-  return largest + Math.log(total);
+  return total;
 }
 
 /** Turns rows of `count` scores into probabilities in place. */
 export function softmaxRows(scores: Float64Array, count: number): Float64Array {
-  for (let start = 0; start < scores.length; start += count) softmaxAt(scores, start, count);
+  for (let start = 0; start < scores.length; start += count)
+    softmaxAt(scores, start, start + count, largestOf(scores, start, start + count));
   return scores;
 }
 
@@ -45,11 +49,18 @@ export function crossEntropy(
   start: number,
 ): number {
   let loss = 0;
+  // Logarithms are slow, so a run of rows of one weight shares that of their product.
+  let product = 1;
   for (let row = 0, first = 0; row < rowCount; row++, first += columnCount) {
     const weight = weights[start + row];
     const own = first + Math.max(0, y[start + row] | 0);
-    const ownScore = values[own];
-    loss += weight * (softmaxAt(values, first, columnCount) - ownScore);
+    const largest = largestOf(values, first, first + columnCount);
+    loss += weight * (largest - values[own]);
+    product *= softmaxAt(values, first, first + columnCount, largest);
+    if (row === rowCount - 1 || weights[start + row + 1] !== weight || product > 1e200) {
+      loss += weight * Math.log(product);
+      product = 1;
+    }
     values[own] -= 1;
     for (let cell = first; cell < first + columnCount; cell++) values[cell] *= weight;
   }

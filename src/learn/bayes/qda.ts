@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import type { Task } from '../../core/executor.ts';
 import { positionsWhere } from '../../core/numeric/arrays.ts';
-import { grid, multiplyInto } from '../../core/numeric/grid.ts';
+import { grid } from '../../core/numeric/grid.ts';
 import type { Matrix } from '../../core/numeric/matrix.ts';
 import { softmaxRows } from '../../core/numeric/softmax.ts';
 import { defineLearner, learnerSchema } from '../definition.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
 import { type Moments, momentsOf, overallVariances, productSumsTask, scaledWithDiagonal } from '../linalg/moments.ts';
+import { simdMultiplyInto } from '../linalg/simd-product.ts';
 import { whitening } from '../linalg/whitening.ts';
 import { spreadRows } from '../parallel-rows.ts';
 import { amongAllClasses, presentClasses } from '../targets.ts';
@@ -45,7 +46,7 @@ function logLikelihoods({ gaussians }: QdaState, x: Matrix): Float64Array {
   const standard = new Float64Array(BLOCK_ROWS * columnCount);
   gaussians.forEach(({ means, axes, peak }, label) => {
     forEachBlock(x, means, (block, start) => {
-      multiplyInto(standard, block, grid(columnCount, columnCount, axes));
+      simdMultiplyInto(standard, block, grid(columnCount, columnCount, axes));
       for (let row = 0, cell = 0; row < block.rowCount; row++) {
         let squares = 0;
         for (let axis = 0; axis < columnCount; axis++, cell++) squares += standard[cell] * standard[cell];

@@ -1,4 +1,5 @@
 import type { Executor, Task } from '../../core/executor.ts';
+import { range } from '../../core/numeric/arrays.ts';
 import { addScaled, dot, type Grid, grid, multiplyInto, transposed } from '../../core/numeric/grid.ts';
 import { crossEntropy } from '../../core/numeric/softmax.ts';
 import { mean, sum } from '../../core/numeric/statistics.ts';
@@ -8,11 +9,11 @@ import { type Moments, momentsOf } from '../linalg/moments.ts';
 import { solverFor } from '../linalg/whitening.ts';
 import { sumOverChunks } from '../parallel-rows.ts';
 import { presentClasses, renumbered } from '../targets.ts';
-import { type WeightedRows, weightedRows } from '../training-set.ts';
+import { pickTrainingRows, type WeightedRows, weightedRows } from '../training-set.ts';
 import { lassoStep } from './lasso-step.ts';
 import { type LinearState, linearState } from './linear-model.ts';
 import type { LogisticOptions } from './logistic.ts';
-import { lbfgsStep, minimize, type Objective } from './quasi-newton.ts';
+import { type Descent, lbfgsStep, minimize, type Objective } from './quasi-newton.ts';
 
 interface LossInput extends WeightedRows {
   readonly means: Float64Array;
@@ -59,6 +60,10 @@ type SolverOptions = Pick<LogisticOptions, 'penalty' | 'tolerance' | 'maxIterati
 /** A ridge never empties a model, so its path starts higher than the lasso's and has farther to fall. */
 const PATH_RATIO = { lasso: 1e-3, ridge: 1e-7, none: 1 };
 
+/** A prime, so that it seldom falls in step with the stocks of a day. */
+const SAMPLE_STEP = 17;
+const MIN_SAMPLE_ROWS = 50;
+
 /**
  * variance · scatter + ridge · I, a preconditioner, so that neither the columns' sizes nor their correlations slow the
  * descent.
@@ -89,7 +94,8 @@ export async function logisticProblem(
   executor: Executor,
 ) {
   const { classes, totals } = presentClasses(data);
-  const rows = weightedRows(renumbered(data, classes));
+  const numbered = renumbered(data, classes);
+  const rows = weightedRows(numbered);
   const moments = await momentsOf(rows, executor);
   const { means, weight } = moments;
   const width = means.length + 1;
@@ -99,33 +105,50 @@ export async function logisticProblem(
   const impurity = 1 - dot(totals, totals) / weight ** 2;
   const variance = impurity / Math.max(2, classes.length - 1);
 
-  async function evaluate(point: Float64Array, ridge: number) {
+  const limits = { minGain: tolerance ** 2 * weight * variance, maxIterations };
+
+  /** A sample's sums are scaled up to stand for all the rows. */
+  async function evaluate(point: Float64Array, ridge: number, some = rows, factor = 1) {
     const parameters = new Float64Array(classes.length * width);
     parameters.set(point, parameters.length - point.length);
-    const sums = await sumOverChunks(executor, logisticLossTask, rows, { means, parameters });
+    const totals = await sumOverChunks(executor, logisticLossTask, some, { means, parameters });
+    const sums = totals.map((total) => total * factor);
     const penalized = coefficientsOnly(point);
     const gradient = addScaled(sums.slice(-point.length - 1, -1), penalized, ridge);
     return { point, gradient, loss: sums[parameters.length] + (ridge * dot(penalized, penalized)) / 2 };
   }
 
-  function objectiveAt(strength: number): Objective {
+  function objectiveAt(strength: number) {
     const ridge = penalty === 'ridge' ? strength : 0;
     const guess = initialHessian(moments, variance, ridge);
     const solve = penalty === 'lasso' ? undefined : solverFor(guess);
-    return {
-      evaluate: (point) => evaluate(point, ridge),
+    return (some = rows, factor = 1): Objective => ({
+      evaluate: (point) => evaluate(point, ridge, some, factor),
       l1Penalty: (point) => (solve ? 0 : strength * sum(coefficientsOnly(point).map(Math.abs))),
       propose: (from, secants) =>
         solve ? lbfgsStep(from.gradient, secants, solve) : lassoStep(from, secants, guess, strength),
-    };
+    });
+  }
+
+  /** Most of the way is found on a sample, if that has plenty of rows of each class for each coefficient. */
+  async function firstDescent(objectiveOn: ReturnType<typeof objectiveAt>): Promise<Descent> {
+    const descent = { point: solution, secants: [] };
+    const sampleSize = Math.floor(rows.y.length / SAMPLE_STEP);
+    if (solution !== start || (sampleSize * Math.min(...totals)) / weight < MIN_SAMPLE_ROWS * width) return descent;
+    const positions = range(0, sampleSize).map((i) => i * SAMPLE_STEP);
+    const sample = weightedRows(pickTrainingRows(numbered, positions));
+    if (presentClasses({ ...numbered, ...sample }).classes.length < classes.length) return descent;
+    return minimize(objectiveOn(sample, weight / sum(sample.weights)), descent, limits);
   }
 
   let solution = start;
   return {
     /** Starts from the last solution, so a path of strengths costs little more than one. */
     async solve(strength: number): Promise<LogisticState> {
-      const limits = { minGain: tolerance ** 2 * weight * variance, maxIterations };
-      if (classes.length > 1) solution = await minimize(objectiveAt(strength), solution, limits);
+      if (classes.length > 1) {
+        const objectiveOn = objectiveAt(strength);
+        solution = (await minimize(objectiveOn(), await firstDescent(objectiveOn), limits)).point;
+      }
       const meanScores = solution.filter((value, i) => !isCoefficient(value, i));
       const state = linearState(solution.filter(isCoefficient), meanScores, means);
       // Among several scores only differences matter, so the intercepts are made to add up to 0.

@@ -21,15 +21,21 @@ export interface Objective {
   propose(from: Evaluated, secants: readonly Secant[]): Float64Array;
 }
 
+/** A point, and what the steps to it showed of the curvature. */
+export interface Descent {
+  readonly point: Float64Array;
+  readonly secants: readonly Secant[];
+}
+
 const HISTORY_SIZE = 30;
 const MAX_HALVINGS = 30;
 
 /** Descends, with Armijo backtracking, until the next step's predicted gain is below `minGain`. */
 export async function minimize(
   objective: Objective,
-  start: Float64Array,
+  start: Descent,
   { minGain, maxIterations }: { minGain: number; maxIterations: number },
-): Promise<Float64Array> {
+): Promise<Descent> {
   const { evaluate, l1Penalty, propose } = objective;
   const valueAt = ({ loss, point }: Evaluated) => loss + l1Penalty(point);
   const along = (from: Evaluated, step: Float64Array, stepSize = 1) => addScaled(from.point.slice(), step, stepSize);
@@ -42,8 +48,8 @@ export async function minimize(
     return undefined;
   }
 
-  let secants: Secant[] = [];
-  let here = await evaluate(start);
+  let { secants } = start;
+  let here = await evaluate(start.point);
   for (let iteration = 0; iteration < maxIterations; iteration++) {
     const step = propose(here, secants);
     const gain = l1Penalty(here.point) - l1Penalty(along(here, step)) - dot(step, here.gradient);
@@ -53,7 +59,7 @@ export async function minimize(
     if (dot(secant.step, secant.change) > 0) secants = [...secants, secant].slice(-HISTORY_SIZE);
     here = next;
   }
-  return here.point;
+  return { point: here.point, secants };
 }
 
 /** The L-BFGS step. `solve` applies the inverse of a first guess at the curvature, which the secants correct. */

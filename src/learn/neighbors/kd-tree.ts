@@ -18,6 +18,9 @@ export interface KdTree {
 export const LEAF_POINTS = 32;
 const SPREAD_SAMPLE = 64;
 
+/** Too many columns for a tree to rule much out. Such points are left undivided, and all are searched. */
+export const isWide = ({ columnCount }: Matrix) => columnCount > 16;
+
 export const middleOf = (start: number, end: number) => (start + end) >> 1;
 
 /** Judged by the gaps within a sample of pairs of rows. Unlike the range, one outlier barely moves that. */
@@ -66,7 +69,7 @@ export function buildKdTree(view: Matrix): KdTree {
   const x = Matrix.dense(view);
   const rows = sharedArray(Int32Array, x.rowCount);
   rows.set(range(0, x.rowCount));
-  const nodeCount = 2 ** Math.ceil(Math.log2(Math.ceil(x.rowCount / LEAF_POINTS)));
+  const nodeCount = isWide(x) ? 0 : 2 ** Math.ceil(Math.log2(Math.ceil(x.rowCount / LEAF_POINTS)));
   const columns = sharedArray(Int32Array, nodeCount);
   const cuts = sharedArray(Float32Array, nodeCount);
   const divide = (node: number, start: number, end: number): void => {
@@ -78,6 +81,7 @@ export function buildKdTree(view: Matrix): KdTree {
     divide(2 * node, start, middle);
     divide(2 * node + 1, middle, end);
   };
+  if (isWide(x)) return { points: Matrix.fromRowMajor(x.values, x.columnCount).values, rows, columns, cuts };
   divide(1, 0, x.rowCount);
   return { points: Matrix.dense(Matrix.pickRows(x, rows)).values, rows, columns, cuts };
 }

@@ -5,8 +5,9 @@ import { defineLearner, type Fitted, learnerSchema } from '../definition.ts';
 import { spreadRows } from '../parallel-rows.ts';
 import { rowLimitOption, rowsWithinLimit, weightedRows } from '../training-set.ts';
 import { logCounts } from '../tuning/space.ts';
-import { buildKdTree, type KdTree } from './kd-tree.ts';
-import { NeighborSearch } from './search.ts';
+import { buildKdTree, isWide, type KdTree } from './kd-tree.ts';
+import { searchTree } from './search.ts';
+import { searchWide } from './wide-search.ts';
 
 export interface NeighborsState {
   readonly tree: KdTree;
@@ -27,19 +28,18 @@ const neighborsTask: Task<{ model: Fitted<NeighborsState>; x: Matrix }, Float64A
     const { tree, y, weights, neighbors, byDistance } = state;
     const width = classCount || 1;
     const outputs = new Float64Array(x.rowCount * width);
-    const search = new NeighborSearch(tree, neighbors);
-    for (let row = 0; row < x.rowCount; row++) {
-      search.find(x, row);
+    const search = isWide(x) ? searchWide : searchTree;
+    search(tree, neighbors, x, (row, found) => {
       let total = 0;
       for (let place = 0; place < neighbors; place++) {
-        const neighbor = search.rows[place];
-        const vote = weights[neighbor] * (byDistance ? inverseDistance(search.squares, place) : 1);
+        const neighbor = found.rows[place];
+        const vote = weights[neighbor] * (byDistance ? inverseDistance(found.squares, place) : 1);
         if (classCount === 0) outputs[row] += vote * y[neighbor];
         else outputs[row * width + y[neighbor]] += vote;
         total += vote;
       }
       for (let output = 0; output < width; output++) outputs[row * width + output] /= total;
-    }
+    });
     return outputs;
   },
 };

@@ -19,10 +19,20 @@ export class NeighborSearch {
     this.#gaps = new Float64Array(this.#query.length);
   }
 
-  find(x: Matrix, row: number): void {
+  /** The squared distance that a point must beat. */
+  get farthest(): number {
+    return this.squares[this.squares.length - 1];
+  }
+
+  /** Takes a new query, with nothing found yet. */
+  begin(x: Matrix, row: number): void {
     const start = Matrix.rowStart(x, row);
     this.#query.set(x.values.subarray(start, start + x.columnCount));
     this.squares.fill(Infinity);
+  }
+
+  find(x: Matrix, row: number): void {
+    this.begin(x, row);
     this.#visit(1, 0, this.#tree.rows.length, 0);
   }
 
@@ -32,7 +42,7 @@ export class NeighborSearch {
    */
   #visit(node: number, start: number, end: number, nodeSquare: number): void {
     if (end - start <= LEAF_POINTS) {
-      this.#scan(start, end);
+      this.scan(start, end);
       return;
     }
     const column = this.#tree.columns[node];
@@ -43,7 +53,7 @@ export class NeighborSearch {
 
     const formerGap = this.#gaps[column];
     const farSquare = nodeSquare + gap * gap - formerGap * formerGap;
-    if (farSquare >= this.squares[this.squares.length - 1]) return;
+    if (farSquare >= this.farthest) return;
     this.#gaps[column] = gap;
     if (gap < 0) this.#visit(2 * node + 1, middle, end, farSquare);
     else this.#visit(2 * node, start, middle, farSquare);
@@ -51,11 +61,10 @@ export class NeighborSearch {
   }
 
   /** Four points at a time, the last standing in for missing ones: searches take 70% longer one at a time. */
-  #scan(start: number, end: number): void {
+  scan(start: number, end: number): void {
     const { points } = this.#tree;
     const query = this.#query;
     const width = query.length;
-    const { squares } = this;
     for (let point = start; point < end; point += 4) {
       const a = point * width;
       const b = Math.min(point + 1, end - 1) * width;
@@ -76,7 +85,7 @@ export class NeighborSearch {
         squareC += gapC * gapC;
         squareD += gapD * gapD;
       }
-      const farthest = squares[squares.length - 1];
+      const { farthest } = this;
       if (squareA < farthest) this.#keep(point, squareA);
       if (squareB < farthest && point + 1 < end) this.#keep(point + 1, squareB);
       if (squareC < farthest && point + 2 < end) this.#keep(point + 2, squareC);
@@ -95,5 +104,16 @@ export class NeighborSearch {
     }
     squares[place] = square;
     rows[place] = this.#tree.rows[point];
+  }
+}
+
+export type Visit = (row: number, found: NeighborSearch) => void;
+
+/** Visits each row with its nearest points. */
+export function searchTree(tree: KdTree, count: number, x: Matrix, visit: Visit): void {
+  const search = new NeighborSearch(tree, count);
+  for (let row = 0; row < x.rowCount; row++) {
+    search.find(x, row);
+    visit(row, search);
   }
 }

@@ -4,6 +4,7 @@ import type { Matrix } from '../../core/numeric/matrix.ts';
 import type { Random } from '../../core/numeric/random.ts';
 import { sum } from '../../core/numeric/statistics.ts';
 import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
+import { simdMultiplyInto } from '../linalg/simd-product.ts';
 
 export type Activation = 'relu' | 'tanh' | 'logistic';
 
@@ -100,7 +101,7 @@ export function propagationOf({ sizes, activation, parameters }: Network) {
     for (let i = 0; i < last; i++) {
       const units = layers[i].columnCount;
       const outputs = layerOutputs[i];
-      multiplyInto(outputs, transposed(layers[i]), layerInputs[i]);
+      simdMultiplyInto(outputs, transposed(layers[i]), layerInputs[i]);
       apply(outputs.subarray(0, units * rowCount));
       layerInputs.push(grid(units + 1, rowCount, outputs.fill(1, units * rowCount, (units + 1) * rowCount)));
     }
@@ -115,12 +116,14 @@ export function propagationOf({ sizes, activation, parameters }: Network) {
     let errors = transposed(scoreGradients);
     for (let i = layers.length - 1; i >= 0; i--) {
       const inputs = layerInputs[i];
-      multiplyInto(part, inputs, transposed(errors));
+      // The last layer has too few units to repay the copies.
+      const multiply = i === layers.length - 1 ? multiplyInto : simdMultiplyInto;
+      multiply(part, inputs, transposed(errors));
       addScaled(gradients[i].values, part);
       if (i === 0) return;
       const { rowCount, columnCount, values } = layers[i];
       const earlier = layerErrors[i].subarray(0, (rowCount - 1) * scoreGradients.rowCount);
-      multiplyInto(earlier, grid(rowCount - 1, columnCount, values), errors);
+      multiply(earlier, grid(rowCount - 1, columnCount, values), errors);
       scaleByDerivative(earlier, inputs.values);
       errors = grid(rowCount - 1, scoreGradients.rowCount, earlier);
     }
