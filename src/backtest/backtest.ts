@@ -130,6 +130,7 @@ export function backtest(
   };
   const performance = performanceOf(history, account, basis);
   account.logOpenTrades();
+  for (const instrument of feed.instruments) instrument.forgetEstimates();
   // A search reads only the performance of most of its backtests.
   return withLazy(
     { from, to: feed.date, performance, yardstick: yardstickOf(history), curves },

@@ -112,7 +112,6 @@ function concludeStudy(
   const { forecaster, folds } = predictions;
   // They are large, and the result would keep them alive.
   releaseRangeInputs(market);
-  if (prepared.inBlocks) releaseStocks(market);
   const outcomes = outcomeBlocks(dataset, predictions);
   const daily = dailyScores(outcomes);
   const features = dataset.features.map(({ name }) => name);
@@ -139,6 +138,7 @@ function concludeStudy(
     folds: summariseFolds(market, folds),
     signals,
   };
+  if (prepared.inBlocks) releaseStocks(market);
   return { study, summary, dataset, predictions, backtest: traded, model };
 }
 

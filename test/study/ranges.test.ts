@@ -37,3 +37,11 @@ test("class probabilities are the weighted mean of the range's and the learner's
     expect(range.outputs[3 * row] > 0.25).toBe(quartile < -0.03);
   });
 });
+
+test('a row that several folds tested gets a range of the usual width', async () => {
+  const widthOf = async (kind) => {
+    const { q05, q95 } = (await runStudy(market, { ...QUICK, validation: { kind } })).predictions.ranges;
+    return q95.reduce((total, high, row) => total + high - q05[row], 0) / q95.length;
+  };
+  expect((await widthOf('combinatorial')) / (await widthOf('purged-k-fold'))).toBeCloseTo(1, 1);
+});

@@ -95,4 +95,9 @@ export class InstrumentState {
     this.usualVolume ??= usualVolumeOf(this.prices);
     return this.usualVolume[bar];
   }
+
+  /** So that a finished backtest does not keep them alive. */
+  forgetEstimates(): void {
+    this.usualVolume = this.estimates = undefined;
+  }
 }
