@@ -33,7 +33,9 @@ export interface RunCharts {
   readonly stocks: readonly { readonly symbol: string; readonly chart: Uint8Array }[];
 }
 
-const zipped = (value: unknown) => promisify(gzip)(JSON.stringify(value), { level: 1, chunkSize: 2 ** 17 });
+// As bytes, so that the text does not wait in V8's heap for its turn.
+const zipped = (value: unknown) =>
+  promisify(gzip)(Buffer.from(JSON.stringify(value)), { level: 1, chunkSize: 2 ** 17 });
 const labelled = (content: ReportContent): unknown => JSON.parse(JSON.stringify(content, rewording(asLabel)));
 const leakLines = (leaks: readonly string[]) => leaks.map((leak) => `Leaks the future: ${leak}`);
 
@@ -78,10 +80,9 @@ export async function reportFiles(
   record: NewRunRecord | BacktestRecord,
 ): Promise<Record<string, FileContent>> {
   const detail = runDetail(result);
-  const stocks = await pLimit(GZIP_CONCURRENCY).map(charted, async (stock) => ({
-    symbol: stock.symbol,
-    chart: new Uint8Array(await zipped(stockChart(stock))),
-  }));
+  const stocks = await pLimit(GZIP_CONCURRENCY).map(charted, (stock) =>
+    zipped(stockChart(stock)).then((bytes) => ({ symbol: stock.symbol, chart: new Uint8Array(bytes) })),
+  );
   return {
     'report.html': await runHtml(record, toYaml(record.study), detail, charted),
     [CHARTS_FILE]: encodeChunks(CHARTS_FORMAT, { detail, stocks } satisfies RunCharts),

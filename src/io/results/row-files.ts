@@ -13,7 +13,8 @@ import { valueColumns } from '../../market/rows.ts';
 import type { FeatureTable } from '../../study/feature-table.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 
-const LINES_A_PIECE = 2000;
+/** V8 frees a text of over 128 KB much later, which would add half a gigabyte to the largest runs. */
+const LINES_A_PIECE = 600;
 
 function* linesInPieces(header: readonly string[], count: number, lineOf: (row: number) => string): Generator<string> {
   yield csvLine(header);
@@ -69,8 +70,8 @@ export function predictionsCsv({ study, dataset, predictions }: StudyResult): It
     }
     const probabilityCells = probabilities ? numberCells(probabilities, row, 3) : ',,';
     const rangeCells = JSON.stringify(columns.map((column) => column?.[inPiece])).slice(1, -1);
-    const ending = expectedReturn ? `,${csvCell(expectedReturn[row])}` : (endings[fold[row]] ?? '');
-    return `${probabilityCells},${csvCell(score[row])},${SIGNAL_NAMES[signal[row] + 1]},${rangeCells}${ending}`;
+    const ending = expectedReturn ? `,${numberCells(expectedReturn, row, 1)}` : (endings[fold[row]] ?? '');
+    return `${probabilityCells},${numberCells(score, row, 1)},${SIGNAL_NAMES[signal[row] + 1]},${rangeCells}${ending}`;
   });
 }
 
