@@ -2,4 +2,4 @@
 import { isMainThread } from 'node:worker_threads';
 
 if (isMainThread)
-  process.on('exit', () => console.log(`peak ${(process.resourceUsage().maxRSS * 1024e-9).toFixed(1)} GB`));
+  process.on('exit', () => console.log(`peak ${(process.resourceUsage().maxRSS * 1024e-9).toFixed(2)} GB`));
