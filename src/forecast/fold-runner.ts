@@ -11,7 +11,7 @@ import { type Forecast, type Forecaster, signalsOf, tradingColumns, withRanges }
 import type { MergedForecasts } from './merged-forecasts.ts';
 import { fitRange } from './range/fit.ts';
 import { sharedRangeInputs } from './range/inputs.ts';
-import { pickSpreads, type Ranges, rangesOf, type Spreads, spreadsOf } from './range/predict.ts';
+import { pickScales, type RangeScales, type Ranges, rangesOf, scalesOf } from './range/predict.ts';
 import type { Signals } from './signals.ts';
 
 /** A fold that has been fitted and tested. */
@@ -23,7 +23,7 @@ export interface FoldRecord extends Pick<FoldOutput, 'prior' | 'threshold' | 'th
   readonly trainDays: readonly [number, number];
   readonly testDays: readonly [number, number];
   readonly fitSeconds: number;
-  /** Of its range model, which `spreads` are scaled by. */
+  /** The quantiles of its range model. Times a row's scale, they are those of that row's log return. */
   readonly quantiles?: Float64Array;
 }
 
@@ -37,17 +37,17 @@ export interface Predictions extends Signals, Forecast {
   readonly folds: readonly FoldRecord[];
   /** The last fold's. Absent when there was too little data for any fold. */
   readonly forecaster?: Forecaster;
-  /** Worked out when first read, since they take three times the memory of the spreads. */
+  /** Worked out when first read, since they take three times the memory of the scales. */
   readonly ranges?: Ranges;
 }
 
 /** The ranges of some predictions, by position. Absent if no ranges were forecast. */
 export function rangesAmong(
-  { spreads, fold, folds }: Pick<Predictions, 'spreads' | 'fold' | 'folds'>,
+  { scales, fold, folds }: Pick<Predictions, 'scales' | 'fold' | 'folds'>,
   positions: Int32Array,
 ): Ranges | undefined {
   const byFold = folds.map(({ quantiles }) => quantiles as Float64Array);
-  return spreads && rangesOf(pickSpreads(spreads, positions), (level, i) => byFold[fold[positions[i]]][level]);
+  return scales && rangesOf(pickScales(scales, positions), (level, i) => byFold[fold[positions[i]]][level]);
 }
 
 export interface PredictOptions extends ProgressOptions {
@@ -67,9 +67,14 @@ export interface FoldRows extends Pick<FoldInput, 'train' | 'test' | 'seed' | 's
   readonly known: Int32Array;
 }
 
-/** A fold's range model, and the spreads of its test rows. Empty where no ranges are wanted. */
+/** A fold's range model, and the scales of its test rows. Empty where no ranges are wanted. */
 export interface FoldRange extends Pick<Forecaster, 'range'> {
-  readonly spreads?: Spreads;
+  readonly scales?: RangeScales;
+}
+
+export interface FittedFold extends Pick<Forecaster, 'range'> {
+  readonly record: FoldRecord;
+  readonly forecaster?: Forecaster;
 }
 
 /** The steps from a study's folds to its predictions. `predictFolds` and `predictInBlocks` take them in different orders. */
@@ -112,7 +117,7 @@ export class FoldRunner {
     const { market, horizon, stock, bar } = this.#dataset;
     const inputs = sharedRangeInputs(market, horizon);
     const model = fitRange(inputs, { stock, bar, rows: known });
-    return { range: { model, weight }, spreads: spreadsOf(model, inputs, { stock, bar, rows: test }) };
+    return { range: { model, weight }, scales: scalesOf(model, inputs, { stock, bar, rows: test }) };
   }
 
   async fit(
@@ -130,13 +135,16 @@ export class FoldRunner {
   }
 
   /** Adds the ranges and signals to a fold's forecast of some of its rows. */
-  decided({ prior, threshold, thresholds }: FoldRecord, { range, spreads }: FoldRange, learnt: Forecast) {
+  decided({ prior, threshold, thresholds }: FoldRecord, { range, scales }: FoldRange, learnt: Forecast) {
     const { label, signal } = this.#plan;
-    const made = withRanges({ label: { ...label, ...thresholds }, range }, learnt, spreads);
+    const made = withRanges({ label: { ...label, ...thresholds }, range }, learnt, scales);
     return { ...made, signal: signalsOf({ rule: signal.rule, threshold, prior }, made) };
   }
 
-  finish(merged: MergedForecasts, folds: readonly FoldRecord[], forecaster?: Forecaster): Predictions {
+  /** `fitted` runs from the last fold to the first. */
+  finish(merged: MergedForecasts, fitted: readonly FittedFold[]): Predictions {
+    const folds = fitted.map(({ record, range }) => ({ ...record, quantiles: range?.model.quantiles })).reverse();
+    const forecaster = fitted.find((one) => one.forecaster)?.forecaster;
     const { day, stock, classCount } = this.#dataset;
     const made = merged.finish(folds, this.#plan.signal.rule);
     const { row } = made;
@@ -145,7 +153,7 @@ export class FoldRunner {
       isOneRun ? column.subarray(row[0], row[0] + row.length) : pick(column, row);
     const columns = { ...made, ...tradingColumns(made, classCount), day: tested(day), stock: tested(stock) };
     const predictions = { ...columns, folds, forecaster };
-    return made.spreads
+    return made.scales
       ? withLazy(predictions, { ranges: () => rangesAmong(predictions, range(0, row.length)) })
       : predictions;
   }

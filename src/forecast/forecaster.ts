@@ -8,7 +8,7 @@ import { type Engine, type Fitted, NO_CALL } from '../learn/definition.ts';
 import { definitionOf, likeliestClasses } from '../learn/engine.ts';
 import type { StockObservations } from './observations.ts';
 import { forecastEachStock } from './per-stock.ts';
-import { classProbabilities, type Spreads } from './range/predict.ts';
+import { classProbabilities, type RangeScales } from './range/predict.ts';
 import type { RangeModel } from './range/prior.ts';
 import { BUY, HOLD, SELL, type Signals } from './signals.ts';
 
@@ -49,7 +49,7 @@ export interface Forecast {
   /** Each row's class as the learner itself calls it, perhaps NO_CALL; for a regression, the return it expects. */
   readonly calls: Float64Array | Int8Array;
   readonly score: Float64Array;
-  readonly spreads?: Spreads;
+  readonly scales?: RangeScales;
 }
 
 /** Keeps a forest's unanimous vote from reading as an endless drift. */
@@ -102,21 +102,21 @@ export async function forecast(forecaster: Forecaster, rows: StockObservations, 
   };
 }
 
-/** Adds the ranges' spreads to a forecast, and averages the class probabilities that they imply with the learner's. */
+/** Adds the ranges' scales to a forecast, and averages the class probabilities that they imply with the learner's. */
 export function withRanges(
   { label, range }: Pick<Forecaster, 'label' | 'range'>,
   made: Forecast,
-  spreads: Spreads | undefined,
+  scales: RangeScales | undefined,
 ): Forecast {
-  if (!range || !spreads) return made;
+  if (!range || !scales) return made;
   const thresholds = thresholdsOf(label);
-  if (!thresholds || range.weight === 0) return { ...made, spreads };
-  const outputs = classProbabilities(range.model, spreads, thresholds);
+  if (!thresholds || range.weight === 0) return { ...made, scales };
+  const outputs = classProbabilities(range.model, scales, thresholds);
   for (let i = 0; i < outputs.length; i++)
     outputs[i] = range.weight * outputs[i] + (1 - range.weight) * made.outputs[i];
   const calls = likeliestClasses(outputs, 3);
   for (let row = 0; row < calls.length; row++) if (made.calls[row] === NO_CALL) calls[row] = NO_CALL;
-  return { ...made, outputs, calls, spreads };
+  return { ...made, outputs, calls, scales };
 }
 
 /** The class whose probability most exceeds its frequency in training: the likeliest, had the classes been balanced. */

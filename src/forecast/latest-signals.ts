@@ -11,7 +11,7 @@ import type { Market, Stock } from '../market/market.ts';
 import { type Forecaster, forecast, signalsOf, tradingColumns, withRanges } from './forecaster.ts';
 import { pickObservations } from './observations.ts';
 import { rangeInputs, sharedRangeInputs } from './range/inputs.ts';
-import { predictRange, type Range, rangeAt, type Spreads, spreadsOf } from './range/predict.ts';
+import { predictRange, type Range, type RangeScales, rangeAt, scalesOf } from './range/predict.ts';
 import { type Reason, reasonsFor } from './reasons.ts';
 import type { SavedModel } from './saved-model.ts';
 import { SIGNAL_NAMES, type SignalName } from './signals.ts';
@@ -81,14 +81,14 @@ export function closeAndRange(stock: Stock, bar: number, range: Range, horizon: 
   };
 }
 
-export function spreadsAt(
+export function scalesAt(
   { range, horizon }: Pick<Forecaster, 'range' | 'horizon'>,
   { market, universe, stock, bar }: ObservedRows,
   rows: Int32Array,
-): Spreads | undefined {
+): RangeScales | undefined {
   if (!range || rows.length === 0) return undefined;
   const inputs = universe ? rangeInputs(market, Math.max(1, horizon), universe) : sharedRangeInputs(market, horizon);
-  return spreadsOf(range.model, inputs, { stock, bar, rows });
+  return scalesOf(range.model, inputs, { stock, bar, rows });
 }
 
 /** The signals of the given rows, best score first, by the same code that made the backtest's. */
@@ -97,7 +97,7 @@ export async function signalsAt(
   observed: ObservedRows,
   rows: Int32Array,
   engine: Engine,
-  spreads = spreadsAt(model.forecaster, observed, rows),
+  scales = scalesAt(model.forecaster, observed, rows),
 ): Promise<LatestSignal[]> {
   if (rows.length === 0) return [];
   const { forecaster } = model;
@@ -105,8 +105,8 @@ export async function signalsAt(
   const observations = pickObservations(observed, rows);
   const { stock, bar } = observed;
   const horizon = Math.max(1, forecaster.horizon);
-  const made = withRanges(forecaster, await forecast(forecaster, observations, engine), spreads);
-  const ranges = forecaster.range && spreads && predictRange(forecaster.range.model, spreads);
+  const made = withRanges(forecaster, await forecast(forecaster, observations, engine), scales);
+  const ranges = forecaster.range && scales && predictRange(forecaster.range.model, scales);
   const signals = signalsOf(forecaster, made);
   const { probabilities, expectedReturn } = tradingColumns(made, forecaster.model.classCount);
   const features = titledFeatures(model, observed);

@@ -5,19 +5,19 @@ import { NO_CALL } from '../learn/definition.ts';
 import { likeliestClasses } from '../learn/engine.ts';
 import type { Fold } from '../validation/fold.ts';
 import { type Forecast, type Forecaster, signalsOf } from './forecaster.ts';
-import type { Spreads } from './range/predict.ts';
+import type { RangeScales } from './range/predict.ts';
 
 /**
  * The folds' forecasts in the order of the dataset. Each fold's is taken in as it comes, so that none is held twice. A
- * row that several folds tested gets the mean of their outputs, scores and spreads, and its call and signal follow from those.
+ * row that several folds tested gets the mean of their outputs, scores and scales, and its call and signal follow from those.
  */
 export class MergedForecasts {
   /** Each column runs from this row of the dataset to the last that any fold tests. */
   readonly #firstRow: number;
   readonly #timesTested: Uint16Array;
   readonly #abstained: Uint8Array;
-  readonly #sums: Omit<Forecast, 'spreads'>;
-  #spreads?: Spreads;
+  readonly #sums: Omit<Forecast, 'scales'>;
+  #scales?: RangeScales;
   /** Those of the first fold to test the row. */
   readonly #signal: Int8Array;
   readonly #fold: Int32Array;
@@ -44,10 +44,10 @@ export class MergedForecasts {
   /** A row's folds come from the last to the first, and `fromLast` counts the fitted ones that way, from 0. */
   add(fromLast: number, rows: Int32Array, made: Forecast & { readonly signal: Int8Array }): void {
     const [first, times] = [this.#firstRow, this.#timesTested];
-    if (made.spreads)
-      this.#spreads ??= { volatility: new Float64Array(times.length), scale: new Float64Array(times.length) };
+    if (made.scales)
+      this.#scales ??= { volatility: new Float64Array(times.length), scale: new Float64Array(times.length) };
     const added = columnsOf(made);
-    columnsOf({ ...this.#sums, spreads: this.#spreads }).forEach((sums, column) => {
+    columnsOf({ ...this.#sums, scales: this.#scales }).forEach((sums, column) => {
       const [values, width] = [added[column], sums.length / times.length];
       for (let i = 0; i < rows.length; i++) {
         for (let k = 0; k < width; k++) sums[(rows[i] - first) * width + k] += values[i * width + k];
@@ -81,7 +81,7 @@ export class MergedForecasts {
     }
     const means = <Sums extends Record<string, Forecast['calls']>>(sums: Sums) =>
       Object.fromEntries(Object.entries(sums).map(([name, values]) => [name, compacted(values, true)])) as Sums;
-    const made = { ...means(this.#sums), spreads: this.#spreads && means(this.#spreads) };
+    const made = { ...means(this.#sums), scales: this.#scales && means(this.#scales) };
     const fold = compacted(this.#fold);
     const signal = hasRepeats ? decideAgain(made, compacted(this.#abstained), folds, rule) : compacted(this.#signal);
     for (let i = 0; i < fold.length; i++) {
@@ -92,8 +92,8 @@ export class MergedForecasts {
   }
 }
 
-function columnsOf({ outputs, calls, score, spreads }: Forecast) {
-  return [outputs, calls, score, ...(spreads ? [spreads.volatility, spreads.scale] : [])];
+function columnsOf({ outputs, calls, score, scales }: Forecast) {
+  return [outputs, calls, score, ...(scales ? [scales.volatility, scales.scale] : [])];
 }
 
 /** The call and signal of forecasts that are the mean of several folds'. A learner that may abstain does so if any fold did. */

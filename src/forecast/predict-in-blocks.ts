@@ -11,13 +11,13 @@ import { type FeatureReader, featureReader } from '../dataset/features/feature-r
 import { engineOn } from '../learn/engine.ts';
 import type { Fold } from '../validation/fold.ts';
 import { type ForecastPlan, foldDataOf, importanceRows } from './fit-forecaster.ts';
-import { type FoldRange, type FoldRecord, FoldRunner, type Predictions, type PredictOptions } from './fold-runner.ts';
+import { type FittedFold, type FoldRange, FoldRunner, type Predictions, type PredictOptions } from './fold-runner.ts';
 import { type Forecast, type Forecaster, forecast } from './forecaster.ts';
-import { type LatestSignal, signalsAt, spreadsAt } from './latest-signals.ts';
+import { type LatestSignal, scalesAt, signalsAt } from './latest-signals.ts';
 import { MergedForecasts } from './merged-forecasts.ts';
 import { pickObservations, type StockObservations, symbolsOf } from './observations.ts';
 import { releaseRangeInputs } from './range/inputs.ts';
-import { pickSpreads } from './range/predict.ts';
+import { pickScales } from './range/predict.ts';
 import { describedRows, type SavedModel, savedModelOf } from './saved-model.ts';
 
 const BLOCK_CELLS = 2 ** 23;
@@ -51,8 +51,8 @@ export const blockTask: Task<BlockInput, Forecast[]> = {
     ),
 };
 
-interface FittedFold extends FoldRange {
-  readonly record: FoldRecord;
+/** A fitted fold whose test rows have yet to be forecast. */
+interface PendingFold extends FittedFold, FoldRange {
   readonly forecaster: Forecaster;
   readonly test: Int32Array;
 }
@@ -76,7 +76,7 @@ async function fitFolds(dataset: Dataset, folds: readonly Fold[], runner: FoldRu
     return { ...sampled, ...runner.rangeOf(rows) };
   });
   const [last] = planned;
-  const spreads = last && spreadsAt({ range: last.range, horizon: dataset.horizon }, dataset, today);
+  const scales = last && scalesAt({ range: last.range, horizon: dataset.horizon }, dataset, today);
   releaseRangeInputs(dataset.market);
 
   const read = featureReader(dataset, dataset.features);
@@ -89,15 +89,15 @@ async function fitFolds(dataset: Dataset, folds: readonly Fold[], runner: FoldRu
   const wanted = { data: foldDataOf(held), keepsModel: true, forecastsTest: false };
   const limit = pLimit(executor.slots + 1);
   const fitted = await limit
-    .map(planned, async (rows): Promise<FittedFold> => {
+    .map(planned, async (rows): Promise<PendingFold> => {
       options.signal?.throwIfAborted();
       const { record, forecaster } = await runner.fit(rows, wanted);
-      const { range, spreads, test } = rows;
-      return { record, range, spreads, test, forecaster: { ...(forecaster as Forecaster), range } };
+      const { range, scales, test } = rows;
+      return { record, range, scales, test, forecaster: { ...(forecaster as Forecaster), range } };
     })
     .finally(limit.clearQueue);
   const model = savedModelOf(held, fitted[0].forecaster, last.fold);
-  return { read, fitted, model, signals: await signalsAt(model, held, today, engineOn(inline), spreads) };
+  return { read, fitted, model, signals: await signalsAt(model, held, today, engineOn(inline), scales) };
 }
 
 /** Where the rows that a fold tests stand among `rows`, and among its own. Both lists ascend. */
@@ -132,16 +132,15 @@ export async function predictInBlocks(
     const parts = fitted.map(({ forecaster, test }) => ({ forecaster, ...testedAmong(rows, test) }));
     const observations = { ...pickObservations(dataset, rows, read(rows)), market: symbolsOf(dataset.market) };
     const forecasts = await executor.run(blockTask, { observations, parts });
-    fitted.forEach(({ record, range, spreads }, fromLast) => {
+    fitted.forEach(({ record, range, scales }, fromLast) => {
       const { positions, inTest } = parts[fromLast];
-      const own = spreads && pickSpreads(spreads, inTest);
-      merged.add(fromLast, pick(rows, positions), runner.decided(record, { range, spreads: own }, forecasts[fromLast]));
+      const own = scales && pickScales(scales, inTest);
+      merged.add(fromLast, pick(rows, positions), runner.decided(record, { range, scales: own }, forecasts[fromLast]));
     });
     onProgress?.({ ...progress, done: ++progress.done });
   }
 
   const limit = pLimit(executor.slots + 1);
   await limit.map(blocks, forecastBlock).finally(limit.clearQueue);
-  const records = fitted.map(({ record, range }) => ({ ...record, quantiles: range?.model.quantiles })).reverse();
-  return { predictions: runner.finish(merged, records, fitted[0]?.forecaster), model, signals };
+  return { predictions: runner.finish(merged, fitted), model, signals };
 }

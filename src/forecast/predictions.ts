@@ -2,8 +2,8 @@ import pLimit from 'p-limit';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Fold } from '../validation/fold.ts';
 import { type ForecastPlan, foldDataOf } from './fit-forecaster.ts';
-import { type FoldRecord, FoldRunner, type Predictions, type PredictOptions } from './fold-runner.ts';
-import type { Forecast, Forecaster } from './forecaster.ts';
+import { type FittedFold, type FoldRecord, FoldRunner, type Predictions, type PredictOptions } from './fold-runner.ts';
+import type { Forecast } from './forecaster.ts';
 import { MergedForecasts } from './merged-forecasts.ts';
 
 export type { FoldRecord, Predictions, PredictOptions };
@@ -28,30 +28,24 @@ export async function predictFolds(
     const ranged = runner.rangeOf(rows);
     const decided = runner.decided(record, ranged, made as Forecast);
     const { range } = ranged;
-    return {
-      record: { ...record, quantiles: range?.model.quantiles },
-      test: rows.test,
-      decided,
-      forecaster: forecaster && { ...forecaster, range },
-    };
+    const fitted = { record, range, forecaster: forecaster && { ...forecaster, range } };
+    return { fitted, test: rows.test, decided };
   }
 
   // The latest folds are the largest: starting with them leaves the small ones to fill the gaps at the end.
   const limit = pLimit(executor.slots + 1);
   const merged = new MergedForecasts(dataset, folds);
-  const records: FoldRecord[] = [];
-  let forecaster: Forecaster | undefined;
+  const fitted: FittedFold[] = [];
   let turn = Promise.resolve();
   const turns = folds.toReversed().map((fold) => {
     // Folds are merged in order, so that sums do not depend on which finished first.
     turn = Promise.all([limit(testFold, fold), turn]).then(([tested]) => {
       if (!tested) return;
-      merged.add(records.length, tested.test, tested.decided);
-      records.unshift(tested.record);
-      forecaster ??= tested.forecaster;
+      merged.add(fitted.length, tested.test, tested.decided);
+      fitted.push(tested.fitted);
     });
     return turn;
   });
   await Promise.all(turns).finally(limit.clearQueue);
-  return runner.finish(merged, records, forecaster);
+  return runner.finish(merged, fitted);
 }

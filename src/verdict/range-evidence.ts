@@ -106,8 +106,8 @@ export function rangeEvidence<Regime>(
   predictions: Predictions,
   { years, regimes, regimeNames }: DayGroups<Regime>,
 ): RangeEvidence<Regime> | undefined {
-  const { spreads, row } = predictions;
-  if (!spreads) return undefined;
+  const { scales, row } = predictions;
+  if (!scales) return undefined;
   const bars = Math.max(1, horizon);
   const positionOf = new Int32Array(day.length).fill(-1);
   for (let at = 0; at < row.length; at++) positionOf[row[at]] = at;

@@ -9,7 +9,7 @@ import { ewmaRanges } from '../../src/forecast/range/ewma.ts';
 import { fitRange } from '../../src/forecast/range/fit.ts';
 import { forecastRanges } from '../../src/forecast/range/forecast-ranges.ts';
 import { FEATURE_COUNT, rangeInputs } from '../../src/forecast/range/inputs.ts';
-import { classProbabilities, predictRange, spreadsOf } from '../../src/forecast/range/predict.ts';
+import { classProbabilities, predictRange, scalesOf } from '../../src/forecast/range/predict.ts';
 import { priorModel } from '../../src/forecast/range/prior.ts';
 import { buildMarket } from '../../src/market/build-market.ts';
 import { simulatePrices } from '../../src/market/simulate.ts';
@@ -189,7 +189,7 @@ describe('awkward prices', () => {
     const market = { ...rest, stocks: [{ ...stocks[0], open: close, high: close, low: close, close }] };
     const [inputs, rows] = [rangeInputs(market, 10), allRows(market)];
     const model = fitRange(inputs, rows);
-    return predictRange(model, spreadsOf(model, inputs, rows));
+    return predictRange(model, scalesOf(model, inputs, rows));
   };
 
   test.each([
@@ -230,7 +230,7 @@ describe('a fitted model', () => {
   const market = simulatedMarket({ stocks: 6, bars: 600 });
   const [inputs, rows] = [rangeInputs(market, 10), allRows(market)];
   const model = fitRange(inputs, rows);
-  const one = spreadsOf(model, inputs, { ...rows, rows: Int32Array.of(3000) });
+  const one = scalesOf(model, inputs, { ...rows, rows: Int32Array.of(3000) });
 
   test('is the prior when there is nothing to learn from', () => {
     expect(fitRange(inputs, { ...rows, rows: new Int32Array() })).toEqual(priorModel(inputs));

@@ -4,6 +4,8 @@ import { inline } from '../../src/core/executor.ts';
 import { range } from '../../src/core/numeric/arrays.ts';
 import { bottomSample } from '../../src/core/numeric/random.ts';
 import { latestRows } from '../../src/forecast/latest-signals.ts';
+import { buildMarket } from '../../src/market/build-market.ts';
+import { simulatePrices } from '../../src/market/simulate.ts';
 import { bytesNeeded, runsInBlocks } from '../../src/study/memory-needed.ts';
 import { prepareStudy } from '../../src/study/prepare.ts';
 import { runStudy } from '../../src/study/run-study.ts';
@@ -13,13 +15,13 @@ import { dailyScores } from '../../src/verdict/daily-scores.ts';
 import { outcomeBlocks } from '../../src/verdict/outcomes.ts';
 import { scoreForecasts } from '../../src/verdict/scores.ts';
 import { judge } from '../../src/verdict/verdict.ts';
-import { simulatedMarket } from '../support/market.ts';
+import { simulatedMarket, upTo, withOtherFuture } from '../support/market.ts';
 
 const market = simulatedMarket({ stocks: 6, bars: 520 });
 const QUICK = { learner: { kind: 'extra-trees', trees: 3, minLeaf: 20 }, maxTrainingRows: 400, rangeWeight: 0.5 };
 
-async function tested(config, inBlocks, executor = inline) {
-  const prepared = prepareStudy(market, parseStudy({ ...QUICK, ...config }), {}, inBlocks);
+async function tested(config, inBlocks, executor = inline, prices = market) {
+  const prepared = prepareStudy(prices, parseStudy({ ...QUICK, ...config }), {}, inBlocks);
   const options = { seed: 1, executor, today: latestRows(prepared.dataset), needsImportance: true, blockCells: 20_000 };
   const { predictions, model, signals } = await testModel(prepared, options);
   const folds = predictions.folds.map(({ fold, fitSeconds, ...record }) => record);
@@ -36,6 +38,28 @@ describe('a market that is forecast a block of stocks at a time', () => {
     const whole = await tested(config, false);
     expect(whole.predictions.row.length).toBeGreaterThan(300);
     expect(await tested(config, true)).toEqual(whole);
+  });
+
+  test('gives the same for one stock of closes alone', async () => {
+    const [{ symbol, time, close }] = market.stocks;
+    const one = buildMarket([{ symbol, time, close }]);
+    const whole = await tested({ maxTrainingRows: 150 }, false, inline, one);
+    expect(whole.predictions.row.length).toBeGreaterThan(100);
+    expect(await tested({ maxTrainingRows: 150 }, true, inline, one)).toEqual(whole);
+  });
+
+  test('gives earlier forecasts that later bars do not change', async () => {
+    const [histories, others] = [1, 2].map((seed) => simulatePrices({ stocks: 6, bars: 520, seed }));
+    const time = histories[0].time[450];
+    const pastOf = async (some) => {
+      const { day, outputs, score, ranges } = (await tested({}, true, inline, buildMarket(some))).predictions;
+      const count = day.filter((at) => at <= 450).length;
+      expect(count).toBeGreaterThan(300);
+      return [outputs.slice(0, 3 * count), score.slice(0, count), ranges.q05.slice(0, count)];
+    };
+    const past = await pastOf(histories);
+    for (const changed of [withOtherFuture(histories, others, time), upTo(histories, time)])
+      expect(await pastOf(changed)).toEqual(past);
   });
 
   test('gives the same on worker threads', async () => {

@@ -10,7 +10,7 @@ import { rowsKnownBy, rowsOfDays } from '../../validation/fold.ts';
 import { testWindows } from '../../validation/schedule.ts';
 import { fitRange } from './fit.ts';
 import { sharedRangeInputs } from './inputs.ts';
-import { emptyRanges, predictRange, RANGE_NAMES, type Ranges, spreadsOf } from './predict.ts';
+import { emptyRanges, predictRange, RANGE_NAMES, type Ranges, scalesOf } from './predict.ts';
 import { priorModel, type RangeModel } from './prior.ts';
 
 /** A stock's first range comes after this many bars, as its first forecast does in a study. */
@@ -62,7 +62,7 @@ export function forecastRanges(market: Market, options: RangeOptions = {}): Rang
     const rows = rowsOfDays(timeline, Math.max(cutOff, firstDay), end);
     if (rows.length === 0) continue;
     model = fitRange(inputs, { stock, bar, rows: rowsKnownBy(timeline, cutOff) });
-    const made = predictRange(model, spreadsOf(model, inputs, { stock, bar, rows }));
+    const made = predictRange(model, scalesOf(model, inputs, { stock, bar, rows }));
     for (const name of RANGE_NAMES) ranges[name].set(made[name], rows[0] - first);
   }
   return { horizon, market, day: day.slice(first), stock: stock.slice(first), bar: bar.slice(first), ...ranges, model };

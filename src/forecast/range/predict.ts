@@ -14,7 +14,7 @@ export type Range = Readonly<Record<(typeof RANGE_NAMES)[number], number>>;
 export type Ranges = Readonly<Record<keyof Range, Float64Array>>;
 
 /** All that a row's range and class probabilities take from its inputs. Its log return is `scale` times the model's. */
-export type Spreads = Readonly<Record<'volatility' | 'scale', Float64Array>>;
+export type RangeScales = Readonly<Record<'volatility' | 'scale', Float64Array>>;
 
 export const emptyRanges = (length: number) =>
   Object.fromEntries(RANGE_NAMES.map((name) => [name, new Float64Array(length)])) as Ranges;
@@ -45,7 +45,10 @@ export const scaleAt = ({ features }: RangeInputs, entry: number, volatility: nu
   volatility * multiplierAt(features, entry, scaleWeights);
 
 /** The ranges of log returns that are `scale` times a variable with these quantiles, by position in `LEVELS`. */
-export function rangesOf({ volatility, scale }: Spreads, quantileAt: (level: number, row: number) => number): Ranges {
+export function rangesOf(
+  { volatility, scale }: RangeScales,
+  quantileAt: (level: number, row: number) => number,
+): Ranges {
   const columns = QUANTILE_NAMES.map((name) => {
     const level = LEVELS.indexOf(QUANTILE_LEVELS[name]);
     const returns = new Float64Array(scale.length);
@@ -58,7 +61,7 @@ export function rangesOf({ volatility, scale }: Spreads, quantileAt: (level: num
   return { volatility: volatility.map(rounded), ...Object.fromEntries(columns) };
 }
 
-export function spreadsOf(model: RangeModel, inputs: RangeInputs, at: RangeRows): Spreads {
+export function scalesOf(model: RangeModel, inputs: RangeInputs, at: RangeRows): RangeScales {
   const [volatility, scale] = [new Float64Array(at.rows.length), new Float64Array(at.rows.length)];
   for (let i = 0; i < scale.length; i++) {
     const entry = entryOf(inputs, at, at.rows[i]);
@@ -68,10 +71,10 @@ export function spreadsOf(model: RangeModel, inputs: RangeInputs, at: RangeRows)
   return { volatility, scale };
 }
 
-export const predictRange = (model: RangeModel, spreads: Spreads) =>
-  rangesOf(spreads, (level) => model.quantiles[level]);
+export const predictRange = (model: RangeModel, scales: RangeScales) =>
+  rangesOf(scales, (level) => model.quantiles[level]);
 
-export const pickSpreads = ({ volatility, scale }: Spreads, positions: Int32Array): Spreads => ({
+export const pickScales = ({ volatility, scale }: RangeScales, positions: Int32Array): RangeScales => ({
   volatility: pick(volatility, positions),
   scale: pick(scale, positions),
 });
@@ -89,7 +92,7 @@ function probabilityBelow(quantiles: Float64Array, value: number): number {
 /** Three for each row, as a classifier gives them: of a return below `sellBelow`, between, and above `buyAbove`. */
 export function classProbabilities(
   model: RangeModel,
-  { scale }: Spreads,
+  { scale }: RangeScales,
   { sellBelow, buyAbove }: { readonly sellBelow: number; readonly buyAbove: number },
 ): Float64Array {
   const [low, high] = [Math.log1p(sellBelow), Math.log1p(buyAbove)];

@@ -33,7 +33,7 @@ export interface RunCharts {
   readonly stocks: readonly { readonly symbol: string; readonly chart: Uint8Array }[];
 }
 
-// As bytes, so that the text does not wait in V8's heap for its turn.
+// Given bytes, gzip lets go of the text at once. Thousands of charts would otherwise pile up in V8's heap.
 const zipped = (value: unknown) =>
   promisify(gzip)(Buffer.from(JSON.stringify(value)), { level: 1, chunkSize: 2 ** 17 });
 const labelled = (content: ReportContent): unknown => JSON.parse(JSON.stringify(content, rewording(asLabel)));

@@ -13,7 +13,7 @@ import { valueColumns } from '../../market/rows.ts';
 import type { FeatureTable } from '../../study/feature-table.ts';
 import type { StudyResult } from '../../study/run-study.ts';
 
-/** V8 frees a text of over 128 KB much later, which would add half a gigabyte to the largest runs. */
+/** V8 frees a text of over 128 KB much later, which raises the peak memory of a large run. */
 const LINES_A_PIECE = 600;
 
 function* linesInPieces(header: readonly string[], count: number, lineOf: (row: number) => string): Generator<string> {

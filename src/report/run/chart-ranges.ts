@@ -34,8 +34,8 @@ export function chartRanges({
   predictions,
   summary,
 }: StudyResult): (stock: number) => ChartRanges | undefined {
-  const { spreads, row } = predictions;
-  if (!spreads) return () => undefined;
+  const { scales, row } = predictions;
+  if (!scales) return () => undefined;
   const horizon = Math.max(1, dataset.horizon);
   const latest = latestRanges(dataset.market, summary.signals, horizon);
 
