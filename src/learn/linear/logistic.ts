@@ -9,15 +9,16 @@ import { onnxLinks } from '../onnx/graph.ts';
 import { amongAllClasses, totalLoss } from '../targets.ts';
 import { holdOut } from '../training-set.ts';
 import { logRange } from '../tuning/space.ts';
-import { type LinearState, linearScores, meanScoresOf, onnxScores, scoreContributions } from './linear-model.ts';
+import { linearScores, meanScoresOf, onnxScores, scoreContributions } from './linear-model.ts';
 import { type LogisticState, logisticLossTask, logisticProblem } from './logistic-problem.ts';
 
 /** Of two classes, the first has the score 0. */
-function scorePerClass(state: LogisticState): LinearState {
-  if (state.classes.length !== 2) return state;
-  const coefficients = new Float64Array(2 * state.means.length);
-  coefficients.set(state.coefficients, state.means.length);
-  return { means: state.means, coefficients, intercepts: Float64Array.of(0, state.intercepts[0]) };
+function scorePerClass(state: LogisticState, x: Matrix): Float64Array {
+  const scores = linearScores(state, x);
+  if (state.classes.length !== 2) return scores;
+  const pairs = new Float64Array(2 * scores.length);
+  for (let row = 0; row < scores.length; row++) pairs[2 * row + 1] = scores[row];
+  return pairs;
 }
 
 export function logisticProbabilities(
@@ -25,7 +26,7 @@ export function logisticProbabilities(
   x: Matrix,
 ): Float64Array {
   const { classes } = state;
-  return amongAllClasses(softmaxRows(linearScores(scorePerClass(state), x), classes.length), classes, classCount);
+  return amongAllClasses(softmaxRows(scorePerClass(state, x), classes.length), classes, classCount);
 }
 
 /** Each column's pull on the log-odds, converted to probability. */
