@@ -16,6 +16,7 @@ import {
   ridgeRegression,
   svm,
 } from '../../src/learn/public.ts';
+import { marginsOf } from '../../src/learn/svm/svm-model.ts';
 import { expectWithin, noisyTable } from './classic-tables.ts';
 
 const { rows, x, labels, values } = noisyTable(200);
@@ -228,6 +229,26 @@ describe('learners that compare rows', () => {
     expect(errors.filter((error) => error > 0.502).length).toBeLessThanOrEqual(capped);
     expect(errors.filter((error) => error > 0.498).length).toBeGreaterThanOrEqual(coefficients.length);
     expect(sum(coefficients)).toBeCloseTo(0, 9);
+  });
+
+  test.each([0, 0.2])("an SVM's margins at gamma %d follow their formula, whatever rows come later", async (gamma) => {
+    const [supports, queries] = [noisyTable(1901, 7), noisyTable(101, 7, 2)];
+    const factors = noisyTable(3, 1901, 3).rows;
+    const biases = Float64Array.of(1, -2, 3);
+    const model = { gamma, biases, supports: supports.x.values, coefficients: Float64Array.from(factors.flat()) };
+    const kernel = (a, b) =>
+      gamma === 0
+        ? sum(a.map((cell, i) => Math.fround(cell) * Math.fround(b[i])))
+        : Math.exp(-gamma * sum(a.map((cell, i) => (Math.fround(cell) - Math.fround(b[i])) ** 2)));
+    const expected = queries.rows.flatMap((query) =>
+      factors.map((own, machine) => biases[machine] + sum(supports.rows.map((row, i) => own[i] * kernel(query, row)))),
+    );
+    const margins = await marginsOf(model, queries.x, inline);
+    expectWithin(margins, expected, 1e-8);
+    for (const count of [1, 2, 3, 5, 47, 49, 98]) {
+      const earlier = await marginsOf(model, Matrix.sliceRows(queries.x, 0, count), inline);
+      expect([...earlier]).toEqual([...margins.subarray(0, 3 * count)]);
+    }
   });
 
   test('a linear SVM survives a held-out row whose margin is beyond a 32-bit float', async () => {

@@ -1,6 +1,7 @@
 import { pick } from '../../core/numeric/arrays.ts';
 import { grid } from '../../core/numeric/grid.ts';
-import { type KernelWorker, kernelInto, kernelSums, MAX_ROWS_AT_ONCE, pointsOf, slicePoints } from './kernel.ts';
+import { Matrix } from '../../core/numeric/matrix.ts';
+import { type KernelWorker, kernelInto, kernelSums, MAX_ROWS_AT_ONCE, pointsOf } from './kernel.ts';
 
 const CACHE_BYTES = 192 * 2 ** 20;
 
@@ -42,7 +43,7 @@ export class KernelCache {
       const values = this.#workingStore.subarray(place * size, (place + 1) * size);
       const whole = this.#cached.get(rows[place]);
       if (whole) for (let i = 0; i < size; i++) values[i] = whole[rows[i]];
-      else kernelInto(values, slicePoints(points, place, place + 1), points, gamma);
+      else kernelInto(values, pointsOf(x, [rows[place]]), points, gamma);
       return values;
     };
     return {
@@ -53,8 +54,8 @@ export class KernelCache {
 
   /** The sum of the given rows of the kernel, each times its factor. */
   combine(rows: Int32Array, factors: Float64Array): Float64Array {
-    const { x, points, gamma } = this.#source;
-    if (gamma === 0) return kernelSums(points, pointsOf(x, rows), grid(1, rows.length, factors), 0);
+    const { x, gamma } = this.#source;
+    if (gamma === 0) return kernelSums(x, Matrix.pickRows(x, rows), grid(1, rows.length, factors), 0);
     const sums = new Float64Array(x.rowCount);
     const placesOf = (isCached: boolean) => [...rows.keys()].filter((i) => this.#cached.has(rows[i]) === isCached);
     const [known, missing] = [placesOf(true), placesOf(false)];

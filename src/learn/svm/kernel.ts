@@ -1,37 +1,49 @@
 import { sharedArray } from '../../core/numeric/arrays.ts';
-import { type Grid, grid, multiplied, multiplyInto, transposed } from '../../core/numeric/grid.ts';
+import { addScaled, type Grid, grid, multiplied, multiplyInto, transposed } from '../../core/numeric/grid.ts';
 import { Matrix } from '../../core/numeric/matrix.ts';
 import { decay } from '../../core/numeric/softmax.ts';
+import { simdMultiplyInto } from '../linalg/simd-product.ts';
+import { linearScores } from '../linear/linear-model.ts';
 
-/** Rows as doubles, with the squared length of each. */
+export const MAX_ROWS_AT_ONCE = 48;
+/** About as many points as stay in cache. */
+const SHARD_POINTS = 840;
+
+/** Rows as doubles, with the squared length of each. They are column-major, as the right side of a product wants them. */
 export interface Points extends Grid {
   readonly squares: Float64Array;
 }
 
 /** The given rows, or all. */
 export function pointsOf(x: Matrix, rows?: ArrayLike<number>): Points {
-  const { columnCount } = x;
-  const squares = new Float64Array(rows?.length ?? x.rowCount);
-  const points = grid(squares.length, columnCount);
-  for (let point = 0, cell = 0; point < squares.length; point++) {
+  const { values, columnCount } = x;
+  const count = rows?.length ?? x.rowCount;
+  const squares = new Float64Array(count);
+  const cells = new Float64Array(count * columnCount);
+  for (let point = 0; point < count; point++) {
     const start = Matrix.rowStart(x, rows ? rows[point] : point);
-    for (let column = 0; column < columnCount; column++, cell++) {
-      const value = x.values[start + column];
-      points.values[cell] = value;
-      squares[point] += value * value;
+    let square = 0;
+    for (let column = 0; column < columnCount; column++) {
+      const value = values[start + column];
+      cells[column * count + point] = value;
+      square += value * value;
     }
+    squares[point] = square;
   }
-  return { ...points, squares };
+  return { ...transposed(grid(columnCount, count, cells)), squares };
 }
 
-export function slicePoints({ values, columnCount, squares }: Points, start: number, end: number): Points {
-  const own = squares.subarray(start, end);
-  return { ...grid(own.length, columnCount, values.subarray(start * columnCount)), squares: own };
-}
+const pointsFrom = (x: Matrix, start: number, most: number) =>
+  pointsOf(Matrix.sliceRows(x, start, Math.min(x.rowCount, start + most)));
+
+export const shardCountOf = (rowCount: number) => Math.ceil(rowCount / SHARD_POINTS);
+
+const shardsOf = (x: Matrix) =>
+  Array.from({ length: shardCountOf(x.rowCount) }, (_, shard) => pointsFrom(x, shard * SHARD_POINTS, SHARD_POINTS));
 
 /** The kernel of each left point with each right one: exp(-gamma · distance²) or, where gamma is 0, their product. */
 export function kernelInto(out: Float64Array, left: Points, right: Points, gamma: number): void {
-  multiplyInto(out, left, transposed(right));
+  simdMultiplyInto(out, left, transposed(right));
   if (gamma === 0) return;
   const { squares } = right;
   for (let row = 0, cell = 0; row < left.rowCount; row++) {
@@ -41,32 +53,36 @@ export function kernelInto(out: Float64Array, left: Points, right: Points, gamma
   }
 }
 
-/** About as many kernel values as stay in cache. */
-const TILE_CELLS = 3600;
-
-/** For each point, its kernel with the supports times each row of coefficients: by point, then by that row. */
-export function kernelSums(points: Points, supports: Points, coefficients: Grid, gamma: number): Float64Array {
-  // Without a curve the supports collapse into one direction for each row of coefficients.
-  if (gamma === 0) return multiplied(points, transposed(multiplied(coefficients, supports))).values;
-  const sums = new Float64Array(points.rowCount * coefficients.rowCount);
-  const kernel = grid(Math.ceil(TILE_CELLS / (supports.rowCount + 1) / 3) * 3, supports.rowCount);
-  for (let start = 0; start < points.rowCount; start += kernel.rowCount) {
-    const tile = slicePoints(points, start, start + kernel.rowCount);
-    kernelInto(kernel.values, tile, supports, gamma);
-    const out = sums.subarray(start * coefficients.rowCount);
-    multiplyInto(out, grid(tile.rowCount, supports.rowCount, kernel.values), transposed(coefficients));
+/** For each row of `x`, its kernel with the supports times each row of coefficients: by the former, then the latter. */
+export function kernelSums(x: Matrix, supports: Matrix, coefficients: Grid, gamma: number): Float64Array {
+  const count = coefficients.rowCount;
+  if (gamma === 0) {
+    // Without a curve the supports collapse into one direction for each row of coefficients.
+    const directions = multiplied(coefficients, pointsOf(supports)).values;
+    return linearScores({ coefficients: directions, intercepts: new Float64Array(count) }, x);
+  }
+  const shards = shardsOf(supports);
+  const sums = new Float64Array(x.rowCount * count);
+  const kernel = new Float64Array(MAX_ROWS_AT_ONCE * SHARD_POINTS);
+  const part = new Float64Array(MAX_ROWS_AT_ONCE * count);
+  for (let start = 0; start < x.rowCount; start += MAX_ROWS_AT_ONCE) {
+    const points = pointsFrom(x, start, MAX_ROWS_AT_ONCE);
+    shards.forEach((shard, i) => {
+      kernelInto(kernel, points, shard, gamma);
+      const own = {
+        ...coefficients,
+        columnCount: shard.rowCount,
+        values: coefficients.values.subarray(i * SHARD_POINTS),
+      };
+      multiplyInto(part, grid(points.rowCount, shard.rowCount, kernel), transposed(own));
+      addScaled(sums.subarray(start * count, (start + points.rowCount) * count), part);
+    });
   }
   return sums;
 }
 
-export const MAX_ROWS_AT_ONCE = 48;
-/** A multiple of the three that a product takes at once. */
-const SHARD_POINTS = 840;
-
 /** Where the thread that solves a machine posts the rows of the kernel that it needs, for any thread to fill in. */
 export type KernelBuffer = ReturnType<typeof newKernelBuffer>;
-
-export const shardCountOf = (rowCount: number) => Math.ceil(rowCount / SHARD_POINTS);
 
 export const newKernelBuffer = (rowCount: number) => ({
   /** The rows wanted, then -1 in the places left over. */
@@ -76,12 +92,12 @@ export const newKernelBuffer = (rowCount: number) => ({
 
 /** Computes whole rows of a table's kernel with itself, which is most of a fit. A shard is a span of every row. */
 export function kernelWorker(x: Matrix, gamma: number, { rows, values }: KernelBuffer) {
-  const points = pointsOf(x);
+  const shards = shardsOf(x);
   const shardValues = new Float64Array(MAX_ROWS_AT_ONCE * SHARD_POINTS);
   function work(shard: number): void {
     const start = shard * SHARD_POINTS;
     const wantedRows = rows.filter((row) => row >= 0);
-    const span = slicePoints(points, start, start + SHARD_POINTS);
+    const span = shards[shard];
     kernelInto(shardValues, pointsOf(x, wantedRows), span, gamma);
     for (let i = 0, from = 0; i < wantedRows.length; i++, from += span.rowCount)
       values.set(shardValues.subarray(from, from + span.rowCount), i * x.rowCount + start);
@@ -92,7 +108,7 @@ export function kernelWorker(x: Matrix, gamma: number, { rows, values }: KernelB
     step();
     return wanted.map((_, i) => values.subarray(i * x.rowCount, (i + 1) * x.rowCount));
   }
-  return { x, gamma, points, work, compute };
+  return { x, gamma, work, compute };
 }
 
 export type KernelWorker = ReturnType<typeof kernelWorker>;

@@ -4,7 +4,7 @@ import { grid } from '../../core/numeric/grid.ts';
 import type { Matrix } from '../../core/numeric/matrix.ts';
 import { spreadRows } from '../parallel-rows.ts';
 import type { Sigmoid } from './calibrate.ts';
-import { kernelSums, pointsOf } from './kernel.ts';
+import { kernelSums } from './kernel.ts';
 
 /** One machine for a regression, or one for each pair of classes in the order of `pairsOf`. */
 export interface SvmState {
@@ -32,8 +32,8 @@ export const marginsTask: Task<{ model: SvmState; x: Matrix }, Float64Array> = {
   name: 'svm-margins',
   run({ model: { supports: values, coefficients, biases, gamma }, x }) {
     const { columnCount } = x;
-    const supports = pointsOf({ values, rowCount: values.length / columnCount, columnCount, storedRows: null });
-    const sums = kernelSums(pointsOf(x), supports, grid(biases.length, supports.rowCount, coefficients), gamma);
+    const supports = { values, rowCount: values.length / columnCount, columnCount, storedRows: null };
+    const sums = kernelSums(x, supports, grid(biases.length, supports.rowCount, coefficients), gamma);
     return sums.map((sum, cell) => sum + biases[cell % biases.length]);
   },
 };
