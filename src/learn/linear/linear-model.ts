@@ -1,5 +1,6 @@
-import { dot } from '../../core/numeric/grid.ts';
+import { dot, grid, multiplyInto, transposed } from '../../core/numeric/grid.ts';
 import { Matrix } from '../../core/numeric/matrix.ts';
+import { BLOCK_ROWS, forEachBlock } from '../linalg/blocks.ts';
 import { DOUBLE, FLOAT, type Graph, type Tensor } from '../onnx/graph.ts';
 
 /** One or more scores, each its intercept plus its coefficients times a row. */
@@ -21,37 +22,17 @@ export function meanScoresOf({ coefficients, intercepts, means }: LinearState): 
   return intercepts.map((intercept, i) => intercept + dot(means, coefficients.subarray(i * means.length)));
 }
 
-/** By row, then score. Four rows share each coefficient, the last standing in for those that are missing. */
+/** By row, then score. */
 export function linearScores({ coefficients, intercepts }: Omit<LinearState, 'means'>, x: Matrix): Float64Array {
-  const { values, rowCount, columnCount } = x;
   const count = intercepts.length;
-  const scores = new Float64Array(rowCount * count);
-  for (let a = 0; a < rowCount; a += 4) {
-    const b = Math.min(a + 1, rowCount - 1);
-    const c = Math.min(a + 2, rowCount - 1);
-    const d = Math.min(a + 3, rowCount - 1);
-    const fromA = Matrix.rowStart(x, a);
-    const fromB = Matrix.rowStart(x, b);
-    const fromC = Matrix.rowStart(x, c);
-    const fromD = Matrix.rowStart(x, d);
-    for (let score = 0, cell = 0; score < count; score++) {
-      let sumA = 0;
-      let sumB = 0;
-      let sumC = 0;
-      let sumD = 0;
-      for (let column = 0; column < columnCount; column++, cell = (cell + 1) | 0) {
-        const coefficient = coefficients[cell];
-        sumA += values[(fromA + column) | 0] * coefficient;
-        sumB += values[(fromB + column) | 0] * coefficient;
-        sumC += values[(fromC + column) | 0] * coefficient;
-        sumD += values[(fromD + column) | 0] * coefficient;
-      }
-      scores[a * count + score] = sumA + intercepts[score];
-      scores[b * count + score] = sumB + intercepts[score];
-      scores[c * count + score] = sumC + intercepts[score];
-      scores[d * count + score] = sumD + intercepts[score];
-    }
-  }
+  const byColumn = transposed(grid(count, x.columnCount, coefficients));
+  const scores = new Float64Array(x.rowCount * count);
+  const part = new Float64Array(BLOCK_ROWS * count);
+  forEachBlock(x, new Float64Array(x.columnCount), (block, start) => {
+    multiplyInto(part, block, byColumn);
+    for (let cell = 0; cell < block.rowCount * count; cell++)
+      scores[start * count + cell] = part[cell] + intercepts[cell % count];
+  });
   return scores;
 }
 
