@@ -6,7 +6,7 @@ import { simdMultiplyInto } from '../linalg/simd-product.ts';
 import { linearScores } from '../linear/linear-model.ts';
 
 export const MAX_ROWS_AT_ONCE = 48;
-/** About as many points as stay in cache. */
+/** The kernel is computed against this many points at a time, so that they stay in the processor's cache. */
 const SHARD_POINTS = 840;
 
 /** Rows as doubles, with the squared length of each. They are column-major, as the right side of a product wants them. */
@@ -53,13 +53,13 @@ export function kernelInto(out: Float64Array, left: Points, right: Points, gamma
   }
 }
 
-/** For each row of `x`, its kernel with the supports times each row of coefficients: by the former, then the latter. */
+/** Σ coefficient · kernel(row, support vector), by row of `x` and then by row of `coefficients`. */
 export function kernelSums(x: Matrix, supports: Matrix, coefficients: Grid, gamma: number): Float64Array {
   const count = coefficients.rowCount;
   if (gamma === 0) {
-    // Without a curve the supports collapse into one direction for each row of coefficients.
-    const directions = multiplied(coefficients, pointsOf(supports)).values;
-    return linearScores({ coefficients: directions, intercepts: new Float64Array(count) }, x);
+    // A linear kernel has primal weights, w = Σ coefficient · support vector, so the sum is row · w.
+    const weights = multiplied(coefficients, pointsOf(supports)).values;
+    return linearScores({ coefficients: weights, intercepts: new Float64Array(count) }, x);
   }
   const shards = shardsOf(supports);
   const sums = new Float64Array(x.rowCount * count);
@@ -69,12 +69,12 @@ export function kernelSums(x: Matrix, supports: Matrix, coefficients: Grid, gamm
     const points = pointsFrom(x, start, MAX_ROWS_AT_ONCE);
     shards.forEach((shard, i) => {
       kernelInto(kernel, points, shard, gamma);
-      const own = {
+      const shardCoefficients = {
         ...coefficients,
         columnCount: shard.rowCount,
         values: coefficients.values.subarray(i * SHARD_POINTS),
       };
-      multiplyInto(part, grid(points.rowCount, shard.rowCount, kernel), transposed(own));
+      multiplyInto(part, grid(points.rowCount, shard.rowCount, kernel), transposed(shardCoefficients));
       addScaled(sums.subarray(start * count, (start + points.rowCount) * count), part);
     });
   }
